@@ -1,0 +1,137 @@
+// The checked program: what the interpreter runs, the prover reads and the middle end compiles.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "compiler/base/source.h"
+#include "compiler/sema/code.h"
+#include "compiler/sema/type.h"
+#include "runtime/engine/schema.h"
+
+namespace relc {
+
+using rel::FunctionKind;
+using rel::KeyMark;
+
+struct Declaration {
+  std::string name;
+  std::string doc;  ///< Its `///` comment, without the slashes.
+  Span name_span;
+};
+
+struct Constant : Declaration {
+  const Type* type = nullptr;
+  std::vector<Word> value;
+};
+
+struct Enum : Declaration {
+  const Type* type = nullptr;
+  std::vector<Declaration> members;
+  /// `type` is that of one member's field, and `value` holds each member's in turn.
+  std::vector<Constant> fields;
+};
+
+struct Global : Declaration {
+  const Type* type = nullptr;
+  int32_t initialiser = -1;  ///< A function that assigns it, if it has one.
+};
+
+/// A key or field of an object type, or a value of an event.
+struct Field : Declaration {
+  const Type* type = nullptr;
+  KeyMark mark = KeyMark::Plain;
+  std::vector<Word> initial;  ///< Its default; empty for the zero value.
+};
+
+/// A kind, or if it has keys, a relation.
+struct ObjectType : Declaration {
+  const Type* type = nullptr;  ///< A reference to one.
+  int32_t keys = 0;            ///< So many of `fields`, from the first, are keys.
+  std::vector<Field> fields;
+
+  bool is_relation() const { return keys > 0; }
+};
+
+struct Event : Declaration {
+  std::vector<Field> fields;
+};
+
+struct Local {
+  std::string name;  ///< Empty for a temporary of the checker's.
+  const Type* type = nullptr;
+  bool is_mutable = false;
+  Span span;
+};
+
+struct Parameter {
+  /// False for a scalar reference of a transaction or action that has no `?`.
+  bool takes_none = true;
+  /// The reason in `Program::texts` for refusing a bad argument, or -1 where none can be refused.
+  int32_t refusal = -1;
+};
+
+/// Anything with a body. A formula of an object type has one parameter, `self`.
+///
+/// A call checks its arguments left to right. A bad one is refused at `name_span` if the call is from outside or named
+/// by a `try` or `can`, and otherwise faults at the call. An action is then refused, there too, if `ended`.
+struct Function : Declaration {
+  FunctionKind kind = FunctionKind::Fn;
+  bool is_private = false;
+  int32_t owner = -1;                 ///< The object type whose formula this is.
+  std::vector<Parameter> parameters;  ///< Parameter `i` is local `i`.
+  std::vector<Local> locals;
+  const Type* result = nullptr;  ///< Void if it returns nothing.
+  Block body;                    ///< A short form is one `Return`.
+  Span span;
+
+  bool changes_world() const { return rel::changes_world(kind); }
+};
+
+/// A string with holes: `pieces[0]`, a value of type `holes[0]`, `pieces[1]`, and so on.
+struct Text {
+  std::vector<std::string> pieces;
+  std::vector<const Type*> holes;
+};
+
+struct Conservation {
+  int32_t function = -1;  ///< Its formula.
+  std::vector<int32_t> exceptions;
+};
+
+/// `renamed owner.from to to`. `owner` is empty for a top-level name.
+struct Rename {
+  std::string owner;
+  std::string from;
+  std::string to;
+};
+
+struct Program {
+  std::shared_ptr<const SourceSet> sources;  ///< File 0 is the one that was asked for.
+  TypeTable types;
+  std::vector<Constant> constants;
+  std::vector<Enum> enums;
+  std::vector<Global> globals;
+  std::vector<ObjectType> object_types;
+  std::vector<Event> events;
+  /// In declared order, then those that the checker made. Calls have no cycle.
+  std::deque<Function> functions;
+  std::vector<Text> texts;
+  std::vector<Conservation> conservations;
+  std::vector<Rename> renames;
+
+  int32_t setup = -1;       ///< The function that calls each initialiser and `init` block in turn.
+  int32_t ended = -1;       ///< The built-in formula. It is there even without an `end when`.
+  int32_t ended_text = -1;  ///< "the game has ended".
+  /// The function that `Expect`s each invariant. It must be run at the start of a test, and after each ok call or `try`
+  /// of a transaction that is written in the test's own body.
+  int32_t check_invariants = -1;
+
+  std::deque<Expr> expressions;
+  std::deque<Stmt> statements;
+};
+
+}  // namespace relc

@@ -1,0 +1,31 @@
+// The one form in which a scalar crosses any interface.
+#pragma once
+
+#include <stdint.h>
+#include <string.h>
+
+namespace rel {
+
+/// An int itself, a fixed's millionths, a float's bits (zero-extended), 0 or 1, an enum's position, or an ID.
+using Word = int64_t;
+
+constexpr Word kFixedOne = 1000000;
+constexpr Word kCanonicalNan = 0x7FC00000;
+
+inline float float_from_word(Word word) {
+  const uint32_t bits = static_cast<uint32_t>(word);
+  float value = 0;
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+inline Word word_from_float(float value) {
+  uint32_t bits = 0;
+  memcpy(&bits, &value, sizeof bits);
+  return bits;
+}
+
+/// Hashes and saves treat all NaNs as one value.
+inline Word canonical_float(Word word) { return (word & 0x7FFFFFFF) > 0x7F800000 ? kCanonicalNan : word; }
+
+}  // namespace rel
