@@ -1,0 +1,176 @@
+// Describes a checked program to the runtime.
+#include "compiler/schema/schema.h"
+
+#include <span>
+#include <unordered_map>
+
+#include "compiler/schema/fingerprint.h"
+
+namespace relc {
+namespace {
+
+using Cursor = BlockWriter::Cursor;
+
+/// What a constant, global, field or parameter has to say in a `rel::SlotInfo`.
+struct SlotDescription {
+  std::string_view name;
+  std::string_view doc;
+  const Type* type = nullptr;
+  KeyMark mark = KeyMark::Plain;
+  bool takes_none = true;
+  int32_t initialiser = -1;
+  std::span<const Word> value;
+};
+
+SlotDescription describe_slot(const Constant& constant) {
+  return {.name = constant.name, .doc = constant.doc, .type = constant.type, .value = constant.value};
+}
+
+SlotDescription describe_slot(const Global& global) {
+  return {.name = global.name, .doc = global.doc, .type = global.type, .initialiser = global.initialiser};
+}
+
+SlotDescription describe_slot(const Field& field) {
+  return {.name = field.name, .doc = field.doc, .type = field.type, .mark = field.mark, .value = field.initial};
+}
+
+SlotDescription describe_slot(const SlotDescription& slot) { return slot; }
+
+std::vector<SlotDescription> parameters_of(const Function& function) {
+  std::vector<SlotDescription> parameters;
+  for (const Parameter& parameter : function.parameters) {
+    const Local& local = function.locals[parameters.size()];
+    parameters.push_back({.name = local.name, .type = local.type, .takes_none = parameter.takes_none});
+  }
+  return parameters;
+}
+
+template <typename Slots>
+int64_t words_of(const Slots& slots) {
+  int64_t words = 0;
+  for (const auto& slot : slots) words += slot.type->words;
+  return words;
+}
+
+rel::ValueKind value_kind(TypeKind kind) {
+  switch (kind) {
+    case TypeKind::Int: return rel::ValueKind::Int;
+    case TypeKind::Fixed: return rel::ValueKind::Fixed;
+    case TypeKind::Float: return rel::ValueKind::Float;
+    case TypeKind::Bool: return rel::ValueKind::Bool;
+    case TypeKind::Enum: return rel::ValueKind::Enum;
+    case TypeKind::Reference: return rel::ValueKind::Reference;
+    case TypeKind::Array: return rel::ValueKind::Array;
+    default: return rel::ValueKind::Void;
+  }
+}
+
+void write_strings(Cursor& out, const std::vector<std::string>& strings) {
+  out.list<rel::String>(strings, [](Cursor& item, const std::string& text) { item.string(text); });
+}
+
+class SchemaWriter {
+ public:
+  explicit SchemaWriter(const Program& program) : program_(program) {}
+
+  DataBlock build() {
+    const Fingerprint fingerprint = fingerprint_of(program_);
+    Cursor root = writer_.root<rel::Schema>();
+    root.word(static_cast<Word>(fingerprint.hash)).number(program_.setup).number(program_.ended);
+    root.number(words_of(program_.globals)).number(fingerprint.reveals_ids);
+    write_strings(root, file_names());
+    Cursor types = root.postpone_list();
+    write_all<rel::EnumInfo>(root, program_.enums);
+    write_slots(root, program_.constants);
+    write_slots(root, program_.globals);
+    write_all<rel::RecordInfo>(root, program_.object_types);
+    write_all<rel::RecordInfo>(root, program_.events);
+    write_all<rel::FunctionInfo>(root, program_.functions);
+    write_all<rel::TextInfo>(root, program_.texts);
+    write_all<rel::RenameInfo>(root, program_.renames);
+    write_all<rel::TypeInfo>(types, types_);
+    return writer_.finish();
+  }
+
+ private:
+  std::vector<std::string> file_names() const {
+    std::vector<std::string> names(program_.sources->size());
+    for (int32_t file = 0; file < program_.sources->size(); ++file) {
+      names[file] = program_.sources->file(file).base_name();
+    }
+    return names;
+  }
+
+  /// Types are numbered as they are met, each after its element.
+  int32_t index_of(const Type* type) {
+    if (const auto known = type_indexes_.find(type); known != type_indexes_.end()) return known->second;
+    if (type->is_array()) index_of(type->element);
+    types_.push_back(type);
+    return type_indexes_[type] = static_cast<int32_t>(types_.size() - 1);
+  }
+
+  template <typename Record, typename Items>
+  void write_all(Cursor& out, const Items& items) {
+    out.list<Record>(items, [this](Cursor& cursor, const auto& item) { this->write(cursor, item); });
+  }
+
+  template <typename Slots>
+  void write_slots(Cursor& out, const Slots& slots) {
+    int64_t offset = 0;
+    out.list<rel::SlotInfo>(slots, [&](Cursor& item, const auto& declared) {
+      const SlotDescription slot = describe_slot(declared);
+      item.string(slot.name).string(slot.doc).number(index_of(slot.type)).number(offset);
+      item.number(slot.mark).number(slot.takes_none).number(slot.initialiser);
+      item.list<rel::SplitWord>(slot.value, [](Cursor& cursor, Word word) { cursor.word(word); });
+      offset += slot.type->words;
+    });
+  }
+
+  void write_record(Cursor& out, const Declaration& record, int32_t keys, const std::vector<Field>& fields) {
+    out.string(record.name).string(record.doc).number(keys).number(words_of(fields));
+    write_slots(out, fields);
+  }
+
+  void write(Cursor& out, const ObjectType& type) { write_record(out, type, type.keys, type.fields); }
+  void write(Cursor& out, const Event& event) { write_record(out, event, 0, event.fields); }
+
+  void write(Cursor& out, const Enum& enumeration) {
+    out.string(enumeration.name);
+    out.list<rel::String>(enumeration.members,
+                          [](Cursor& item, const Declaration& member) { item.string(member.name); });
+    write_slots(out, enumeration.fields);
+  }
+
+  void write(Cursor& out, const Function& function) {
+    const std::vector<SlotDescription> parameters = parameters_of(function);
+    out.string(function.name).string(function.doc).number(function.kind).number(function.is_private);
+    out.number(function.owner).number(index_of(function.result)).number(words_of(parameters));
+    write_slots(out, parameters);
+  }
+
+  void write(Cursor& out, const Text& text) {
+    write_strings(out, text.pieces);
+    out.list<int32_t>(text.holes, [this](Cursor& item, const Type* hole) { item.number(index_of(hole)); });
+  }
+
+  static void write(Cursor& out, const Rename& rename) {
+    out.string(rename.owner).string(rename.from).string(rename.to);
+  }
+
+  void write(Cursor& out, const Type* type) {
+    out.number(value_kind(type->kind)).word(type->low).word(type->high).number(type->declaration);
+    out.number(type->is_array() ? index_of(type->element) : -1).number(type->length);
+    out.number(index_of(type->scalar())).number(type->words);
+  }
+
+  const Program& program_;
+  BlockWriter writer_;
+  std::vector<const Type*> types_;
+  std::unordered_map<const Type*, int32_t> type_indexes_;
+};
+
+}  // namespace
+
+DataBlock build_schema(const Program& program) { return SchemaWriter(program).build(); }
+
+}  // namespace relc
