@@ -1,0 +1,32 @@
+// Reads and writes whole files.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace relc {
+
+struct FileContents {
+  std::string text;
+  std::string error;  ///< The cause, such as "No such file or directory"; empty if it was read.
+
+  bool ok() const { return error.empty(); }
+};
+
+/// Its bytes as they are. A file of more than `limit` bytes is an error, and is not read to its end.
+FileContents read_file(const std::string& path, size_t limit = SIZE_MAX);
+/// The same, decoded.
+FileContents read_text_file(const std::string& path, size_t limit = SIZE_MAX);
+
+/// From UTF-8, or UTF-16 with a byte order mark, to UTF-8 with `\n` line ends and no mark.
+std::string decode_text(std::string_view bytes);
+
+/// Writes the file whole or not at all. Returns the cause of a failure, or an empty string.
+[[nodiscard]] std::string write_file(const std::string& path, std::string_view bytes, bool executable = false);
+
+/// Absolute, with links followed as far as the path exists: one file has one such name.
+std::string canonical_path(const std::string& path);
+
+}  // namespace relc
