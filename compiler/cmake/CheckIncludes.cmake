@@ -1,0 +1,22 @@
+# Fails if an include points to a later layer. Usage: cmake [-DROOT=DIR] -P CheckIncludes.cmake
+cmake_minimum_required(VERSION 3.25)
+
+include(${CMAKE_CURRENT_LIST_DIR}/Layers.cmake)
+if(NOT ROOT)
+  cmake_path(SET ROOT NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../..)
+endif()
+
+set(allowed "")
+foreach(layer IN LISTS RELC_LAYERS)
+  list(APPEND allowed ${layer})
+  file(GLOB_RECURSE sources RELATIVE ${ROOT} ${ROOT}/${layer}/*.h ${ROOT}/${layer}/*.cpp)
+  foreach(source IN LISTS sources)
+    file(STRINGS ${ROOT}/${source} includes REGEX "^#include \"(compiler|runtime)/")
+    foreach(line IN LISTS includes)
+      string(REGEX MATCH "(compiler|runtime)/[^/]+" included "${line}")
+      if(NOT included IN_LIST allowed)
+        message(SEND_ERROR "${source} may not include ${included}")
+      endif()
+    endforeach()
+  endforeach()
+endforeach()

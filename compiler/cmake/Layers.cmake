@@ -1,0 +1,5 @@
+# The folders, lowest first. A file may include only its own layer and earlier ones.
+set(RELC_LAYERS
+  runtime/engine runtime/text runtime/table runtime/save runtime/console runtime/api
+  compiler/base compiler/syntax compiler/sema compiler/schema compiler/interp compiler/ir compiler/matrix
+  compiler/lower compiler/prove compiler/backend compiler/driver compiler/tools)

@@ -1,0 +1,15 @@
+# The executable is declared last, when every folder below has named its commands.
+function(relc_add_executable)
+  get_property(commands GLOBAL PROPERTY RELC_COMMANDS)
+  get_property(command_targets GLOBAL PROPERTY RELC_COMMAND_TARGETS)
+  list(SORT commands)
+  list(TRANSFORM commands REPLACE "(.+)" "RELC_COMMAND(\\1)\n")
+  list(JOIN commands "" lines)
+  file(CONFIGURE OUTPUT ${RELC_GENERATED_DIR}/commands.inc CONTENT "${lines}")
+  target_link_libraries(relc PRIVATE ${command_targets})
+endfunction()
+
+add_executable(relc main.cpp commands.cpp)
+target_compile_definitions(relc PRIVATE RELC_VERSION="${PROJECT_VERSION}")
+target_link_libraries(relc PRIVATE CLI11::CLI11 Threads::Threads)
+cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR} CALL relc_add_executable)

@@ -1,0 +1,124 @@
+// Parses the command line and runs one command.
+#include <pthread.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <csignal>
+#include <cstdio>
+
+#include "compiler/tools/command.h"
+
+namespace relc {
+namespace {
+
+/// Decimal only: the library's own conversion reads `010` as octal, and saturates.
+template <typename Number>
+bool parse_decimal(const std::string& text, Number& out) {
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, out);
+  return error == std::errc() && stop == end;
+}
+
+void store_number(const Option& option, const std::string& text) {
+  int64_t value = 0;
+  const bool is_signed = parse_decimal(text, value);
+  if (option.bits != nullptr) {
+    *option.bits = static_cast<uint64_t>(value);
+    if (is_signed || parse_decimal(text, *option.bits)) return;
+    throw CLI::ValidationError(option.names, "'" + text + "' is not a whole number of 64 bits");
+  }
+  if (!is_signed || value < option.min || value > option.max) {
+    throw CLI::ValidationError(option.names, "'" + text + "' is not a whole number from " + std::to_string(option.min) +
+                                                 " to " + std::to_string(option.max));
+  }
+  *option.integer = value;
+}
+
+CLI::Option* bind_variable(CLI::App& parser, const Option& option) {
+  if (option.flag != nullptr) return parser.add_flag(option.names, *option.flag, option.help);
+  if (option.texts != nullptr) return parser.add_option(option.names, *option.texts, option.help);
+  if (option.text != nullptr) return parser.add_option(option.names, *option.text, option.help);
+  return parser.add_option_function<std::string>(
+      option.names, [&option](const std::string& text) { store_number(option, text); }, option.help);
+}
+
+void add_option(CLI::App& parser, const Option& option) {
+  CLI::Option* added = bind_variable(parser, option)->required(option.required)->type_name(option.value_name);
+  if (option.texts == nullptr && added->nonpositional()) added->take_last();
+  if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
+  if (option.given != nullptr) added->each([&option](const std::string&) { *option.given = true; });
+}
+
+ExitStatus run_on_large_stack(const Command& command) {
+  struct Job {
+    const Command& command;
+    ExitStatus status = ExitStatus::Failure;
+  } job{command};
+  const auto run = [](void* argument) -> void* {
+    Job& job = *static_cast<Job*>(argument);
+    try {
+      job.status = job.command.run();
+    } catch (const std::bad_alloc&) {
+      std::fputs("relc: error: out of memory\n", stderr);
+    }
+    return nullptr;
+  };
+
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kCommandStackBytes);
+  pthread_t thread{};
+  if (pthread_create(&thread, &attributes, run, &job) == 0) {
+    // Ctrl-C must interrupt the command's own system calls.
+    sigset_t signals;
+    sigfillset(&signals);
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+    pthread_join(thread, nullptr);
+  } else {
+    run(&job);  // The address space is limited, and an ordinary stack serves ordinary programs.
+  }
+  pthread_attr_destroy(&attributes);
+  return job.status;
+}
+
+/// A full disk must not look like success.
+ExitStatus flush_results(ExitStatus status) {
+  if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
+  std::fputs("relc: error: cannot write to standard output\n", stderr);
+  return ExitStatus::Failure;
+}
+
+ExitStatus run_command_line(int argc, char** argv) {
+  const std::vector<Command> commands = all_commands();
+  CLI::App parser("An ahead-of-time compiler for game rules.", "relc");
+  parser.set_version_flag("--version", "relc " RELC_VERSION);
+  parser.require_subcommand(0, 1);
+  for (const Command& command : commands) {
+    CLI::App* subcommand = parser.add_subcommand(command.name, command.summary);
+    for (const Option& option : command.options) add_option(*subcommand, option);
+  }
+
+  try {
+    parser.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() == 0) return static_cast<ExitStatus>(parser.exit(error));
+    const auto chosen = parser.get_subcommands();
+    const std::string name = chosen.empty() ? "relc" : "relc " + chosen.front()->get_name();
+    std::fprintf(stderr, "relc: error: %s\nSee '%s --help'.\n", error.what(), name.c_str());
+    return ExitStatus::Usage;
+  }
+  for (const Command& command : commands) {
+    if (parser.got_subcommand(command.name)) return flush_results(run_on_large_stack(command));
+  }
+  std::fputs(parser.help().c_str(), stderr);
+  return ExitStatus::Usage;
+}
+
+}  // namespace
+}  // namespace relc
+
+int main(int argc, char** argv) {
+  // As in `relc run game.rel | head`: end quietly when the reader has gone, whatever the parent process had set.
+  std::signal(SIGPIPE, SIG_DFL);
+  return static_cast<int>(relc::run_command_line(argc, argv));
+}
