@@ -91,7 +91,7 @@ enum class ExprKind : uint8_t {
   Or,
   Is,  ///< Whether `operands[0]` is of object type `index`, or for -1, any object.
   /// `operands[0] ?? operands[1]`. The chain of the left side runs down through `operands[0]` of `Field`, `Id`,
-  /// `Element`, `EnumField` and `FieldFormula`, and of the `Convert`s that widen its result.
+  /// `Element`, `EnumField` and `FieldFormula`, and of each `Convert` that is not `is_cast`.
   Coalesce,
   If,            ///< Condition, then both values.
   ArrayOf,       ///< `[operands…]`.
@@ -122,6 +122,8 @@ struct Expr {
   std::vector<Clause> clauses;
   /// For a `Can` written in an `end when`.
   bool skips_ended_check = false;
+  /// For a `Convert` that the program asks for, as with `as`. It ends a chain of `??`, even if it changes no type.
+  bool is_cast = false;
   Span span;  ///< All of it.
   Span at;    ///< The operator, field or call: where a fault is reported.
 };
