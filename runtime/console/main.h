@@ -1,0 +1,27 @@
+// The console as a program, on standard input and output.
+#pragma once
+
+#include <stdint.h>
+
+#include "runtime/console/console.h"
+#include "runtime/engine/engine.h"
+
+namespace rel {
+
+struct ConsoleOptions {
+  const char* script = nullptr;  ///< Null or "-" for standard input.
+  const char* load = nullptr;
+  uint64_t seed = 0;
+};
+
+/// The machine's own files.
+ConsoleFiles real_files();
+
+/// Starts or loads a world in `blank`, answers every line, and returns the exit status.
+int run_console(Engine& blank, const ConsoleOptions& options);
+
+/// The `main` of a built game: `game [SCRIPT] [--seed=N] [--load=SAVE]`. It destroys `blank`, which is null if there
+/// was no memory for it.
+int console_main(Engine* blank, int argc, char** argv);
+
+}  // namespace rel

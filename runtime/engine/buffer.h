@@ -1,0 +1,98 @@
+// A growable array of plain values that survives running out of memory.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "runtime/engine/allocator.h"
+
+namespace rel {
+
+/// `T` is trivially copyable. A call that finds no memory changes nothing, returns false or null, and sets `failed`, so
+/// a run of calls needs one check at its end.
+template <typename T>
+class Buffer {
+ public:
+  explicit Buffer(Allocator allocator = {}) : allocator_(allocator) {}
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+  ~Buffer() { release(); }
+
+  Allocator allocator() const { return allocator_; }
+  bool failed() const { return failed_; }
+  size_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+  T* data() { return items_; }
+  const T* data() const { return items_; }
+  T* begin() { return items_; }
+  T* end() { return items_ + size_; }
+  const T* begin() const { return items_; }
+  const T* end() const { return items_ + size_; }
+  T& operator[](size_t index) { return items_[index]; }
+  const T& operator[](size_t index) const { return items_[index]; }
+  T& back() { return items_[size_ - 1]; }
+
+  /// Keeps the memory, and forgets a failure.
+  void clear() {
+    size_ = 0;
+    failed_ = false;
+  }
+  void truncate(size_t size) { size_ = size; }
+
+  /// Adds `count` items that are yet to be written, and returns the first.
+  T* extend(size_t count) {
+    if ((items_ == nullptr || count > capacity_ - size_) && !grow(count)) return nullptr;
+    size_ += count;
+    return items_ + (size_ - count);
+  }
+  bool push(T item) {
+    T* place = extend(1);
+    if (place != nullptr) *place = item;
+    return place != nullptr;
+  }
+  /// `items` is not inside this buffer.
+  bool append(const T* items, size_t count) {
+    T* place = extend(count);
+    if (place != nullptr && count != 0) memcpy(place, items, count * sizeof(T));
+    return place != nullptr;
+  }
+  /// Replaces the contents with `count` copies of `item`.
+  bool assign(size_t count, T item = T{}) {
+    size_ = 0;
+    if (extend(count) == nullptr) return false;
+    for (T& place : *this) place = item;
+    return true;
+  }
+
+ private:
+  bool grow(size_t extra) {
+    constexpr size_t kMost = SIZE_MAX / sizeof(T) / 4;
+    constexpr size_t kLeast = 16;
+    size_t capacity = size_ + extra;
+    if (capacity < capacity_ * 2) capacity = capacity_ * 2;
+    if (capacity < kLeast) capacity = kLeast;
+    void* block =
+        extra > kMost || capacity > kMost ? nullptr : allocator_.allocate(allocator_.user, capacity * sizeof(T));
+    if (block == nullptr) {
+      failed_ = true;
+      return false;
+    }
+    if (items_ != nullptr) memcpy(block, items_, size_ * sizeof(T));
+    release();
+    items_ = static_cast<T*>(block);
+    capacity_ = capacity;
+    return true;
+  }
+  void release() {
+    if (items_ != nullptr) allocator_.release(allocator_.user, items_, capacity_ * sizeof(T));
+  }
+
+  Allocator allocator_;
+  T* items_ = nullptr;
+  size_t size_ = 0;
+  size_t capacity_ = 0;
+  bool failed_ = false;
+};
+
+}  // namespace rel

@@ -1,0 +1,59 @@
+// Questions about a schema.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "runtime/engine/chars.h"
+#include "runtime/engine/schema.h"
+
+namespace rel {
+
+inline Chars name_of(const String& member) { return member; }
+template <typename T>
+Chars name_of(const T& declaration) {
+  return declaration.name;
+}
+
+/// The index of the first item with this name, or -1.
+template <typename T>
+int32_t find_named(const List<T>& list, Chars name) {
+  for (int32_t index = 0; index < list.size; ++index) {
+    if (name_of(list[index]) == name) return index;
+  }
+  return -1;
+}
+
+/// Whether users know it by its name: not a test, an initialiser or something of the compiler's.
+inline bool is_named(const FunctionInfo& function) { return function.kind <= FunctionKind::Action; }
+
+/// The named function, private or not, or -1. With an `owner`, a formula of that object type.
+inline int32_t find_function(const Schema& schema, Chars name, int32_t owner = -1) {
+  for (int32_t index = 0; index < schema.functions.size; ++index) {
+    const FunctionInfo& function = schema.functions[index];
+    if (is_named(function) && function.owner == owner && name == function.name) return index;
+  }
+  return -1;
+}
+
+/// The innermost element type, or the type itself.
+inline const TypeInfo& scalar_of(const Schema& schema, const TypeInfo& type) {
+  return type.kind == ValueKind::Array ? schema.types[type.scalar] : type;
+}
+
+inline size_t words_of(const TypeInfo& type) { return static_cast<size_t>(type.words); }
+
+/// Whether a scalar type's range, if it has one, holds the word.
+inline bool in_range(const TypeInfo& scalar, Word word) {
+  if (scalar.kind == ValueKind::Float || scalar.kind == ValueKind::Reference) return true;
+  return word >= scalar.low.get() && word <= scalar.high.get();
+}
+
+inline Word zero_of(const TypeInfo& scalar) { return in_range(scalar, 0) ? 0 : scalar.low.get(); }
+
+/// Whether a reference of this type can name an object of that one.
+inline bool can_refer_to(const TypeInfo& reference, int32_t object_type) {
+  return object_type >= 0 && (reference.declaration < 0 || reference.declaration == object_type);
+}
+
+}  // namespace rel

@@ -1,0 +1,85 @@
+// Lists moves by trying every action with every list of arguments.
+#include "runtime/engine/moves.h"
+
+#include "runtime/engine/world.h"
+
+namespace rel {
+
+MoveList::Result MoveList::find(Engine& engine) {
+  count_ = 0;
+  moves_.clear();
+  if (!prepared_ && !prepare(engine.schema())) return Result::OutOfMemory;
+  for (const int32_t function : actions_) {
+    const Result result = try_action(engine, function);
+    if (result != Result::Ok) {
+      count_ = 0;
+      return result;
+    }
+  }
+  return Result::Ok;
+}
+
+bool MoveList::prepare(const Schema& schema) {
+  actions_.clear();
+  int32_t widest = 0;
+  for (int32_t index = 0; index < schema.functions.size; ++index) {
+    const FunctionInfo& function = schema.functions[index];
+    if (function.kind != FunctionKind::Action || function.is_private != 0) continue;
+    actions_.push(index);
+    if (function.parameters.size > widest) widest = function.parameters.size;
+  }
+  prepared_ = !actions_.failed() && dials_.assign(static_cast<size_t>(widest)) && trial_.assign(dials_.size() + 1);
+  return prepared_;
+}
+
+bool MoveList::set_dial(const Engine& engine, const SlotInfo& parameter, Dial& dial) {
+  const TypeInfo& type = engine.schema().types[parameter.type];
+  dial = {type.low.get(), type.high.get(), 0, type.kind == ValueKind::Reference};
+  if (!dial.is_reference) return true;
+  dial.first = static_cast<Word>(ids_.size());
+  if (parameter.takes_none != 0 && !ids_.push(0)) return false;
+  if (!list_objects(engine, type.declaration, ids_)) return false;
+  dial.last = static_cast<Word>(ids_.size()) - 1;
+  return true;
+}
+
+inline void MoveList::turn_dial(size_t parameter, Word position) {
+  Dial& dial = dials_[parameter];
+  dial.position = position;
+  trial_[parameter + 1] = dial.is_reference ? ids_[static_cast<size_t>(position)] : position;
+}
+
+MoveList::Result MoveList::try_action(Engine& engine, int32_t function) {
+  trial_[0] = function;
+  ids_.clear();
+  size_t parameters = 0;
+  uint64_t candidates = 1;
+  for (const SlotInfo& parameter : engine.schema().functions[function].parameters) {
+    Dial& dial = dials_[parameters];
+    if (!set_dial(engine, parameter, dial)) return Result::OutOfMemory;
+    if (dial.last < dial.first) return Result::Ok;
+    turn_dial(parameters++, dial.first);
+    const uint64_t span = static_cast<uint64_t>(dial.last) - static_cast<uint64_t>(dial.first);
+    if (candidates <= kMostCandidates) candidates *= (span < kMostCandidates ? span : kMostCandidates) + 1;
+  }
+  if (candidates > kMostCandidates) return Result::TooMany;
+
+  for (;;) {
+    const Status status = engine.call(function, CallMode::Dry, trial_.data() + 1, nullptr);
+    if (status == Status::Fault) return Result::Fault;
+    if (status == Status::Ok) {
+      Word* move = moves_.extend(trial_.size());
+      if (move == nullptr) return Result::OutOfMemory;
+      for (size_t word = 0; word <= parameters; ++word) move[word] = trial_[word];
+      ++count_;
+    }
+    size_t carry = parameters;
+    for (; carry > 0 && dials_[carry - 1].position == dials_[carry - 1].last; --carry) {
+      turn_dial(carry - 1, dials_[carry - 1].first);
+    }
+    if (carry == 0) return Result::Ok;
+    turn_dial(carry - 1, dials_[carry - 1].position + 1);
+  }
+}
+
+}  // namespace rel

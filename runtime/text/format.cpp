@@ -1,0 +1,167 @@
+// Writes values, types, calls, output and failures.
+#include "runtime/text/format.h"
+
+#include "runtime/engine/lookup.h"
+#include "runtime/text/number.h"
+
+namespace rel {
+namespace {
+
+void write_named_values(TextBuffer& out, const Schema& schema, Chars name, const List<SlotInfo>& slots,
+                        const Word* words) {
+  out << name << '(';
+  for (const SlotInfo& slot : slots) {
+    if (&slot != slots.begin()) out << ", ";
+    write_value(out, schema, schema.types[slot.type], words + slot.offset);
+  }
+  out << ')';
+}
+
+void write_failure_text(TextBuffer& out, const Schema& schema, const TextInfo& text, Words holes) {
+  size_t at = 0;
+  out << text.pieces[0];
+  for (int32_t hole = 0; hole < text.holes.size; ++hole) {
+    const TypeInfo& type = schema.types[text.holes[hole]];
+    const bool evaluated = at < holes.size && holes.data[at++] != 0;
+    if (evaluated && at + words_of(type) <= holes.size) {
+      write_value(out, schema, type, holes.data + at);
+    } else {
+      out << '?';
+    }
+    if (evaluated) at += words_of(type);
+    out << text.pieces[hole + 1];
+  }
+}
+
+}  // namespace
+
+void write_value(TextBuffer& out, const Schema& schema, const TypeInfo& type, const Word* words) {
+  switch (type.kind) {
+    case ValueKind::Void: break;
+    case ValueKind::Int: out << *words; break;
+    case ValueKind::Fixed: write_fixed(out, *words); break;
+    case ValueKind::Float: write_float(out, *words); break;
+    case ValueKind::Bool: out << (*words != 0 ? "true" : "false"); break;
+    case ValueKind::Enum: out << schema.enums[type.declaration].members[*words]; break;
+    case ValueKind::Reference: *words == 0 ? out << "none" : out << '#' << *words; break;
+    case ValueKind::Array: {
+      const TypeInfo& element = schema.types[type.element];
+      for (int32_t index = 0; index < type.length; ++index, words += element.words) {
+        write_value(out << (index == 0 ? "[" : ", "), schema, element, words);
+      }
+      out << ']';
+      break;
+    }
+  }
+}
+
+void write_type(TextBuffer& out, const Schema& schema, const TypeInfo& type) {
+  switch (type.kind) {
+    case ValueKind::Void: out << "nothing"; break;
+    case ValueKind::Int:
+      in_range(type, INT64_MIN) && in_range(type, INT64_MAX) ? out << "int"
+                                                             : out << type.low.get() << "..=" << type.high.get();
+      break;
+    case ValueKind::Fixed: out << "fixed"; break;
+    case ValueKind::Float: out << "float"; break;
+    case ValueKind::Bool: out << "bool"; break;
+    case ValueKind::Enum: out << schema.enums[type.declaration].name; break;
+    case ValueKind::Reference:
+      out << (type.declaration < 0 ? Chars("object") : schema.object_types[type.declaration].name);
+      break;
+    case ValueKind::Array:
+      write_type(out << '[', schema, schema.types[type.element]);
+      type.declaration < 0 ? out << "; " << type.length : out << "; " << schema.enums[type.declaration].name;
+      out << ']';
+      break;
+  }
+}
+
+void write_subscripts(TextBuffer& out, const Schema& schema, const TypeInfo& type, size_t word) {
+  for (const TypeInfo* array = &type; array->kind == ValueKind::Array; array = &schema.types[array->element]) {
+    const size_t stride = words_of(schema.types[array->element]);
+    const auto index = static_cast<int32_t>(word / stride);
+    array->declaration < 0 ? out << '[' << index : out << '[' << schema.enums[array->declaration].members[index];
+    out << ']';
+    word %= stride;
+  }
+}
+
+void write_call(TextBuffer& out, const Schema& schema, int32_t function, const Word* arguments) {
+  write_named_values(out, schema, schema.functions[function].name, schema.functions[function].parameters, arguments);
+}
+
+void write_signature(TextBuffer& out, const Schema& schema, const FunctionInfo& function) {
+  out << function.name << '(';
+  for (const SlotInfo& parameter : function.parameters) {
+    const TypeInfo& type = schema.types[parameter.type];
+    if (&parameter != function.parameters.begin()) out << ", ";
+    write_type(out << parameter.name << ": ", schema, type);
+    if (type.kind == ValueKind::Reference && parameter.takes_none != 0 && changes_world(function.kind)) out << '?';
+  }
+  out << ')';
+  const TypeInfo& result = schema.types[function.result];
+  if (result.kind != ValueKind::Void) write_type(out << " -> ", schema, result);
+}
+
+void write_text(TextBuffer& out, const Schema& schema, int32_t text, const Word* words) {
+  const TextInfo& info = schema.texts[text];
+  out << info.pieces[0];
+  for (int32_t hole = 0; hole < info.holes.size; ++hole) {
+    const TypeInfo& type = schema.types[info.holes[hole]];
+    write_value(out, schema, type, words);
+    words += type.words;
+    out << info.pieces[hole + 1];
+  }
+}
+
+size_t record_words(const Schema& schema, Word tag) {
+  if (is_event_tag(tag)) return static_cast<size_t>(schema.events[index_of_tag(tag)].words);
+  size_t words = 0;
+  for (const int32_t type : schema.texts[index_of_tag(tag)].holes) words += words_of(schema.types[type]);
+  return words;
+}
+
+void write_output(TextBuffer& out, const Schema& schema, Words output) {
+  for (size_t at = 0; at < output.size; at += 1 + record_words(schema, output.data[at])) {
+    const Word tag = output.data[at];
+    if (is_event_tag(tag)) {
+      const RecordInfo& event = schema.events[index_of_tag(tag)];
+      write_named_values(out << "event ", schema, event.name, event.fields, output.data + at + 1);
+    } else {
+      write_text(out, schema, index_of_tag(tag), output.data + at + 1);
+    }
+    out << '\n';
+  }
+}
+
+const char* fault_name(Cause cause) {
+  switch (cause) {
+    case Cause::Overflow: return "overflow";
+    case Cause::DivideByZero: return "divide by zero";
+    case Cause::OutOfRange: return "out of range";
+    case Cause::None: return "none";
+    case Cause::Empty: return "empty";
+    case Cause::SameSlot: return "same slot";
+    case Cause::OutOfMemory: return "out of memory";
+    case Cause::Interrupted: return "interrupted";
+    default: return "";
+  }
+}
+
+void write_reason(TextBuffer& out, const Schema& schema, const Failure& failure) {
+  const Cause cause = failure.site.cause();
+  if (status_of(cause) == Status::Refused || cause == Cause::Expectation) {
+    write_failure_text(out, schema, schema.texts[failure.site.text()], failure.holes);
+  } else {
+    out << fault_name(cause);
+  }
+}
+
+void write_failure(TextBuffer& out, const Schema& schema, const Failure& failure) {
+  const Site site = failure.site;
+  write_reason(out << (status_of(site.cause()) == Status::Refused ? "refused: " : "fault: "), schema, failure);
+  if (site.line() != 0) out << " (" << schema.files[site.file()] << ':' << site.line() << ')';
+}
+
+}  // namespace rel

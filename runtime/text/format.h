@@ -1,0 +1,38 @@
+// Values, types, calls, output and failures as the console shows them.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "runtime/engine/outcome.h"
+#include "runtime/engine/schema.h"
+#include "runtime/text/text_buffer.h"
+
+namespace rel {
+
+/// `-3`, `2.5`, `true`, `x`, `#3`, `none`, `[1, 2]`.
+void write_value(TextBuffer& out, const Schema& schema, const TypeInfo& type, const Word* words);
+/// `int`, `0..=9`, `Frog`, `[float; 2]`, `[int; Good]`.
+void write_type(TextBuffer& out, const Schema& schema, const TypeInfo& type);
+/// What picks one word out of a value, such as `[1][ore]`; nothing for a scalar.
+void write_subscripts(TextBuffer& out, const Schema& schema, const TypeInfo& type, size_t word);
+/// `put(x, true, #1)`, `tick()`.
+void write_call(TextBuffer& out, const Schema& schema, int32_t function, const Word* arguments);
+/// `put(mark: Mark, who: Player?) -> int`.
+void write_signature(TextBuffer& out, const Schema& schema, const FunctionInfo& function);
+
+/// One of `Schema::texts` with its holes filled from `words`, as in an output record.
+void write_text(TextBuffer& out, const Schema& schema, int32_t text, const Word* words);
+/// The words of the output record with this tag, the tag not counted.
+size_t record_words(const Schema& schema, Word tag);
+/// A line for each print and event.
+void write_output(TextBuffer& out, const Schema& schema, Words output);
+
+/// `overflow`, `divide by zero` and so on; empty for a cause that comes with a text.
+const char* fault_name(Cause cause);
+/// The reason for a refusal or failed expectation, or the kind of a fault.
+void write_reason(TextBuffer& out, const Schema& schema, const Failure& failure);
+/// `refused: REASON (game.rel:12)` or `fault: KIND (game.rel:14)`, with no line end.
+void write_failure(TextBuffer& out, const Schema& schema, const Failure& failure);
+
+}  // namespace rel
