@@ -1,0 +1,1 @@
+relc_component(runtime_text DEPENDS runtime_engine)
