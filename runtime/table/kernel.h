@@ -1,0 +1,264 @@
+// The functions through which generated code works on a world.
+//
+// Parameters named `table`, `column`, `size`, `count`, `shape`, `from` and the flags are meant to be constants. A row
+// of -1 is none. A result called "ok" is 1, or 0 when memory ran out; the caller then faults, and rolls back.
+//
+// Only `rel_spawn`, `rel_insert`, `rel_reserve` and `rel_pin` move a table's columns or its unpinned rows, and only
+// those of their own table. Ending the outermost savepoint may move anything if it commits, and if it rolls back, the
+// columns of the tables that were spawned into.
+#pragma once
+
+#include <stdint.h>
+#include <string.h>
+
+#include "runtime/table/float_environment.h"
+#include "runtime/table/world.h"
+
+namespace rel {
+
+// The slow halves of the inline functions below.
+REL_KERNEL int64_t rel_search_row(World* world, int64_t table, int64_t id);
+REL_KERNEL int64_t rel_make_room(World* world, int64_t table);
+REL_KERNEL int64_t rel_erase_cascading(World* world, int64_t table, int64_t row);
+REL_KERNEL int64_t rel_grow_journal(World* world, int64_t entries);
+REL_KERNEL int64_t rel_grow_words(World* world, Buffer<Word>* words);
+REL_KERNEL void rel_tidy(World* world);
+REL_KERNEL void rel_undo(World* world, Savepoint* savepoint);
+
+// ---- Reading
+
+/// Takes the world's column count and `GlobalsLayout::bytes`. Columns are 64-byte aligned; this is too.
+REL_INLINE_KERNEL void* rel_globals(World* world, int64_t count, int64_t size) {
+  return reinterpret_cast<char*>(world) - (count * static_cast<int64_t>(sizeof(Column)) + size);
+}
+/// Null while the table has never had a row.
+REL_INLINE_KERNEL void* rel_column(World* world, int64_t column) { return column_at(world, column).values.data; }
+/// Dead ones included.
+REL_INLINE_KERNEL int64_t rel_rows(World* world, int64_t table) { return table_at(world, table).rows; }
+REL_INLINE_KERNEL int64_t rel_count(World* world, int64_t table) {
+  return table_at(world, table).rows - table_at(world, table).dead;
+}
+
+/// The row of a live object of this table. Any number may be given as `id`.
+REL_INLINE_KERNEL int64_t rel_row(World* world, int64_t table, int64_t id, int64_t erasable) {
+  const Table& rows = table_at(world, table);
+  const uint64_t distance = static_cast<uint64_t>(id) - static_cast<uint64_t>(rows.first_id);
+  if (REL_UNLIKELY(distance >= static_cast<uint64_t>(rows.dense_rows))) return rel_search_row(world, table, id);
+  const auto row = static_cast<int64_t>(distance);
+#if REL_EXTENSIONS
+  if (row < 0) __builtin_unreachable();  // Lets the caller's test for none fold away.
+#endif
+  return erasable == 0 || rows.live[row] != 0 ? row : kNoRow;
+}
+
+/// The table of a live object, or -1.
+REL_KERNEL int64_t rel_type_of(World* world, int64_t id);
+
+/// The lowest live row that has `value` in this indexed key.
+REL_INLINE_KERNEL int64_t rel_first(World* world, int64_t column, int64_t value) {
+  const Column& key = column_at(world, column);
+  return key.chains.used == 0 ? kNoRow : chain_of(key, value).row;
+}
+/// `row` may have been erased since. The result may then be dead too, or at or above the row count with which the loop
+/// began, which ends the loop.
+REL_INLINE_KERNEL int64_t rel_next(World* world, int64_t column, int64_t row) {
+  return links_of(column_at(world, column))[row].next;
+}
+
+/// The row of the live fact with these keys. `column` is the first key's, and `shape` is from `key_shape`.
+REL_INLINE_KERNEL int64_t rel_find(World* world, int64_t table, int64_t column, int64_t count, int64_t shape,
+                                   const int64_t* keys) {
+  if (count == 1) return rel_first(world, column, keys[0]);
+  const SlotMap<FactSlot>& facts = table_at(world, table).by_keys;
+  if (facts.used == 0) return kNoRow;
+  const uint32_t hash = hash_of_keys(keys, count);
+  for (uint32_t at = hash >> facts.shift;; at = (at + 1) & facts.mask) {
+    const FactSlot slot = facts.slots[at];
+    if (slot.row < 0) return kNoRow;
+    bool same = slot.hash == hash;
+    for (int64_t i = 0; same && i < count; ++i) {
+      const Column& key = column_at(world, column + i);
+      const Storage storage = i < kShapedKeys ? static_cast<Storage>(shape >> 3 * i & 7) : key.storage;
+      same = load_word(storage, key.values.data, slot.row) == keys[i];
+    }
+    if (same) return slot.row;
+  }
+}
+
+// ---- The journal. All of it, and all that spawns, inserts or erases, needs an open savepoint.
+
+REL_ALWAYS_INLINE bool is_newborn(World* world, const Table& table, int64_t row) {
+  return world->next_id != world->born_from && table.ids[row] >= world->born_from;
+}
+
+REL_ALWAYS_INLINE bool push_undo(World* world, uint64_t place, uint64_t old) {
+  Buffer<Undo>& journal = world->journal;
+  if (REL_UNLIKELY(journal.size == journal.capacity) && rel_grow_journal(world, 1) == 0) return false;
+  journal.data[journal.size++] = {place, old};
+  return true;
+}
+
+/// Before a store to element `index` (`row * width + i`) of a column of `size`-byte values. Returns ok.
+REL_INLINE_KERNEL int64_t rel_journal(World* world, int64_t table, int64_t column, int64_t size, int64_t row,
+                                      int64_t index) {
+  if (is_newborn(world, table_at(world, table), row)) return 1;
+  uint64_t old = 0;
+  memcpy(&old, static_cast<char*>(rel_column(world, column)) + index * size, static_cast<size_t>(size));
+  return push_undo(world, Undo::place_of(UndoKind::Element, column, index), old) ? 1 : 0;
+}
+/// Covers every store to the column until another savepoint begins, and again once that has ended. Returns ok.
+REL_KERNEL int64_t rel_journal_column(World* world, int64_t column);
+/// Before a store to `bytes` bytes of a large global, at `offset` from `rel_globals`. Returns ok.
+REL_KERNEL int64_t rel_journal_global(World* world, int64_t offset, int64_t bytes);
+
+// ---- Spawning and erasing
+
+REL_ALWAYS_INLINE int64_t append_row(Table& table, Word id) {
+  const int64_t row = table.rows++;
+  table.ids[row] = id;
+  table.live[row] = 1;
+  return row;
+}
+
+/// A new row of a kind, or -1 without memory. The caller fills every field, with no journal.
+REL_INLINE_KERNEL int64_t rel_spawn(World* world, int64_t table) {
+  Table& rows = table_at(world, table);
+  if (REL_UNLIKELY(rows.rows == rows.capacity || world->next_id == kNoId) && rel_make_room(world, table) == 0) {
+    return kNoRow;
+  }
+  return append_row(rows, world->next_id++);
+}
+/// A hint that `rows` spawns or inserts follow. It never fails.
+REL_KERNEL void rel_reserve(World* world, int64_t table, int64_t rows);
+
+constexpr int64_t kInsertOutOfMemory = -1;
+constexpr int64_t kInsertLostKey = -2;  ///< Replacing a unique fact erased one of the keys: the `none` fault.
+/// A new row for a fact that `rel_find` did not find, whose keys are live and in range. It writes the keys; the caller
+/// fills every field, with no journal.
+REL_KERNEL int64_t rel_insert(World* world, int64_t table, const int64_t* keys);
+
+/// Erases a live row. `plain` says that the table is a kind, and that no indexed key can refer to it. Returns ok.
+REL_INLINE_KERNEL int64_t rel_erase(World* world, int64_t table, int64_t row, int64_t plain) {
+  if (plain == 0) return rel_erase_cascading(world, table, row);
+  Table& rows = table_at(world, table);
+  if (!is_newborn(world, rows, row) && !push_undo(world, Undo::place_of(UndoKind::Erasure, table, row), 0)) return 0;
+  ++rows.dead;
+  world->untidy = true;
+  rows.live[row] = 0;
+  return 1;
+}
+/// Does nothing unless the ID is live. Returns ok.
+REL_KERNEL int64_t rel_erase_id(World* world, int64_t id);
+
+/// Keeps the table's present rows in place, and returns what `rel_unpin` takes. It first drops dead rows as a spawn
+/// would, so call it before reading the loop's row count, first row or columns.
+REL_KERNEL int64_t rel_pin(World* world, int64_t table);
+/// A path that fails may leave this out.
+REL_INLINE_KERNEL void rel_unpin(World* world, int64_t table, int64_t old) { table_at(world, table).pin = old; }
+
+// ---- Transactions
+
+/// Starts a call in `Commit` or `Repeat` mode that could change the world. A dry run or pure call leaves it out.
+REL_INLINE_KERNEL void rel_enter(World* world) {
+  world->output.size = 0;
+  world->spawned_from = kNoId;
+}
+
+/// A savepoint's buffer is 8-byte aligned, and has this many bytes plus the `size` of the small globals that it keeps.
+constexpr int64_t kSavepointBytes = 64;
+static_assert(sizeof(Savepoint) <= kSavepointBytes);
+
+/// `from` points to the first small global to keep: `rel_globals` plus an offset.
+REL_INLINE_KERNEL void rel_begin(World* world, void* buffer, const void* from, int64_t size) {
+  const Savepoint savepoint = {world->savepoint, world->next_id,      world->random_state,       ++world->serial,
+                               world->quiet,     world->journal.size, world->saved_columns.size, world->output.size};
+  memcpy(buffer, &savepoint, sizeof savepoint);
+  memcpy(static_cast<char*>(buffer) + kSavepointBytes, from, static_cast<size_t>(size));
+  world->savepoint = static_cast<Savepoint*>(buffer);
+  world->born_from = world->next_id;
+}
+
+REL_ALWAYS_INLINE void close_savepoint(World* world, const Savepoint& savepoint) {
+  world->savepoint = savepoint.outer;
+  world->born_from = savepoint.outer != nullptr ? savepoint.outer->next_id : kNoId;
+}
+
+/// Ends this savepoint and any inside it, keeping their changes. It cannot fail.
+REL_INLINE_KERNEL void rel_commit(World* world, void* buffer) {
+  const Savepoint& savepoint = *static_cast<Savepoint*>(buffer);
+  close_savepoint(world, savepoint);
+  if (savepoint.outer != nullptr) return;
+  world->spawned_from = savepoint.next_id;
+  world->erased.size = 0;
+  if (world->untidy) rel_tidy(world);
+  world->journal.size = 0;
+  world->saved_columns.size = 0;
+}
+
+/// Ends this savepoint and any inside it, undoing their changes. `from` and `size` are those given to `rel_begin`. The
+/// failure's site and holes stay.
+REL_INLINE_KERNEL void rel_rollback(World* world, void* buffer, void* from, int64_t size) {
+  auto* savepoint = static_cast<Savepoint*>(buffer);
+  if (world->journal.size != savepoint->journal_size || world->next_id != savepoint->next_id)
+    rel_undo(world, savepoint);
+  memcpy(from, static_cast<char*>(buffer) + kSavepointBytes, static_cast<size_t>(size));
+  world->random_state = savepoint->random_state;
+  world->quiet = savepoint->quiet;
+  world->output.size = savepoint->output_size;
+  close_savepoint(world, *savepoint);
+}
+
+// ---- Failures and output
+
+REL_INLINE_KERNEL void rel_fail(World* world, int64_t site) { world->site.bits = static_cast<uint64_t>(site); }
+REL_INLINE_KERNEL int64_t rel_site(World* world) { return static_cast<int64_t>(world->site.bits); }
+
+/// How many `try`s and `can`s are open: a refusal reaches the outside only at 0. A rollback restores it.
+REL_INLINE_KERNEL int64_t rel_quiet(World* world) { return world->quiet; }
+REL_INLINE_KERNEL void rel_set_quiet(World* world, int64_t depth) { world->quiet = depth; }
+
+REL_ALWAYS_INLINE int64_t push_word(World* world, Buffer<Word>& words, Word word) {
+  if (REL_UNLIKELY(words.size == words.capacity) && rel_grow_words(world, &words) == 0) return 0;
+  words.data[words.size++] = word;
+  return 1;
+}
+
+/// These two return ok.
+REL_INLINE_KERNEL int64_t rel_output(World* world, int64_t word) { return push_word(world, world->output, word); }
+REL_INLINE_KERNEL int64_t rel_hole(World* world, int64_t word) { return push_word(world, world->holes, word); }
+REL_INLINE_KERNEL int64_t rel_holes_size(World* world) { return static_cast<int64_t>(world->holes.size); }
+/// To 0, or to an earlier `rel_holes_size`.
+REL_INLINE_KERNEL void rel_truncate_holes(World* world, int64_t words) {
+  world->holes.size = static_cast<size_t>(words);
+}
+
+// ---- Bounds. Each live value `v` of an integer column has `-bound - 1 <= v <= bound`, provided that generated code
+// widens or sets the bound for all that it stores there. The runtime does so for what it stores itself, keys aside.
+
+REL_INLINE_KERNEL int64_t rel_bound(World* world, int64_t column) { return column_at(world, column).bound; }
+REL_INLINE_KERNEL void rel_set_bound(World* world, int64_t column, int64_t bound) {
+  column_at(world, column).bound = bound;
+}
+REL_INLINE_KERNEL void rel_widen_bound(World* world, int64_t column, int64_t value) {
+  column_at(world, column).bound |= value < 0 ? ~value : value;
+}
+/// Sets the bound from the live rows, and returns it.
+REL_KERNEL int64_t rel_measure_bound(World* world, int64_t column);
+
+// ---- The rest
+
+REL_INLINE_KERNEL int64_t rel_random_state(World* world) { return static_cast<int64_t>(world->random_state); }
+REL_INLINE_KERNEL void rel_set_random_state(World* world, int64_t state) {
+  world->random_state = static_cast<uint64_t>(state);
+}
+
+/// The world's block for big locals, 64-byte aligned, or null without memory. Asking for more moves it and loses its
+/// contents, so an entry asks once.
+REL_KERNEL void* rel_scratch(World* world, int64_t bytes);
+/// A second such block, of `words` zeros.
+REL_KERNEL void* rel_zeroed_scratch(World* world, int64_t words);
+
+/// Not 0 once the host wants the call to stop.
+REL_INLINE_KERNEL int64_t rel_poll(World* world) { return *world->interrupt; }
+
+}  // namespace rel

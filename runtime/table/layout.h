@@ -1,0 +1,132 @@
+// Where each value of a world is stored. The compiler and the runtime both work it out from the schema, with this code.
+#pragma once
+
+#include <stdint.h>
+
+#include "runtime/engine/schema.h"
+
+namespace rel {
+
+struct World;
+
+/// Runs one function in one `CallMode`, and returns a `Status`.
+using Entry = int32_t (*)(World* world, const Word* arguments, Word* result);
+
+/// Compiled rules: five pointers, which must outlive their worlds.
+struct Rules {
+  const Schema* schema;
+  /// A byte for each key and field of each object type in turn: 1 for a key that a pattern searches or that an erasure
+  /// can cascade by. A unique key, and the only key of a relation, have an index whatever this says.
+  const uint8_t* indexed;
+  /// A byte for each object type: 1 if the rules can erase such an object.
+  const uint8_t* erasable;
+  /// May compile on first use. `mode` is a `CallMode`.
+  Entry (*entry)(void* context, int32_t function, int32_t mode);
+  void* context;
+};
+
+/// Values are stored as they are, with no bias. A reference is its ID.
+enum class Storage : uint8_t { U8, I8, U16, I16, U32, I32, I64, F32 };
+
+constexpr int32_t size_of(Storage storage) {
+  if (storage <= Storage::I8) return 1;
+  if (storage <= Storage::I16) return 2;
+  return storage == Storage::I64 ? 8 : 4;
+}
+
+/// Of the scalars in `type`.
+inline Storage storage_of(const Schema& schema, int32_t type) {
+  const TypeInfo& scalar = schema.types[schema.types[type].scalar];
+  if (scalar.kind == ValueKind::Float) return Storage::F32;
+  if (scalar.kind == ValueKind::Reference) return Storage::I64;
+  const Word low = scalar.low.get();
+  const Word high = scalar.high.get();
+  if (low >= 0 && high <= UINT8_MAX) return Storage::U8;
+  if (low >= INT8_MIN && high <= INT8_MAX) return Storage::I8;
+  if (low >= 0 && high <= UINT16_MAX) return Storage::U16;
+  if (low >= INT16_MIN && high <= INT16_MAX) return Storage::I16;
+  if (low >= 0 && high <= Word{UINT32_MAX}) return Storage::U32;
+  return low >= INT32_MIN && high <= INT32_MAX ? Storage::I32 : Storage::I64;
+}
+
+// Each object type is a table of the same number. Columns are numbered across the world: a table has these two, then
+// those of its keys and fields.
+constexpr int32_t kIdColumn = 0;    ///< I64, ascending.
+constexpr int32_t kLiveColumn = 1;  ///< U8: 1, or 0 for an erased row.
+constexpr int32_t kFirstFieldColumn = 2;
+
+/// An array of more words than this is one column; any other field has a column for each scalar.
+constexpr int32_t kMostSplitWords = 16;
+
+struct FieldLayout {
+  Storage storage;
+  int32_t columns;
+  int32_t width;  ///< Elements for each row of a column: element `i` of a row is at `row * width + i`.
+};
+
+inline FieldLayout field_layout(const Schema& schema, const SlotInfo& field) {
+  const Storage storage = storage_of(schema, field.type);
+  const int32_t words = schema.types[field.type].words;
+  return words > kMostSplitWords ? FieldLayout{storage, 1, words} : FieldLayout{storage, words, 1};
+}
+
+/// A field's first column, counted from its table's first. One past the last field gives the table's column count.
+inline int32_t column_in_table(const Schema& schema, int32_t table, int32_t field) {
+  int32_t column = kFirstFieldColumn;
+  for (int32_t i = 0; i < field; ++i) column += field_layout(schema, schema.object_types[table].fields[i]).columns;
+  return column;
+}
+
+/// A table's ID column. One past the last table gives the world's column count.
+inline int32_t first_column(const Schema& schema, int32_t table) {
+  int32_t column = 0;
+  for (int32_t i = 0; i < table; ++i) column += column_in_table(schema, i, schema.object_types[i].fields.size);
+  return column;
+}
+
+/// So many keys have their storage in a relation's shape, three bits each.
+constexpr int32_t kShapedKeys = 20;
+
+/// For `rel_find`.
+inline int64_t key_shape(const Schema& schema, int32_t relation) {
+  const RecordInfo& record = schema.object_types[relation];
+  int64_t shape = 0;
+  for (int32_t key = 0; key < record.keys && key < kShapedKeys; ++key) {
+    shape |= static_cast<int64_t>(storage_of(schema, record.fields[key].type)) << 3 * key;
+  }
+  return shape;
+}
+
+constexpr int64_t kLargestSmallGlobal = 256;
+constexpr int64_t kMostSmallGlobalBytes = 1024;
+
+constexpr int64_t round_up(int64_t value, int64_t unit) { return (value + unit - 1) / unit * unit; }
+
+struct GlobalsLayout {
+  int64_t small_bytes;  ///< The globals below this offset are never journaled: a savepoint keeps a copy instead.
+  int64_t bytes;
+};
+
+/// Calls `place(global, byte offset)` once for each global, the small ones first. Array elements lie side by side.
+template <typename Place>
+GlobalsLayout place_globals(const Schema& schema, Place place) {
+  GlobalsLayout layout = {0, 0};
+  for (int pass = 0; pass < 2; ++pass) {
+    int64_t small_end = 0;
+    int64_t large_end = layout.small_bytes;
+    for (int32_t global = 0; global < schema.globals.size; ++global) {
+      const int32_t type = schema.globals[global].type;
+      const int64_t unit = size_of(storage_of(schema, type));
+      const int64_t bytes = unit * schema.types[type].words;
+      const bool is_small = bytes <= kLargestSmallGlobal && round_up(small_end, unit) + bytes <= kMostSmallGlobalBytes;
+      int64_t& end = is_small ? small_end : large_end;
+      end = round_up(end, unit);
+      if (is_small == (pass == 0)) place(global, end);
+      end += bytes;
+    }
+    layout = {round_up(small_end, 8), round_up(large_end, 8)};
+  }
+  return layout;
+}
+
+}  // namespace rel

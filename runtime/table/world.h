@@ -1,0 +1,254 @@
+// The data of a world under compiled rules.
+//
+// One block holds, in this order: the globals, the columns' records from last to first, the `World`, and the tables'
+// records. So whatever has a constant number lies at a constant distance from the `World`.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "runtime/engine/allocator.h"
+#include "runtime/engine/outcome.h"
+#include "runtime/engine/world_hash.h"
+#include "runtime/table/layout.h"
+#include "runtime/table/linkage.h"
+
+namespace rel {
+
+constexpr int64_t kNoRow = -1;
+constexpr int64_t kUnknownBound = INT64_MAX;
+constexpr Word kNoId = INT64_MAX;  ///< Above every ID.
+
+template <typename T>
+struct Buffer {
+  T* data = nullptr;
+  size_t size = 0;
+  size_t capacity = 0;
+};
+
+/// Aligned memory inside an allocation.
+struct Block {
+  void* data = nullptr;
+  size_t bytes = 0;
+  uint32_t padding = 0;  ///< What was allocated beyond `bytes`.
+  uint32_t lead = 0;     ///< How much of that lies before `data`.
+};
+
+/// Open addressing with linear probing. A slot whose `row` is negative is empty.
+template <typename Slot>
+struct SlotMap {
+  Slot* slots = nullptr;
+  uint32_t mask = 0;
+  uint32_t shift = 0;  ///< Takes a 32-bit hash to its first slot.
+  size_t used = 0;
+  size_t allocated = 0;
+};
+
+/// The live facts that have one value in one key, as a list in ascending row.
+struct Chain {
+  Word value;
+  int32_t row;
+  int32_t last;
+};
+
+struct ChainLink {
+  int32_t next;
+  int32_t previous;
+};
+
+struct FactSlot {
+  uint32_t hash;
+  int32_t row;
+};
+
+struct alignas(8) Column {
+  Block values;
+  int64_t bound = 0;      ///< Each live value is in `-bound - 1..=bound`, where generated code keeps it up.
+  uint64_t saved_in = 0;  ///< The serial of the savepoint under which the journal last took the whole column.
+  Block links;            ///< Of an indexed key: a `ChainLink` for each row.
+  SlotMap<Chain> chains;
+  int32_t table = 0;
+  int32_t width = 1;
+  int32_t target = -1;         ///< Of a reference: the table, or -1 for any.
+  int32_t next_referrer = -1;  ///< The next indexed key with the same target.
+  Storage storage = Storage::I64;
+  KeyMark mark = KeyMark::Plain;
+  bool is_reference = false;
+  bool indexed = false;
+};
+
+/// Which of 32 IDs in a run have a row, and the row of the first that does.
+struct IdPage {
+  uint32_t present;
+  int32_t row;
+};
+
+/// Covers the rows `from_row..to_row`, and is brought up to date only by a lookup that needs it.
+struct IdMap {
+  Buffer<IdPage> pages;
+  Word first_id = 0;
+  int64_t from_row = 0;
+  int64_t to_row = 0;
+};
+
+struct alignas(8) Table {
+  Word first_id = 0;
+  int64_t dense_rows = 0;  ///< Row `i` below this has the ID `first_id + i`.
+  Word* ids = nullptr;     ///< The values of the first two columns.
+  uint8_t* live = nullptr;
+  int64_t rows = 0;
+  int64_t capacity = 0;
+  int64_t dead = 0;
+  int64_t pin = 0;            ///< Rows below this stay where they are.
+  int64_t next_squeeze = 0;   ///< A pin looks for dead rows to drop only once the table has this many rows.
+  SlotMap<FactSlot> by_keys;  ///< Of a relation with several keys.
+  IdMap id_map;
+  int32_t first_column = 0;
+  int32_t columns = 0;
+  int32_t keys = 0;
+  int32_t first_referrer = -1;  ///< The first indexed key that refers to this type.
+  bool has_unique_key = false;
+};
+
+enum class UndoKind : uint8_t {
+  Element,  ///< Of a column, at `index`.
+  Erasure,  ///< Of row `index`. The number is a table's.
+  Column,   ///< Its first `index` rows, kept at word `old` of `World::saved_columns`.
+  Word,     ///< Of the world's block, at word `index`.
+};
+
+struct Undo {
+  uint64_t place;
+  uint64_t old;
+
+  static constexpr int64_t kMostNumbers = int64_t{1} << 22;
+  static constexpr int64_t kMostIndexes = int64_t{1} << 40;
+
+  static constexpr uint64_t place_of(UndoKind kind, int64_t number, int64_t index) {
+    return static_cast<uint64_t>(index) << 24 | static_cast<uint64_t>(number) << 2 | static_cast<uint64_t>(kind);
+  }
+  UndoKind kind() const { return static_cast<UndoKind>(place & 3); }
+  int64_t number() const { return static_cast<int64_t>(place >> 2) & (kMostNumbers - 1); }
+  int64_t index() const { return static_cast<int64_t>(place >> 24); }
+};
+
+/// Lies on the stack of generated code, and is followed by its copy of the small globals.
+struct Savepoint {
+  Savepoint* outer;
+  Word next_id;
+  uint64_t random_state;
+  uint64_t serial;
+  int64_t quiet;
+  size_t journal_size;
+  size_t saved_size;
+  size_t output_size;
+};
+
+struct RowOfTable {
+  int32_t table;
+  int32_t row;
+};
+
+struct alignas(8) World {
+  Word next_id = 1;
+  uint64_t random_state = 0;
+  Site site;
+  int64_t quiet = 0;
+  Buffer<Word> output;
+  Word spawned_from = kNoId;  ///< The first ID that the last commit could give out, or `kNoId` if it had no savepoint.
+
+  Savepoint* savepoint = nullptr;  ///< The innermost.
+  Word born_from = kNoId;          ///< Its `next_id`.
+  uint64_t serial = 0;             ///< Of the latest savepoint.
+  Buffer<Undo> journal;
+  Buffer<Word> saved_columns;
+  bool untidy = false;   ///< A row was erased or pinned since the last commit.
+  bool starved = false;  ///< The open transaction ran out of memory.
+  bool records_changes = false;
+  const volatile int* interrupt = nullptr;
+
+  Buffer<Word> holes;
+  Buffer<Word> erased;  ///< By the last commit, if `records_changes`. It never has less room than the journal.
+  Buffer<RowOfTable> doomed;
+  Block scratch;
+  Block zeroed;
+
+  const Rules* rules = nullptr;
+  char* globals = nullptr;
+  int64_t global_bytes = 0;
+  int64_t* global_offsets = nullptr;
+  int32_t tables = 0;
+  int32_t columns = 0;
+  int32_t first_referrer = -1;  ///< The first indexed key of type `object`.
+
+  Allocator allocator;
+  size_t memory_used = 0;
+  size_t memory_cap = 0;
+  Block block;  ///< That holds all this.
+};
+
+REL_ALWAYS_INLINE Table& table_at(World* world, int64_t table) { return reinterpret_cast<Table*>(world + 1)[table]; }
+REL_ALWAYS_INLINE Column& column_at(World* world, int64_t column) {
+  return reinterpret_cast<Column*>(world)[-1 - column];
+}
+REL_ALWAYS_INLINE ChainLink* links_of(const Column& column) { return static_cast<ChainLink*>(column.links.data); }
+
+/// Calls `visit` with `values` as a pointer to their type. Floats come as their bits.
+template <typename Visit>
+REL_ALWAYS_INLINE auto with_storage(Storage storage, void* values, Visit visit) {
+  switch (storage) {
+    case Storage::U8: return visit(static_cast<uint8_t*>(values));
+    case Storage::I8: return visit(static_cast<int8_t*>(values));
+    case Storage::U16: return visit(static_cast<uint16_t*>(values));
+    case Storage::I16: return visit(static_cast<int16_t*>(values));
+    case Storage::I32: return visit(static_cast<int32_t*>(values));
+    case Storage::I64: return visit(static_cast<int64_t*>(values));
+    default: return visit(static_cast<uint32_t*>(values));
+  }
+}
+
+/// Goes through `memcpy`, since generated code reads the same bytes as floats.
+template <typename T>
+REL_ALWAYS_INLINE T load_as(const T* place) {
+  T value;
+  memcpy(&value, place, sizeof value);
+  return value;
+}
+
+template <typename T>
+REL_ALWAYS_INLINE void store_as(T* place, Word word) {
+  const auto value = static_cast<T>(word);
+  memcpy(place, &value, sizeof value);
+}
+
+REL_ALWAYS_INLINE Word load_word(Storage storage, void* values, int64_t index) {
+  if (storage == Storage::I64) return static_cast<Word*>(values)[index];
+  return with_storage(storage, values, [index](auto* typed) { return Word{load_as(typed + index)}; });
+}
+
+REL_ALWAYS_INLINE void store_word(Storage storage, void* values, int64_t index, Word word) {
+  with_storage(storage, values, [index, word](auto* typed) { store_as(typed + index, word); });
+}
+
+REL_ALWAYS_INLINE uint32_t hash_of_keys(const Word* keys, int64_t count) {
+  uint64_t hash = 0;
+  for (int64_t key = 0; key < count; ++key) {
+    hash = ((hash ^ hash >> 29) + static_cast<uint64_t>(keys[key])) * kGoldenGamma;
+  }
+  return static_cast<uint32_t>(hash >> 32);
+}
+
+/// The first slot on the hash's path that is empty or `matches`. The map has slots.
+template <typename Slot, typename Matches>
+REL_ALWAYS_INLINE Slot& probe(const SlotMap<Slot>& map, uint32_t hash, Matches matches) {
+  uint32_t at = hash >> map.shift;
+  while (map.slots[at].row >= 0 && !matches(map.slots[at])) at = (at + 1) & map.mask;
+  return map.slots[at];
+}
+
+REL_ALWAYS_INLINE Chain& chain_of(const Column& column, Word value) {
+  return probe(column.chains, hash_of_keys(&value, 1), [value](const Chain& chain) { return chain.value == value; });
+}
+
+}  // namespace rel
