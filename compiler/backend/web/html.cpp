@@ -6,21 +6,12 @@
 #include <charconv>
 #include <cmath>
 
-#include "compiler/backend/web/assets.h"
+#include "compiler/base/text.h"
+#include "embedded/theme_css.h"
 
 namespace relc {
 
-Html::Html(std::string_view text) {
-  for (const char c : text) {
-    switch (c) {
-      case '&': markup_ += "&amp;"; break;
-      case '<': markup_ += "&lt;"; break;
-      case '>': markup_ += "&gt;"; break;
-      case '"': markup_ += "&quot;"; break;
-      default: markup_ += c;
-    }
-  }
-}
+Html::Html(std::string_view text) : markup_(escape_html(text)) {}
 
 Html Html::raw(std::string_view markup) {
   Html html;
@@ -48,7 +39,7 @@ Html tag(std::string_view name, const Html& content, std::initializer_list<Attri
     start += " class=\"" + classes + '"';
   }
   for (const Attribute& attribute : attributes) {
-    start += " " + std::string(attribute.name) + "=\"" + Html(attribute.value).markup() + '"';
+    start += " " + std::string(attribute.name) + "=\"" + escape_html(attribute.value) + '"';
   }
   return Html::raw(start + ">" + content.markup() + "</" + element + ">");
 }
@@ -59,7 +50,7 @@ std::string html_document(std::string_view title, const Html& body, std::string_
                         "<meta charset=\"utf-8\">\n"
                         "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                         "<link rel=\"icon\" href=\"data:,\">\n") +
-                    tag("title", title) + tag("style", Html::raw(web_asset("theme.css")) + Html::raw(style));
+                    tag("title", title) + tag("style", Html::raw(embedded::theme_css()) + Html::raw(style));
   return "<!doctype html>\n" + tag("html", tag("head", head) + "\n" + tag("body", body), {{"lang", "en"}}).markup() +
          "\n";
 }

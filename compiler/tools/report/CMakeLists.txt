@@ -1,0 +1,1 @@
+relc_component(tool_report DEPENDS web)
