@@ -3,6 +3,8 @@
 
 #include <type_traits>
 
+#include "compiler/sema/walk.h"
+
 namespace relc {
 namespace {
 
@@ -77,7 +79,7 @@ class Fingerprinter {
   void add_one(const Expr* expr) {
     add(expr != nullptr);
     if (expr == nullptr) return;
-    add(expr->kind, expr->op, expr->aggregate, expr->type, expr->word, expr->skips_ended_check);
+    add(expr->kind, expr->op, expr->aggregate, expr->type, expr->word, expr->skips_ended_check, expr->is_cast);
     add(is_call(*expr) ? positions_[expr->index] : expr->index, expr->operands, expr->targets, expr->clauses);
     result_.reveals_ids |= reveals_id(*expr);
   }
@@ -92,11 +94,6 @@ class Fingerprinter {
     add(stmt->values);
     if (stmt->kind == StmtKind::Print) add(program_.texts[stmt->index].pieces);
     if (stmt->kind == StmtKind::Emit) add(stmt->index);
-  }
-
-  static bool is_call(const Expr& expr) {
-    return expr.kind == ExprKind::Call || expr.kind == ExprKind::FieldFormula || expr.kind == ExprKind::Try ||
-           expr.kind == ExprKind::Can;
   }
 
   static bool reveals_id(const Expr& expr) {

@@ -1,0 +1,27 @@
+// The front end, from a source file to a checked and proved program.
+#include "compiler/driver/front.h"
+
+#include <utility>
+
+#include "compiler/interp/interpreter.h"
+#include "compiler/sema/check.h"
+
+namespace relc {
+
+Compilation compile_file(const std::string& path, const FrontOptions& options) {
+  Compilation result;
+  const syntax::Module module = syntax::load(path, result.diagnostics, options.load);
+  result.sources = module.sources;
+  auto program = std::make_shared<Program>();
+  check(module, evaluate_constant, *program, result.diagnostics);
+  if (!result.diagnostics.has_errors()) result.program = std::move(program);
+  result.diagnostics.sort();
+  return result;
+}
+
+Compilation compile_text(const std::string& path, std::string text, FrontOptions options) {
+  options.load.overlay[path] = std::move(text);
+  return compile_file(path, options);
+}
+
+}  // namespace relc

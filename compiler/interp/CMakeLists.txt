@@ -1,0 +1,1 @@
+relc_component(interp DEPENDS schema runtime_text)

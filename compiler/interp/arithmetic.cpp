@@ -1,0 +1,182 @@
+// The language's operations on single numbers, worked out in 128 bits and then checked.
+#include "compiler/interp/arithmetic.h"
+
+#include <bit>
+#include <cmath>
+
+namespace relc::interp {
+namespace {
+
+using rel::float_from_word;
+using rel::kFixedOne;
+using rel::word_from_float;
+
+Wide floor_divide(Wide a, Wide b) {
+  const Wide quotient = a / b;
+  return quotient * b != a && (a < 0) != (b < 0) ? quotient - 1 : quotient;
+}
+
+/// A whole number as a word, or `out of range`, as for NaN.
+Word whole_to_word(double whole, Span at) {
+  const bool is_inside = whole >= -0x1p63 && whole < 0x1p63;
+  if (!is_inside) fault(Cause::OutOfRange, at);
+  return static_cast<Word>(whole);
+}
+
+Word square_root(Wide square, Span at) {
+  if (square < 0) fault(Cause::OutOfRange, at);
+  auto root = static_cast<Wide>(std::sqrt(static_cast<double>(square)));
+  while (root * root > square) --root;
+  while ((root + 1) * (root + 1) <= square) ++root;
+  return static_cast<Word>(root);
+}
+
+Word float_unary(Operator op, float x, Span at) {
+  switch (op) {
+    case Operator::Negate: return word_from_float(-x);
+    case Operator::Abs: return word_from_float(std::fabs(x));
+    case Operator::Floor: return whole_to_word(std::floor(x), at);
+    case Operator::Ceil: return whole_to_word(std::ceil(x), at);
+    case Operator::Round: return whole_to_word(std::round(x), at);
+    default: return word_from_float(std::sqrt(x));
+  }
+}
+
+template <typename Number>
+bool compare(Operator op, Number a, Number b) {
+  switch (op) {
+    case Operator::Equal: return a == b;
+    case Operator::NotEqual: return a != b;
+    case Operator::Less: return a < b;
+    case Operator::LessEqual: return a <= b;
+    case Operator::Greater: return a > b;
+    default: return a >= b;
+  }
+}
+
+Word float_binary(Operator op, float a, float b) {
+  switch (op) {
+    case Operator::Add: return word_from_float(a + b);
+    case Operator::Subtract: return word_from_float(a - b);
+    case Operator::Multiply: return word_from_float(a * b);
+    case Operator::Divide: return word_from_float(a / b);
+    case Operator::Min: return word_from_float(b < a ? b : a);
+    case Operator::Max: return word_from_float(b > a ? b : a);
+    default: return compare(op, a, b);
+  }
+}
+
+Word divisor(Word b, Span at) {
+  if (b == 0) fault(Cause::DivideByZero, at);
+  return b;
+}
+
+Word shift_count(Word count, Span at) {
+  if (count < 0 || count > 63) fault(Cause::OutOfRange, at);
+  return count;
+}
+
+Word to_whole(TypeKind from, Word x, Span at) {
+  if (from == TypeKind::Float) return whole_to_word(std::trunc(float_from_word(x)), at);
+  return from == TypeKind::Fixed ? x / kFixedOne : x;
+}
+
+Word to_fixed(TypeKind from, Word x, Span at) {
+  if (from == TypeKind::Float) return whole_to_word(std::round(double{float_from_word(x)} * kFixedOne), at);
+  return narrow(Wide{x} * kFixedOne, at);
+}
+
+float to_float(TypeKind from, Word x) {
+  return from == TypeKind::Fixed ? static_cast<float>(static_cast<double>(x) / kFixedOne) : static_cast<float>(x);
+}
+
+/// 1 multiplied by `x`, `exponent` times. Once a step leaves the magnitude alone so does every later one, and only the
+/// sign is left to settle.
+template <typename Number, typename Multiply>
+Number multiply_in_turn(Number product, Word exponent, Meter& meter, Multiply multiply) {
+  for (Word left = exponent; left > 0; --left) {
+    meter.spend(1);
+    const Number next = multiply(product);
+    if (next == product || std::isnan(next) || ((next < 0) != (product < 0) && next + product == 0)) {
+      return left % 2 == 1 ? next : multiply(next);
+    }
+    product = next;
+  }
+  return product;
+}
+
+}  // namespace
+
+Word narrow(Wide number, Span at) {
+  if (number != static_cast<Word>(number)) fault(Cause::Overflow, at);
+  return static_cast<Word>(number);
+}
+
+bool fits(const Type& type, Word word) { return word >= type.low && word <= type.high; }
+
+Word unary(Operator op, TypeKind kind, Word x, Span at) {
+  if (kind == TypeKind::Float) return float_unary(op, float_from_word(x), at);
+  const Wide one = kind == TypeKind::Fixed ? kFixedOne : 1;
+  switch (op) {
+    case Operator::Negate: return narrow(-Wide{x}, at);
+    case Operator::Abs: return x < 0 ? narrow(-Wide{x}, at) : x;
+    case Operator::BitNot: return ~x;
+    case Operator::Not: return x == 0;
+    case Operator::Floor: return narrow(floor_divide(x, one), at);
+    case Operator::Ceil: return narrow(-floor_divide(-Wide{x}, one), at);
+    case Operator::Round: return narrow((x < 0 ? x - one / 2 : x + one / 2) / one, at);
+    case Operator::Sqrt: return square_root(x * one, at);
+    default: return std::popcount(static_cast<uint64_t>(x));
+  }
+}
+
+Word binary(Operator op, TypeKind kind, Word a, Word b, Span at) {
+  if (kind == TypeKind::Float) return float_binary(op, float_from_word(a), float_from_word(b));
+  const bool is_fixed = kind == TypeKind::Fixed;
+  switch (op) {
+    case Operator::Add: return narrow(Wide{a} + b, at);
+    case Operator::Subtract: return narrow(Wide{a} - b, at);
+    case Operator::Multiply: return narrow(is_fixed ? Wide{a} * b / kFixedOne : Wide{a} * b, at);
+    case Operator::Divide:
+      return narrow(is_fixed ? Wide{a} * kFixedOne / divisor(b, at) : floor_divide(a, divisor(b, at)), at);
+    case Operator::Modulo: return narrow(a - floor_divide(a, divisor(b, at)) * b, at);
+    case Operator::Min: return b < a ? b : a;
+    case Operator::Max: return b > a ? b : a;
+    case Operator::BitAnd: return a & b;
+    case Operator::BitOr: return a | b;
+    case Operator::BitXor: return a ^ b;
+    case Operator::ShiftLeft: return static_cast<Word>(static_cast<uint64_t>(a) << shift_count(b, at));
+    case Operator::ShiftRight: return a >> shift_count(b, at);
+    default: return compare(op, a, b);
+  }
+}
+
+Word power(TypeKind kind, Word x, Word exponent, Span at, Meter& meter) {
+  if (exponent < 0) fault(Cause::OutOfRange, at);
+  if (kind == TypeKind::Float) {
+    const float factor = float_from_word(x);
+    return word_from_float(multiply_in_turn(1.0F, exponent, meter, [=](float product) { return product * factor; }));
+  }
+  return multiply_in_turn(kind == TypeKind::Fixed ? kFixedOne : Word{1}, exponent, meter,
+                          [=](Word product) { return binary(Operator::Multiply, kind, product, x, at); });
+}
+
+Word convert_number(TypeKind from, const Type& to, Word x, Span at) {
+  if (to.is(TypeKind::Bool)) return x != 0;
+  if (to.is(TypeKind::Fixed)) return to.is(from) ? x : to_fixed(from, x, at);
+  if (to.is(TypeKind::Float)) return to.is(from) ? x : word_from_float(to_float(from, x));
+  const Word whole = to_whole(from, x, at);
+  if (!fits(to, whole)) fault(Cause::OutOfRange, at);
+  return whole;
+}
+
+Wide draw(uint64_t& state, Wide choices) {
+  state += 0x9E3779B97F4A7C15;
+  uint64_t next = state;
+  next = (next ^ next >> 30) * 0xBF58476D1CE4E5B9;
+  next = (next ^ next >> 27) * 0x94D049BB133111EB;
+  next ^= next >> 31;
+  return static_cast<Wide>(next * static_cast<unsigned __int128>(choices) >> 64);
+}
+
+}  // namespace relc::interp

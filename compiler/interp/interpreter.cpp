@@ -1,0 +1,222 @@
+// Puts the machine and its store behind the engine interface, and evaluates constants with them.
+#include "compiler/interp/interpreter.h"
+
+#include <algorithm>
+#include <memory>
+
+#include "compiler/interp/machine.h"
+#include "compiler/interp/tracer.h"
+#include "compiler/schema/schema.h"
+#include "runtime/engine/world_hash.h"
+
+namespace relc {
+namespace {
+
+using interp::Object;
+using interp::Store;
+
+constexpr int64_t kStepsForAConstant = 100'000'000;
+
+/// Lets standard containers draw on a `rel::Allocator`.
+class WorldMemory final : public std::pmr::memory_resource {
+ public:
+  explicit WorldMemory(const rel::Allocator& source) : allocator(source) {}
+
+  rel::Allocator allocator;
+
+ private:
+  void* do_allocate(size_t size, size_t /*alignment*/) override {
+    void* block = allocator.allocate(allocator.user, size);
+    if (block == nullptr) throw std::bad_alloc();
+    return block;
+  }
+  void do_deallocate(void* block, size_t size, size_t /*alignment*/) override {
+    allocator.release(allocator.user, block, size);
+  }
+  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+};
+
+/// Whether `code` ran to its end.
+template <typename Code>
+bool finds_memory(Code code) {
+  try {
+    code();
+    return true;
+  } catch (const std::bad_alloc&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+class Interpreter::World final : public rel::Engine {
+ public:
+  World(const Interpreter& rules, const rel::Allocator& allocator)
+      : rules_(rules),
+        program_(rules.program_),
+        memory_(allocator),
+        store_(std::make_unique<Store>(rules.shape_, &memory_)),
+        messages_{std::pmr::vector<Word>(&memory_), std::pmr::vector<Word>(&memory_)},
+        output_(&memory_),
+        holes_(&memory_) {
+    if (rules.options_.trace) tracer_.emplace(program_, rules.schema(), messages_, rules.options_.trace);
+  }
+
+  const rel::Schema& schema() const override { return rules_.schema(); }
+  rel::Allocator allocator() const override { return memory_.allocator; }
+
+  rel::Status call(int32_t index, rel::CallMode mode, const Word* arguments, Word* result) override {
+    const Function& function = program_.functions[index];
+    messages_.output.clear();
+    messages_.holes.clear();
+    interp::Machine machine(program_, *store_, layouts_, messages_, {rules_.options_.steps, rules_.options_.interrupt},
+                            tracer_ ? &*tracer_ : nullptr);
+    const std::optional<interp::Failure> failure = machine.run(function, mode, arguments, result);
+    if (function.changes_world() && mode != rel::CallMode::Dry) output_.swap(messages_.output);
+    if (!failure) return rel::Status::Ok;
+    site_ = site_of(program_, *failure);
+    holes_.swap(messages_.holes);
+    return rel::status_of(failure->cause);
+  }
+
+  rel::Failure failure() const override { return {site_, {holes_.data(), holes_.size()}}; }
+  rel::Words output() const override { return {output_.data(), output_.size()}; }
+  Word next_id() const override { return store_->next_id; }
+  uint64_t random_state() const override { return store_->random_state; }
+
+  void read_global(int32_t global, Word* out) const override {
+    read_slot(*program_.globals[global].type, global_words(global), out);
+  }
+
+  int64_t count(int32_t type) const override { return static_cast<int64_t>(store_->objects(type).size()); }
+
+  void list(int32_t type, Word* out) const override {
+    for (const Object* object : store_->objects(type)) *out++ = object->id;
+  }
+
+  int32_t type_of(Word id) const override {
+    const Object* object = store_->find(id);
+    return object == nullptr ? -1 : object->type;
+  }
+
+  void read_object(int32_t type, Word id, Word* out) const override {
+    const Word* words = store_->find(id)->words.data();
+    for (const Field& field : program_.object_types[type].fields) {
+      read_slot(*field.type, words, out);
+      words += field.type->words;
+      out += field.type->words;
+    }
+  }
+
+  Word find_fact(int32_t relation, const Word* keys) const override {
+    const Object* fact = store_->find_fact(relation, keys);
+    return fact == nullptr ? 0 : fact->id;
+  }
+
+  uint64_t hash() const override {
+    rel::WorldHash hash(next_id(), random_state());
+    const Word* word = store_->globals();
+    for (const Global& global : program_.globals) {
+      for (int64_t i = 0; i < global.type->words; ++i) hash.add_global_word(hashed_word(*global.type, *word++));
+    }
+    std::vector<Word> row;
+    for_each_object([&](const Object& object) {
+      row.clear();
+      for (const Field& field : program_.object_types[object.type].fields) {
+        for (int64_t i = 0; i < field.type->words; ++i)
+          row.push_back(hashed_word(*field.type, object.words[row.size()]));
+      }
+      hash.add_object(object.type, object.id, row.data(), static_cast<int64_t>(row.size()));
+    });
+    return hash.finish();
+  }
+
+  rel::Engine* make_blank() const override { return rules_.make_blank(memory_.allocator); }
+  void destroy() override { delete this; }
+
+  bool copy_from(const rel::Engine& other) override {
+    const auto& original = static_cast<const World&>(other);
+    return finds_memory([&] {
+      auto copy = std::make_unique<Store>(rules_.shape_, &memory_);
+      copy->next_id = original.next_id();
+      copy->random_state = original.random_state();
+      std::copy_n(original.store_->globals(), rules_.shape_.globals.initial.size(), copy->globals());
+      original.for_each_object([&](const Object& object) { copy->add(object.type, object.id, object.words.data()); });
+      store_ = std::move(copy);
+    });
+  }
+
+  void set_counters(Word next_id, uint64_t random_state) override {
+    store_->next_id = next_id;
+    store_->random_state = random_state;
+  }
+
+  void write_global(int32_t global, const Word* value) override {
+    std::copy_n(value, program_.globals[global].type->words, global_words(global));
+  }
+
+  bool add_object(int32_t type, Word id, const Word* fields) override {
+    return finds_memory([&] { store_->add(type, id, fields); });
+  }
+
+ private:
+  Word* global_words(int32_t global) const { return store_->globals() + rules_.shape_.globals.offsets[global]; }
+
+  Word visible_word(const Type& type, Word word) const {
+    return type.scalar()->is(TypeKind::Reference) && store_->find(word) == nullptr ? 0 : word;
+  }
+
+  Word hashed_word(const Type& type, Word word) const {
+    return type.scalar()->is(TypeKind::Float) ? rel::canonical_float(word) : visible_word(type, word);
+  }
+
+  void read_slot(const Type& type, const Word* words, Word* out) const {
+    for (int64_t i = 0; i < type.words; ++i) out[i] = visible_word(type, words[i]);
+  }
+
+  template <typename Visit>
+  void for_each_object(Visit visit) const {
+    for (size_t type = 0; type < program_.object_types.size(); ++type) {
+      for (const Object* object : store_->objects(static_cast<int32_t>(type))) visit(*object);
+    }
+  }
+
+  const Interpreter& rules_;
+  const Program& program_;
+  WorldMemory memory_;
+  std::unique_ptr<Store> store_;
+  interp::FrameLayouts layouts_;
+  interp::Messages messages_;  ///< Of the call under way.
+  std::optional<interp::Tracer> tracer_;
+  std::pmr::vector<Word> output_;
+  std::pmr::vector<Word> holes_;
+  rel::Site site_;
+};
+
+Interpreter::Interpreter(const Program& program, InterpreterOptions options)
+    : program_(program),
+      options_(std::move(options)),
+      schema_(build_schema(program)),
+      shape_(interp::shape_of(program)) {}
+
+rel::Engine* Interpreter::make_blank(const rel::Allocator& allocator) const {
+  rel::Engine* world = nullptr;
+  finds_memory([&] { world = new World(*this, allocator); });
+  return world;
+}
+
+ConstantValue evaluate_constant(const Program& program, const Function& function) {
+  const interp::WorldShape nothing;
+  Store store(nothing, std::pmr::new_delete_resource());
+  interp::FrameLayouts layouts;
+  interp::Messages messages;
+  interp::Machine machine(program, store, layouts, messages, {kStepsForAConstant, nullptr}, nullptr);
+  ConstantValue value{.words = std::vector<Word>(function.result->words)};
+  if (const auto failure = machine.run(function, rel::CallMode::Commit, nullptr, value.words.data())) {
+    value.cause = failure->cause;
+    value.at = failure->at;
+  }
+  return value;
+}
+
+}  // namespace relc

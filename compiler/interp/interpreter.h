@@ -1,0 +1,50 @@
+// The reference interpreter: the plain meaning of a checked program, against which every other engine is judged.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <string_view>
+
+#include "compiler/interp/shape.h"
+#include "compiler/schema/block_writer.h"
+#include "compiler/sema/check.h"
+#include "compiler/sema/program.h"
+#include "runtime/engine/engine.h"
+
+namespace relc {
+
+/// Takes one line, without its end.
+using TraceSink = std::function<void(std::string_view)>;
+
+struct InterpreterOptions {
+  /// A step is a statement, a call, a turn of a loop, or an operation on one scalar. A call from outside that needs
+  /// more ends with `Cause::Interrupted`, as does one that finds `interrupt` raised.
+  int64_t steps = std::numeric_limits<int64_t>::max();
+  const std::atomic<int32_t>* interrupt = nullptr;
+  TraceSink trace;
+};
+
+/// The program must outlive it, and it must outlive its worlds.
+class Interpreter {
+ public:
+  explicit Interpreter(const Program& program, InterpreterOptions options = {});
+
+  const rel::Schema& schema() const { return schema_.root<rel::Schema>(); }
+  /// As `rel::Engine::make_blank`.
+  rel::Engine* make_blank(const rel::Allocator& allocator = {}) const;
+
+ private:
+  class World;
+
+  const Program& program_;
+  InterpreterOptions options_;
+  DataBlock schema_;
+  interp::WorldShape shape_;
+};
+
+/// The checker's `ConstantEvaluator`.
+ConstantValue evaluate_constant(const Program& program, const Function& function);
+
+}  // namespace relc

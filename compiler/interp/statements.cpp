@@ -1,0 +1,202 @@
+// Executes statements, and finds and writes their places.
+#include <algorithm>
+#include <deque>
+
+#include "compiler/interp/machine.h"
+#include "compiler/interp/tracer.h"
+#include "compiler/interp/walk.h"
+#include "compiler/sema/walk.h"
+
+namespace relc::interp {
+namespace {
+
+bool may_leave_early(const Block& body) {
+  bool may_leave = false;
+  walk_statements(body, [&](const Stmt& stmt) {
+    may_leave = may_leave || stmt.kind == StmtKind::Break || stmt.kind == StmtKind::Return;
+  });
+  return may_leave;
+}
+
+auto slot_of(const Place& place) { return std::tuple(place.root->kind, place.owner, place.root->index, place.offset); }
+
+}  // namespace
+
+void check_range(const Type& type, const Word* words, Span at) {
+  const Type& scalar = *type.scalar();
+  for (int64_t i = 0; i < type.words; ++i) {
+    if (!fits(scalar, words[i])) fault(Cause::OutOfRange, at);
+  }
+}
+
+Machine::Flow Machine::execute(const Block& block) {
+  for (const Stmt* stmt : block) {
+    if (const Flow flow = execute(*stmt); flow != Flow::Next) return flow;
+  }
+  return Flow::Next;
+}
+
+Machine::Flow Machine::execute(const Stmt& stmt) {
+  meter_.spend(1);
+  switch (stmt.kind) {
+    case StmtKind::If: return execute(scalar(*stmt.values[0]) != 0 ? stmt.body : stmt.otherwise);
+    case StmtKind::For:
+    case StmtKind::Repeat: return loop(stmt);
+    case StmtKind::Break: return Flow::Break;
+    case StmtKind::Continue: return Flow::Continue;
+    case StmtKind::Return:
+      if (stmt.values.empty()) return Flow::Return;
+      evaluate(*stmt.values[0], frame_->result);
+      check_range(*frame_->function.result, frame_->result, stmt.span);
+      return Flow::Return;
+    case StmtKind::Require:
+    case StmtKind::Expect: return scalar(*stmt.values[0]) != 0 ? Flow::Next : refuse(stmt);
+    case StmtKind::Let: declare(stmt); break;
+    case StmtKind::Assign: assign(stmt); break;
+    case StmtKind::Update: update(stmt); break;
+    case StmtKind::Apply: apply(stmt); break;
+    case StmtKind::Erase: erase(scalar(*stmt.values[0]), stmt.span); break;
+    case StmtKind::EraseMatches: {
+      Walk matches(*this, stmt.clause);
+      while (const Word fact = matches.next_object()) erase(fact, stmt.span);
+      break;
+    }
+    case StmtKind::Emit:
+    case StmtKind::Print: send(stmt); break;
+    case StmtKind::Evaluate: evaluate(*stmt.values[0], Value(stmt.values[0]->type->words).data()); break;
+    case StmtKind::ExpectFault: expect_fault(stmt); break;
+  }
+  return Flow::Next;
+}
+
+Machine::Flow Machine::loop(const Stmt& stmt) {
+  Flow flow = Flow::Next;
+  const auto turn = [&] {
+    flow = execute(stmt.body);
+    return flow == Flow::Next || flow == Flow::Continue;
+  };
+  // A loop that is sure to use up the steps says so at once.
+  const auto look_ahead = [&](Wide turns) {
+    if (!meter_.can_afford(turns) && !may_leave_early(stmt.body)) fault(Cause::Interrupted, {});
+  };
+  if (stmt.kind == StmtKind::For) {
+    Walk walk(*this, stmt.clause);
+    if (stmt.clause.kind == SourceKind::Range) look_ahead(walk.size());
+    while (walk.next() && turn()) {
+    }
+  } else {
+    const Word turns = scalar(*stmt.values[0]);
+    look_ahead(turns);
+    for (Word done = 0; done < turns && turn(); ++done) meter_.spend(1);
+  }
+  return flow == Flow::Break || flow == Flow::Continue ? Flow::Next : flow;
+}
+
+void Machine::declare(const Stmt& stmt) {
+  const Type& type = frame_->local_type(stmt.local);
+  Word* local = frame_->local(stmt.local);
+  if (stmt.values.empty()) {
+    meter_.spend_on_copy(type.words);
+    std::fill_n(local, type.words, type.zero());
+    return;
+  }
+  evaluate(*stmt.values[0], local);
+  check_range(type, local, stmt.span);
+}
+
+void Machine::assign(const Stmt& stmt) {
+  if (stmt.places.size() == 1) {
+    const Place place = find_place(*stmt.places[0]);
+    const Value value(place.type->words);
+    evaluate(*stmt.values[0], value.data());
+    store(place, value.data(), stmt.span);
+    return;
+  }
+  std::vector<Place> places;
+  for (const Expr* place : stmt.places) places.push_back(find_place(*place));
+  std::deque<Value> values;
+  for (const Expr* value : stmt.values) evaluate(*value, values.emplace_back(value->type->words).data());
+  for (size_t i = 0; i < places.size(); ++i) store(places[i], values[i].data(), stmt.span);
+}
+
+void Machine::update(const Stmt& stmt) {
+  const Place place = find_place(*stmt.places[0]);
+  evaluate(*stmt.values[0], frame_->local(stmt.local));
+  copy(words_at(place, stmt.span), *place.type, frame_->local(stmt.old_local));
+  const Value value(place.type->words);
+  evaluate(*stmt.values[1], value.data());
+  store(place, value.data(), stmt.span);
+}
+
+void Machine::apply(const Stmt& stmt) {
+  const auto& [entries, stores, erasures] = stmt.apply;
+  std::vector<bool> is_stored(entries.size());
+  for (const Apply::Store& row : stores) is_stored[row.entry] = true;
+  std::vector<Place> places(entries.size());
+  for (size_t i = 0; i < entries.size(); ++i) {
+    if (is_stored[i]) places[i] = find_place(*entries[i].value);
+    *frame_->local(entries[i].local) = is_stored[i] ? *words_at(places[i], stmt.span) : scalar(*entries[i].value);
+  }
+  std::vector<Word> values;
+  for (const Apply::Store& row : stores) values.push_back(scalar(*row.value));
+  std::set<decltype(slot_of(places[0]))> slots;
+  for (const Apply::Store& row : stores) {
+    if (!slots.insert(slot_of(places[row.entry])).second) fault(Cause::SameSlot, stmt.span);
+  }
+  for (size_t i = 0; i < stores.size(); ++i) store(places[stores[i].entry], &values[i], stmt.span);
+  for (const int32_t entry : erasures) erase(*frame_->local(entries[entry].local), stmt.span);
+}
+
+void Machine::send(const Stmt& stmt) {
+  const bool is_event = stmt.kind == StmtKind::Emit;
+  std::vector<Word> record{is_event ? rel::event_tag(stmt.index) : rel::print_tag(stmt.index)};
+  for (const Expr* value : stmt.values) {
+    record.resize(record.size() + value->type->words);
+    evaluate(*value, &record[record.size() - value->type->words]);
+  }
+  Word* next = record.data() + 1;
+  for (size_t i = 0; i < stmt.values.size(); ++i) {
+    const Type& type = is_event ? *program_.events[stmt.index].fields[i].type : *stmt.values[i]->type;
+    drop_dead_references(type, next);
+    check_range(type, next, stmt.span);
+    next += type.words;
+  }
+  messages_.output.insert(messages_.output.end(), record.begin(), record.end());
+  if (tracer_ != nullptr) tracer_->sent(record, stmt.span);
+}
+
+Place Machine::find_place(const Expr& expr) {
+  if (expr.kind == ExprKind::Local) return {.root = &expr, .type = &frame_->local_type(expr.index)};
+  if (expr.kind == ExprKind::Global) return {.root = &expr, .type = program_.globals[expr.index].type};
+  if (expr.kind == ExprKind::Field) {
+    const Object* object = store_.find(scalar(*expr.operands[0]));
+    if (object == nullptr) fault(Cause::None, expr.at);
+    return {.root = &expr, .owner = object->id, .type = program_.object_types[object->type].fields[expr.index].type};
+  }
+  Place place = find_place(*expr.operands[0]);
+  place.offset += element_offset(expr);
+  place.type = place.type->element;
+  return place;
+}
+
+Word* Machine::words_at(const Place& place, Span at) {
+  const int32_t index = place.root->index;
+  if (place.root->kind == ExprKind::Local) return frame_->local(index) + place.offset;
+  if (place.owner == 0) return store_.globals() + store_.shape().globals.offsets[index] + place.offset;
+  Object* object = store_.find(place.owner);
+  if (object == nullptr) fault(Cause::None, at);
+  return &object->words[store_.shape().types[object->type].offsets[index] + place.offset];
+}
+
+void Machine::store(const Place& place, const Word* value, Span at) {
+  Word* words = words_at(place, at);
+  check_range(*place.type, value, at);
+  if (place.root->kind == ExprKind::Local) {
+    copy(value, *place.type, words);
+    return;
+  }
+  if (tracer_ != nullptr) tracer_->wrote(place, store_.find(place.owner), words, value, at);
+  for (int64_t i = 0; i < place.type->words; ++i) store_.write(place.owner, words[i], value[i]);
+}
+
+}  // namespace relc::interp

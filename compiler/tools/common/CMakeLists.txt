@@ -1,0 +1,1 @@
+relc_component(tool_common DEPENDS driver)

@@ -1,0 +1,34 @@
+// What the commands that take a source file have in common.
+#pragma once
+
+#include <cstdio>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/driver/front.h"
+#include "compiler/driver/rules.h"
+#include "compiler/tools/command.h"
+
+namespace relc {
+
+void write_to(std::FILE* stream, std::string_view text);
+/// Writes its diagnostics to standard error.
+void report_diagnostics(const Compilation& compilation);
+/// Compiles the file and reports its diagnostics. Null if there was an error.
+std::shared_ptr<const Program> compile_and_report(const std::string& path);
+
+/// `--engine` and `-O`.
+class EngineChoice {
+ public:
+  /// Returns `options` and then its own, which point into this object.
+  std::vector<Option> after(std::vector<Option> options);
+  RulesOptions rules_options() const;
+
+ private:
+  std::string engine_ = "jit";
+  std::string level_ = "2";
+};
+
+}  // namespace relc

@@ -1,0 +1,60 @@
+// `relc run`: the console, on the JIT or the interpreter.
+#include "compiler/tools/common/input.h"
+#include "runtime/console/main.h"
+
+namespace relc {
+namespace {
+
+struct RunOptions {
+  std::string file;
+  std::string script = "-";
+  std::string load;
+  bool has_load = false;
+  uint64_t seed = 0;
+  bool trace = false;
+  EngineChoice engine;
+};
+
+void write_trace_line(std::string_view line) {
+  std::fflush(stdout);
+  write_to(stderr, concat("trace: ", line, '\n'));
+}
+
+ExitStatus run_game(const RunOptions& options) {
+  const std::shared_ptr<const Program> program = compile_and_report(options.file);
+  if (program == nullptr) return ExitStatus::Failure;
+  RulesOptions rules_options = options.engine.rules_options();
+  if (options.trace) rules_options.trace = write_trace_line;
+  const std::unique_ptr<Rules> rules = load_rules(program, rules_options);
+  const World world = rules->make_blank();
+  if (world == nullptr) {
+    write_to(stderr, "error: there is no memory for a world\n");
+    return ExitStatus::Failure;
+  }
+  return static_cast<ExitStatus>(rel::run_console(*world, {.script = options.script.c_str(),
+                                                           .load = options.has_load ? options.load.c_str() : nullptr,
+                                                           .seed = options.seed}));
+}
+
+}  // namespace
+
+Command run_command() {
+  auto options = std::make_shared<RunOptions>();
+  return {"run", "Play a game at the console",
+          options->engine.after({
+              {.names = "FILE", .help = "The rules", .text = &options->file, .required = true},
+              {.names = "SCRIPT", .help = "Console commands, or - for standard input", .text = &options->script},
+              {.names = "--seed", .help = "Seed the random generator", .bits = &options->seed, .value_name = "N"},
+              {.names = "--load",
+               .help = "Start from a save",
+               .text = &options->load,
+               .value_name = "SAVE",
+               .given = &options->has_load},
+              {.names = "--trace",
+               .help = "Show each call, write and print on standard error; runs on the interpreter",
+               .flag = &options->trace},
+          }),
+          [options] { return run_game(*options); }};
+}
+
+}  // namespace relc
