@@ -10,8 +10,8 @@
 
 namespace rel {
 
-/// How `:save` and `:load` reach files, with the signatures of `read_file` and `write_file`. Without them, as in a
-/// browser or a fuzzer, those commands are errors.
+/// How `:save` and `:load` reach files, in the manner of `read_file` and `write_file`. Without them, as in a browser or
+/// a fuzzer, those commands are errors.
 struct ConsoleFiles {
   int (*read)(const char* path, TextBuffer& out) = nullptr;
   int (*write)(const char* path, Chars contents) = nullptr;
@@ -29,6 +29,10 @@ enum class Answer : uint8_t {
 /// Whether it makes the exit status 1.
 constexpr bool is_failure(Answer answer) { return answer >= Answer::Fault && answer != Answer::Quit; }
 
+/// Each appends the line that says so.
+Answer answer_failure(const Schema& schema, const Failure& failure, TextBuffer& out);
+Answer answer_out_of_memory(const Schema& schema, TextBuffer& out);
+
 class Console {
  public:
   /// The world outlives the console.
@@ -36,15 +40,33 @@ class Console {
 
   /// Carries out one line of UTF-8, and appends the lines of its answer to `out`.
   Answer run(Chars line, TextBuffer& out);
-  /// As `:load`, but on failure only the cause is appended, and on success nothing.
-  bool load(Chars path, bool drop, TextBuffer& cause);
+  /// As `:load`, but on success nothing is appended.
+  Answer load(Chars path, bool drop, TextBuffer& out);
+
+  struct Command {
+    const char* name;
+    const char* operands;
+    const char* help;
+    Answer (Console::*run)(Chars operands, TextBuffer& out);
+  };
+  /// The commands that start with a colon. The last has no name.
+  static const Command* commands();
 
  private:
-  Answer run_command(Chars name, Chars rest, TextBuffer& out);
-  Answer run_file_command(bool saving, Chars rest, TextBuffer& out);
-  Answer snapshot(TextBuffer& out);
-  Answer restore(TextBuffer& out);
-  bool save(Chars path, TextBuffer& cause);
+  Answer run_command(Chars name, Chars operands, TextBuffer& out);
+  Answer repeat(Chars operands, TextBuffer& out);
+  Answer moves(Chars operands, TextBuffer& out);
+  Answer dump(Chars operands, TextBuffer& out);
+  Answer table(Chars operands, TextBuffer& out);
+  Answer column(Chars operands, TextBuffer& out);
+  Answer hash(Chars operands, TextBuffer& out);
+  Answer snapshot(Chars operands, TextBuffer& out);
+  Answer restore(Chars operands, TextBuffer& out);
+  Answer save(Chars operands, TextBuffer& out);
+  Answer load(Chars operands, TextBuffer& out);
+  Answer help(Chars operands, TextBuffer& out);
+  Answer quit(Chars operands, TextBuffer& out);
+  Answer unless_out_of_memory(bool done, TextBuffer& out) const;
 
   Engine& world_;
   ConsoleFiles files_;

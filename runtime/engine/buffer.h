@@ -33,9 +33,10 @@ class Buffer {
   const T& operator[](size_t index) const { return items_[index]; }
   T& back() { return items_[size_ - 1]; }
 
-  /// Keeps the memory, and forgets a failure.
-  void clear() {
-    size_ = 0;
+  void clear() { retract(0); }
+  /// Goes back to an earlier size, and forgets a failure since then. Keeps the memory.
+  void retract(size_t size) {
+    size_ = size;
     failed_ = false;
   }
   void truncate(size_t size) { size_ = size; }

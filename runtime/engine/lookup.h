@@ -15,9 +15,10 @@ Chars name_of(const T& declaration) {
   return declaration.name;
 }
 
-/// The index of the first item with this name, or -1.
+/// The index of the first item with this name, or -1. The item at `likely` is tried before the rest.
 template <typename T>
-int32_t find_named(const List<T>& list, Chars name) {
+int32_t find_named(const List<T>& list, Chars name, int32_t likely = 0) {
+  if (likely < list.size && name_of(list[likely]) == name) return likely;
   for (int32_t index = 0; index < list.size; ++index) {
     if (name_of(list[index]) == name) return index;
   }
@@ -26,6 +27,8 @@ int32_t find_named(const List<T>& list, Chars name) {
 
 /// Whether users know it by its name: not a test, an initialiser or something of the compiler's.
 inline bool is_named(const FunctionInfo& function) { return function.kind <= FunctionKind::Action; }
+
+inline bool is_public(const FunctionInfo& function) { return is_named(function) && function.is_private == 0; }
 
 /// The named function, private or not, or -1. With an `owner`, a formula of that object type.
 inline int32_t find_function(const Schema& schema, Chars name, int32_t owner = -1) {
@@ -47,6 +50,22 @@ inline size_t words_of(const TypeInfo& type) { return static_cast<size_t>(type.w
 inline bool in_range(const TypeInfo& scalar, Word word) {
   if (scalar.kind == ValueKind::Float || scalar.kind == ValueKind::Reference) return true;
   return word >= scalar.low.get() && word <= scalar.high.get();
+}
+
+inline bool is_range(const TypeInfo& type) {
+  return type.kind == ValueKind::Int && !(in_range(type, INT64_MIN) && in_range(type, INT64_MAX));
+}
+
+/// A `bool` counts, as an int of 0 or 1.
+inline bool is_number(const TypeInfo& type) { return type.kind >= ValueKind::Int && type.kind <= ValueKind::Bool; }
+inline ValueKind number_kind(const TypeInfo& type) { return type.kind == ValueKind::Bool ? ValueKind::Int : type.kind; }
+
+/// A scalar type that need not be in any schema's list.
+inline TypeInfo scalar_type(ValueKind kind, int32_t declaration = -1, Word low = INT64_MIN, Word high = INT64_MAX) {
+  const auto split = [](Word word) {
+    return SplitWord{static_cast<uint32_t>(word), static_cast<uint32_t>(static_cast<uint64_t>(word) >> 32)};
+  };
+  return {kind, split(low), split(high), declaration, -1, 0, -1, 1};
 }
 
 inline Word zero_of(const TypeInfo& scalar) { return in_range(scalar, 0) ? 0 : scalar.low.get(); }

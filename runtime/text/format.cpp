@@ -58,10 +58,7 @@ void write_value(TextBuffer& out, const Schema& schema, const TypeInfo& type, co
 void write_type(TextBuffer& out, const Schema& schema, const TypeInfo& type) {
   switch (type.kind) {
     case ValueKind::Void: out << "nothing"; break;
-    case ValueKind::Int:
-      in_range(type, INT64_MIN) && in_range(type, INT64_MAX) ? out << "int"
-                                                             : out << type.low.get() << "..=" << type.high.get();
-      break;
+    case ValueKind::Int: is_range(type) ? out << type.low.get() << "..=" << type.high.get() : out << "int"; break;
     case ValueKind::Fixed: out << "fixed"; break;
     case ValueKind::Float: out << "float"; break;
     case ValueKind::Bool: out << "bool"; break;
@@ -133,6 +130,16 @@ void write_output(TextBuffer& out, const Schema& schema, Words output) {
     }
     out << '\n';
   }
+}
+
+TextBuffer& write_quoted(TextBuffer& out, Chars text) {
+  constexpr size_t kShown = 40;
+  out << '`';
+  size_t at = 0;
+  for (; at < text.size && at < kShown && text[at] != '\n'; ++at) {
+    out << (text[at] >= ' ' && text[at] <= '~' ? text[at] : '?');
+  }
+  return out << (at == kShown && text.size > kShown ? "...`" : "`");
 }
 
 const char* fault_name(Cause cause) {

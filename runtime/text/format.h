@@ -28,6 +28,9 @@ size_t record_words(const Schema& schema, Word tag);
 /// A line for each print and event.
 void write_output(TextBuffer& out, const Schema& schema, Words output);
 
+/// Text from outside, between backticks, shortened and with nothing that could upset a terminal.
+TextBuffer& write_quoted(TextBuffer& out, Chars text);
+
 /// `overflow`, `divide by zero` and so on; empty for a cause that comes with a text.
 const char* fault_name(Cause cause);
 /// The reason for a refusal or failed expectation, or the kind of a fault.

@@ -10,6 +10,30 @@ namespace rel {
 /// With its quotes. `<` is escaped too, so the result is safe inside an HTML script.
 void write_json_string(TextBuffer& out, Chars text);
 
+/// `write` gives each item.
+template <typename Items, typename Write>
+void write_json_array(TextBuffer& out, const Items& items, Write write) {
+  out << '[';
+  for (const auto& item : items) {
+    if (&item != items.begin()) out << ',';
+    write(item);
+  }
+  out << ']';
+}
+
+/// The keys are the items' names, and `write` gives each one's value.
+template <typename T, typename Write>
+void write_json_object(TextBuffer& out, const List<T>& items, Write write) {
+  out << '{';
+  for (const T& item : items) {
+    if (&item != items.begin()) out << ',';
+    write_json_string(out, item.name);
+    out << ':';
+    write(item);
+  }
+  out << '}';
+}
+
 enum class LongNumbers : uint8_t {
   Bare,
   Quoted,  ///< Those of more than 15 digits, which JavaScript would round, become strings.

@@ -219,9 +219,17 @@ void write_float(TextBuffer& out, Word bits) {
   }
 }
 
-Parsed parse_number(Chars text, ValueKind kind, Word& out) {
+Parsed parse_number(Chars text, ValueKind kind, Word& out, bool negate) {
   Decimal decimal;
-  return scan_decimal(text, decimal) ? decimal_to(kind, decimal, out) : Parsed::Malformed;
+  if (!scan_decimal(text, decimal)) return Parsed::Malformed;
+  decimal.negative = decimal.negative != negate;
+  return decimal_to(kind, decimal, out);
+}
+
+bool parse_special_float(Chars text, Word& out) {
+  if (text != "nan" && text != "inf" && text != "-inf") return false;
+  out = text == "nan" ? kCanonicalNan : kFloatInfinity | (text == "inf" ? 0 : kFloatSign);
+  return true;
 }
 
 Parsed parse_unsigned(Chars text, unsigned base, uint64_t& out) {

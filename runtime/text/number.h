@@ -27,7 +27,10 @@ enum class Parsed : uint8_t {
 
 /// Reads all of `text` as an `Int`, `Fixed` or `Float`: a sign, digits, a fraction and an exponent, each but the digits
 /// optional, with `_` allowed among digits. A float is rounded once, to nearest even.
-Parsed parse_number(Chars text, ValueKind kind, Word& out);
+/// `negate` stands for a minus sign that the caller has already taken.
+Parsed parse_number(Chars text, ValueKind kind, Word& out, bool negate = false);
+/// `inf`, `-inf` or `nan`.
+bool parse_special_float(Chars text, Word& out);
 
 /// Reads all of `text` as digits of a base up to 16, with `_` allowed among them.
 Parsed parse_unsigned(Chars text, unsigned base, uint64_t& out);

@@ -1,0 +1,1 @@
+relc_component(runtime_save DEPENDS runtime_text)

@@ -1,0 +1,69 @@
+// Carries the values of an image's rows into the types of other rules, and notes what does not make it.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "runtime/engine/buffer.h"
+#include "runtime/engine/schema.h"
+#include "runtime/save/image.h"
+#include "runtime/text/text_buffer.h"
+
+namespace rel {
+
+/// What a load would lose. The first few losses are named and the rest counted.
+class Losses {
+ public:
+  explicit Losses(Allocator allocator) : text_(allocator), unnamed_(allocator) {}
+
+  /// Counts one, and returns where to describe it.
+  TextBuffer& add();
+  int64_t count() const { return count_; }
+  void write(TextBuffer& out) const;
+  bool failed() const { return text_.failed(); }
+
+ private:
+  static constexpr int64_t kNamed = 8;
+
+  TextBuffer text_;
+  TextBuffer unnamed_;
+  int64_t count_ = 0;
+};
+
+class Carrier {
+ public:
+  /// `fates` has, for each of the image's objects, its type under the rules, or -1 if it is dropped.
+  Carrier(const WorldImage& image, const Schema& rules, const Buffer<int32_t>& fates, Losses& losses)
+      : image_(image),
+        rules_(rules),
+        fates_(fates),
+        losses_(losses),
+        row_(fates.allocator()),
+        carried_(fates.allocator()) {}
+
+  /// Starts a row of defaults: an object type's, or for -1 the globals'. False without memory.
+  bool start_row(int32_t object_type);
+  /// Overwrites a slot of the row with all that fits of a saved one.
+  void carry(const ImageSlot& from, const SlotInfo& to);
+
+  Word* row() { return row_.data(); }
+  /// Whether a word of the row came from the image.
+  bool was_carried(size_t word) const { return carried_[word]; }
+
+ private:
+  void carry_value(const TypeInfo& from, size_t from_word, const TypeInfo& to, size_t to_word);
+  void carry_array(const TypeInfo& from, size_t from_word, const TypeInfo& to, size_t to_word);
+  bool convert(const TypeInfo& from, Word value, const TypeInfo& to, Word& out) const;
+  int32_t match_member(int32_t saved_enum, Word member, int32_t current_enum) const;
+  TextBuffer& lose(size_t from_word);
+
+  const WorldImage& image_;
+  const Schema& rules_;
+  const Buffer<int32_t>& fates_;
+  Losses& losses_;
+  Buffer<Word> row_;
+  Buffer<bool> carried_;
+  const ImageSlot* from_ = nullptr;
+};
+
+}  // namespace rel

@@ -1,0 +1,68 @@
+// A whole world as plain words, beside the schema that explains them. Dumps, saves and migration all go through one.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "runtime/engine/buffer.h"
+#include "runtime/engine/engine.h"
+#include "runtime/save/problem.h"
+#include "runtime/text/text_buffer.h"
+
+namespace rel {
+
+struct ImageObject {
+  Word id;
+  int32_t type;
+  size_t offset;  ///< Of its keys and fields in `WorldImage::words`.
+};
+
+/// A global, or a key or field of an object.
+struct ImageSlot {
+  const ImageObject* object;  ///< Null for a global.
+  const SlotInfo& info;
+  const TypeInfo& type;
+  const Word* words;
+};
+
+struct WorldImage {
+  explicit WorldImage(Allocator allocator = {}) : own_schema(allocator), words(allocator), objects(allocator) {}
+
+  /// Copies an engine's world, and points at its schema. False without memory.
+  bool capture(const Engine& engine);
+  /// Puts the objects that a save's reader added in order, and checks their IDs and every reference.
+  bool seal(Problem& problem);
+
+  const ImageObject* find(Word id) const;
+  /// The globals if `object` is null.
+  const List<SlotInfo>& slots_of(const ImageObject* object) const {
+    return object == nullptr ? schema->globals : schema->object_types[object->type].fields;
+  }
+  ImageSlot slot(const ImageObject* object, const SlotInfo& info) const {
+    return {object, info, schema->types[info.type],
+            words.data() + (object == nullptr ? 0 : object->offset) + info.offset};
+  }
+  /// Calls `visit` with null, for the globals, and then with each object, for as long as it returns true.
+  template <typename Visit>
+  bool each_row(Visit visit) const {
+    bool going = visit(static_cast<const ImageObject*>(nullptr));
+    for (size_t index = 0; going && index < objects.size(); ++index) going = visit(&objects[index]);
+    return going;
+  }
+
+  /// `Frog #3`.
+  TextBuffer& write_name(TextBuffer& out, const ImageObject& object) const;
+  /// `score` or `Frog #3.pos`.
+  TextBuffer& write_name(TextBuffer& out, const ImageObject* object, const SlotInfo& info) const;
+  /// One word of a slot, such as `Frog #3.pos[1]`.
+  TextBuffer& write_name(TextBuffer& out, const ImageSlot& slot, size_t word) const;
+
+  const Schema* schema = nullptr;
+  Buffer<char> own_schema;  ///< Holds `schema` if that came from a save. It then has enums, globals and types alone.
+  Word next_id = 1;
+  uint64_t random_state = 0;
+  Buffer<Word> words;           ///< The globals come first.
+  Buffer<ImageObject> objects;  ///< In ID order.
+};
+
+}  // namespace rel

@@ -1,0 +1,260 @@
+// Migration: decides which objects survive, carries every row over, and initialises new globals.
+#include "runtime/save/migrate.h"
+
+#include "runtime/engine/lookup.h"
+#include "runtime/engine/world.h"
+#include "runtime/save/carrier.h"
+#include "runtime/save/renames.h"
+#include "runtime/text/format.h"
+
+namespace rel {
+namespace {
+
+/// The keys that facts have taken. Each claim is a tag, which implies its length, and then that many words.
+class KeyClaims {
+ public:
+  explicit KeyClaims(Allocator allocator) : claims_(allocator), buckets_(allocator) {}
+
+  bool reserve(size_t claims) { return buckets_.assign(claims * 2 + 1); }
+  bool is_taken(Word tag, Words keys) { return bucket(tag, keys) != 0; }
+  bool take(Word tag, Words keys) {
+    size_t& place = bucket(tag, keys);
+    if (!claims_.push(tag) || !claims_.append(keys.data, keys.size)) return false;
+    place = claims_.size() - keys.size;
+    return true;
+  }
+
+ private:
+  /// Holds the place of a claim's keys, or 0.
+  size_t& bucket(Word tag, Words keys) {
+    const auto mix = [](uint64_t hash) { return (hash ^ hash >> 29) * 0xBF58476D1CE4E5B9; };
+    uint64_t hash = mix(static_cast<uint64_t>(tag));
+    for (size_t key = 0; key < keys.size; ++key) hash = mix(hash + static_cast<uint64_t>(keys.data[key]));
+    for (auto index = static_cast<size_t>((mix(hash) >> 16) % buckets_.size());;
+         index = (index + 1) % buckets_.size()) {
+      size_t& place = buckets_[index];
+      if (place == 0) return place;
+      if (claims_[place - 1] == tag && memcmp(&claims_[place], keys.data, keys.size * sizeof(Word)) == 0) return place;
+    }
+  }
+
+  Buffer<Word> claims_;
+  Buffer<size_t> buckets_;
+};
+
+class Migration {
+ public:
+  Migration(const WorldImage& image, Engine& blank, Problem& problem)
+      : image_(image),
+        saved_(*image.schema),
+        rules_(blank.schema()),
+        world_(blank),
+        problem_(problem),
+        types_(blank.allocator()),
+        fates_(blank.allocator()),
+        claims_(blank.allocator()),
+        losses_(blank.allocator()),
+        carrier_(image, rules_, fates_, losses_) {}
+
+  bool run(OnLoss on_loss) {
+    world_.set_counters(image_.next_id, image_.random_state);
+    if (!match_types() || !judge_facts() || !carry_objects() || !carry_globals()) return problem_.out_of_memory();
+    if (losses_.count() > 0 && on_loss == OnLoss::Refuse) {
+      if (losses_.failed()) return problem_.out_of_memory();
+      problem_.status = LoadStatus::WouldLose;
+      losses_.write(problem_.text << "data would be lost: ");
+      return false;
+    }
+    for (int32_t global = 0; global < rules_.globals.size; ++global) {
+      if (!initialise(global)) return false;
+    }
+    return true;
+  }
+
+ private:
+  static constexpr int32_t kUnmatched = -2;
+
+  NameMatcher<SlotInfo> field_matcher(int32_t saved_type, int32_t type) const {
+    const RecordInfo& saved = saved_.object_types[saved_type];
+    const RecordInfo& current = rules_.object_types[type];
+    return {rules_, saved.fields, current.fields, saved.name, current.name};
+  }
+
+  /// A type or field that is gone loses nothing unless there is an object of that type.
+  bool match_types() {
+    if (!types_.assign(static_cast<size_t>(saved_.object_types.size), kUnmatched)) return false;
+    for (const ImageObject& object : image_.objects) {
+      int32_t& type = types_[static_cast<size_t>(object.type)];
+      if (type == kUnmatched) type = match_type(object.type);
+      if (!fates_.push(type)) return false;
+    }
+    return true;
+  }
+
+  int32_t match_type(int32_t saved_type) {
+    const RecordInfo& saved = saved_.object_types[saved_type];
+    const int32_t type = NameMatcher<RecordInfo>(rules_, saved_.object_types, rules_.object_types)(saved_type);
+    if (type < 0) {
+      losses_.add() << "the type `" << saved.name << "` is gone";
+      return type;
+    }
+    const NameMatcher<SlotInfo> match = field_matcher(saved_type, type);
+    for (int32_t field = 0; field < saved.fields.size; ++field) {
+      if (match(field) < 0)
+        losses_.add() << "the field `" << saved.name << '.' << saved.fields[field].name << "` is gone";
+    }
+    return type;
+  }
+
+  /// Carries the saved fields that land among the first `slots` of the new type.
+  bool carry_object(const ImageObject& object, int32_t type, int32_t slots) {
+    if (!carrier_.start_row(type)) return false;
+    const NameMatcher<SlotInfo> match = field_matcher(object.type, type);
+    const List<SlotInfo>& fields = image_.slots_of(&object);
+    for (int32_t field = 0; field < fields.size; ++field) {
+      const int32_t target = match(field);
+      if (target < 0 || target >= slots) continue;
+      carrier_.carry(image_.slot(&object, fields[field]), rules_.object_types[type].fields[target]);
+    }
+    return true;
+  }
+
+  /// Calls `visit(tag, keys, slot)` for each claim of the fact in the carrier's row: first all its keys, with no slot,
+  /// and then each unique key. Stops when that returns false.
+  template <typename Visit>
+  bool each_claim(int32_t type, Visit visit) {
+    const RecordInfo& relation = rules_.object_types[type];
+    const Word tag = Word{type} << 32;
+    bool going = visit(tag, Words{carrier_.row(), static_cast<size_t>(relation.keys)}, nullptr);
+    for (int32_t key = 0; going && key < relation.keys; ++key) {
+      const SlotInfo& slot = relation.fields[key];
+      if (slot.mark != KeyMark::Plain) going = visit(tag + key + 1, Words{carrier_.row() + key, 1}, &slot);
+    }
+    return going;
+  }
+
+  /// A fact is younger than its keys, so one pass in ID order sees every cascade through.
+  bool judge_facts() {
+    size_t claims = 0;
+    for (const int32_t type : fates_) {
+      const int32_t keys = type < 0 ? 0 : rules_.object_types[type].keys;
+      claims += keys == 0 ? 0 : static_cast<size_t>(keys) + 1;
+    }
+    if (!claims_.reserve(claims)) return false;
+    for (size_t index = 0; index < fates_.size(); ++index) {
+      const int32_t type = fates_[index];
+      if (type < 0 || rules_.object_types[type].keys == 0) continue;
+      const int64_t before = losses_.count();
+      if (!carry_object(image_.objects[index], type, rules_.object_types[type].keys)) return false;
+      if (losses_.count() != before || !has_sound_keys(image_.objects[index], type)) {
+        fates_[index] = -1;
+      } else if (!each_claim(type, [&](Word tag, Words keys, const SlotInfo*) { return claims_.take(tag, keys); })) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  bool has_sound_keys(const ImageObject& fact, int32_t type) {
+    const auto lose_fact = [&]() -> TextBuffer& { return image_.write_name(losses_.add() << '`', fact) << "` has "; };
+    const RecordInfo& relation = rules_.object_types[type];
+    for (int32_t key = 0; key < relation.keys; ++key) {
+      const Word value = carrier_.row()[key];
+      if (rules_.types[relation.fields[key].type].kind != ValueKind::Reference) continue;
+      if (value != 0 && value < fact.id) continue;
+      lose_fact() << (value == 0 ? "none" : "an object no older than itself") << " for its key `"
+                  << relation.fields[key].name << '`';
+      return false;
+    }
+    return each_claim(type, [&](Word tag, Words keys, const SlotInfo* unique) {
+      if (!claims_.is_taken(tag, keys)) return true;
+      TextBuffer& text = lose_fact() << "the same ";
+      (unique == nullptr ? text << "keys" : text << "unique key `" << unique->name << '`') << " as an earlier fact";
+      return false;
+    });
+  }
+
+  bool carry_objects() {
+    for (size_t index = 0; index < fates_.size(); ++index) {
+      const ImageObject& object = image_.objects[index];
+      const int32_t type = fates_[index];
+      if (type < 0) continue;
+      if (!carry_object(object, type, INT32_MAX) || !world_.add_object(type, object.id, carrier_.row())) return false;
+    }
+    return true;
+  }
+
+  bool carry_globals() {
+    if (!carrier_.start_row(-1)) return false;
+    const NameMatcher<SlotInfo> match(rules_, saved_.globals, rules_.globals);
+    for (int32_t global = 0; global < saved_.globals.size; ++global) {
+      const int32_t target = match(global);
+      if (target < 0) {
+        losses_.add() << "the global `" << saved_.globals[global].name << "` is gone";
+      } else {
+        carrier_.carry(image_.slot(nullptr, saved_.globals[global]), rules_.globals[target]);
+      }
+    }
+    for (int32_t global = 0; global < rules_.globals.size; ++global) {
+      world_.write_global(global, carrier_.row() + rules_.globals[global].offset);
+    }
+    return true;
+  }
+
+  bool initialise(int32_t global) {
+    const SlotInfo& slot = rules_.globals[global];
+    const TypeInfo& type = rules_.types[slot.type];
+    size_t carried = 0;
+    for (size_t word = 0; word < words_of(type); ++word) {
+      carried += carrier_.was_carried(static_cast<size_t>(slot.offset) + word) ? 1U : 0U;
+    }
+    if (slot.initialiser < 0 || carried == words_of(type)) return true;
+    if (carried == 0) return run_initialiser(world_, slot);
+    return scalar_of(rules_, type).kind == ValueKind::Reference || initialise_new_elements(global);
+  }
+
+  bool run_initialiser(Engine& engine, const SlotInfo& global) {
+    if (engine.call(global.initialiser, CallMode::Commit, nullptr, nullptr) == Status::Ok) return true;
+    if (engine.failure().site.cause() == Cause::OutOfMemory) return problem_.out_of_memory();
+    write_failure(problem_.text << "the initialiser of `" << global.name << "` failed: ", rules_, engine.failure());
+    return problem_.invalid("");
+  }
+
+  /// The initialiser runs in a copy, because all that it does besides giving values was done when the game began.
+  bool initialise_new_elements(int32_t global) {
+    const SlotInfo& slot = rules_.globals[global];
+    const OwnedEngine copy(world_.make_blank());
+    Buffer<Word> value(world_.allocator());
+    if (!copy || !copy->copy_from(world_) || !value.assign(words_of(rules_.types[slot.type]))) {
+      return problem_.out_of_memory();
+    }
+    if (!run_initialiser(*copy, slot)) return false;
+    copy->read_global(global, value.data());
+    for (size_t word = 0, at = static_cast<size_t>(slot.offset); word < value.size(); ++word, ++at) {
+      if (carrier_.was_carried(at)) value[word] = carrier_.row()[at];
+    }
+    world_.write_global(global, value.data());
+    return true;
+  }
+
+  const WorldImage& image_;
+  const Schema& saved_;
+  const Schema& rules_;
+  Engine& world_;
+  Problem& problem_;
+  Buffer<int32_t> types_;  ///< The rules' type for each saved one.
+  Buffer<int32_t> fates_;
+  KeyClaims claims_;
+  Losses losses_;
+  Carrier carrier_;
+};
+
+}  // namespace
+
+bool migrate_image(const WorldImage& image, OnLoss on_loss, Engine& world, Problem& problem) {
+  const OwnedEngine fresh(world.make_blank());
+  if (!fresh) return problem.out_of_memory();
+  return Migration(image, *fresh, problem).run(on_loss) && (world.copy_from(*fresh) || problem.out_of_memory());
+}
+
+}  // namespace rel
