@@ -159,7 +159,9 @@ Answer Console::moves(Chars, TextBuffer& out) {
   return unless_out_of_memory(result == MoveList::Result::Ok, out);
 }
 
-Answer Console::dump(Chars, TextBuffer& out) { return unless_out_of_memory(save_world(world_, SaveForm::Dump, out), out); }
+Answer Console::dump(Chars, TextBuffer& out) {
+  return unless_out_of_memory(save_world(world_, SaveForm::Dump, out), out);
+}
 
 Answer Console::table(Chars, TextBuffer& out) {
   WorldImage image(world_.allocator());

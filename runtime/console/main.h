@@ -12,6 +12,7 @@ struct ConsoleOptions {
   const char* script = nullptr;  ///< Null or "-" for standard input.
   const char* load = nullptr;
   uint64_t seed = 0;
+  bool drop = false;  ///< As in `:load FILE --drop`.
 };
 
 /// The machine's own files.

@@ -67,7 +67,8 @@ bool Evaluator::read_number(const TypeInfo& hint, Value& value) {
   }
   if (parsed == Parsed::Ok) return set(value, scalar_type(kind), word);
   write_quoted(error_, text);
-  return parsed == Parsed::Malformed ? error(" is not a number") : name_type(" does not fit ", scalar_type(kind)).error("");
+  return parsed == Parsed::Malformed ? error(" is not a number")
+                                     : name_type(" does not fit ", scalar_type(kind)).error("");
 }
 
 bool Evaluator::read_id(Value& value) {
@@ -99,7 +100,8 @@ bool Evaluator::read_named(Chars name, const TypeInfo& hint, Value& value) {
 
 bool Evaluator::read_function(int32_t function, Value& value) {
   const FunctionInfo& info = schema_.functions[function];
-  if (changes_world(info.kind)) return error('`', Chars(info.name), "` changes the world, so it needs a line of its own");
+  if (changes_world(info.kind))
+    return error('`', Chars(info.name), "` changes the world, so it needs a line of its own");
   return read_arguments(info.name, info.parameters, info.parameters.size) && call_pure(function, value);
 }
 

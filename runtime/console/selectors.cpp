@@ -54,7 +54,8 @@ bool Evaluator::read_object_field(Chars name, Value& value) {
 
 int32_t Evaluator::type_with_field(Chars name) const {
   for (int32_t type = 0; type < schema_.object_types.size; ++type) {
-    if (find_named(schema_.object_types[type].fields, name) >= 0 || find_function(schema_, name, type) >= 0) return type;
+    if (find_named(schema_.object_types[type].fields, name) >= 0 || find_function(schema_, name, type) >= 0)
+      return type;
   }
   return -1;
 }
@@ -96,7 +97,8 @@ TypeInfo Evaluator::index_hint(const TypeInfo& array) const {
   const Chars name = Scanner(line_).name();
   if (array.declaration >= 0 && is_member_of(enum_type(array.declaration), name)) return enum_type(array.declaration);
   for (int32_t index = 0; index < schema_.enums.size; ++index) {
-    if (schema_.enums[index].members.size == array.length && is_member_of(enum_type(index), name)) return enum_type(index);
+    if (schema_.enums[index].members.size == array.length && is_member_of(enum_type(index), name))
+      return enum_type(index);
   }
   return array.declaration >= 0 && !name.empty() ? enum_type(array.declaration) : scalar_type(ValueKind::Int);
 }
