@@ -4,8 +4,8 @@
 // of -1 is none. A result called "ok" is 1, or 0 when memory ran out; the caller then faults, and rolls back.
 //
 // Only `rel_spawn`, `rel_insert`, `rel_reserve` and `rel_pin` move a table's columns or its unpinned rows, and only
-// those of their own table. Ending the outermost savepoint may move anything if it commits, and if it rolls back, the
-// columns of the tables that were spawned into.
+// those of their own table. The outermost commit may move anything, and so may the outermost rollback after
+// memory ran out.
 #pragma once
 
 #include <stdint.h>
@@ -21,7 +21,7 @@ REL_KERNEL int64_t rel_search_row(World* world, int64_t table, int64_t id);
 REL_KERNEL int64_t rel_make_room(World* world, int64_t table);
 REL_KERNEL int64_t rel_erase_cascading(World* world, int64_t table, int64_t row);
 REL_KERNEL int64_t rel_grow_journal(World* world, int64_t entries);
-REL_KERNEL int64_t rel_grow_words(World* world, Buffer<Word>* words);
+REL_KERNEL int64_t rel_grow_words(World* world, Stack<Word>* words);
 REL_KERNEL void rel_tidy(World* world);
 REL_KERNEL void rel_undo(World* world, Savepoint* savepoint);
 
@@ -31,7 +31,7 @@ REL_KERNEL void rel_undo(World* world, Savepoint* savepoint);
 REL_INLINE_KERNEL void* rel_globals(World* world, int64_t count, int64_t size) {
   return reinterpret_cast<char*>(world) - (count * static_cast<int64_t>(sizeof(Column)) + size);
 }
-/// Null while the table has never had a row.
+/// May be null while the table has no row.
 REL_INLINE_KERNEL void* rel_column(World* world, int64_t column) { return column_at(world, column).values.data; }
 /// Dead ones included.
 REL_INLINE_KERNEL int64_t rel_rows(World* world, int64_t table) { return table_at(world, table).rows; }
@@ -92,7 +92,7 @@ REL_ALWAYS_INLINE bool is_newborn(World* world, const Table& table, int64_t row)
 }
 
 REL_ALWAYS_INLINE bool push_undo(World* world, uint64_t place, uint64_t old) {
-  Buffer<Undo>& journal = world->journal;
+  Stack<Undo>& journal = world->journal;
   if (REL_UNLIKELY(journal.size == journal.capacity) && rel_grow_journal(world, 1) == 0) return false;
   journal.data[journal.size++] = {place, old};
   return true;
@@ -128,7 +128,7 @@ REL_INLINE_KERNEL int64_t rel_spawn(World* world, int64_t table) {
   }
   return append_row(rows, world->next_id++);
 }
-/// A hint that `rows` spawns or inserts follow. It never fails.
+/// A hint that `rows` spawns or inserts follow, with no erasure from the table between them. It never fails.
 REL_KERNEL void rel_reserve(World* world, int64_t table, int64_t rows);
 
 constexpr int64_t kInsertOutOfMemory = -1;
@@ -199,8 +199,9 @@ REL_INLINE_KERNEL void rel_commit(World* world, void* buffer) {
 /// failure's site and holes stay.
 REL_INLINE_KERNEL void rel_rollback(World* world, void* buffer, void* from, int64_t size) {
   auto* savepoint = static_cast<Savepoint*>(buffer);
-  if (world->journal.size != savepoint->journal_size || world->next_id != savepoint->next_id)
+  if (world->journal.size != savepoint->journal_size || world->next_id != savepoint->next_id || world->starved) {
     rel_undo(world, savepoint);
+  }
   memcpy(from, static_cast<char*>(buffer) + kSavepointBytes, static_cast<size_t>(size));
   world->random_state = savepoint->random_state;
   world->quiet = savepoint->quiet;
@@ -217,7 +218,7 @@ REL_INLINE_KERNEL int64_t rel_site(World* world) { return static_cast<int64_t>(w
 REL_INLINE_KERNEL int64_t rel_quiet(World* world) { return world->quiet; }
 REL_INLINE_KERNEL void rel_set_quiet(World* world, int64_t depth) { world->quiet = depth; }
 
-REL_ALWAYS_INLINE int64_t push_word(World* world, Buffer<Word>& words, Word word) {
+REL_ALWAYS_INLINE int64_t push_word(World* world, Stack<Word>& words, Word word) {
   if (REL_UNLIKELY(words.size == words.capacity) && rel_grow_words(world, &words) == 0) return 0;
   words.data[words.size++] = word;
   return 1;
@@ -233,14 +234,16 @@ REL_INLINE_KERNEL void rel_truncate_holes(World* world, int64_t words) {
 }
 
 // ---- Bounds. Each live value `v` of an integer column has `-bound - 1 <= v <= bound`, provided that generated code
-// widens or sets the bound for all that it stores there. The runtime does so for what it stores itself, keys aside.
+// widens or sets the bound for all that it stores there. The runtime does so for what it stores itself.
+
+REL_ALWAYS_INLINE int64_t magnitude_bits(int64_t value) { return value < 0 ? ~value : value; }
 
 REL_INLINE_KERNEL int64_t rel_bound(World* world, int64_t column) { return column_at(world, column).bound; }
 REL_INLINE_KERNEL void rel_set_bound(World* world, int64_t column, int64_t bound) {
   column_at(world, column).bound = bound;
 }
 REL_INLINE_KERNEL void rel_widen_bound(World* world, int64_t column, int64_t value) {
-  column_at(world, column).bound |= value < 0 ? ~value : value;
+  column_at(world, column).bound |= magnitude_bits(value);
 }
 /// Sets the bound from the live rows, and returns it.
 REL_KERNEL int64_t rel_measure_bound(World* world, int64_t column);

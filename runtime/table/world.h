@@ -16,12 +16,15 @@
 
 namespace rel {
 
+class Engine;
+
 constexpr int64_t kNoRow = -1;
 constexpr int64_t kUnknownBound = INT64_MAX;
 constexpr Word kNoId = INT64_MAX;  ///< Above every ID.
 
+/// Unlike a `Buffer` it has no allocator of its own, and generated code pushes onto it inline.
 template <typename T>
-struct Buffer {
+struct Stack {
   T* data = nullptr;
   size_t size = 0;
   size_t capacity = 0;
@@ -78,15 +81,15 @@ struct alignas(8) Column {
   bool indexed = false;
 };
 
-/// Which of 32 IDs in a run have a row, and the row of the first that does.
-struct IdPage {
+/// Maps the members of a run of 32 numbers to rows in a run.
+struct RankPage {
   uint32_t present;
-  int32_t row;
+  int32_t row;  ///< Of the first that is present.
 };
 
 /// Covers the rows `from_row..to_row`, and is brought up to date only by a lookup that needs it.
 struct IdMap {
-  Buffer<IdPage> pages;
+  Stack<RankPage> pages;
   Word first_id = 0;
   int64_t from_row = 0;
   int64_t to_row = 0;
@@ -104,6 +107,7 @@ struct alignas(8) Table {
   int64_t next_squeeze = 0;   ///< A pin looks for dead rows to drop only once the table has this many rows.
   SlotMap<FactSlot> by_keys;  ///< Of a relation with several keys.
   IdMap id_map;
+  Block kept;  ///< Room for a `RankPage` for each 32 rows, so that compacting needs no memory.
   int32_t first_column = 0;
   int32_t columns = 0;
   int32_t keys = 0;
@@ -114,8 +118,8 @@ struct alignas(8) Table {
 enum class UndoKind : uint8_t {
   Element,  ///< Of a column, at `index`.
   Erasure,  ///< Of row `index`. The number is a table's.
-  Column,   ///< Its first `index` rows, kept at word `old` of `World::saved_columns`.
-  Word,     ///< Of the world's block, at word `index`.
+  Saved,    ///< A column's first `index` rows, kept at word `old` of `World::saved_columns`.
+  Bytes,    ///< Eight of the world's block, at word `index`.
 };
 
 struct Undo {
@@ -155,25 +159,27 @@ struct alignas(8) World {
   uint64_t random_state = 0;
   Site site;
   int64_t quiet = 0;
-  Buffer<Word> output;
+  Stack<Word> output;
   Word spawned_from = kNoId;  ///< The first ID that the last commit could give out, or `kNoId` if it had no savepoint.
 
   Savepoint* savepoint = nullptr;  ///< The innermost.
   Word born_from = kNoId;          ///< Its `next_id`.
   uint64_t serial = 0;             ///< Of the latest savepoint.
-  Buffer<Undo> journal;
-  Buffer<Word> saved_columns;
+  Stack<Undo> journal;
+  Stack<Word> saved_columns;
   bool untidy = false;   ///< A row was erased or pinned since the last commit.
   bool starved = false;  ///< The open transaction ran out of memory.
   bool records_changes = false;
   const volatile int* interrupt = nullptr;
 
-  Buffer<Word> holes;
-  Buffer<Word> erased;  ///< By the last commit, if `records_changes`. It never has less room than the journal.
-  Buffer<RowOfTable> doomed;
+  Stack<Word> holes;
+  Stack<Word> erased;  ///< By the last commit, if `records_changes`. It never has less room than the journal.
+  Stack<RowOfTable> doomed;
   Block scratch;
   Block zeroed;
+  Block seen;  ///< The set with which the journal finds repeats.
 
+  Engine* engine = nullptr;
   const Rules* rules = nullptr;
   char* globals = nullptr;
   int64_t global_bytes = 0;
@@ -184,7 +190,7 @@ struct alignas(8) World {
 
   Allocator allocator;
   size_t memory_used = 0;
-  size_t memory_cap = 0;
+  size_t memory_cap = SIZE_MAX;
   Block block;  ///< That holds all this.
 };
 
@@ -231,11 +237,13 @@ REL_ALWAYS_INLINE void store_word(Storage storage, void* values, int64_t index, 
   with_storage(storage, values, [index, word](auto* typed) { store_as(typed + index, word); });
 }
 
+REL_ALWAYS_INLINE uint64_t hash_key(uint64_t hash, Word key) {
+  return ((hash ^ hash >> 29) + static_cast<uint64_t>(key)) * kGoldenGamma;
+}
+
 REL_ALWAYS_INLINE uint32_t hash_of_keys(const Word* keys, int64_t count) {
   uint64_t hash = 0;
-  for (int64_t key = 0; key < count; ++key) {
-    hash = ((hash ^ hash >> 29) + static_cast<uint64_t>(keys[key])) * kGoldenGamma;
-  }
+  for (int64_t i = 0; i < count; ++i) hash = hash_key(hash, keys[i]);
   return static_cast<uint32_t>(hash >> 32);
 }
 

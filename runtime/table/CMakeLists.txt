@@ -1,0 +1,1 @@
+relc_component(runtime_table DEPENDS runtime_engine)

@@ -1,0 +1,119 @@
+// The world hash, added up a column at a time.
+#include "runtime/engine/world_hash.h"
+#include "runtime/table/rows.h"
+
+namespace rel {
+namespace {
+
+constexpr int64_t kHashBatch = 512;
+
+struct HashBatch {
+  int64_t first_row;
+  int64_t rows;
+  uint64_t terms[kHashBatch];
+};
+
+template <typename Read>
+REL_ALWAYS_INLINE void add_terms(HashBatch& batch, uint64_t weight, Read read) {
+  uint64_t* REL_RESTRICT terms = batch.terms;
+  for (int64_t i = 0, first = batch.first_row, rows = batch.rows; i < rows; ++i) {
+    terms[i] += hash_term(read(first + i), weight);
+  }
+}
+
+/// `canonical_float` in 32 bits, where it takes half the vector lanes.
+REL_ALWAYS_INLINE uint32_t canonical_bits(uint32_t bits) {
+  return static_cast<int32_t>(bits & 0x7FFFFFFF) > 0x7F800000 ? uint32_t{kCanonicalNan} : bits;
+}
+
+template <typename T>
+REL_ALWAYS_INLINE void add_typed(HashBatch& batch, uint64_t weight, const Column& column) {
+  const T* values = static_cast<const T*>(column.values.data);
+  add_terms(batch, weight, [=](int64_t row) { return Word{values[row]}; });
+}
+
+REL_ALWAYS_INLINE void add_values(HashBatch& batch, uint64_t weight, const Column& column) {
+  const auto* bits = static_cast<const uint32_t*>(column.values.data);
+  switch (column.storage) {
+    case Storage::U8: return add_typed<uint8_t>(batch, weight, column);
+    case Storage::I8: return add_typed<int8_t>(batch, weight, column);
+    case Storage::U16: return add_typed<uint16_t>(batch, weight, column);
+    case Storage::I16: return add_typed<int16_t>(batch, weight, column);
+    case Storage::U32: return add_typed<uint32_t>(batch, weight, column);
+    case Storage::I32: return add_typed<int32_t>(batch, weight, column);
+    case Storage::I64: return add_typed<int64_t>(batch, weight, column);
+    case Storage::F32:
+      return add_terms(batch, weight, [=](int64_t row) { return Word{canonical_bits(load_as(bits + row))}; });
+  }
+}
+
+/// For the columns that vector instructions cannot take.
+REL_NEVER_INLINE void add_awkward(World* world, HashBatch& batch, int64_t position, const Column& column,
+                                  bool is_weak) {
+  for (int64_t at = 0; at < column.width; ++at) {
+    add_terms(batch, hash_weight(position + at), [&](int64_t row) {
+      const Word word = load_word(column.storage, column.values.data, row * column.width + at);
+      if (is_weak) return live_or_none(world, column.target, word);
+      return column.storage == Storage::F32 ? canonical_float(word) : word;
+    });
+  }
+}
+
+REL_ALWAYS_INLINE uint64_t sum_rows(World* world, int32_t number) {
+  const Table& table = table_at(world, number);
+  const uint64_t seed = hash_seed(number);
+  uint64_t sum = 0;
+  HashBatch batch;
+  for (batch.first_row = 0; batch.first_row < table.rows; batch.first_row += kHashBatch) {
+    batch.rows = least_of(kHashBatch, table.rows - batch.first_row);
+    const Word* ids = table.ids + batch.first_row;
+    for (int64_t i = 0, rows = batch.rows; i < rows; ++i) batch.terms[i] = seed + hash_term(ids[i], hash_weight(0));
+    int64_t position = 1;
+    for (int32_t i = kFirstFieldColumn; i < table.columns; ++i) {
+      const Column& column = column_at(world, table.first_column + i);
+      const bool is_weak = column.is_reference && i >= kFirstFieldColumn + table.keys &&
+                           (column.target < 0 || world->rules->erasable[column.target] != 0);
+      if (is_weak || column.width != 1) {
+        add_awkward(world, batch, position, column, is_weak);
+      } else {
+        add_values(batch, hash_weight(position), column);
+      }
+      position += column.width;
+    }
+    const uint8_t* live = table.live + batch.first_row;
+    for (int64_t i = 0; i < batch.rows; ++i) sum += mix_bits(batch.terms[i]) & (0 - uint64_t{live[i]});
+  }
+  return sum;
+}
+
+#if REL_EXTENSIONS && defined(__x86_64__) && defined(__linux__) && !defined(__AVX2__)
+__attribute__((target("avx2"))) uint64_t sum_rows_avx2(World* world, int32_t table) { return sum_rows(world, table); }
+__attribute__((target("avx512f,avx512dq,avx512vl,avx512bw"))) uint64_t sum_rows_avx512(World* world, int32_t table) {
+  return sum_rows(world, table);
+}
+
+uint64_t sum_table(World* world, int32_t table) {
+  if (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw")) {
+    return sum_rows_avx512(world, table);
+  }
+  return __builtin_cpu_supports("avx2") ? sum_rows_avx2(world, table) : sum_rows(world, table);
+}
+#else
+uint64_t sum_table(World* world, int32_t table) { return sum_rows(world, table); }
+#endif
+
+}  // namespace
+
+uint64_t hash_world(World* world) {
+  const Schema& schema = *world->rules->schema;
+  WorldHash hash(world->next_id, world->random_state);
+  for (int32_t global = 0; global < schema.globals.size; ++global) {
+    const bool is_float = storage_of(schema, schema.globals[global].type) == Storage::F32;
+    for_each_global_word(world, global,
+                         [&](Word word) { hash.add_global_word(is_float ? canonical_float(word) : word); });
+  }
+  for (int32_t table = 0; table < world->tables; ++table) hash.add_mixed_objects(sum_table(world, table));
+  return hash.finish();
+}
+
+}  // namespace rel

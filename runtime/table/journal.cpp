@@ -1,0 +1,147 @@
+// Room in the journal. It drops what no rollback needs before it grows, so its size follows what changed.
+#include "runtime/table/rows.h"
+
+namespace rel {
+namespace {
+
+/// A shorter journal just grows.
+constexpr size_t kLeastPruned = 512;
+
+/// The places that the entries of one savepoint have covered so far. Without memory it stays empty.
+class PlaceSet {
+ public:
+  PlaceSet(World* world, size_t most) {
+    while ((uint64_t{1} << bits_) < most * uint64_t{2}) ++bits_;
+    if (!reserve_block(world, world->seen, sizeof(uint64_t) << bits_)) return;
+    places_ = static_cast<uint64_t*>(memset(world->seen.data, 0xFF, sizeof(uint64_t) << bits_));
+  }
+
+  /// False if it was there already.
+  bool insert(uint64_t place) {
+    if (places_ == nullptr) return true;
+    uint64_t at = place * kGoldenGamma >> (64 - bits_);
+    for (; places_[at] != UINT64_MAX; at = (at + 1) & ((uint64_t{1} << bits_) - 1)) {
+      if (places_[at] == place) return false;
+    }
+    places_[at] = place;
+    return true;
+  }
+
+ private:
+  uint64_t* places_ = nullptr;
+  int bits_ = 1;
+};
+
+size_t saved_words(const Column& column, int64_t rows) { return (column_bytes(column, rows) + 7) / sizeof(Word); }
+
+/// Only the oldest entry for a place matters.
+bool is_needed(World* world, const Undo& undo, const Savepoint& savepoint, PlaceSet& seen) {
+  if (undo.kind() == UndoKind::Saved) return seen.insert(Undo::place_of(UndoKind::Saved, undo.number(), 0));
+  return (undo.kind() == UndoKind::Bytes || outlives(world, undo, savepoint)) && seen.insert(undo.place);
+}
+
+/// Turns the list of savepoints round, and returns its new head.
+Savepoint* reverse_savepoints(Savepoint* head) {
+  Savepoint* reversed = nullptr;
+  while (head != nullptr) {
+    Savepoint* rest = head->outer;
+    head->outer = reversed;
+    reversed = head;
+    head = rest;
+  }
+  return reversed;
+}
+
+void prune_journal(World* world) {
+  Stack<Undo>& journal = world->journal;
+  Word* saved = world->saved_columns.data;
+  size_t kept = 0;
+  size_t kept_words = 0;
+  Savepoint* outermost = reverse_savepoints(world->savepoint);
+  for (Savepoint* savepoint = outermost; savepoint != nullptr; savepoint = savepoint->outer) {
+    const size_t begin = savepoint->journal_size;
+    const size_t end = savepoint->outer != nullptr ? savepoint->outer->journal_size : journal.size;
+    savepoint->journal_size = kept;
+    savepoint->saved_size = kept_words;
+    PlaceSet seen(world, end - begin);
+    for (size_t i = begin; i < end; ++i) {
+      Undo undo = journal.data[i];
+      if (!is_needed(world, undo, *savepoint, seen)) continue;
+      if (undo.kind() == UndoKind::Saved) {
+        const size_t words = saved_words(column_at(world, undo.number()), undo.index());
+        if (undo.old != kept_words) memmove(saved + kept_words, saved + undo.old, words * sizeof(Word));
+        undo.old = kept_words;
+        kept_words += words;
+      }
+      journal.data[kept++] = undo;
+    }
+  }
+  reverse_savepoints(outermost);
+  journal.size = kept;
+  world->saved_columns.size = kept_words;
+  if (world->seen.bytes > kSmallAllocation) release_block(world, world->seen);
+}
+
+/// Leaves the journal at most half full if it can, so that pruning it again is paid for.
+bool make_journal_room(World* world, uint64_t entries) {
+  Stack<Undo>& journal = world->journal;
+  if (journal.capacity >= kLeastPruned) prune_journal(world);
+  const uint64_t wanted = journal.size * uint64_t{2} + entries;
+  if (wanted <= journal.capacity) return true;
+  const uint64_t capacity = greatest_of<uint64_t>(wanted, journal.capacity * uint64_t{2} + 16);
+  // A commit cannot fail, so the room for its list of erased IDs is found now.
+  const bool can_list =
+      !world->records_changes || world->erased.capacity >= capacity || resize_stack(world, world->erased, capacity);
+  return (can_list && resize_stack(world, journal, capacity)) ||
+         journal.capacity - journal.size >= entries + journal.size / 8;
+}
+
+bool make_saved_room(World* world, size_t words) {
+  Stack<Word>& saved = world->saved_columns;
+  if (saved.capacity - saved.size >= words) return true;
+  // Pruning costs as much as the journal is long.
+  if (saved.size >= world->journal.size) prune_journal(world);
+  const uint64_t wanted = saved.size * uint64_t{2} + words;
+  return wanted <= saved.capacity || resize_stack(world, saved, wanted) || saved.capacity - saved.size >= words ||
+         resize_stack(world, saved, saved.size + uint64_t{words});
+}
+
+}  // namespace
+
+REL_KERNEL int64_t rel_grow_journal(World* world, int64_t entries) {
+  return make_journal_room(world, static_cast<uint64_t>(entries)) ? 1 : starve(world);
+}
+
+REL_KERNEL int64_t rel_journal_column(World* world, int64_t column) {
+  Column& values = column_at(world, column);
+  if (values.saved_in >= world->savepoint->serial) return 1;
+  const Table& table = table_at(world, values.table);
+  const int64_t rows = world->next_id == world->born_from ? table.rows : row_from_id(table, world->born_from);
+  if (rows == 0) return 1;
+  const size_t words = saved_words(values, rows);
+  if (world->journal.size == world->journal.capacity && rel_grow_journal(world, 1) == 0) return 0;
+  if (!make_saved_room(world, words)) return starve(world);
+  Stack<Word>& saved = world->saved_columns;
+  memcpy(saved.data + saved.size, values.values.data, column_bytes(values, rows));
+  push_undo(world, Undo::place_of(UndoKind::Saved, column, rows), saved.size);
+  saved.size += words;
+  values.saved_in = world->savepoint->serial;
+  return 1;
+}
+
+REL_KERNEL int64_t rel_journal_global(World* world, int64_t offset, int64_t bytes) {
+  const auto* words = reinterpret_cast<const uint64_t*>(world->globals);
+  for (int64_t word = offset / 8; word * 8 < offset + bytes; ++word) {
+    if (!push_undo(world, Undo::place_of(UndoKind::Bytes, 0, word), load_as(words + word))) return 0;
+  }
+  return 1;
+}
+
+void release_large_journal(World* world) {
+  release_if_large(world, world->journal);
+  release_if_large(world, world->saved_columns);
+  release_if_large(world, world->doomed);
+  if (world->zeroed.bytes > kSmallAllocation) release_block(world, world->zeroed);
+}
+
+}  // namespace rel

@@ -1,0 +1,118 @@
+// What a host reads from a world: columns, fields, matches and the last commit's changes.
+#include "runtime/engine/sort.h"
+#include "runtime/table/rows.h"
+
+namespace rel {
+namespace {
+
+/// A word of a row.
+struct Cell {
+  int32_t column;
+  int32_t element;
+};
+
+Cell cell_of(World* world, const Table& table, int32_t word) {
+  Cell cell = {table.first_column + kFirstFieldColumn, word};
+  while (cell.element >= column_at(world, cell.column).width) cell.element -= column_at(world, cell.column++).width;
+  return cell;
+}
+
+/// Counts every ID, and writes those that fit.
+struct IdWriter {
+  Word* out;
+  int64_t capacity;
+  int64_t count = 0;
+
+  void add(Word id) {
+    if (count < capacity) out[count] = id;
+    ++count;
+  }
+};
+
+bool fact_matches(World* world, const Table& table, int64_t row, const Word* keys, const uint8_t* given) {
+  for (int32_t i = 0; i < table.keys; ++i) {
+    if (given[i] != 0 && key_at(column_at(world, key_column(table, i)), row) != keys[i]) return false;
+  }
+  return table.live[row] != 0;
+}
+
+/// The least ID from `id` on that still has a row, or `kNoId`.
+Word first_row_id_from(World* world, Word id) {
+  Word least = kNoId;
+  for (int32_t number = 0; number < world->tables; ++number) {
+    const Table& table = table_at(world, number);
+    const int64_t row = row_from_id(table, id);
+    if (row < table.rows) least = least_of(least, table.ids[row]);
+  }
+  return least;
+}
+
+}  // namespace
+
+ColumnView view_column(World* world, int32_t object_type, int32_t word) {
+  const Table& table = table_at(world, object_type);
+  const Cell cell = word < 0 ? Cell{table.first_column + kIdColumn, 0} : cell_of(world, table, word);
+  const Column& column = column_at(world, cell.column);
+  const char* data = static_cast<const char*>(column.values.data);
+  if (data != nullptr) data += cell.element * size_of(column.storage);
+  return {data, column.storage, row_bytes(column), table.rows, table.ids, table.live};
+}
+
+bool read_words(World* world, int32_t object_type, Word id, int32_t word, int32_t count, Word* out) {
+  const int64_t row = rel_row(world, object_type, id, 1);
+  if (row < 0 || count == 0) return row >= 0;
+  Cell cell = cell_of(world, table_at(world, object_type), word);
+  for (int32_t i = 0; i < count; ++i) {
+    const Column& column = column_at(world, cell.column);
+    const Word value = load_word(column.storage, column.values.data, row * column.width + cell.element);
+    out[i] = column.is_reference ? live_or_none(world, column.target, value) : value;
+    if (++cell.element == column.width) cell = {cell.column + 1, 0};
+  }
+  return true;
+}
+
+int64_t list_matches(World* world, int32_t relation, const Word* keys, const uint8_t* given, Word* out,
+                     int64_t capacity) {
+  const Table& table = table_at(world, relation);
+  IdWriter ids = {out, capacity};
+  int32_t key = 0;
+  while (key < table.keys && (given[key] == 0 || !column_at(world, key_column(table, key)).indexed)) ++key;
+  const bool has_index = key < table.keys;
+  const int32_t column = key_column(table, key);
+  int64_t row = has_index ? rel_first(world, column, keys[key]) : 0;
+  for (; row >= 0 && row < table.rows; row = has_index ? rel_next(world, column, row) : row + 1) {
+    if (fact_matches(world, table, row, keys, given)) ids.add(table.ids[row]);
+  }
+  return ids.count;
+}
+
+int64_t list_spawned(World* world, Word* out, int64_t capacity) {
+  IdWriter ids = {out, capacity};
+  if (!world->records_changes) return 0;
+  for (Word id = world->spawned_from; id < world->next_id;) {
+    if (rel_type_of(world, id) >= 0) {
+      ids.add(id++);
+    } else {
+      id = first_row_id_from(world, id + 1);
+    }
+  }
+  return ids.count;
+}
+
+int64_t list_erased(World* world, Word* out, int64_t capacity) {
+  IdWriter ids = {out, capacity};
+  if (world->spawned_from == kNoId) return 0;
+  sort(world->erased.data, world->erased.size, [](Word a, Word b) { return a < b; });
+  for (size_t i = 0; i < world->erased.size; ++i) ids.add(world->erased.data[i]);
+  return ids.count;
+}
+
+void record_changes(World* world, bool on) {
+  if (on == world->records_changes) return;
+  world->records_changes = on;
+  world->spawned_from = kNoId;
+  release_stack(world, world->journal);  // The two grow together from here on.
+  release_stack(world, world->erased);
+}
+
+}  // namespace rel

@@ -1,0 +1,117 @@
+// What the parts of the table's implementation do for one another.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "runtime/engine/lookup.h"
+#include "runtime/table/arithmetic.h"
+#include "runtime/table/kernel.h"
+#include "runtime/table/memory.h"
+#include "runtime/table/table_engine.h"
+
+namespace rel {
+
+/// Links between rows are 32-bit.
+constexpr int64_t kMostRows = INT32_MAX;
+constexpr int64_t kPageSpan = 32;
+
+/// The row of the page's `bit`, or of the next one that is present.
+inline int64_t rank_in(RankPage page, uint64_t bit) {
+  return page.row + rel_popcount(page.present & ((uint32_t{1} << bit) - 1));
+}
+
+inline size_t row_bytes(const Column& column) {
+  return static_cast<size_t>(size_of(column.storage)) * static_cast<size_t>(column.width);
+}
+inline size_t column_bytes(const Column& column, int64_t rows) { return row_bytes(column) * static_cast<size_t>(rows); }
+
+inline int32_t key_column(const Table& table, int32_t key) { return table.first_column + kFirstFieldColumn + key; }
+inline Word key_at(const Column& key, int64_t row) { return load_word(key.storage, key.values.data, row); }
+
+template <typename Visit>
+REL_ALWAYS_INLINE void for_each_column(World* world, const Table& table, Visit visit) {
+  for (int32_t i = 0; i < table.columns; ++i) visit(column_at(world, table.first_column + i));
+}
+
+template <typename Visit>
+REL_ALWAYS_INLINE void for_each_indexed_key(World* world, const Table& table, Visit visit) {
+  for (int32_t i = 0; i < table.keys; ++i) {
+    Column& key = column_at(world, key_column(table, i));
+    if (key.indexed) visit(key);
+  }
+}
+
+/// The table that an entry of any kind but `Bytes` is about.
+inline Table& table_of(World* world, const Undo& undo) {
+  return table_at(world, undo.kind() == UndoKind::Erasure ? undo.number() : column_at(world, undo.number()).table);
+}
+
+/// Of an `Element` or `Erasure`.
+inline int64_t row_of(World* world, const Undo& undo) {
+  const int32_t width = undo.kind() == UndoKind::Element ? column_at(world, undo.number()).width : 1;
+  return width == 1 ? undo.index() : undo.index() / width;
+}
+
+/// Whether an `Element` or `Erasure` under `savepoint` is about a row that is older. Any other such entry is never
+/// applied, so its row may have moved or gone.
+inline bool outlives(World* world, const Undo& undo, const Savepoint& savepoint) {
+  const Table& table = table_of(world, undo);
+  const int64_t row = row_of(world, undo);
+  return row < table.rows && table.ids[row] < savepoint.next_id;
+}
+
+// id_map.cpp
+/// The first row whose ID is not below `id`.
+int64_t row_from_id(const Table& table, Word id);
+/// The rows from `row` on are about to move or go.
+void forget_ids_from(Table& table, int64_t row);
+void release_id_map(World* world, Table& table);
+/// `id` if it is a live object of `target` (-1 for any type), else 0.
+Word live_or_none(World* world, int32_t target, Word id);
+
+/// Dead references come as 0.
+template <typename Visit>
+void for_each_global_word(World* world, int32_t global, Visit visit) {
+  const Schema& schema = *world->rules->schema;
+  const int32_t type = schema.globals[global].type;
+  const TypeInfo& scalar = scalar_of(schema, schema.types[type]);
+  with_storage(storage_of(schema, type), world->globals + world->global_offsets[global], [&](auto* values) {
+    for (int32_t i = 0, words = schema.types[type].words; i < words; ++i) {
+      const Word word = load_as(values + i);
+      visit(scalar.kind == ValueKind::Reference ? live_or_none(world, scalar.declaration, word) : word);
+    }
+  });
+}
+
+// growth.cpp
+/// Makes room for so many rows in all, with some slack.
+bool grow_rows(World* world, Table& table, int64_t rows);
+/// Gives back what a table that has become much smaller no longer needs, and says whether it had.
+bool shrink_table(World* world, Table& table);
+void release_table(World* world, Table& table);
+
+// compaction.cpp
+/// Drops the dead rows that nothing can bring back or stand on, if there are at least `least`.
+void compact(World* world, Table& table, int64_t least);
+/// How many dead rows pay for compacting.
+inline int64_t worth_compacting(const Table& table) { return table.rows / 4 + 1; }
+
+// relation.cpp
+bool reserve_fact(World* world, Table& table);
+/// Writes a new last row's keys, and enters it in the indexes.
+void add_fact(World* world, Table& table, int64_t row, const Word* keys);
+/// The row keeps its own links.
+void unlink_fact(World* world, Table& table, int64_t row);
+/// Undoes the latest `unlink_fact` of a row that is still there.
+void relink_fact(World* world, Table& table, int64_t row);
+
+// journal.cpp
+void release_large_journal(World* world);
+
+// world.cpp
+/// Has no engine yet.
+World* allocate_world(const Rules& rules, const WorldOptions& options);
+void release_world(World* world);
+
+}  // namespace rel

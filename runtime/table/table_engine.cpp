@@ -1,0 +1,113 @@
+// The `Engine` of compiled rules.
+#include "runtime/table/table_engine.h"
+
+#include <new>
+
+#include "runtime/table/rows.h"
+
+namespace rel {
+namespace {
+
+class TableEngine final : public Engine {
+ public:
+  explicit TableEngine(World* world) : world_(world) {}
+  World* world() const { return world_; }
+
+  const Schema& schema() const override { return *world_->rules->schema; }
+
+  Allocator allocator() const override {
+    return {[](void* user, size_t size) { return allocate_in(static_cast<World*>(user), size); },
+            [](void* user, void* block, size_t size) { release_in(static_cast<World*>(user), block, size); }, world_};
+  }
+
+  Status call(int32_t function, CallMode mode, const Word* arguments, Word* result) override {
+    const Rules& rules = *world_->rules;
+    const Entry entry = rules.entry(rules.context, function, static_cast<int32_t>(mode));
+    return static_cast<Status>(entry(world_, arguments, result));
+  }
+  Failure failure() const override { return {world_->site, {world_->holes.data, world_->holes.size}}; }
+  Words output() const override { return {world_->output.data, world_->output.size}; }
+
+  Word next_id() const override { return world_->next_id; }
+  uint64_t random_state() const override { return world_->random_state; }
+  void read_global(int32_t global, Word* out) const override {
+    for_each_global_word(world_, global, [&](Word word) { *out++ = word; });
+  }
+  int64_t count(int32_t object_type) const override { return rel_count(world_, object_type); }
+  void list(int32_t object_type, Word* out) const override {
+    const Table& table = table_at(world_, object_type);
+    for (int64_t row = 0; row < table.rows; ++row) {
+      if (table.live[row] != 0) *out++ = table.ids[row];
+    }
+  }
+  int32_t type_of(Word id) const override { return static_cast<int32_t>(rel_type_of(world_, id)); }
+  void read_object(int32_t object_type, Word id, Word* out) const override {
+    read_words(world_, object_type, id, 0, schema().object_types[object_type].words, out);
+  }
+  Word find_fact(int32_t relation, const Word* keys) const override {
+    const Table& table = table_at(world_, relation);
+    const int64_t row =
+        rel_find(world_, relation, key_column(table, 0), table.keys, key_shape(schema(), relation), keys);
+    return row < 0 ? 0 : table.ids[row];
+  }
+  uint64_t hash() const override { return hash_world(world_); }
+
+  Engine* make_blank() const override {
+    World* blank = make_world(*world_->rules, {world_->allocator, world_->memory_cap, world_->interrupt});
+    return blank != nullptr ? blank->engine : nullptr;
+  }
+  void destroy() override {
+    World* world = world_;
+    release_in(world, this, sizeof *this);
+    release_world(world);
+  }
+  bool copy_from(const Engine& other) override { return copy_world(world_, world_of(other)); }
+
+  void set_counters(Word next_id, uint64_t random_state) override {
+    world_->next_id = next_id;
+    world_->random_state = random_state;
+  }
+  void write_global(int32_t global, const Word* value) override {
+    const int32_t type = schema().globals[global].type;
+    with_storage(storage_of(schema(), type), world_->globals + world_->global_offsets[global], [&](auto* values) {
+      for (int32_t i = 0, words = schema().types[type].words; i < words; ++i) store_as(values + i, value[i]);
+    });
+  }
+  bool add_object(int32_t object_type, Word id, const Word* fields) override {
+    Table& table = table_at(world_, object_type);
+    if (!grow_rows(world_, table, table.rows + 1) || !reserve_fact(world_, table)) return false;
+    const int64_t row = append_row(table, id);
+    add_fact(world_, table, row, fields);
+    fields += table.keys;
+    for (int32_t number = key_column(table, table.keys); number < table.first_column + table.columns; ++number) {
+      const Column& column = column_at(world_, number);
+      for (int32_t i = 0; i < column.width; ++i, ++fields) {
+        store_word(column.storage, column.values.data, row * column.width + i, *fields);
+        rel_widen_bound(world_, number, *fields);
+      }
+    }
+    return true;
+  }
+
+ private:
+  World* world_;
+};
+
+}  // namespace
+
+World* make_world(const Rules& rules, const WorldOptions& options) {
+  World* world = allocate_world(rules, options);
+  if (world == nullptr) return nullptr;
+  void* memory = allocate_in(world, sizeof(TableEngine));
+  if (memory == nullptr) {
+    release_world(world);
+    return nullptr;
+  }
+  world->engine = new (memory) TableEngine(world);
+  return world;
+}
+
+Engine& engine_of(World* world) { return *world->engine; }
+World* world_of(const Engine& engine) { return static_cast<const TableEngine&>(engine).world(); }
+
+}  // namespace rel

@@ -1,0 +1,128 @@
+// The ends of a transaction: rolling back, and tidying after the outermost commit.
+#include "runtime/table/rows.h"
+
+namespace rel {
+namespace {
+
+void drop_rows_from(World* world, Table& table, Word id) {
+  if (table.rows == 0 || table.ids[table.rows - 1] < id) return;
+  int64_t row = table.rows;
+  while (row > 0 && table.ids[row - 1] >= id) {
+    --row;
+    if (table.live[row] == 0) {
+      --table.dead;
+    } else if (table.keys != 0) {
+      unlink_fact(world, table, row);
+    }
+  }
+  forget_ids_from(table, row);
+  table.rows = row;
+  table.next_squeeze = least_of(table.next_squeeze, row + row / 4);
+}
+
+void restore_element(World* world, const Undo& undo) {
+  const Column& column = column_at(world, undo.number());
+  const Word old = with_storage(column.storage, column.values.data, [&](auto* values) {
+    memcpy(values + undo.index(), &undo.old, sizeof *values);
+    return Word{load_as(values + undo.index())};
+  });
+  rel_widen_bound(world, undo.number(), old);
+}
+
+void restore_row(World* world, Table& table, int64_t row) {
+  table.live[row] = 1;
+  --table.dead;
+  if (table.keys != 0) relink_fact(world, table, row);
+  for_each_column(world, table, [&](Column& column) {
+    const Word value = column.width == 1 ? load_word(column.storage, column.values.data, row) : kUnknownBound;
+    column.bound |= magnitude_bits(value);
+  });
+}
+
+void restore_column(World* world, const Undo& undo) {
+  Column& column = column_at(world, undo.number());
+  const int64_t rows = least_of(undo.index(), table_at(world, column.table).rows);
+  memcpy(column.values.data, world->saved_columns.data + undo.old, column_bytes(column, rows));
+  column.saved_in = 0;
+  column.bound = kUnknownBound;
+}
+
+void apply_undo(World* world, const Undo& undo, const Savepoint& savepoint) {
+  if (undo.kind() == UndoKind::Bytes) {
+    memcpy(world->globals + undo.index() * 8, &undo.old, sizeof undo.old);
+  } else if (undo.kind() == UndoKind::Saved) {
+    restore_column(world, undo);
+  } else if (outlives(world, undo, savepoint)) {
+    if (undo.kind() == UndoKind::Element) return restore_element(world, undo);
+    restore_row(world, table_of(world, undo), undo.index());
+  }
+}
+
+void note_erased(World* world) {
+  Stack<Word>& erased = world->erased;
+  if (erased.capacity > world->journal.capacity * 2) resize_stack(world, erased, world->journal.capacity + 1);
+  for (size_t i = 0; i < world->journal.size; ++i) {
+    const Undo& undo = world->journal.data[i];
+    if (undo.kind() != UndoKind::Erasure) continue;
+    const Table& table = table_of(world, undo);
+    if (undo.index() < table.rows && table.ids[undo.index()] < world->spawned_from) {
+      erased.data[erased.size++] = table.ids[undo.index()];
+    }
+  }
+}
+
+}  // namespace
+
+REL_KERNEL void rel_undo(World* world, Savepoint* savepoint) {
+  // A call that ran out of memory gives back what it took, or the next one might fail for want of it.
+  const bool gives_back = savepoint->outer == nullptr && world->starved;
+  if (world->next_id != savepoint->next_id) {
+    for (int32_t table = 0; table < world->tables; ++table) {
+      drop_rows_from(world, table_at(world, table), savepoint->next_id);
+    }
+    world->next_id = savepoint->next_id;
+  }
+  for (size_t i = world->journal.size; i > savepoint->journal_size; --i) {
+    apply_undo(world, world->journal.data[i - 1], *savepoint);
+  }
+  world->journal.size = savepoint->journal_size;
+  world->saved_columns.size = savepoint->saved_size;
+  if (!gives_back) return;
+  world->starved = false;
+  release_large_journal(world);
+  for (int32_t table = 0; table < world->tables; ++table) shrink_table(world, table_at(world, table));
+}
+
+REL_KERNEL void rel_tidy(World* world) {
+  if (world->records_changes) note_erased(world);
+  bool shrank = false;
+  for (int32_t number = 0; number < world->tables; ++number) {
+    Table& table = table_at(world, number);
+    table.pin = 0;
+    compact(world, table, worth_compacting(table));
+    shrank = shrink_table(world, table) || shrank;
+  }
+  if (shrank) release_large_journal(world);
+  world->untidy = false;
+  world->starved = false;
+}
+
+REL_KERNEL int64_t rel_measure_bound(World* world, int64_t column) {
+  Column& measured = column_at(world, column);
+  const Table& table = table_at(world, measured.table);
+  const int64_t width = measured.width;
+  measured.bound = with_storage(measured.storage, measured.values.data, [&](auto* values) {
+    int64_t bound = 0;
+    if (table.dead == 0) {
+      for (int64_t i = 0; i < table.rows * width; ++i) bound |= magnitude_bits(values[i]);
+      return bound;
+    }
+    for (int64_t row = 0; row < table.rows; ++row) {
+      for (int64_t i = 0; i < width; ++i) bound |= magnitude_bits(values[row * width + i]) & -int64_t{table.live[row]};
+    }
+    return bound;
+  });
+  return measured.bound;
+}
+
+}  // namespace rel

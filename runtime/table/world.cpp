@@ -1,0 +1,163 @@
+// Laying out, freeing and copying a world.
+#include <new>
+
+#include "runtime/engine/lookup.h"
+#include "runtime/table/rows.h"
+#include "runtime/table/slot_map.h"
+
+namespace rel {
+namespace {
+
+constexpr int kNeverInterrupted = 0;
+
+void fill_zero_values(World* world, const Schema& schema) {
+  memset(world->globals, 0, static_cast<size_t>(world->global_bytes));
+  place_globals(schema, [&](int32_t global, int64_t offset) {
+    world->global_offsets[global] = offset;
+    const int32_t type = schema.globals[global].type;
+    const Word zero = zero_of(scalar_of(schema, schema.types[type]));
+    for (int32_t i = 0; zero != 0 && i < schema.types[type].words; ++i) {
+      store_word(storage_of(schema, type), world->globals + offset, i, zero);
+    }
+  });
+}
+
+Column& add_column(World* world, int32_t table, Storage storage) {
+  Column& column = *new (&column_at(world, world->columns++)) Column;
+  column.table = table;
+  column.storage = storage;
+  ++table_at(world, table).columns;
+  return column;
+}
+
+/// Makes an indexed key of the latest column.
+void index_key(World* world, Column& key) {
+  key.indexed = true;
+  if (!key.is_reference) return;
+  int32_t& first = key.target < 0 ? world->first_referrer : table_at(world, key.target).first_referrer;
+  key.next_referrer = first;
+  first = world->columns - 1;
+}
+
+void add_table(World* world, const Schema& schema, int32_t number, const uint8_t* indexed) {
+  const RecordInfo& record = schema.object_types[number];
+  Table& table = table_at(world, number);
+  table.first_column = world->columns;
+  table.keys = record.keys;
+  add_column(world, number, Storage::I64).bound = kUnknownBound;
+  add_column(world, number, Storage::U8).bound = 1;
+  for (int32_t index = 0; index < record.fields.size; ++index) {
+    const SlotInfo& field = record.fields[index];
+    const TypeInfo& scalar = scalar_of(schema, schema.types[field.type]);
+    const FieldLayout layout = field_layout(schema, field);
+    for (int32_t i = 0; i < layout.columns; ++i) {
+      Column& column = add_column(world, number, layout.storage);
+      column.width = layout.width;
+      column.is_reference = scalar.kind == ValueKind::Reference;
+      column.target = column.is_reference ? scalar.declaration : -1;
+      column.mark = field.mark;
+      const bool is_unique = field.mark != KeyMark::Plain;
+      table.has_unique_key = table.has_unique_key || is_unique;
+      if (index < record.keys && (indexed[index] != 0 || is_unique || record.keys == 1)) index_key(world, column);
+    }
+  }
+}
+
+bool reserve_table_copy(World* to, World* from, int32_t number) {
+  Table& table = table_at(to, number);
+  const Table& source = table_at(from, number);
+  // The same slack as the source, so that a snapshot stays warm for as long as its source does not grow.
+  if (table.capacity < source.rows && !grow_rows(to, table, source.capacity) && !grow_rows(to, table, source.rows)) {
+    return false;
+  }
+  for (int32_t i = 0; i < table.keys; ++i) {
+    const int32_t key = key_column(table, i);
+    if (!reserve_copy(to, column_at(to, key).chains, column_at(from, key).chains)) return false;
+  }
+  return reserve_copy(to, table.by_keys, source.by_keys);
+}
+
+void copy_table(World* to, World* from, int32_t number) {
+  Table& table = table_at(to, number);
+  const Table& source = table_at(from, number);
+  for (int32_t i = table.first_column; i < table.first_column + table.columns; ++i) {
+    Column& column = column_at(to, i);
+    const Column& original = column_at(from, i);
+    column.bound = original.bound;
+    if (column.indexed) copy_slots(column.chains, original.chains);
+    if (source.rows == 0) continue;
+    memcpy(column.values.data, original.values.data, column_bytes(column, source.rows));
+    if (column.indexed)
+      memcpy(links_of(column), links_of(original), static_cast<size_t>(source.rows) * sizeof(ChainLink));
+  }
+  copy_slots(table.by_keys, source.by_keys);
+  forget_ids_from(table, 0);
+  table.first_id = source.first_id;
+  table.dense_rows = source.dense_rows;
+  table.rows = source.rows;
+  table.dead = source.dead;
+  table.next_squeeze = 0;
+}
+
+}  // namespace
+
+World* allocate_world(const Rules& rules, const WorldOptions& options) {
+  const Schema& schema = *rules.schema;
+  World header;
+  header.rules = &rules;
+  header.allocator = options.allocator;
+  header.memory_cap = options.memory_cap != 0 ? options.memory_cap : SIZE_MAX;
+  header.interrupt = options.interrupt != nullptr ? options.interrupt : &kNeverInterrupted;
+  header.tables = schema.object_types.size;
+  header.global_bytes = place_globals(schema, [](int32_t, int64_t) {}).bytes;
+
+  const int32_t columns = first_column(schema, header.tables);
+  const uint64_t before = static_cast<uint64_t>(header.global_bytes) + static_cast<uint64_t>(columns) * sizeof(Column);
+  const uint64_t after = sizeof(World) + static_cast<uint64_t>(header.tables) * sizeof(Table) +
+                         static_cast<uint64_t>(schema.globals.size) * sizeof(int64_t);
+  if (columns >= Undo::kMostNumbers || !resize_block(&header, header.block, before + after)) return nullptr;
+  header.globals = static_cast<char*>(header.block.data);
+  auto* world = new (header.globals + before) World(header);
+  world->global_offsets = reinterpret_cast<int64_t*>(reinterpret_cast<Table*>(world + 1) + world->tables);
+
+  fill_zero_values(world, schema);
+  for (int32_t table = 0; table < world->tables; ++table) new (&table_at(world, table)) Table;
+  const uint8_t* indexed = rules.indexed;
+  for (int32_t table = 0; table < world->tables; ++table) {
+    add_table(world, schema, table, indexed);
+    indexed += schema.object_types[table].fields.size;
+  }
+  return world;
+}
+
+void release_world(World* world) {
+  for (int32_t table = 0; table < world->tables; ++table) release_table(world, table_at(world, table));
+  World header = *world;
+  release_stack(&header, header.output);
+  release_stack(&header, header.holes);
+  release_stack(&header, header.journal);
+  release_stack(&header, header.saved_columns);
+  release_stack(&header, header.erased);
+  release_stack(&header, header.doomed);
+  release_block(&header, header.scratch);
+  release_block(&header, header.zeroed);
+  release_block(&header, header.seen);
+  release_block(&header, header.block);
+}
+
+bool copy_world(World* to, World* from) {
+  if (to == from) return true;
+  for (int32_t table = 0; table < to->tables; ++table) {
+    if (!reserve_table_copy(to, from, table)) return false;
+  }
+  for (int32_t table = 0; table < to->tables; ++table) copy_table(to, from, table);
+  to->next_id = from->next_id;
+  to->random_state = from->random_state;
+  to->spawned_from = kNoId;
+  memcpy(to->globals, from->globals, static_cast<size_t>(to->global_bytes));
+  return true;
+}
+
+size_t memory_used(const World* world) { return world->memory_used; }
+
+}  // namespace rel
