@@ -20,6 +20,9 @@ FileContents read_file(const std::string& path, size_t limit = SIZE_MAX);
 /// The same, decoded.
 FileContents read_text_file(const std::string& path, size_t limit = SIZE_MAX);
 
+/// The `error` for a file of more than `limit` bytes.
+std::string too_large_cause(size_t limit);
+
 /// From UTF-8, or UTF-16 with a byte order mark, to UTF-8 with `\n` line ends and no mark.
 std::string decode_text(std::string_view bytes);
 
@@ -28,5 +31,8 @@ std::string decode_text(std::string_view bytes);
 
 /// Absolute, with links followed as far as the path exists: one file has one such name.
 std::string canonical_path(const std::string& path);
+
+/// Where `relative` leads from the folder of `file`.
+std::string path_beside(const std::string& file, const std::string& relative);
 
 }  // namespace relc

@@ -50,8 +50,8 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::string_view trim(std::string_view text);
 /// "1 field", "2 fields".
 std::string counted(int64_t count, std::string_view noun);
-/// How many code points a UTF-8 text has.
-size_t count_code_points(std::string_view text);
+/// Source text made short enough to quote in a message: the start of its first line.
+std::string abridge(std::string_view text);
 
 /// The candidate that `name` is most likely a slip for, or an empty view.
 std::string_view nearest_name(std::string_view name, const std::vector<std::string_view>& candidates);

@@ -1,0 +1,1 @@
+relc_component(base DEPENDS runtime_text)

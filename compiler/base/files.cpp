@@ -1,0 +1,72 @@
+// Reads and writes whole files.
+#include "compiler/base/files.h"
+
+#include <sys/stat.h>
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+
+#include "compiler/base/runtime_text.h"
+#include "compiler/base/text.h"
+#include "runtime/text/decode.h"
+#include "runtime/text/file.h"
+
+namespace relc {
+namespace {
+
+/// Lets whoever may read a regular file run it.
+int make_executable(const std::string& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) return errno;
+  if (!S_ISREG(status.st_mode)) return 0;
+  const mode_t readers = status.st_mode & (S_IRUSR | S_IRGRP | S_IROTH);
+  return chmod(path.c_str(), status.st_mode | readers >> 2) == 0 ? 0 : errno;
+}
+
+}  // namespace
+
+std::string too_large_cause(size_t limit) { return concat("it is larger than the limit of ", limit >> 20, " MiB"); }
+
+FileContents read_file(const std::string& path, size_t limit) {
+  rel::TextBuffer bytes;
+  const int error = rel::read_file(path.c_str(), bytes, limit);
+  if (error != 0) return {.error = error == EFBIG ? too_large_cause(limit) : std::strerror(error)};
+  return {.text = to_string(bytes)};
+}
+
+FileContents read_text_file(const std::string& path, size_t limit) {
+  FileContents contents = read_file(path, limit);
+  contents.text = decode_text(contents.text);
+  return contents;
+}
+
+std::string decode_text(std::string_view bytes) {
+  const bool may_have_mark = !bytes.empty() && static_cast<unsigned char>(bytes[0]) >= 0xEF;
+  if (!may_have_mark && bytes.find('\r') == std::string_view::npos) return std::string(bytes);
+  rel::TextBuffer text;
+  rel::decode_text(to_chars(bytes), text);
+  return to_string(text);
+}
+
+std::string write_file(const std::string& path, std::string_view bytes, bool executable) {
+  int error = rel::write_file(path.c_str(), to_chars(bytes));
+  if (error == 0 && executable) error = make_executable(path);
+  return error == 0 ? "" : std::strerror(error);
+}
+
+std::string canonical_path(const std::string& path) {
+  std::error_code error;
+  const std::filesystem::path absolute = std::filesystem::absolute(path, error);
+  const std::filesystem::path canonical = std::filesystem::weakly_canonical(absolute, error);
+  return error ? path : canonical.string();
+}
+
+std::string path_beside(const std::string& file, const std::string& relative) {
+  const std::filesystem::path joined = std::filesystem::path(file).parent_path() / relative;
+  // `..` after a link does not lead back, so the shorter spelling is used only if it names the same file.
+  const std::string shorter = joined.lexically_normal().string();
+  return canonical_path(shorter) == canonical_path(joined.string()) ? shorter : joined.string();
+}
+
+}  // namespace relc
