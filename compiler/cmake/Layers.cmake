@@ -2,4 +2,5 @@
 set(RELC_LAYERS
   runtime/engine runtime/text runtime/table runtime/save runtime/console runtime/api
   compiler/base compiler/syntax compiler/sema compiler/schema compiler/interp compiler/ir compiler/matrix
-  compiler/lower compiler/prove compiler/backend compiler/driver compiler/tools)
+  compiler/plan compiler/generate compiler/optimise compiler/lower
+  compiler/prove compiler/backend compiler/driver compiler/tools)

@@ -1,0 +1,1 @@
+relc_component(generate DEPENDS ir plan)

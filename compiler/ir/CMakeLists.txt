@@ -1,0 +1,1 @@
+relc_component(ir DEPENDS base sema runtime_text)

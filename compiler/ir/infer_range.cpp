@@ -1,0 +1,147 @@
+#include "compiler/ir/infer_range.h"
+
+#include <bit>
+
+namespace relc::ir {
+namespace {
+
+using Wide = __int128_t;
+
+constexpr Range kFalse{0, 0};
+constexpr Range kTrue{1, 1};
+constexpr Range kEither{0, 1};
+
+Range point(int64_t value) { return {value, value}; }
+
+/// For an operation that is monotonic in each argument.
+template <typename Operation>
+ExactRange corners(Range a, Range b, Operation operation) {
+  const auto [low, high] = std::minmax(
+      {operation(a.low, b.low), operation(a.low, b.high), operation(a.high, b.low), operation(a.high, b.high)});
+  return {low, high};
+}
+
+Wide floor_quotient(Wide a, Wide b) { return a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0); }
+
+/// Where there is no true result, lowering divides by 1 instead.
+Range quotient_range(Range a, Range b) {
+  if (!b.has(0)) return corners(a, b, floor_quotient).wrapped();
+  if (a.low >= 0 && b.low >= 0) return {0, a.high};
+  return a.magnitude() == kMaxInt ? Range{} : Range{-a.magnitude(), a.magnitude()};
+}
+
+Range modulo_range(Range a, Range b) {
+  if (b.is_point() && b.low != 0) {
+    const Wide quotient = floor_quotient(a.low, b.low);
+    if (quotient == floor_quotient(a.high, b.low)) {
+      return ExactRange{a.low - quotient * b.low, a.high - quotient * b.low}.clamped();
+    }
+  }
+  const Range result{b.low < 0 ? b.low + 1 : 0, b.high > 0 ? b.high - 1 : 0};
+  return a.low >= 0 && b.low >= 0 ? result.meet({0, a.high}) : result;
+}
+
+Range bitwise_range(Op op, Range a, Range b) {
+  if (a.is_point() && b.is_point()) {
+    if (op == Op::And) return point(a.low & b.low);
+    return point(op == Op::Or ? a.low | b.low : a.low ^ b.low);
+  }
+  if (op == Op::And) {
+    if (a.low < 0 && b.low < 0) return {};
+    return {0, std::min(a.low >= 0 ? a.high : kMaxInt, b.low >= 0 ? b.high : kMaxInt)};
+  }
+  if (a.low < 0 || b.low < 0) return {};
+  const auto ones = static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::max(a.high, b.high)) + 1) - 1);
+  return {op == Op::Or ? std::max(a.low, b.low) : 0, ones};
+}
+
+Range shift_range(Op op, Range a, Range b) {
+  if (!b.within({0, 63})) b = {0, 63};
+  const auto bits = static_cast<uint64_t>(a.low);
+  if (op == Op::Shl) {
+    if (a.is_point() && b.is_point()) return point(static_cast<int64_t>(bits << b.low));
+    return corners(a, b, [](Wide value, Wide count) { return value * (Wide{1} << count); }).wrapped();
+  }
+  if (op == Op::Shr || a.low >= 0) return corners(a, b, [](Wide value, Wide count) { return value >> count; }).wrapped();
+  if (a.is_point() && b.is_point()) return point(static_cast<int64_t>(bits >> b.low));
+  return b.low == 0 ? Range{} : Range{0, static_cast<int64_t>(~uint64_t{0} >> b.low)};
+}
+
+Range comparison_range(Op op, Range a, Range b) {
+  if (op == Op::Eq) {
+    if (a.meet(b).is_empty()) return kFalse;
+    return a.is_point() && b.is_point() ? kTrue : kEither;
+  }
+  if (op == Op::Lt ? a.high < b.low : a.high <= b.low) return kTrue;
+  return (op == Op::Lt ? a.low >= b.high : a.low > b.high) ? kFalse : kEither;
+}
+
+Range overflow_range(ExactRange exact) {
+  if (exact.fits()) return kFalse;
+  return exact.low > kMaxInt || exact.high < kMinInt ? kTrue : kEither;
+}
+
+Range computed_range(const Node& node, Range a, Range b, Range c) {
+  switch (node.op) {
+    case Op::Add:
+    case Op::Sub:
+    case Op::Mul: {
+      const ExactRange exact = exact_range(node.op, a, b);
+      return exact.low == exact.high ? point(static_cast<int64_t>(exact.low)) : exact.wrapped();
+    }
+    case Op::FloorDiv: return quotient_range(a, b);
+    case Op::FloorMod: return modulo_range(a, b);
+    case Op::Min: return {std::min(a.low, b.low), std::min(a.high, b.high)};
+    case Op::Max: return {std::max(a.low, b.low), std::max(a.high, b.high)};
+    case Op::And:
+    case Op::Or:
+    case Op::Xor: return bitwise_range(node.op, a, b);
+    case Op::Not: return {1 - a.high, 1 - a.low};
+    case Op::Shl:
+    case Op::Shr:
+    case Op::ShrUnsigned: return shift_range(node.op, a, b);
+    case Op::Select:
+      if (!a.is_point()) return b.join(c);
+      return a.low != 0 ? b : c;
+    case Op::Eq:
+    case Op::Lt:
+    case Op::Le: return node.args[0]->type == Ty::F32 ? kEither : comparison_range(node.op, a, b);
+    case Op::AddOverflows:
+    case Op::SubOverflows:
+    case Op::MulOverflows: return overflow_range(exact_range(node.op, a, b));
+    case Op::Resize: return node.type == Ty::I64 ? a : Range{};
+    case Op::FloatBits: return {0, UINT32_MAX};
+    case Op::Get: return node.target->range;
+    case Op::For: return a.low < b.high ? Range{a.low, b.high - 1} : point(a.low);
+    case Op::IdOf: return a.high < 0 ? point(0) : Range{a.low < 0 ? 0 : 1, kMaxInt};
+    case Op::Row: return a.high < 1 ? point(-1) : Range{-1, INT32_MAX};
+    case Op::TypeOf: return a.high < 1 ? point(-1) : Range{-1, INT32_MAX};
+    case Op::Find: return {-1, INT32_MAX};
+    case Op::Count:
+    case Op::Extent:
+    case Op::Spawn:
+    case Op::Insert:
+    case Op::ForRows:
+    case Op::ForMatches:
+    case Op::Bulk: return {0, INT32_MAX};
+    case Op::Bound: return {0, kMaxInt};
+    default: return {};
+  }
+}
+
+}  // namespace
+
+ExactRange exact_range(Op op, Range a, Range b) {
+  if (op == Op::Add || op == Op::AddOverflows) return {Wide{a.low} + b.low, Wide{a.high} + b.high};
+  if (op == Op::Sub || op == Op::SubOverflows) return {Wide{a.low} - b.high, Wide{a.high} - b.low};
+  return corners(a, b, [](Wide left, Wide right) { return left * right; });
+}
+
+Range infer_range(const Node& node, Range a, Range b, Range c) {
+  if (node.type != Ty::Bool && node.type != Ty::I64) return {};
+  const Range computed = computed_range(node, a, b, c);
+  // The two can only disagree in code that never runs.
+  return computed.meet(node.declared).is_empty() ? node.declared : computed.meet(node.declared);
+}
+
+}  // namespace relc::ir

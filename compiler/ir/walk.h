@@ -1,0 +1,59 @@
+// Visiting, measuring and copying regions.
+#pragma once
+
+#include <unordered_map>
+
+#include "compiler/ir/ir.h"
+
+namespace relc::ir {
+
+/// Calls `visit` on each node of the region, and then on those inside that node.
+template <typename Visit>
+void each_node(const Region& region, Visit&& visit) {
+  for (Node* node : region) {
+    visit(node);
+    each_node(node->body, visit);
+    each_node(node->otherwise, visit);
+  }
+}
+
+/// Calls `visit` on each region, the inner ones first. It may change the region that it is given.
+template <typename Visit>
+void each_region(Region& region, Visit&& visit) {
+  for (Node* node : region) {
+    if (!has_trait(node->op, kControl)) continue;
+    each_region(node->body, visit);
+    each_region(node->otherwise, visit);
+  }
+  visit(region);
+}
+
+int64_t size_of(const Region& region);
+/// Whether control never reaches the end of the region.
+bool ends(const Region& region);
+bool uses(const Region& region, const Node* value);
+
+inline rel::Site site_of(const Node& failing) { return {static_cast<uint64_t>(failing.number)}; }
+/// The row of a `Load` or `Store`, or null if its slot is not a field.
+inline Node* row_of(const Node& access) { return access.slot.space == Space::Field ? access.args[1] : nullptr; }
+
+/// From old nodes to new ones. A node that is not in it stands for itself.
+class Renaming {
+ public:
+  void add(const Node* from, Node* to) { nodes_[from] = to; }
+  bool has(const Node* node) const { return nodes_.contains(node); }
+  Node* operator()(Node* node) const {
+    const auto found = nodes_.find(node);
+    return found == nodes_.end() ? node : found->second;
+  }
+
+ private:
+  std::unordered_map<const Node*, Node*> nodes_;
+};
+
+/// A copy of `node` without its regions.
+Node* shallow_copy(Function& function, const Node& node, const Renaming& renaming);
+/// Adds each copied node to `renaming`.
+Region clone(Function& function, const Region& region, Renaming& renaming);
+
+}  // namespace relc::ir

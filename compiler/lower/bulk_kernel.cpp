@@ -1,0 +1,198 @@
+#include "compiler/lower/bulk_kernel.h"
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+#include "compiler/ir/builder.h"
+#include "compiler/ir/walk.h"
+#include "compiler/lower/division.h"
+
+namespace relc::lower {
+namespace {
+
+using ir::Node;
+using ir::Op;
+using ir::Space;
+using ir::Ty;
+
+Ty narrowest_type(const Node& node) {
+  if (node.type != Ty::I64) return node.type;
+  if (node.range.within({INT8_MIN, INT8_MAX})) return Ty::I8;
+  if (node.range.within({INT16_MIN, INT16_MAX})) return Ty::I16;
+  return node.range.within({INT32_MIN, INT32_MAX}) ? Ty::I32 : Ty::I64;
+}
+
+int64_t truncated(int64_t value, Ty type) {
+  if (type == Ty::I8) return static_cast<int8_t>(value);
+  if (type == Ty::I16) return static_cast<int16_t>(value);
+  return type == Ty::I32 ? static_cast<int32_t>(value) : value;
+}
+
+class BulkWriter {
+ public:
+  BulkWriter(const Node& loop, const StoragePlan& plan, ir::Function& kernel)
+      : loop_(loop), plan_(plan), kernel_(kernel), ir_(kernel, kernel.body) {}
+
+  KernelInputs write() {
+    kernel_.result = Ty::Void;
+    ir_.set_span(loop_.span);
+    Node* rows = kernel_.add_param(Ty::I64, "rows");
+    find_inputs();
+    ir_.count(ir_.integer(0), rows, [&](Node* row) {
+      values_[&loop_] = row;
+      row->name = loop_.name;
+      for (const Node* old : loop_.body) {
+        ir_.set_span(old->span);
+        values_[old] = node(*old);
+      }
+    });
+    ir_.set_span({});
+    Node* out = inputs_.totals.empty() ? nullptr : kernel_.add_param(Ty::Words, "totals");
+    for (int64_t index = 0; index < std::ssize(inputs_.totals); ++index) {
+      Node* total = ir_.to_word(ir_.get(values_.at(inputs_.totals[index])));
+      ir_.emit(Op::Write, Ty::Void, {Space::Local, -1}, {out, ir_.integer(index), total});
+    }
+    ir_.emit(Op::Return, Ty::Void);
+    return inputs_;
+  }
+
+ private:
+  /// The column that a node reads or writes, or -1.
+  int32_t column_of(const Node& old) const {
+    if (old.op == Op::IdOf) return plan_.table(old.slot.id).first_column + rel::kIdColumn;
+    if (old.op == Op::IsLive) return plan_.table(old.slot.id).first_column + rel::kLiveColumn;
+    if (old.slot.space != Space::Field) return -1;
+    return plan_.field(old.slot.id, old.slot.field).column + static_cast<int32_t>(old.args[0]->number);
+  }
+
+  void find_inputs() {
+    for (const Node* old : loop_.body) {
+      const int32_t index = column_of(*old);
+      if (index < 0 || columns_.contains(index)) continue;
+      std::string_view name = old->op == Op::IdOf ? "ids" : "live";
+      if (old->slot.space == Space::Field) name = plan_.program().object_types[old->slot.id].fields[old->slot.field].name;
+      columns_[index] = kernel_.add_param(Ty::Pointer, name);
+      inputs_.columns.push_back(index);
+    }
+    values_[&loop_] = nullptr;
+    for (const Node* old : loop_.body) {
+      for (const Node* arg : old->args) {
+        if (arg->is_const() || values_.contains(arg)) continue;
+        values_[arg] = kernel_.add_param(arg->type, arg->name);
+        inputs_.values.push_back(arg);
+      }
+      if (old->target != nullptr && !values_.contains(old->target)) {
+        values_[old->target] = ir_.variable(old->target->type, kernel_.constant(old->target->type, 0), old->target->name);
+        inputs_.totals.push_back(old->target);
+      }
+      values_[old] = nullptr;
+    }
+  }
+
+  /// Narrowing keeps the low bits, which is all that a wrapping operation with a narrow result looks at.
+  Node* as(Ty type, const Node* old) {
+    if (old->is_const()) return kernel_.constant(type, truncated(old->number, type));
+    Node* value = values_.at(old);
+    if (value->is_const()) return kernel_.constant(type, truncated(value->number, type));
+    return value->type == type ? value : ir_.emit(Op::Resize, type, {value});
+  }
+
+  Node* same_operation(const Node& old, Ty result, Ty operands) {
+    std::vector<Node*> args;
+    for (const Node* arg : old.args) args.push_back(as(arg->type == Ty::I64 ? operands : arg->type, arg));
+    Node* node = ir_.make(old.op, result, std::move(args));
+    node->symbol = old.symbol;
+    node->name = old.name;
+    return ir_.append(node);
+  }
+
+  /// The sign bit of this says whether a sum overflowed. Unlike the processor's flag, it vectorises.
+  Node* overflow_test(const Node& old) {
+    Node* a = as(Ty::I64, old.args[0]);
+    Node* b = as(Ty::I64, old.args[1]);
+    const bool adds = old.op == Op::AddOverflows;
+    Node* result = ir_.binary(adds ? Op::Add : Op::Sub, a, b);
+    Node* changed_sign = ir_.binary(Op::Xor, result, a);
+    Node* bits = ir_.binary(Op::And, changed_sign, ir_.binary(Op::Xor, adds ? result : a, b));
+    return ir_.test(Op::Lt, bits, int64_t{0});
+  }
+
+  Node* access(const Node& old) {
+    const bool is_field = old.slot.space == Space::Field;
+    rel::Storage storage = old.op == Op::IsLive ? rel::Storage::U8 : rel::Storage::I64;
+    if (is_field) storage = plan_.field(old.slot.id, old.slot.field).layout.storage;
+    const bool is_data = old.slot.space == Space::Data;
+    Node* base = is_data ? ir_.emit(Op::Data, Ty::Words, {}, {}, old.slot.id) : columns_.at(column_of(old));
+    Node* index = is_data ? as(Ty::I64, old.args[0]) : values_.at(&loop_);
+    const ir::Slot slot = old.op == Op::IsLive ? ir::Slot{Space::Table, old.slot.id, rel::kLiveColumn} : old.slot;
+    if (old.op == Op::Store) {
+      const Node* stored = old.args.back();
+      Node* value = as(stored->type == Ty::Bool ? Ty::I8 : narrowest_type(*stored), stored);
+      ir_.emit(Op::Write, Ty::Void, slot, {base, index, value})->storage = storage;
+      return nullptr;
+    }
+    Ty type = old.type == Ty::Bool ? Ty::I8 : narrowest_type(old);
+    if (is_data && old.type == Ty::F32) type = Ty::I64;
+    Node* word = ir_.emit(Op::Read, type, slot, {base, index});
+    word->storage = storage;
+    word->name = old.name;
+    return old.type == Ty::I64 || type == Ty::F32 ? word : ir_.from_word(word, old.type);
+  }
+
+  Node* node(const Node& old) {
+    const Ty narrow = narrowest_type(old);
+    Ty widest = Ty::I8;
+    for (const Node* arg : old.args) widest = arg->type == Ty::I64 ? std::max(widest, narrowest_type(*arg)) : widest;
+    switch (old.op) {
+      case Op::Add:
+      case Op::Sub:
+      case Op::Mul:
+      case Op::And:
+      case Op::Or:
+      case Op::Xor:
+      case Op::Select:
+      case Op::Resize: return same_operation(old, narrow, narrow);
+      case Op::Min:
+      case Op::Max: return same_operation(old, widest, widest);
+      case Op::Eq:
+      case Op::Lt:
+      case Op::Le: return same_operation(old, Ty::Bool, widest);
+      case Op::IntToFloat: return same_operation(old, Ty::F32, std::max(widest, Ty::I32));
+      case Op::AddOverflows:
+      case Op::SubOverflows: return overflow_test(old);
+      case Op::MulOverflows:
+        return ir_.not_zero(ir_.helper("rel_mul_overflows", Ty::I64, {as(Ty::I64, old.args[0]), as(Ty::I64, old.args[1])}));
+      case Op::FloorDiv:
+      case Op::FloorMod: {
+        const bool is_narrow = old.number == ir::kNaturalOperands && widest < Ty::I64;
+        Node* a = as(is_narrow ? widest : Ty::I64, old.args[0]);
+        Node* b = as(a->type, old.args[1]);
+        return is_narrow ? ir_.binary(old.op == Op::FloorDiv ? Op::Div : Op::Rem, a, b) : write_division(ir_, old, a, b);
+      }
+      case Op::Load:
+      case Op::Store:
+      case Op::IdOf:
+      case Op::IsLive: return access(old);
+      case Op::Get: return ir_.get(values_.at(old.target));
+      case Op::Set: ir_.set(values_.at(old.target), as(old.target->type, old.args[0])); return nullptr;
+      default: return same_operation(old, old.type, Ty::I64);
+    }
+  }
+
+  const Node& loop_;
+  const StoragePlan& plan_;
+  ir::Function& kernel_;
+  ir::Builder ir_;
+  KernelInputs inputs_;
+  std::map<int32_t, Node*> columns_;
+  std::unordered_map<const Node*, Node*> values_;
+};
+
+}  // namespace
+
+KernelInputs write_bulk_kernel(const ir::Node& loop, const StoragePlan& plan, ir::Function& kernel) {
+  return BulkWriter(loop, plan, kernel).write();
+}
+
+}  // namespace relc::lower

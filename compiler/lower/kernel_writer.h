@@ -1,0 +1,136 @@
+// The state shared by the files that write one function's kernel form.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <unordered_map>
+#include <vector>
+
+#include "compiler/ir/builder.h"
+#include "compiler/lower/undo_plan.h"
+
+namespace relc::lower {
+
+using ir::Node;
+using ir::Op;
+using ir::Space;
+using ir::Ty;
+
+/// The kernel form of a function, and what its callers need to know.
+struct Written {
+  ir::Function* function = nullptr;
+  int64_t scratch_words = 0;  ///< Its large arrays lie above those of all that it calls.
+  bool uses_floats = false;
+};
+
+class ModuleWriter {
+ public:
+  ModuleWriter(const StoragePlan& storage, ir::Module& module) : plan(storage), effects(storage), target(module) {}
+
+  /// A traced copy tells the runtime of each decision and store, for fast-forwarding.
+  const Written& written(const ir::Function& source, bool traced);
+  /// The function joins the module with `finish`, after those that it calls.
+  ir::Function& start(const ir::Function& like, std::string name, ir::Role role);
+  void finish(ir::Function& function) { target.functions.push_back(&function); }
+
+  const StoragePlan& plan;
+  optimise::EffectAnalysis effects;
+  ir::Module& target;
+
+ private:
+  void guard_floats(Written& entry);
+
+  std::map<std::pair<const ir::Function*, bool>, Written> written_;
+};
+
+class KernelWriter {
+ public:
+  KernelWriter(ModuleWriter& module, const ir::Function& source, ir::Function& target, bool traced);
+
+  Written write();
+
+ private:
+  /// An `Atomic` that is being written, with the block that a failure leaves.
+  struct Handler {
+    ir::Scope scope = ir::Scope::Commit;
+    Node* exit = nullptr;
+    Node* status = nullptr;
+    bool may_fault = false;
+  };
+  /// A block or a pinned table that is open.
+  struct Opened {
+    const Node* block = nullptr;
+    int32_t table = 0;
+    Node* old_pin = nullptr;
+  };
+  struct Element {
+    Node* base;
+    Node* index;
+    rel::Storage storage;
+  };
+
+  // kernel_form.cpp
+  Node* value(const Node* node);
+  std::vector<Node*> values(const std::vector<Node*>& nodes);
+  Node* number(int64_t value) { return ir_.integer(value); }
+  Node* runtime(std::string_view symbol, Ty type, std::vector<Node*> args = {});
+  Node* buffer(int64_t words);
+  void region(const ir::Region& nodes);
+  Node* node(const Node& old);
+  Node* copy(const Node& old);
+  void place_arrays();
+  void call(const Node& old);
+
+  // memory.cpp
+  Node* globals(int64_t offset);
+  Node* column(Node* index) { return runtime("rel_column", Ty::Pointer, {index}); }
+  Node* column_of(const Node& access);
+  Element element(const Node& access);
+  Node* read(ir::Slot slot, const Element& at, Ty type);
+  void write(ir::Slot slot, const Element& at, Node* stored);
+  Node* load(const Node& old);
+  void store(const Node& old);
+  Node* table_column(int32_t table, int32_t which, Node* row);
+  Node* key_words(const Node& old);
+  Node* object_operation(const Node& old);
+  Node* bound_operation(const Node& old);
+
+  // failure.cpp
+  void fail(rel::Site site);
+  void propagate(Node* status, bool may_be_fault);
+  void fail_if(Node* condition, rel::Site site);
+  void need_memory(Node* ok, Span span);
+  Node* atomic(const Node& old);
+  Node* settle(const Handler& handler);
+
+  // row_loops.cpp
+  void leave(const Node& old);
+  void save_columns(const Node& loop);
+  void row_loop(const Node& old);
+  void visit_rows(const Node& old);
+  void visit_matches(const Node& old, bool may_change);
+  void bulk(const Node& old);
+
+  // fast_forward.cpp
+  void fast_forward(const Node& old);
+  void trace(const Node& old, Node* result);
+  void trace_store(const Element& at, bool must_settle);
+  void note(int64_t kind, Node* a, Node* b);
+
+  ModuleWriter& module_;
+  const StoragePlan& plan_;
+  const ir::Function& source_;
+  ir::Builder ir_;
+  UndoPlan undo_;
+  bool traced_;
+  Written result_;
+  Node* world_ = nullptr;
+  Node* tally_ = nullptr;
+  ir::Region stack_;  ///< Buffers, which go first in the function.
+  std::unordered_map<const Node*, Node*> values_;
+  std::map<int32_t, Node*> arrays_;
+  std::vector<Handler*> handlers_;
+  std::vector<Opened> opened_;
+};
+
+}  // namespace relc::lower

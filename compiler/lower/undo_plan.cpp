@@ -1,0 +1,159 @@
+#include "compiler/lower/undo_plan.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "compiler/ir/walk.h"
+
+namespace relc::lower {
+namespace {
+
+using ir::Node;
+using ir::Op;
+using ir::Space;
+
+/// Walks backwards, knowing at each point whether a failure can follow.
+class UndoPlanner {
+ public:
+  UndoPlanner(const StoragePlan& storage, optimise::EffectAnalysis& effects) : storage_(storage), effects_(effects) {}
+
+  UndoPlan plan(const ir::Function& function) {
+    level_.outside = function.role != ir::Role::Entry;
+    find_newborn(function.body);
+    region(function.body, false);
+    return std::move(plan_);
+  }
+
+ private:
+  struct Level {
+    std::set<const Node*> newborn;  ///< The rows that this atomic makes itself, and undoes by dropping them.
+    bool outside = false;   ///< Whether what this atomic keeps may be undone later.
+    bool changed = false;   ///< Whether it changes the world at all.
+    bool dirty = false;     ///< Whether it may have to undo a change itself.
+    bool wants_outermost = false;  ///< Whether it does what the runtime allows only inside some savepoint.
+    const Node* whole_loop = nullptr;  ///< The loop over all rows whose own region is being walked.
+  };
+
+  void find_newborn(const ir::Region& nodes) {
+    for (const Node* node : nodes) {
+      if (node->op == Op::Spawn || node->op == Op::Insert) level_.newborn.insert(node);
+      if (node->op == Op::Atomic) continue;
+      find_newborn(node->body);
+      find_newborn(node->otherwise);
+    }
+  }
+
+  /// `fails_later` is about the end of the region, and the result about its start.
+  bool region(const ir::Region& nodes, bool fails_later) {
+    for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) fails_later = step(**node, fails_later);
+    return fails_later;
+  }
+
+  bool nested(const ir::Region& nodes, bool fails_later, const Node* whole_loop = nullptr) {
+    const Node* outer = std::exchange(level_.whole_loop, whole_loop);
+    fails_later = region(nodes, fails_later);
+    level_.whole_loop = outer;
+    return fails_later;
+  }
+
+  bool step(const Node& node, bool fails_later) {
+    if (ir::has_trait(node.op, ir::kLoop)) return loop(node, fails_later);
+    switch (node.op) {
+      case Op::If: {
+        const bool in_body = nested(node.body, fails_later);
+        return nested(node.otherwise, fails_later) || in_body;
+      }
+      case Op::Block:
+        after_block_[&node] = fails_later;
+        return nested(node.body, fails_later);
+      case Op::Break: return after_block_.at(node.target);
+      case Op::Atomic: return atomic(node, fails_later);
+      case Op::Store:
+        if (node.slot.is_world()) store(node, fails_later);
+        return fails_later;
+      case Op::Call: {
+        const optimise::Effects effects = effects_.of(node);
+        if (!effects.writes_world()) return fails_later || effects.may_fail();
+        change(true, true);
+        return true;
+      }
+      case Op::Spawn: change(fails_later, true); return true;
+      case Op::Insert:
+      case Op::Erase:
+      case Op::EraseAny: change(true, true); return true;
+      case Op::Output: change(fails_later, false); return true;
+      default: return fails_later || ir::has_trait(node.op, ir::kFails);
+    }
+  }
+
+  bool loop(const Node& node, bool fails_later) {
+    const optimise::Effects effects = effects_.of(node);
+    const bool is_whole = (node.op == Op::ForRows || node.op == Op::Bulk) && effects.exits.empty();
+    // Any turn can be followed by another, which can fail or leave.
+    fails_later |= effects.may_fail();
+    for (const Node* exit : effects.exits) fails_later |= after_block_.at(exit);
+    nested(node.body, fails_later, is_whole ? &node : nullptr);
+    nested(node.otherwise, fails_later);
+    return fails_later;
+  }
+
+  void change(bool fails_later, bool wants_outermost) {
+    level_.changed = true;
+    level_.dirty |= fails_later;
+    level_.wants_outermost |= wants_outermost;
+  }
+
+  void store(const Node& node, bool fails_later) {
+    change(fails_later, false);
+    if (!fails_later && !level_.outside) return;
+    if (node.slot.space == Space::Global && !storage_.global(node.slot.id).is_small) plan_.journaled.insert(&node);
+    if (node.slot.space != Space::Field) return;
+    const Node* row = ir::row_of(node);
+    if (level_.newborn.contains(row)) return;
+    const FieldPlan& field = storage_.field(node.slot.id, node.slot.field);
+    if (row == level_.whole_loop && field.layout.width == 1 && node.args[0]->is_const()) {
+      plan_.saved_columns[row].insert(field.column + static_cast<int32_t>(node.args[0]->number));
+    } else {
+      plan_.journaled.insert(&node);
+    }
+  }
+
+  bool atomic(const Node& node, bool fails_later) {
+    const bool undoes = node.scope == ir::Scope::Can || node.scope == ir::Scope::Dry;
+    Level outer = std::exchange(level_, {.outside = !undoes && (fails_later || level_.outside)});
+    find_newborn(node.body);
+    region(node.body, undoes);
+    const Level inner = std::exchange(level_, std::move(outer));
+    const bool is_outermost = node.scope == ir::Scope::Commit || undoes;
+    const bool has_savepoint = inner.dirty || (is_outermost && inner.wants_outermost);
+    if (has_savepoint) plan_.savepoints[&node] = kept_globals(effects_.of(node.body));
+    // An inner commit must not pass for the outermost one, which tidies the tables.
+    if (inner.changed && !undoes) change(fails_later, has_savepoint || inner.wants_outermost);
+    return fails_later || effects_.of(node).may_fail();
+  }
+
+  KeptGlobals kept_globals(const optimise::Effects& effects) const {
+    int64_t begin = INT64_MAX;
+    int64_t end = 0;
+    for (const ir::Slot slot : effects.writes) {
+      if (slot.space != Space::Global || !storage_.global(slot.id).is_small) continue;
+      begin = std::min(begin, storage_.global(slot.id).offset);
+      end = std::max(end, storage_.global(slot.id).offset + storage_.global(slot.id).bytes);
+    }
+    return end == 0 ? KeptGlobals{} : KeptGlobals{begin, end - begin};
+  }
+
+  const StoragePlan& storage_;
+  optimise::EffectAnalysis& effects_;
+  UndoPlan plan_;
+  Level level_;
+  std::unordered_map<const Node*, bool> after_block_;
+};
+
+}  // namespace
+
+UndoPlan plan_undo(const ir::Function& function, const StoragePlan& storage, optimise::EffectAnalysis& effects) {
+  return UndoPlanner(storage, effects).plan(function);
+}
+
+}  // namespace relc::lower

@@ -1,0 +1,1 @@
+relc_component(optimise DEPENDS ir plan)

@@ -1,0 +1,51 @@
+// What a piece of IR reads, writes and can fail with.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "compiler/ir/ir.h"
+#include "compiler/plan/storage_plan.h"
+
+namespace relc::optimise {
+
+/// Stands for every table: `TypeOf` reads it, and a change to any table writes it.
+constexpr ir::Slot kAnyTable{ir::Space::Table, -1};
+
+struct Effects {
+  std::set<ir::Slot> reads;
+  std::set<ir::Slot> writes;     ///< What a `can` undoes is only read.
+  std::set<int32_t> spawned;     ///< Tables that gain rows, which may move the others.
+  std::set<int32_t> erased;      ///< Tables that lose rows.
+  std::set<const ir::Node*> exits;  ///< Blocks outside it that it may leave.
+  bool may_refuse = false;
+  bool may_fault = false;  ///< With a fault that `expect fault` catches.
+  bool may_stop = false;   ///< With one that nothing catches.
+
+  bool may_fail() const { return may_refuse || may_fault || may_stop; }
+  bool touches(ir::Slot slot) const { return reads.contains(slot) || writes.contains(slot); }
+  bool writes_world() const;
+};
+
+inline ir::Slot slot_of_variable(const ir::Node* variable) { return {ir::Space::Variable, variable->id}; }
+inline ir::Slot table_slot(int32_t table) { return {ir::Space::Table, table}; }
+
+class EffectAnalysis {
+ public:
+  explicit EffectAnalysis(const StoragePlan& plan) : plan_(plan) {}
+
+  Effects of(const ir::Region& region);
+  Effects of(const ir::Node& node);
+
+ private:
+  void add(const ir::Node& node, Effects& effects);
+  void add_atomic(const ir::Node& node, Effects& effects);
+  void add_call(const ir::Node& node, Effects& effects);
+  void add_erasure(int32_t table, Effects& effects) const;
+
+  const StoragePlan& plan_;
+  /// A function is finished before anything that calls it is looked at.
+  std::map<const ir::Function*, Effects> summaries_;
+};
+
+}  // namespace relc::optimise
