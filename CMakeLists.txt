@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
 
-include(compiler/cmake/Toolchain.cmake)
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  include(compiler/cmake/Toolchain.cmake)
+endif()
 project(relc VERSION 0.1.0 DESCRIPTION "An ahead-of-time compiler for game rules" LANGUAGES C CXX)
 
 option(RELC_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
@@ -13,11 +15,15 @@ include(compiler/cmake/Flags.cmake)
 include(compiler/cmake/Dependencies.cmake)
 include(compiler/cmake/Component.cmake)
 include(compiler/cmake/Layers.cmake)
+include(compiler/cmake/AddRules.cmake)
 
 foreach(layer IN LISTS RELC_LAYERS)
   relc_add_folders(${layer} ${layer}/*)
 endforeach()
 
+if(PROJECT_IS_TOP_LEVEL)
+  include(compiler/cmake/Install.cmake)
+endif()
 if(RELC_TESTS)
   enable_testing()
   add_subdirectory(test)

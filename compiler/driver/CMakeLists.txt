@@ -1,1 +1,1 @@
-relc_component(driver DEPENDS interp)
+relc_component(driver DEPENDS interp llvm lower)

@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "compiler/driver/jit_rules.h"
 #include "compiler/interp/interpreter.h"
 
 namespace relc {
@@ -26,6 +27,7 @@ class InterpretedRules final : public Rules {
 }  // namespace
 
 std::unique_ptr<Rules> load_rules(std::shared_ptr<const Program> program, const RulesOptions& options) {
+  if (options.engine == EngineKind::Jit && !options.trace) return load_jit_rules(std::move(program), options);
   return std::make_unique<InterpretedRules>(std::move(program), options);
 }
 

@@ -10,6 +10,7 @@ function(relc_add_executable)
 endfunction()
 
 add_executable(relc main.cpp commands.cpp)
+add_executable(relc::relc ALIAS relc)
 target_compile_definitions(relc PRIVATE RELC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(relc PRIVATE CLI11::CLI11 Threads::Threads)
 cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR} CALL relc_add_executable)

@@ -60,6 +60,8 @@ ExitStatus run_on_large_stack(const Command& command) {
       job.status = job.command.run();
     } catch (const std::bad_alloc&) {
       std::fputs("relc: error: out of memory\n", stderr);
+    } catch (const std::exception& bug) {
+      std::fprintf(stderr, "relc: internal error: %s\n", bug.what());
     }
     return nullptr;
   };

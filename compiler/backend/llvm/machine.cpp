@@ -1,0 +1,137 @@
+// Makes a target machine, and runs LLVM's pipelines with it.
+#include "compiler/backend/llvm/machine.h"
+
+#include <llvm-c/Target.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/SubtargetFeature.h>
+#include <llvm/TargetParser/X86TargetParser.h>
+
+#include <mutex>
+
+namespace relc {
+namespace {
+
+const llvm::Target& llvm_target(const Platform& platform) {
+  static std::once_flag registered[3];
+  std::call_once(registered[static_cast<int>(platform.architecture)], [&] {
+#define RELC_REGISTER(name)           \
+  LLVMInitialize##name##TargetInfo(); \
+  LLVMInitialize##name##Target();     \
+  LLVMInitialize##name##TargetMC();   \
+  LLVMInitialize##name##AsmPrinter()
+    switch (platform.architecture) {
+      case Architecture::X86:
+        RELC_REGISTER(X86);
+        LLVMInitializeX86AsmParser();
+        break;
+      case Architecture::Arm:
+        RELC_REGISTER(AArch64);
+        LLVMInitializeAArch64AsmParser();
+        break;
+      case Architecture::Wasm: RELC_REGISTER(WebAssembly); break;
+    }
+#undef RELC_REGISTER
+  });
+  std::string error;
+  return *llvm::TargetRegistry::lookupTarget(platform.triple, error);
+}
+
+std::string cpu_of(const Target& target) {
+  if (target.cpu == "native") return llvm::sys::getHostCPUName().str();
+  return target.cpu.empty() ? std::string(target.platform->baseline_cpu) : target.cpu;
+}
+
+std::string features_of(const Target& target) {
+  if (target.platform->architecture == Architecture::Wasm) return "+simd128,+bulk-memory,+nontrapping-fptoint";
+  llvm::SubtargetFeatures features;
+  if (target.cpu == "native") {
+    for (const auto& feature : llvm::sys::getHostCPUFeatures()) features.AddFeature(feature.first(), feature.second);
+  }
+  return features.getString();
+}
+
+}  // namespace
+
+bool knows_cpu(const Target& target) {
+  if (target.cpu == "native") return target.platform == &host_platform();
+  const std::string cpu = cpu_of(target);
+  if (target.platform->architecture == Architecture::X86) {
+    return llvm::X86::parseArchX86(cpu, /*Only64Bit=*/true) != llvm::X86::CK_None;
+  }
+  const std::unique_ptr<llvm::MCSubtargetInfo> info(
+      llvm_target(*target.platform).createMCSubtargetInfo(target.platform->triple, "", ""));
+  return info->isCPUStringValid(cpu);
+}
+
+Machine::Machine(const Target& target) {
+  llvm::TargetOptions options;
+  options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
+  options.FunctionSections = options.DataSections = true;
+  options.UseInitArray = true;
+  options.MCOptions.AsmVerbose = true;
+  const bool is_wasm = target.platform->architecture == Architecture::Wasm;
+  machine_.reset(
+      llvm_target(*target.platform)
+          .createTargetMachine(target.platform->triple, cpu_of(target), features_of(target), options,
+                               is_wasm ? llvm::Reloc::Static : llvm::Reloc::PIC_, std::nullopt,
+                               target.optimise ? llvm::CodeGenOptLevel::Default : llvm::CodeGenOptLevel::None));
+}
+
+Machine::~Machine() = default;
+
+std::unique_ptr<llvm::Module> Machine::make_module(const std::string& name, llvm::LLVMContext& context) const {
+  auto module = std::make_unique<llvm::Module>(name, context);
+  module->setTargetTriple(machine_->getTargetTriple().str());
+  module->setDataLayout(machine_->createDataLayout());
+  return module;
+}
+
+void Machine::optimise(llvm::Module& module) const {
+  if (llvm::verifyModule(module, &llvm::errs())) llvm::report_fatal_error("relc made invalid LLVM IR");
+  if (machine_->getTargetTriple().isX86()) {
+    for (llvm::Function& function : module) {
+      if (function.isDeclaration()) continue;
+      function.addFnAttr("prefer-vector-width", "512");
+      // The baseline's own tuning is for CPUs of 2003.
+      if (machine_->getTargetCPU() == "x86-64") function.addFnAttr("tune-cpu", "generic");
+    }
+  }
+
+  llvm::PipelineTuningOptions tuning;
+  tuning.SLPVectorization = true;
+  llvm::PassBuilder passes(machine_.get(), tuning);
+  llvm::LoopAnalysisManager loops;
+  llvm::FunctionAnalysisManager functions;
+  llvm::CGSCCAnalysisManager components;
+  llvm::ModuleAnalysisManager modules;
+  passes.registerModuleAnalyses(modules);
+  passes.registerCGSCCAnalyses(components);
+  passes.registerFunctionAnalyses(functions);
+  passes.registerLoopAnalyses(loops);
+  passes.crossRegisterProxies(loops, functions, components, modules);
+  llvm::ModulePassManager pipeline = machine_->getOptLevel() == llvm::CodeGenOptLevel::None
+                                         ? passes.buildO0DefaultPipeline(llvm::OptimizationLevel::O0)
+                                         : passes.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2);
+  pipeline.run(module, modules);
+}
+
+std::string Machine::emit(llvm::Module& module, bool as_text) const {
+  llvm::SmallString<0> bytes;
+  llvm::raw_svector_ostream stream(bytes);
+  {
+    llvm::legacy::PassManager passes;
+    machine_->addPassesToEmitFile(passes, stream, nullptr,
+                                  as_text ? llvm::CodeGenFileType::AssemblyFile : llvm::CodeGenFileType::ObjectFile);
+    passes.run(module);
+  }
+  return std::string(bytes);
+}
+
+}  // namespace relc

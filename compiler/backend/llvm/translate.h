@@ -1,0 +1,27 @@
+// Spells out the kernel form as LLVM IR.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+#include <unordered_map>
+
+#include "compiler/backend/llvm/runtime_library.h"
+#include "compiler/ir/ir.h"
+
+namespace relc {
+
+using TranslatedFunctions = std::unordered_map<const ir::Function*, llvm::Function*>;
+
+/// Every function that it adds to `out` is internal.
+TranslatedFunctions translate(const ir::Module& kernel_form, llvm::Module& out, RuntimeLibrary& runtime);
+
+llvm::Function* define_function(llvm::Module& module, llvm::FunctionType* type, const llvm::Twine& name);
+
+/// Converts between integer widths. A bool becomes 0 or 1, and is made by comparing with 0.
+llvm::Value* resize(llvm::IRBuilder<>& builder, llvm::Value* value, llvm::Type* type, bool is_signed = true);
+
+/// Calls a C function, with each argument resized to its parameter.
+llvm::CallInst* call_resizing(llvm::IRBuilder<>& builder, llvm::Function* callee,
+                              llvm::ArrayRef<llvm::Value*> arguments);
+
+}  // namespace relc

@@ -1,0 +1,150 @@
+// Runs the linker in a folder of its own.
+#include "compiler/backend/target/link.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <vector>
+
+#include "compiler/base/text.h"
+
+namespace relc {
+namespace {
+
+using Arguments = std::vector<std::string>;
+
+std::string environment_or(const char* variable, std::string_view fallback) {
+  const char* value = std::getenv(variable);
+  return value != nullptr && *value != '\0' ? value : std::string(fallback);
+}
+
+class ScratchFolder {
+ public:
+  ScratchFolder() : path_(environment_or("TMPDIR", "/tmp") + "/relc-XXXXXX") {
+    const std::string pattern = path_;
+    if (mkdtemp(path_.data()) == nullptr) error_ = concat("cannot make ", pattern, ": ", std::strerror(errno));
+  }
+  ScratchFolder(const ScratchFolder&) = delete;
+  ~ScratchFolder() {
+    for (const std::string& file : files_) unlink(file.c_str());
+    rmdir(path_.c_str());
+  }
+
+  /// Of the first thing that failed.
+  const std::string& error() const { return error_; }
+
+  std::string path_for(std::string_view name) { return files_.emplace_back(concat(path_, '/', name)); }
+
+  std::string add(std::string_view name, std::string_view bytes) {
+    std::string path = path_for(name);
+    if (!error_.empty()) return path;
+    if (const std::string cause = write_file(path, bytes); !cause.empty())
+      error_ = concat("cannot write ", path, ": ", cause);
+    return path;
+  }
+
+ private:
+  std::string path_;
+  std::string error_;
+  std::vector<std::string> files_;
+};
+
+/// Returns 0 and sets `succeeded`, or the reason why the program did not start.
+int run_program(const Arguments& arguments, const std::string& log, bool& succeeded) {
+  std::vector<char*> pointers;
+  for (const std::string& argument : arguments) pointers.push_back(const_cast<char*>(argument.c_str()));
+  pointers.push_back(nullptr);
+
+  posix_spawn_file_actions_t redirections;
+  posix_spawn_file_actions_init(&redirections);
+  posix_spawn_file_actions_addopen(&redirections, STDOUT_FILENO, log.c_str(), O_WRONLY | O_CREAT, 0600);
+  posix_spawn_file_actions_adddup2(&redirections, STDOUT_FILENO, STDERR_FILENO);
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, pointers[0], &redirections, nullptr, pointers.data(), environ);
+  posix_spawn_file_actions_destroy(&redirections);
+  if (error != 0) return error;
+
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  succeeded = WIFEXITED(status) && WEXITSTATUS(status) == 0;
+  return 0;
+}
+
+struct Linker {
+  Arguments command;
+  std::string_view package;
+  const char* variable;  ///< Names another program.
+};
+
+Linker find_linker(const Platform& platform) {
+  Linker linker{{std::string(platform.linker)}, platform.linker_package, "RELC_CROSS_CC"};
+  if (&platform == &host_platform()) linker = {{"cc"}, "gcc", "CC"};
+  if (platform.architecture == Architecture::Wasm) linker.variable = "RELC_WASM_LD";
+
+  // As in make, the variable may hold a launcher or flags too.
+  const std::string chosen = environment_or(linker.variable, "");
+  if (!trim(chosen).empty()) linker.command.clear();
+  for (const std::string_view word : split(trim(chosen), ' ')) {
+    if (!word.empty()) linker.command.emplace_back(word);
+  }
+  return linker;
+}
+
+struct WasmLibrary {
+  const char* path;
+  const char* package;
+};
+constexpr WasmLibrary kWasmLibraries[] = {{RELC_WASM_LIBC, "wasi-libc"},
+                                          {RELC_WASM_BUILTINS, "libclang-rt-19-dev-wasm32"}};
+
+std::string missing_wasm_library() {
+  for (const WasmLibrary& library : kWasmLibraries) {
+    if (access(library.path, R_OK) != 0)
+      return concat("cannot find ", library.path, "; install the package ", library.package);
+  }
+  return "";
+}
+
+Arguments linker_flags(LinkKind kind, const std::string& name) {
+  switch (kind) {
+    case LinkKind::Executable: return {"-Wl,--gc-sections"};
+    case LinkKind::SharedLibrary: return {"-shared", "-Wl,--gc-sections", "-Xlinker", "-soname=" + name};
+    case LinkKind::WasmModule: break;
+  }
+  // With the stack first, running off its end traps instead of overwriting data.
+  return {kWasmLibraries[0].path, kWasmLibraries[1].path, "--no-entry", "--export-dynamic",
+          "--strip-all",          "--stack-first",        "-z",         "stack-size=1048576"};
+}
+
+}  // namespace
+
+FileContents link_game(std::string_view object, const Platform& platform, LinkKind kind, const std::string& name) {
+  if (kind == LinkKind::WasmModule) {
+    if (std::string error = missing_wasm_library(); !error.empty()) return {.error = std::move(error)};
+  }
+  ScratchFolder folder;
+  const Linker linker = find_linker(platform);
+  const std::string output = folder.path_for("linked");
+  Arguments command = linker.command;
+  command.insert(command.end(),
+                 {"-o", output, folder.add("rules.o", object), folder.add("runtime.o", platform.object)});
+  for (std::string& flag : linker_flags(kind, name)) command.push_back(std::move(flag));
+  if (!folder.error().empty()) return {.error = folder.error()};
+
+  const std::string log = folder.path_for("log");
+  bool succeeded = false;
+  if (const int error = run_program(command, log, succeeded); error != 0) {
+    return {.error = concat("cannot run the linker `", command[0], "`: ", std::strerror(error),
+                            "; install the package ", linker.package, ", or name another in $", linker.variable)};
+  }
+  FileContents linked = read_file(output);
+  if (succeeded && linked.ok()) return linked;
+  return {.error = std::string(trim(concat("the linker `", command[0], "` failed\n", read_file(log).text)))};
+}
+
+}  // namespace relc

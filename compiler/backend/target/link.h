@@ -1,0 +1,18 @@
+// Links a game's object with its platform's runtime, through the system's linker.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "compiler/backend/target/target.h"
+#include "compiler/base/files.h"
+
+namespace relc {
+
+enum class LinkKind : uint8_t { Executable, SharedLibrary, WasmModule };
+
+/// Gives the linked file's bytes, or why there are none. `name` is a shared library's file name.
+FileContents link_game(std::string_view object, const Platform& platform, LinkKind kind, const std::string& name);
+
+}  // namespace relc

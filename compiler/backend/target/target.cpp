@@ -1,0 +1,51 @@
+// The table of platforms.
+#include "compiler/backend/target/target.h"
+
+#include "compiler/base/text.h"
+#include "embedded/aarch64_bitcode.h"
+#include "embedded/aarch64_object.h"
+#include "embedded/host_table_bitcode.h"
+#include "embedded/wasm32_bitcode.h"
+#include "embedded/wasm32_object.h"
+#include "embedded/x86_64_bitcode.h"
+#include "embedded/x86_64_object.h"
+
+namespace relc {
+
+const Platform& platform_of(Architecture architecture) {
+  static const Platform platforms[] = {
+      {Architecture::X86, "x86_64-unknown-linux-gnu", "x86-64", embedded::x86_64_bitcode(), embedded::x86_64_object(),
+       "g++-x86-64-linux-gnu", "x86_64-linux-gnu-gcc", "gcc-x86-64-linux-gnu"},
+      {Architecture::Arm, "aarch64-unknown-linux-gnu", "generic", embedded::aarch64_bitcode(),
+       embedded::aarch64_object(), "g++-aarch64-linux-gnu", "aarch64-linux-gnu-gcc", "gcc-aarch64-linux-gnu"},
+      {Architecture::Wasm, "wasm32-unknown-wasi", "generic", embedded::wasm32_bitcode(), embedded::wasm32_object(),
+       "wasi-libc libc++-19-dev-wasm32", "wasm-ld-19", "lld-19"},
+  };
+  return platforms[static_cast<int>(architecture)];
+}
+
+const Platform& host_platform() {
+#ifdef __aarch64__
+  return platform_of(Architecture::Arm);
+#else
+  return platform_of(Architecture::X86);
+#endif
+}
+
+const Platform* find_platform(std::string_view triple) {
+  const std::vector<std::string_view> parts = split(triple, '-');
+  if (parts.empty()) return nullptr;
+  const bool is_wasm = parts[0] == "wasm32";
+  for (size_t i = 1; i < parts.size(); ++i) {
+    const bool fits = is_wasm ? parts[i] == "wasi" : parts[i] == "pc" || parts[i] == "linux" || parts[i] == "gnu";
+    if (!fits && parts[i] != "unknown") return nullptr;
+  }
+  if (is_wasm) return &platform_of(Architecture::Wasm);
+  if (parts[0] == "x86_64" || parts[0] == "amd64") return &platform_of(Architecture::X86);
+  if (parts[0] == "aarch64" || parts[0] == "arm64") return &platform_of(Architecture::Arm);
+  return nullptr;
+}
+
+std::string_view host_table_bitcode() { return embedded::host_table_bitcode(); }
+
+}  // namespace relc

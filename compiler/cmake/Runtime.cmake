@@ -1,0 +1,72 @@
+# Compiles the runtime for each target that relc can build games for.
+
+set(RELC_RUNTIME_FOLDERS ${RELC_LAYERS})
+list(FILTER RELC_RUNTIME_FOLDERS INCLUDE REGEX "^runtime/")
+list(TRANSFORM RELC_RUNTIME_FOLDERS REPLACE "^runtime/" "")
+
+# Each folder is one unit. Its headers are in it too, since generated code calls their inline functions.
+foreach(folder IN LISTS RELC_RUNTIME_FOLDERS)
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+       ${PROJECT_SOURCE_DIR}/runtime/${folder}/*.h ${PROJECT_SOURCE_DIR}/runtime/${folder}/*.cpp)
+  list(TRANSFORM files REPLACE "(.+)" "#include \"\\1\"\n")
+  list(JOIN files "" includes)
+  file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${folder}.unit.cpp CONTENT "${includes}")
+endforeach()
+
+function(relc_can_target result architecture triple)
+  set(${result} FALSE PARENT_SCOPE)
+  if(architecture STREQUAL CMAKE_SYSTEM_PROCESSOR)
+    set(${result} TRUE PARENT_SCOPE)
+  elseif(architecture IN_LIST RELC_FOREIGN_TARGETS)
+    execute_process(COMMAND ${RELC_CLANG} --target=${triple} -fsyntax-only -include new -include stdio.h -x c++ /dev/null
+                    RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+    if(status EQUAL 0)
+      set(${result} TRUE PARENT_SCOPE)
+    else()
+      message(STATUS "relc will not build games for ${triple}: its C and C++ headers are not installed")
+    endif()
+  endif()
+endfunction()
+
+# relc_add_runtime(ARCHITECTURE TRIPLE FLAG...) embeds ARCHITECTURE_bitcode and ARCHITECTURE_object.
+function(relc_add_runtime architecture triple)
+  set(directory ${CMAKE_CURRENT_BINARY_DIR}/${architecture})
+  file(MAKE_DIRECTORY ${directory})
+  relc_can_target(available ${architecture} ${triple})
+  if(NOT available)
+    file(CONFIGURE OUTPUT ${directory}/empty CONTENT "")
+    relc_embed(target ${architecture}_bitcode ${directory}/empty)
+    relc_embed(target ${architecture}_object ${directory}/empty)
+    return()
+  endif()
+  set_property(GLOBAL APPEND PROPERTY RELC_TARGETS ${architecture})
+
+  set(parts "")
+  foreach(folder IN LISTS RELC_RUNTIME_FOLDERS)
+    set(part ${directory}/${folder}.bc)
+    set(unit ${CMAKE_CURRENT_BINARY_DIR}/${folder}.unit.cpp)
+    add_custom_command(
+      OUTPUT ${part}
+      COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${RELC_CLANG} --target=${triple} ${ARGN} -std=c++17 -DREL_BITCODE -DNDEBUG
+              -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-math-errno -ffp-contract=off -fvisibility=hidden
+              -I${PROJECT_SOURCE_DIR} -MD -MF ${part}.d -emit-llvm -c ${unit} -o ${part}
+      DEPENDS ${unit}
+      DEPFILE ${part}.d
+      COMMENT "Compiling runtime/${folder} for ${architecture}"
+      VERBATIM)
+    list(APPEND parts ${part})
+  endforeach()
+  if("-fPIC" IN_LIST ARGN)
+    set(relocation -relocation-model=pic)
+  endif()
+  add_custom_command(
+    OUTPUT ${directory}/runtime.bc ${directory}/runtime.o
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link ${parts} -o ${directory}/runtime.bc
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/llc -O2 -filetype=obj -function-sections -data-sections ${relocation}
+            ${directory}/runtime.bc -o ${directory}/runtime.o
+    DEPENDS ${parts}
+    COMMENT "Linking the runtime for ${architecture}"
+    VERBATIM)
+  relc_embed(target ${architecture}_bitcode ${directory}/runtime.bc)
+  relc_embed(target ${architecture}_object ${directory}/runtime.o)
+endfunction()
