@@ -1,20 +1,17 @@
 // The checker: from syntax trees to the checked program.
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <vector>
 
 #include "compiler/base/diagnostics.h"
+#include "compiler/sema/limits.h"
 #include "compiler/sema/program.h"
 #include "compiler/sema/symbols.h"
 #include "compiler/syntax/load.h"
 #include "runtime/engine/outcome.h"
 
 namespace relc {
-
-/// How many calls and formula reads may be under way at once. Later passes recurse along them.
-inline constexpr int32_t kMaxCallDepth = 20'000;
 
 struct ConstantValue {
   std::vector<Word> words;

@@ -54,7 +54,7 @@ struct Receiver {
 
 struct SymbolTable {
   std::vector<Symbol> symbols;
-  std::vector<Use> uses;  ///< In no order.
+  std::vector<Use> uses;  ///< By file and place.
   std::vector<Receiver> receivers;
 };
 

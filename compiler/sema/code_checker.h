@@ -1,0 +1,225 @@
+// Checks the types, expressions and statements of one declaration. Each group of methods has a file, named beside it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "compiler/sema/session.h"
+
+namespace relc::sema {
+
+/// Where the code stands, and so what it may do.
+struct Setting {
+  std::string_view pure_as;         ///< Such as "a formula". Empty if the code may change the world.
+  int32_t initialised_global = -1;  ///< It may name only the globals before this one.
+  bool is_end_condition = false;
+};
+
+struct Value {
+  const Type* type = nullptr;
+  std::vector<Word> words;
+};
+
+/// Which of `fields`, the symbols among `members`, each argument of a `spawn`, `link` or enum member is for; or -1.
+std::vector<int32_t> match_arguments(Session& session, const syntax::Name& callee,
+                                     const std::vector<syntax::Argument>& arguments, const Names& members,
+                                     size_t fields);
+
+/// The expression inside any parentheses.
+const syntax::Expr& ungrouped(const syntax::Expr& expr);
+
+class CodeChecker {
+ public:
+  /// Locals are added to `function`, after its parameters.
+  CodeChecker(Session& session, Function& function, Setting setting);
+
+  // scopes.cpp
+  /// Makes the function's parameters visible.
+  void declare_parameters(const std::vector<syntax::Field>& parameters);
+
+  // constants.cpp
+  const Type* type(const syntax::Type& written);
+  /// Evaluates `written` for a slot of type `wanted`, or if that is null, in its own type.
+  std::optional<Value> constant(const syntax::Expr& written, const Type* wanted);
+
+  // expressions.cpp
+  const Expr* value(const syntax::Expr& written);
+  const Expr* condition(const syntax::Expr& written) { return build_.condition(value(written)); }
+
+  // statements.cpp
+  Block block(const syntax::Block& written);
+
+ private:
+  enum class Binding : uint8_t { Parameter, Let, Var, Loop };
+  struct Variable {
+    int32_t local = -1;
+    SymbolId symbol = kNoSymbol;
+  };
+  /// Locals declared while it lives are visible until it ends.
+  class Scope {
+   public:
+    Scope(CodeChecker& checker, Span span) : checker_(checker), span_(span), size_(checker.declared_.size()) {}
+    Scope(const Scope&) = delete;
+    ~Scope();
+
+   private:
+    CodeChecker& checker_;
+    Span span_;
+    size_t size_;
+  };
+  /// Code checked while it lives must be pure.
+  class Purity {
+   public:
+    Purity(CodeChecker& checker, std::string_view pure_as);
+    Purity(const Purity&) = delete;
+    ~Purity() { setting_.pure_as = before_; }
+
+   private:
+    Setting& setting_;
+    std::string_view before_;
+  };
+  struct Builtin;
+  struct ApplyEntry;
+
+  // scopes.cpp
+  int32_t add_temporary(const Type* type, Span span);
+  int32_t declare_local(const syntax::Name& name, const Type* type, Binding binding);
+  void make_visible(const syntax::Name& name, int32_t local, Binding binding);
+  const Expr* read_local(int32_t local, Origin origin);
+  /// The local, or the member of `self`, that hides any top-level `name`.
+  SymbolId find_inner(std::string_view name) const;
+  const Expr* name(const syntax::Expr& written);
+  const Expr* declared_value(const syntax::Expr& written, SymbolId id);
+  const Expr* global(const syntax::Expr& written, SymbolId id);
+  const Expr* builtin_value(const syntax::Expr& written);
+  /// The type that `written` names, if it is a declared type's name that nothing hides; otherwise null.
+  const Type* type_in_expression(const syntax::Expr& written);
+  /// Reports it if the code must be pure. `action` is such as "erase an object".
+  void require_effects(Span span, std::string_view action);
+
+  // constants.cpp
+  const Type* named_type(const syntax::Name& name);
+  const Type* range_type(const syntax::Expr& range);
+  const Type* array_type(const Type* element, const syntax::Expr& length, Span span);
+  std::optional<int64_t> constant_int(const syntax::Expr& written);
+  bool is_constant(const Expr& expr, int32_t first_own_local);
+  std::optional<std::vector<Word>> run(const Expr& expr);
+
+  // expressions.cpp
+  /// Like `value`, but it may be the call of a transaction that returns nothing.
+  const Expr* expression(const syntax::Expr& written);
+  const Expr* not_a_value(const syntax::Expr& written);
+  const Expr* field(const syntax::Expr& written);
+  const Expr* enum_member(const syntax::Expr& written, const Type* type);
+  const Expr* enum_field(const syntax::Expr& written, const Expr* member);
+  const Expr* object_field(const syntax::Expr& written, const Expr* object);
+  const Expr* read_member(const syntax::Expr& written, const Expr* object, SymbolId id);
+  const Expr* vector_component(const syntax::Expr& written, const Expr* vector);
+  const Expr* element(const syntax::Expr& written);
+  const Expr* type_test(const syntax::Expr& written);
+  const Expr* choice(const syntax::Expr& written);
+  const Expr* array_of(const syntax::Expr& written);
+  const Expr* array_for(const syntax::Expr& written);
+
+  // operators.cpp
+  const Expr* unary(const syntax::Expr& written);
+  const Expr* binary(syntax::Operator op, const Expr* left, const Expr* right, Origin origin);
+  /// `op` element by element. `word` is how it is written.
+  const Expr* arithmetic(Operator op, std::string_view word, Operands operands, Origin origin);
+  const Expr* comparison(Operator op, std::string_view word, Operands operands, Origin origin);
+  const Expr* bitwise(Operator op, std::string_view word, Operands operands, Origin origin);
+  const Expr* matrix_product(Operands operands, Origin origin);
+  const Expr* coalesce(Operands operands, Origin origin);
+  /// Whether no operand failed and `fits` each one's type. `wanted` is such as "numbers".
+  bool accepts(std::string_view word, const Operands& operands, bool (*fits)(const Type*), std::string_view wanted);
+
+  // calls.cpp
+  const Expr* call(const syntax::Expr& written);
+  SymbolId find_callable(const syntax::Name& name);
+  /// The relation that a call with a `_` among its arguments names, or `kNoSymbol`.
+  SymbolId pattern_relation(const syntax::Expr& written);
+  const Expr* call_function(const syntax::Expr& written, SymbolId id, ExprKind kind);
+  const Expr* not_callable(const syntax::Expr& written);
+  const Expr* attempt(const syntax::Expr& written);
+  const Expr* lookup(const syntax::Expr& written, SymbolId id);
+  const Expr* creation(const syntax::Expr& written);
+  bool has_its_keys(const syntax::Expr& written, const ObjectType& relation, const std::vector<int32_t>& targets);
+  const Stmt* emit(const syntax::Stmt& written);
+  /// Reports named arguments, and a count outside `least..=most`.
+  bool has_positional_arguments(const syntax::Expr& written, size_t least, size_t most, Span declared = {});
+  /// The arguments for these slots. With `takes_placeholders`, a `_` gives null. Empty after a wrong count.
+  std::optional<Operands> arguments(const syntax::Expr& written, SymbolId callee, const std::vector<SymbolId>& slots,
+                                    bool takes_placeholders);
+  /// Checks the arguments of a call that is itself wrong, for the sake of their own errors.
+  const Expr* abandon(const syntax::Expr& written);
+
+  // builtins.cpp
+  static const std::vector<Builtin>& builtins();
+  static std::vector<std::string_view> builtin_names();
+  /// Null if there is none of this name.
+  const Expr* builtin_call(const syntax::Expr& written);
+  const Expr* builtin_operation(Operator op, std::string_view word, Operands operands, Origin origin);
+
+  // aggregates.cpp
+  Clause source(const syntax::Expr& written, const Type*& element);
+  void type_source(Clause& clause, const Type* type);
+  Clause pattern(const syntax::Expr& written, SymbolId id);
+  /// Declares its variable in the present scope.
+  Clause clause(const syntax::Clause& written);
+  const Expr* aggregate(const syntax::Expr& written, Aggregate which);
+  const Expr* short_aggregate(const syntax::Expr& written, Aggregate which);
+  const Expr* finish_aggregate(const syntax::Expr& written, Aggregate which, const Expr* element,
+                               std::vector<Clause> clauses);
+
+  // statements.cpp
+  void statement(const syntax::Stmt& written, Block& out);
+  const Stmt* let(const syntax::Stmt& written);
+  const Stmt* branch(const syntax::Stmt& written);
+  const Stmt* loop(const syntax::Stmt& written);
+  const Stmt* jump(const syntax::Stmt& written);
+  const Stmt* return_statement(const syntax::Stmt& written);
+  const Stmt* erase(const syntax::Stmt& written);
+  const Stmt* evaluate(const syntax::Stmt& written);
+
+  // places.cpp
+  /// The declared type of the slots that `place` names, after reporting why it cannot be assigned, if so.
+  const Type* assignable(const Expr& place, Span* declared = nullptr);
+  const Type* assignable_root(const Expr& root, Span span, Span& declared);
+  const Stmt* assign(const syntax::Stmt& written);
+  const Stmt* update(const syntax::Stmt& written);
+
+  // messages.cpp
+  const Stmt* print(const syntax::Stmt& written);
+  const Stmt* require(const syntax::Stmt& written);
+  /// Adds the holes' values to `stmt`, and gives it the text.
+  void attach_text(Stmt& stmt, const syntax::Text& written);
+  void expect(const syntax::Expr& written, Span span, Block& out);
+  const Stmt* expect_fault(const syntax::Stmt& written);
+
+  // apply.cpp
+  const Stmt* apply(const syntax::Stmt& written);
+  bool has_placeholder(const syntax::Expr& written);
+  ApplyEntry apply_entry(const syntax::Expr& written, Apply& apply);
+  bool fits_column(const syntax::Stmt& written, const Type* matrix);
+  void apply_row(const Value& matrix, size_t row, std::vector<ApplyEntry>& entries, Stmt& stmt);
+  const Expr* row_value(const Value& matrix, size_t row, std::vector<ApplyEntry>& entries, Span span);
+  const Expr* formula_entry(const syntax::Expr& written, const Expr* sum);
+
+  Session& session_;
+  Program& program_;
+  TypeTable& types_;
+  Builder& build_;
+  Diagnostics& diagnostics_;
+  Function& function_;
+  Setting setting_;
+  std::unordered_map<std::string_view, Variable> visible_;
+  std::vector<std::string_view> declared_;  ///< The keys of `visible_`, oldest first.
+  std::vector<Binding> bindings_;           ///< One for each local.
+  int loop_depth_ = 0;
+  const Expr* placeholder_ = nullptr;  ///< What `_` stands for, in a formula entry.
+};
+
+}  // namespace relc::sema

@@ -1,0 +1,215 @@
+// Widening, conditions, `as` and common types.
+#include <algorithm>
+#include <limits>
+
+#include "compiler/base/diagnostics/sema.def"
+#include "compiler/sema/builder.h"
+#include "compiler/sema/shapes.h"
+#include "compiler/sema/walk.h"
+
+namespace relc::sema {
+namespace {
+
+/// The operands from this one on are the expression's possible values, or its elements.
+size_t first_value_operand(const Expr& expr) { return expr.kind == ExprKind::If ? 1 : 0; }
+
+/// Whether `as` goes from one scalar type to the other where widening does not.
+bool narrows(const Type* from, const Type* to) {
+  switch (to->kind) {
+    case TypeKind::Int: return is_ordered(from);
+    case TypeKind::Fixed:
+    case TypeKind::Float: return is_number(from);
+    case TypeKind::Enum: return is_integer(from);
+    case TypeKind::Bool:
+    case TypeKind::Reference: return is_integer(from) || from->is(TypeKind::Reference);
+    default: return false;
+  }
+}
+
+/// The type that an `as` passes through, so that each `Convert` is one step of the language's tables.
+const Type* stepping_stone(TypeTable& types, const Type* from, const Type* to) {
+  if (from == to) return from;
+  if (from->is(TypeKind::Bool) && to != types.integer()) return types.integer();
+  if (to->is_range() && !from->is(TypeKind::Int)) return types.integer();
+  if (from->is(TypeKind::Reference) && to->is(TypeKind::Reference) && !is_any_object(to)) return types.reference(-1);
+  return from;
+}
+
+}  // namespace
+
+bool is_bare_none(const Expr& expr) {
+  if (!is_any_object(expr.type->scalar())) return false;
+  switch (expr.kind) {
+    case ExprKind::Literal: return true;
+    case ExprKind::If:
+    case ExprKind::Coalesce:
+    case ExprKind::ArrayOf:
+    case ExprKind::ArrayFill:
+    case ExprKind::ArrayFor:
+      return std::all_of(expr.operands.begin() + first_value_operand(expr), expr.operands.end(),
+                         [](const Expr* operand) { return is_bare_none(*operand); });
+    default: return false;
+  }
+}
+
+const Expr* Builder::retype_none(const Expr* value, const Type* scalar) {
+  Expr& copy = program_.expressions.emplace_back(*value);
+  copy.type = with_scalar(program_.types, value->type, scalar);
+  for (size_t i = first_value_operand(copy); i < copy.operands.size(); ++i) {
+    copy.operands[i] = retype_none(copy.operands[i], scalar);
+  }
+  return &copy;
+}
+
+const Expr* Builder::convert(const Expr* value, const Type* scalar) {
+  if (const Expr* folded = fold_widening(value, scalar)) return folded;
+  return make(ExprKind::Convert, with_scalar(program_.types, value->type, scalar), *value, {value});
+}
+
+/// The `1` in `x + 1` is a literal of `x`'s type to every later pass. Gives null unless `value` is all literals.
+const Expr* Builder::fold_widening(const Expr* value, const Type* scalar) {
+  if (value->kind == ExprKind::ArrayOf) {
+    Operands elements;
+    for (const Expr* element : value->operands) {
+      elements.push_back(fold_widening(element, scalar));
+      if (elements.back() == nullptr) return nullptr;
+    }
+    return make(ExprKind::ArrayOf, with_scalar(program_.types, value->type, scalar), *value, elements);
+  }
+  if (value->kind != ExprKind::Literal || !is_integer(value->type)) return nullptr;
+  constexpr Word kLargestFixed = std::numeric_limits<Word>::max() / rel::kFixedOne;
+  const Word word = value->word;
+  if (scalar->is(TypeKind::Int)) return literal(scalar, word, *value);
+  if (scalar->is(TypeKind::Float)) return literal(scalar, rel::word_from_float(static_cast<float>(word)), *value);
+  if (!scalar->is(TypeKind::Fixed) || word > kLargestFixed || word < -kLargestFixed) return nullptr;
+  return literal(scalar, word * rel::kFixedOne, *value);
+}
+
+void Builder::warn_of_lost_fraction(const Expr& value, const Type* scalar) {
+  if (!value.type->scalar()->is(TypeKind::Int) || !(scalar->is(TypeKind::Fixed) || scalar->is(TypeKind::Float))) return;
+  if (value.kind == ExprKind::ArrayOf || value.kind == ExprKind::If) {
+    for (const Expr* operand : value.operands) warn_of_lost_fraction(*operand, scalar);
+  }
+  if (value.kind != ExprKind::Operation || value.op != Operator::Divide) return;
+  diagnostics_.report(diag::kIntegerDivision, value.at, name_of(scalar))
+      .help(concat("to keep the fraction write `a as ", name_of(scalar), " / b`; to drop it, `floor(a / b)`"));
+}
+
+const Expr* Builder::widen(const Expr* value, const Type* scalar) {
+  const Type* from = value->type->scalar();
+  if (failed(value) || from == scalar || (from->is(TypeKind::Int) && scalar->is(TypeKind::Int))) return value;
+  if (is_bare_none(*value)) return retype_none(value, scalar);
+  warn_of_lost_fraction(*value, scalar);
+  if (from->is(TypeKind::Bool) && !scalar->is(TypeKind::Int)) value = convert(value, program_.types.integer());
+  return convert(value, scalar);
+}
+
+const Expr* Builder::coerce(const Expr* value, const Type* wanted, Span declared) {
+  if (failed(value) || failed(wanted)) return error(*value);
+  const bool takes_none = wanted->scalar()->is(TypeKind::Reference) && same_shape(value->type, wanted);
+  if (widens(value->type, wanted) || (takes_none && is_bare_none(*value))) return widen(value, wanted->scalar());
+  const bool is_none = value->kind == ExprKind::Literal && is_bare_none(*value);
+  Diagnostic& mismatch =
+      diagnostics_.report(diag::kTypeMismatch, value->span, name_of(wanted), is_none ? "none" : name_of(value->type));
+  if (declared.valid()) mismatch.label(declared, concat("declared as `", name_of(wanted), "` here"));
+  advise(mismatch, *value, wanted);
+  return error(*value);
+}
+
+/// Says how `value` could become a `wanted`.
+void Builder::advise(Diagnostic& diagnostic, const Expr& value, const Type* wanted) {
+  if (!same_shape(value.type, wanted)) return;
+  const Type* from = value.type->scalar();
+  const Type* to = plain(program_.types, wanted->scalar());
+  if (from->is(TypeKind::Fixed) && to->is(TypeKind::Float)) {
+    walk_expressions(value, [&](const Expr& part) {
+      if (part.kind != ExprKind::Literal || part.type != from || !diagnostic.fixes.empty()) return;
+      const std::string_view written = program_.sources->text(part.span);
+      if (written.find('.') == std::string_view::npos || written.back() == ')') return;
+      diagnostic.fix(concat('`', written, "` is a `fixed`; a `float` is written `", written, "f`"), part.span,
+                     concat(written, 'f'));
+    });
+    if (!diagnostic.fixes.empty()) return;
+  }
+  if (wanted->is_array() || is_bare_none(value)) return;
+  if (from->is(TypeKind::Reference) && to->is(TypeKind::Int)) {
+    diagnostic.help("an object's number is its `.id`");
+  } else if (to->is(TypeKind::Int) && is_number(from)) {
+    diagnostic.help("round it with `floor`, `ceil` or `round`, or cut it with `as int`");
+  } else if (narrows(from, to) && (!from->is(TypeKind::Reference) || from->declaration < 0)) {
+    diagnostic.help(concat("convert it with `as ", name_of(to), '`'));
+  }
+}
+
+const Expr* Builder::condition(const Expr* value) {
+  if (failed(value) || value->type->is(TypeKind::Bool)) return value;
+  if (value->type->is(TypeKind::Int) || value->type->is(TypeKind::Reference)) {
+    return convert(value, program_.types.boolean());
+  }
+  diagnostics_.report(diag::kBadCondition, value->span, name_of(value->type))
+      .help("compare it with something, using `==` or `!=`");
+  return error(*value);
+}
+
+const Expr* Builder::cast(const Expr* value, const Type* target, Origin origin) {
+  if (failed(value) || failed(target)) return error(origin);
+  const Type* from = value->type->scalar();
+  const Type* to = target->scalar();
+  if (!same_shape(value->type, target) || !(widens(from, to) || narrows(from, to))) {
+    Diagnostic& bad = diagnostics_.report(diag::kBadCast, origin.at, name_of(value->type), name_of(target));
+    if (value->type->is(TypeKind::Reference) && target->is(TypeKind::Int)) {
+      advise(bad, *value, target);
+    } else if (is_ordered(value->type) && is_ordered(target)) {
+      bad.help(concat("go by way of `int`: `… as int as ", name_of(target), '`'));
+    }
+    return error(origin);
+  }
+  const Type* stone = stepping_stone(program_.types, from, to);
+  if (stone != from) value = make(ExprKind::Convert, with_scalar(program_.types, target, stone), origin, {value});
+  Expr* result = make(ExprKind::Convert, target, origin, {value});
+  result->type = target;
+  result->is_cast = true;
+  return result;
+}
+
+const Type* Builder::unify(Operands& operands, std::string_view what, Span at, Mixing mixing) {
+  if (any_failed(operands)) return poison();
+  const Expr* shape = operands[0];
+  const Expr* widest = operands[0];
+  const Type* scalar = plain(program_.types, widest->type->scalar());
+  bool all_none = is_bare_none(*widest);
+  for (const Expr* operand : operands) {
+    const bool spreads = mixing.spreads_scalars && operand->type->is_array() != shape->type->is_array();
+    if (!spreads && !same_shape(shape->type, operand->type)) {
+      report_no_common_type(*shape, *operand, what, at);
+      return poison();
+    }
+    if (spreads && operand->type->is_array()) shape = operand;
+
+    const Type* own = operand->type->scalar();
+    const Type* common = common_scalar(program_.types, scalar, own);
+    if (common == nullptr) {
+      report_no_common_type(*widest, *operand, what, at);
+      return poison();
+    }
+    if (is_bare_none(*operand)) continue;
+    if (common != scalar) widest = operand;
+    scalar = all_none ? own : common;
+    all_none = false;
+  }
+  if (mixing.counts_bools && scalar->is(TypeKind::Bool)) scalar = program_.types.integer();
+  for (const Expr*& operand : operands) operand = widen(operand, scalar);
+  return with_scalar(program_.types, shape->type, scalar);
+}
+
+void Builder::report_no_common_type(const Expr& first, const Expr& second, std::string_view what, Span at) {
+  Diagnostic& conflict = diagnostics_.report(diag::kNoCommonType, at, what, name_of(first.type), name_of(second.type));
+  for (const Expr* side : {&first, &second}) conflict.label(side->span, concat('`', name_of(side->type), '`'));
+  const bool first_yields = first.type->scalar()->is(TypeKind::Fixed) || first.type->is(TypeKind::Enum) ||
+                            first.type->is(TypeKind::Reference);
+  const Expr& odd = first_yields ? first : second;
+  const Type* other = (first_yields ? second : first).type->scalar();
+  if (!widens(odd.type->scalar(), other)) advise(conflict, odd, with_scalar(program_.types, odd.type, other));
+}
+
+}  // namespace relc::sema

@@ -1,0 +1,237 @@
+// Expressions: literals, fields, elements, `if` and arrays.
+#include "compiler/base/diagnostics/sema.def"
+#include "compiler/sema/code_checker.h"
+#include "compiler/sema/shapes.h"
+
+namespace relc::sema {
+
+const syntax::Expr& ungrouped(const syntax::Expr& expr) {
+  return expr.kind == syntax::ExprKind::Group ? ungrouped(*expr.operands[0]) : expr;
+}
+
+const Expr* CodeChecker::value(const syntax::Expr& written) {
+  const Expr* expr = expression(written);
+  if (!expr->type->is(TypeKind::Void)) return expr;
+  const Function& callee = program_.functions[expr->index];
+  diagnostics_.report(diag::kNoValue, expr->span, callee.name)
+      .label(callee.name_span, "declared without `-> T`")
+      .help(concat("`try ", callee.name, "(…)` tells whether it was ok"));
+  return build_.error(written);
+}
+
+const Expr* CodeChecker::expression(const syntax::Expr& written) {
+  using enum syntax::ExprKind;
+  switch (written.kind) {
+    case Error: break;
+    case Int: return build_.integer(written.value, written);
+    case Fixed: return build_.literal(types_.fixed(), written.value, written);
+    case Float: return build_.literal(types_.floating(), written.value, written);
+    case Bool: return build_.literal(types_.boolean(), written.value, written);
+    case None: return build_.literal(types_.reference(-1), 0, written);
+    case Name: return name(written);
+    case Placeholder: return placeholder_ != nullptr ? placeholder_ : not_a_value(written);
+    case Range: return not_a_value(written);
+    case Group: return expression(*written.operands[0]);
+    case Unary: return unary(written);
+    case Binary: {
+      const Expr* left = value(*written.operands[0]);
+      return binary(written.op, left, value(*written.operands[1]), written);
+    }
+    case As: {
+      const Expr* operand = value(*written.operands[0]);
+      return build_.cast(operand, named_type(written.name), written);
+    }
+    case Is: return type_test(written);
+    case Field: return field(written);
+    case Index: return element(written);
+    case Call:
+    case Aggregate: return call(written);
+    case If: return choice(written);
+    case Array: return array_of(written);
+    case ArrayFill: {
+      const Expr* element = value(*written.operands[0]);
+      const Type* type = array_type(plain(types_, element->type), *written.operands[1], written.span);
+      return build_.make(ExprKind::ArrayFill, type, written, {element});
+    }
+    case ArrayFor: return array_for(written);
+    case Spawn:
+    case Link: return creation(written);
+    case Try:
+    case Can: return attempt(written);
+  }
+  return build_.error(written);
+}
+
+const Expr* CodeChecker::not_a_value(const syntax::Expr& written) {
+  if (written.kind == syntax::ExprKind::Placeholder) {
+    diagnostics_.report(diag::kMisplacedPlaceholder, written.span)
+        .note("it stands for any key in a pattern, and for a row's sum in an entry of `apply`");
+    return build_.error(written);
+  }
+  for (const syntax::Expr* end : written.operands) value(*end);
+  diagnostics_.report(diag::kMisplacedRange, written.span)
+      .help("use it as a type, after `in`, or in an aggregate such as `random(1..=6)`");
+  return build_.error(written);
+}
+
+const Expr* CodeChecker::field(const syntax::Expr& written) {
+  const syntax::Expr& receiver = *written.operands[0];
+  if (const Type* named = type_in_expression(receiver)) {
+    if (failed(named)) return build_.error(written);
+    if (named->is(TypeKind::Enum)) return enum_member(written, named);
+  }
+  const Expr* operand = value(receiver);
+  if (failed(operand)) return operand;
+  session_.table.receivers.push_back({receiver.span, operand->type});
+  if (written.name.empty()) return build_.error(written);
+  switch (operand->type->kind) {
+    case TypeKind::Reference: return object_field(written, operand);
+    case TypeKind::Enum: return enum_field(written, operand);
+    case TypeKind::Array: return vector_component(written, operand);
+    default: session_.report_unknown_member(written.name, build_.name_of(operand->type), "field", {});
+  }
+  return build_.error(written);
+}
+
+const Expr* CodeChecker::enum_member(const syntax::Expr& written, const Type* type) {
+  if (written.name.empty()) return build_.error(written);
+  const Names& members = session_.enum_scopes[type->declaration].members;
+  const SymbolId id = find_in(members, written.name.text);
+  if (id == kNoSymbol) {
+    session_.report_unknown_member(written.name, build_.name_of(type), "member", members);
+    return build_.error(written);
+  }
+  session_.note_use(id, written.name.span);
+  return build_.literal(type, session_.symbol(id).index, written);
+}
+
+const Expr* CodeChecker::enum_field(const syntax::Expr& written, const Expr* member) {
+  const EnumScope& scope = session_.enum_scopes[member->type->declaration];
+  const SymbolId id = find_in(scope.fields, written.name.text);
+  if (id == kNoSymbol) {
+    session_.report_unknown_member(written.name, build_.name_of(member->type), "field", scope.fields);
+    return build_.error(written);
+  }
+  session_.note_use(id, written.name.span);
+  const int32_t index = session_.symbol(id).index;
+  const Type* type = session_.type_of(id, written.name.span);
+  // Each member's value is a constant of its own, so one member may be defined by another.
+  const Task values = member->kind == ExprKind::Literal ? scope.cells[index][member->word] : scope.columns[index];
+  if (!session_.need(values, written.name.span)) return build_.error(written);
+  return build_.make(ExprKind::EnumField, type, written, {member}, index);
+}
+
+const Expr* CodeChecker::object_field(const syntax::Expr& written, const Expr* object) {
+  if (written.name.text == "id") return build_.make(ExprKind::Id, types_.integer(), written, {object});
+  if (is_any_object(object->type)) {
+    Diagnostic& unknown = session_.report_unknown_member(written.name, "object", "field", {});
+    for (size_t i = 0; i < session_.object_scopes.size() && unknown.helps.empty(); ++i) {
+      if (!session_.object_scopes[i].members.contains(written.name.text)) continue;
+      unknown.help(
+          concat("say which type it is: `(… as ", program_.object_types[i].name, ").", written.name.text, '`'));
+    }
+    return build_.error(written);
+  }
+  const Names& members = session_.object_scopes[object->type->declaration].members;
+  const SymbolId id = find_in(members, written.name.text);
+  if (id != kNoSymbol) return read_member(written, object, id);
+  session_.report_unknown_member(written.name, build_.name_of(object->type), "field", members);
+  return build_.error(written);
+}
+
+const Expr* CodeChecker::read_member(const syntax::Expr& written, const Expr* object, SymbolId id) {
+  session_.note_use(id, written.name.span);
+  const Type* type = session_.type_of(id, written.name.span);
+  if (failed(type)) return build_.error(written);
+  const Symbol& member = session_.symbol(id);
+  const ExprKind kind = member.kind == SymbolKind::Field ? ExprKind::Field : ExprKind::FieldFormula;
+  return build_.make(kind, type, written, {object}, member.index);
+}
+
+const Expr* CodeChecker::vector_component(const syntax::Expr& written, const Expr* vector) {
+  const std::string_view text = written.name.text;
+  const size_t position = text.size() == 1 ? std::string_view("xyzw").find(text[0]) : std::string_view::npos;
+  if (position < static_cast<size_t>(vector->type->length)) {
+    const Expr* index = build_.integer(static_cast<int64_t>(position), written.name.span);
+    return build_.make(ExprKind::Element, vector->type->element, written, {vector, index});
+  }
+  Diagnostic& unknown = session_.report_unknown_member(written.name, build_.name_of(vector->type), "field", {});
+  if (text == "len" || text == "length" || text == "size" || text == "count") {
+    unknown.fix("an array's length is `len(a)`", written.span,
+                concat("len(", program_.sources->text(written.operands[0]->span), ')'));
+  } else {
+    unknown.note(concat("`.x .y .z .w` are elements 0 to 3, and it has ", counted(vector->type->length, "element")));
+  }
+  return build_.error(written);
+}
+
+const Expr* CodeChecker::element(const syntax::Expr& written) {
+  const Expr* array = value(*written.operands[0]);
+  const Expr* index = value(*written.operands[1]);
+  if (failed(array)) return array;
+  if (!array->type->is_array()) {
+    diagnostics_.report(diag::kNotIndexable, written.at, build_.name_of(array->type));
+    return build_.error(written);
+  }
+  if (!index->type->is(TypeKind::Enum)) {
+    index = build_.coerce(index, types_.integer());
+  } else if (index->type->high + 1 != array->type->length) {
+    diagnostics_
+        .report(diag::kEnumIndexSize, index->span, build_.name_of(index->type),
+                counted(index->type->high + 1, "member"), array->type->length)
+        .help(concat("give the array the type `[T; ", build_.name_of(index->type), "]`, or index with `as int`"));
+  }
+  return build_.make(ExprKind::Element, array->type->element, written, {array, index});
+}
+
+const Expr* CodeChecker::type_test(const syntax::Expr& written) {
+  const Expr* object = value(*written.operands[0]);
+  const Type* type = named_type(written.name);
+  const auto is_reference = [](const Type* one) { return one->is(TypeKind::Reference); };
+  if (!accepts("is", {object}, is_reference, "a reference") || failed(type)) return build_.error(written);
+  if (is_reference(type)) return build_.make(ExprKind::Is, types_.boolean(), written, {object}, type->declaration);
+  diagnostics_.report(diag::kBadOperand, written.name.span, "is", "a kind or relation", build_.name_of(type));
+  return build_.error(written);
+}
+
+const Expr* CodeChecker::choice(const syntax::Expr& written) {
+  const Expr* test = condition(*written.operands[0]);
+  Operands branches = {value(*written.operands[1]), value(*written.operands[2])};
+  const Type* type = build_.unify(branches, "the branches of this `if`", branches[1]->span);
+  return build_.make(ExprKind::If, type, written, {test, branches[0], branches[1]});
+}
+
+const Expr* CodeChecker::array_of(const syntax::Expr& written) {
+  Operands elements;
+  for (const syntax::Expr* element : written.operands) elements.push_back(value(*element));
+  const Type* element = build_.unify(elements, "the elements of this array", written.span);
+  const Type* type = build_.array_type(element, static_cast<int64_t>(elements.size()), -1, written.span);
+  return build_.make(ExprKind::ArrayOf, type, written, elements);
+}
+
+const Expr* CodeChecker::array_for(const syntax::Expr& written) {
+  const syntax::Expr& source = ungrouped(*written.clauses[0].source);
+  const Type* domain = source.kind == syntax::ExprKind::Range ? range_type(source) : type_in_expression(source);
+  if (domain == nullptr || !(failed(domain) || domain->is(TypeKind::Int) || domain->is(TypeKind::Enum))) {
+    if (domain != nullptr || !failed(value(source))) {
+      diagnostics_.report(diag::kBadArraySource, source.span)
+          .help("an array's length is fixed; over an array `a`, write `for i in 0..len(a)`");
+    }
+    domain = build_.poison();
+  }
+  const Scope scope(*this, written.span);
+  Clause clause{.span = written.clauses[0].span};
+  type_source(clause, domain);
+  clause.local = declare_local(written.clauses[0].variable, plain(types_, domain), Binding::Loop);
+  const Expr* element = value(*written.operands[0]);
+  if (failed(domain)) return build_.error(written);
+
+  const uint64_t last = static_cast<uint64_t>(domain->high) - static_cast<uint64_t>(domain->low);
+  const int64_t length = static_cast<int64_t>(std::min<uint64_t>(last, kMaxTypeWords)) + 1;
+  const Type* type = build_.array_type(plain(types_, element->type), length, domain->declaration, written.span);
+  Expr* array = build_.make(ExprKind::ArrayFor, type, written, {element});
+  array->clauses = {clause};
+  return array;
+}
+
+}  // namespace relc::sema

@@ -1,0 +1,18 @@
+// The largest things that the checker accepts. The parser has its own limits, on the text.
+#pragma once
+
+#include <cstdint>
+
+namespace relc {
+
+/// Scalars in one array, object or event.
+inline constexpr int64_t kMaxTypeWords = int64_t{1} << 24;
+/// Scalars in all the globals, in one function's parameters, or in one field of all an enum's members.
+inline constexpr int64_t kMaxRowWords = int64_t{1} << 28;
+inline constexpr int kMaxRank = 256;
+/// Non-zero coefficients in one row of an `apply`, which becomes one chain of additions.
+inline constexpr int64_t kMaxRowTerms = 4000;
+/// How many calls and formula reads may be under way at once. Later passes recurse along them.
+inline constexpr int32_t kMaxCallDepth = 20'000;
+
+}  // namespace relc

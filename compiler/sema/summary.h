@@ -1,0 +1,16 @@
+// Follows calls from each function: finds cycles, depth, and whether the world is read.
+#pragma once
+
+#include <cstdint>
+
+#include "compiler/sema/session.h"
+
+namespace relc::sema {
+
+/// Whether `expr` itself looks at the world, leaving aside its operands and any function that it calls.
+bool reads_world(const Expr& expr);
+
+/// The work of `Summary::task`, once the function's body is checked.
+void summarise(Session& session, int32_t function);
+
+}  // namespace relc::sema
