@@ -7,6 +7,7 @@
 #include "compiler/sema/shapes.h"
 #include "compiler/sema/summary.h"
 #include "compiler/sema/walk.h"
+#include "runtime/text/format.h"
 
 namespace relc::sema {
 namespace {
@@ -27,18 +28,6 @@ bool copy_literals(const Program& program, const Expr& expr, std::vector<Word>& 
     if (!copy_literals(program, *element, words)) return false;
   }
   return true;
-}
-
-std::string_view fault_name(rel::Cause cause) {
-  switch (cause) {
-    case rel::Cause::Overflow: return "overflow";
-    case rel::Cause::DivideByZero: return "divide by zero";
-    case rel::Cause::OutOfRange: return "out of range";
-    case rel::Cause::None: return "none";
-    case rel::Cause::Empty: return "empty";
-    case rel::Cause::SameSlot: return "same slot";
-    default: return "out of memory";
-  }
 }
 
 bool contains(Span outer, Span inner) {
@@ -174,9 +163,9 @@ std::optional<std::vector<Word>> CodeChecker::run(const Expr& expr) {
   if (result.cause == rel::Cause::Interrupted) {
     diagnostics_.report(diag::kConstantTooSlow, expr.span).help("compute it in `init`, into a global");
   } else if (contains(expr.span, result.at)) {
-    diagnostics_.report(diag::kConstantFault, result.at, fault_name(result.cause));
+    diagnostics_.report(diag::kConstantFault, result.at, rel::fault_name(result.cause));
   } else {
-    Diagnostic& fault = diagnostics_.report(diag::kConstantFault, expr.span, fault_name(result.cause));
+    Diagnostic& fault = diagnostics_.report(diag::kConstantFault, expr.span, rel::fault_name(result.cause));
     if (result.at.valid()) fault.label(result.at, "the fault is here");
   }
   return std::nullopt;

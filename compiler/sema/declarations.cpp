@@ -133,11 +133,10 @@ void Declarer::declare_alias(const syntax::Decl& decl) {
 void Declarer::rename_hidden_standard_names() {
   for (const auto& [name, id] : session_.standard_names) {
     if (!session_.own_names.contains(name)) continue;
-    std::string unique = concat("std_", name);
-    while (session_.own_names.contains(unique)) unique += '_';
+    const std::string qualified = concat("std.", name);
     const Symbol& hidden = session_.symbol(id);
-    if (hidden.kind == SymbolKind::Function) program_.functions[hidden.index].name = unique;
-    if (hidden.kind == SymbolKind::Constant) program_.constants[hidden.index].name = unique;
+    if (hidden.kind == SymbolKind::Function) program_.functions[hidden.index].name = qualified;
+    if (hidden.kind == SymbolKind::Constant) program_.constants[hidden.index].name = qualified;
   }
 }
 

@@ -1,0 +1,1 @@
+relc_component(tool_check DEPENDS tool_common COMMANDS check)

@@ -1,0 +1,1 @@
+relc_component(tool_test DEPENDS tool_common COMMANDS test)
