@@ -170,8 +170,9 @@ static_assert(sizeof(Savepoint) <= kSavepointBytes);
 
 /// `from` points to the first small global to keep: `rel_globals` plus an offset.
 REL_INLINE_KERNEL void rel_begin(World* world, void* buffer, const void* from, int64_t size) {
-  const Savepoint savepoint = {world->savepoint, world->next_id,      world->random_state,       ++world->serial,
-                               world->quiet,     world->journal.size, world->saved_columns.size, world->output.size};
+  const Savepoint savepoint = {world->savepoint,  world->next_id,      world->random_state,
+                               ++world->serial,   world->journal.size, world->saved_columns.size,
+                               world->output.size};
   memcpy(buffer, &savepoint, sizeof savepoint);
   memcpy(static_cast<char*>(buffer) + kSavepointBytes, from, static_cast<size_t>(size));
   world->savepoint = static_cast<Savepoint*>(buffer);
@@ -204,7 +205,6 @@ REL_INLINE_KERNEL void rel_rollback(World* world, void* buffer, void* from, int6
   }
   memcpy(from, static_cast<char*>(buffer) + kSavepointBytes, static_cast<size_t>(size));
   world->random_state = savepoint->random_state;
-  world->quiet = savepoint->quiet;
   world->output.size = savepoint->output_size;
   close_savepoint(world, *savepoint);
 }
@@ -213,10 +213,6 @@ REL_INLINE_KERNEL void rel_rollback(World* world, void* buffer, void* from, int6
 
 REL_INLINE_KERNEL void rel_fail(World* world, int64_t site) { world->site.bits = static_cast<uint64_t>(site); }
 REL_INLINE_KERNEL int64_t rel_site(World* world) { return static_cast<int64_t>(world->site.bits); }
-
-/// How many `try`s and `can`s are open: a refusal reaches the outside only at 0. A rollback restores it.
-REL_INLINE_KERNEL int64_t rel_quiet(World* world) { return world->quiet; }
-REL_INLINE_KERNEL void rel_set_quiet(World* world, int64_t depth) { world->quiet = depth; }
 
 REL_ALWAYS_INLINE int64_t push_word(World* world, Stack<Word>& words, Word word) {
   if (REL_UNLIKELY(words.size == words.capacity) && rel_grow_words(world, &words) == 0) return 0;
@@ -227,8 +223,7 @@ REL_ALWAYS_INLINE int64_t push_word(World* world, Stack<Word>& words, Word word)
 /// These two return ok.
 REL_INLINE_KERNEL int64_t rel_output(World* world, int64_t word) { return push_word(world, world->output, word); }
 REL_INLINE_KERNEL int64_t rel_hole(World* world, int64_t word) { return push_word(world, world->holes, word); }
-REL_INLINE_KERNEL int64_t rel_holes_size(World* world) { return static_cast<int64_t>(world->holes.size); }
-/// To 0, or to an earlier `rel_holes_size`.
+/// Keeps the first `words`.
 REL_INLINE_KERNEL void rel_truncate_holes(World* world, int64_t words) {
   world->holes.size = static_cast<size_t>(words);
 }

@@ -143,7 +143,6 @@ struct Savepoint {
   Word next_id;
   uint64_t random_state;
   uint64_t serial;
-  int64_t quiet;
   size_t journal_size;
   size_t saved_size;
   size_t output_size;
@@ -158,7 +157,6 @@ struct alignas(8) World {
   Word next_id = 1;
   uint64_t random_state = 0;
   Site site;
-  int64_t quiet = 0;
   Stack<Word> output;
   Word spawned_from = kNoId;  ///< The first ID that the last commit could give out, or `kNoId` if it had no savepoint.
 

@@ -1,0 +1,62 @@
+// The list of jobs and the list of sides.
+#include "test/bench/jobs.h"
+
+#include <map>
+
+namespace bench {
+
+std::vector<Job> all_jobs() {
+  using enum Workload;
+  const auto per_object = [](const char* name, Workload workload, int64_t size, int64_t ticks, double goal, int rounds,
+                             const char* scales = "") {
+    return Job{name, workload, size, ticks, "ns an object", static_cast<double>(size * ticks), goal, rounds, scales};
+  };
+  return {
+      per_object("swarm 16,384", Swarm, 16'384, 500, 1.1, 30),
+      per_object("swarm 100,000", Swarm, 100'000, 100, 0, 10),
+      per_object("swarm 1,000,000", Swarm, 1'000'000, 20, 1.1, 10, "swarm 100,000"),
+      per_object("bank 16,384", Bank, 16'384, 500, 1.3, 30),
+      per_object("bank 163,840", Bank, 163'840, 50, 0, 10, "bank 16,384"),
+      {"trade 100,000", Trade, 100'000, 1'000'000, "ns a trade", 1e6, 1.3, 30, ""},
+      {"trade 1,000,000", Trade, 1'000'000, 10'000'000, "ns a trade", 1e7, 0, 3, "trade 100,000"},
+      {"social 100,000", Social, 100'000, 10, "ms", 1e6, 0.7, 10, ""},
+      {"social 1,000,000", Social, 1'000'000, 10, "ms", 1e6, 0, 2, "social 100,000"},
+      {"connect4", Connect4, 0, 20'000, "ns a game", 2e4, 1.0, 20, ""},
+      {"churn 10,000 ticks", Churn, 1'000, 10'000, "ns a bullet", 1e7, 2.0, 5, ""},
+      {"churn 100,000 ticks", Churn, 1'000, 100'000, "ns a bullet", 1e8, 0, 1, "churn 10,000 ticks"},
+      {"snapshot and restore", Snapshot, 16'384, 100, "µs", 1e5, 1.3, 20, ""},
+      {"world hash", Hash, 16'384, 100, "µs", 1e5, 3.0, 20, ""},
+      {"idle: wait 10⁹ s", Wait, 0, 1'000, "µs", 1e6, 0, 10, ""},
+      {"idle: wait until overflow", WaitTooLong, 0, 100, "µs", 1e5, 0, 10, ""},
+  };
+}
+
+const std::vector<Side>& all_sides() {
+  static const std::vector<Side> sides = {
+      {"relc", lib_round},      {"emitted C++", cpp_round}, {"by hand", by_hand_round},
+#ifdef BENCH_HAS_ENTT
+      {"EnTT", entt_round},
+#else
+      {"EnTT", nullptr},
+#endif
+#ifdef BENCH_HAS_LUAJIT
+      {"LuaJIT", luajit_round},
+#else
+      {"LuaJIT", nullptr},
+#endif
+  };
+  return sides;
+}
+
+const std::vector<Payment>& payments_of(const Job& job) {
+  static std::map<std::string, std::vector<Payment>> made;
+  std::vector<Payment>& payments = made[job.name];
+  if (!payments.empty()) return payments;
+  Random random;
+  const auto draw = [&](int64_t most) { return static_cast<int32_t>(random.between(1, most)); };
+  payments.resize(job.steps);
+  for (Payment& payment : payments) payment = {draw(job.size), draw(job.size), draw(200)};
+  return payments;
+}
+
+}  // namespace bench

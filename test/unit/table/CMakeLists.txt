@@ -1,0 +1,1 @@
+relc_unit_test(table DEPENDS driver runtime_table)

@@ -1,0 +1,107 @@
+// A world whose kernel functions a test calls by hand, as generated code would.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <array>
+#include <cstdint>
+#include <cstdlib>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "compiler/driver/front.h"
+#include "compiler/schema/schema.h"
+#include "runtime/table/kernel.h"
+#include "runtime/table/table_engine.h"
+
+namespace rel {
+
+/// Declarations, with every key indexed.
+class TestRules {
+ public:
+  explicit TestRules(const std::string& source)
+      : block_(relc::build_schema(*relc::compile_text("test.rel", source).program)) {}
+
+  const Rules& rules() const { return rules_; }
+
+ private:
+  relc::DataBlock block_;
+  std::vector<uint8_t> ones_ = std::vector<uint8_t>(100, 1);
+  Rules rules_ = {&block_.root<Schema>(), ones_.data(), ones_.data(), nullptr, nullptr};
+};
+
+/// Counts, fails on request, and expects everything back.
+struct TestAllocator {
+  std::function<bool()> fails = [] { return false; };
+  int64_t calls = 0;
+  size_t bytes = 0;
+  size_t peak = 0;
+
+  ~TestAllocator() { EXPECT_EQ(bytes, 0U); }
+
+  Allocator allocator() {
+    return {[](void* user, size_t size) -> void* {
+              auto& self = *static_cast<TestAllocator*>(user);
+              ++self.calls;
+              if (self.fails()) return nullptr;
+              self.bytes += size;
+              self.peak = std::max(self.peak, self.bytes);
+              return memset(malloc(size), 0xAB, size);
+            },
+            [](void* user, void* block, size_t size) {
+              static_cast<TestAllocator*>(user)->bytes -= size;
+              free(block);
+            },
+            this};
+  }
+};
+
+class TestWorld {
+ public:
+  explicit TestWorld(const TestRules& rules, size_t memory_cap = 0)
+      : world_(make_world(rules.rules(), {memory.allocator(), memory_cap})) {}
+  TestWorld(const TestWorld&) = delete;
+  ~TestWorld() { engine().destroy(); }
+
+  operator World*() const { return world_; }
+  Engine& engine() const { return engine_of(world_); }
+  const Schema& schema() const { return engine().schema(); }
+
+  size_t depth() const { return depth_; }
+  void begin() {
+    if (depth_ == 0) rel_enter(world_);
+    rel_begin(world_, savepoints_.at(depth_++).data(), globals(), kKept);
+  }
+  void commit() { rel_commit(world_, savepoints_[--depth_].data()); }
+  /// Back to when `depth` savepoints were open.
+  void rollback(size_t depth) {
+    depth_ = depth;
+    rel_rollback(world_, savepoints_[depth_].data(), globals(), kKept);
+  }
+
+  char* globals() const {
+    const int64_t bytes = place_globals(schema(), [](int32_t, int64_t) {}).bytes;
+    return static_cast<char*>(rel_globals(world_, first_column(schema(), schema().object_types.size), bytes));
+  }
+  int32_t column(int32_t table, int32_t field) const {
+    return first_column(schema(), table) + column_in_table(schema(), table, field);
+  }
+  template <typename T>
+  T* values(int64_t column) const {
+    return static_cast<T*>(rel_column(world_, column));
+  }
+  Word id_at(int32_t table, int64_t row) const { return table_at(world_, table).ids[row]; }
+
+  TestAllocator memory;
+
+ private:
+  /// Every test declares an `int` global first.
+  static constexpr int64_t kKept = 8;
+
+  World* world_;
+  std::array<std::array<int64_t, (kSavepointBytes + kKept) / 8>, 8> savepoints_{};
+  size_t depth_ = 0;
+};
+
+}  // namespace rel
