@@ -160,7 +160,8 @@ struct Social {
       people[who].outgoing.reserve(4);
       for (int i = 0; i < 4; ++i) {
         const auto whom = static_cast<int32_t>(random.between(0, std::ssize(people) - 1));
-        link_edges(who, people[who].outgoing, whom, people[whom].incoming, static_cast<int32_t>(random.between(0, 1000)));
+        link_edges(who, people[who].outgoing, whom, people[whom].incoming,
+                   static_cast<int32_t>(random.between(0, 1000)));
       }
     }
   }

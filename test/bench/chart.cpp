@@ -52,11 +52,12 @@ std::string chart(const std::vector<Result>& results) {
   }
   std::string grid = label(kLeft, 20, "start", "Time as a multiple of hand-written C++ (shorter is faster)");
   for (int ratio = 0; ratio <= kLargestRatio; ++ratio) {
-    grid += box(x_of(ratio), kTop - 6, 1, y - kTop, "#d8dce1") + label(x_of(ratio), kTop - 10, "middle", concat(ratio, "×"));
+    grid += box(x_of(ratio), kTop - 6, 1, y - kTop, "#d8dce1") +
+            label(x_of(ratio), kTop - 10, "middle", concat(ratio, "×"));
   }
   return concat("<svg xmlns='http://www.w3.org/2000/svg' width='", kWidth, "' height='", y,
-                "' font-family='sans-serif' font-size='12' fill='#1c2128'>\n", box(0, 0, kWidth, y, "#ffffff"), grid, body,
-                "</svg>\n");
+                "' font-family='sans-serif' font-size='12' fill='#1c2128'>\n", box(0, 0, kWidth, y, "#ffffff"), grid,
+                body, "</svg>\n");
 }
 
 }  // namespace bench

@@ -48,8 +48,8 @@ struct Swarm {
     }
   }
 
-  [[gnu::noinline]] static void step(size_t count, X* __restrict x, Y* __restrict y, Vx* __restrict vx, Vy* __restrict vy,
-                   Energy* __restrict energy, Health* __restrict health) {
+  [[gnu::noinline]] static void step(size_t count, X* __restrict x, Y* __restrict y, Vx* __restrict vx,
+                                     Vy* __restrict vy, Energy* __restrict energy, Health* __restrict health) {
     for (size_t i = 0; i < count; ++i) {
       move_and_bounce(x[i].value, vx[i].value);
       move_and_bounce(y[i].value, vy[i].value);
@@ -76,7 +76,8 @@ struct Snapshot : Swarm {
   template <typename Pass, typename Archive>
   static void transfer(Pass&& pass, Archive archive) {
     pass.template get<entt::entity>(archive).template get<X>(archive).template get<Y>(archive);
-    pass.template get<Vx>(archive).template get<Vy>(archive).template get<Energy>(archive).template get<Health>(archive);
+    pass.template get<Vx>(archive).template get<Vy>(archive).template get<Energy>(archive).template get<Health>(
+        archive);
   }
 
   void tick() {

@@ -15,15 +15,11 @@ using relc::concat;
 
 constexpr const char* kAbsent = "–";
 
-size_t width_of(const std::string& text) {
-  return std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
-}
-
 /// Lined up, to be read on a terminal too. The first row is the heading.
 std::string markdown(std::vector<Row> rows) {
   std::vector<size_t> widths(rows[0].size(), 3);
   for (const Row& row : rows) {
-    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], width_of(row[i]));
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], relc::count_code_points(row[i]));
   }
   Row rule;
   for (const size_t width : widths) rule.push_back(std::string(width - 1, '-') + (rule.empty() ? '-' : ':'));
@@ -31,7 +27,7 @@ std::string markdown(std::vector<Row> rows) {
   std::string text;
   for (const Row& row : rows) {
     for (size_t i = 0; i < row.size(); ++i) {
-      const std::string padding(widths[i] - width_of(row[i]), ' ');
+      const std::string padding(widths[i] - relc::count_code_points(row[i]), ' ');
       text += i == 0 ? concat("| ", row[i], padding, " ") : concat("| ", padding, row[i], " ");
     }
     text += "|\n";
@@ -100,7 +96,8 @@ std::string scaling_table(const std::vector<Result>& results) {
       const Measurement& from = small->sides[side];
       const Measurement& to = large.sides[side];
       if (from.nanoseconds == 0 || from.peak_bytes <= 0) return kAbsent;
-      return concat(figure(to.nanoseconds / from.nanoseconds * ticks), "×, ", figure(to.peak_bytes / from.peak_bytes), "×");
+      return concat(figure(to.nanoseconds / from.nanoseconds * ticks), "×, ", figure(to.peak_bytes / from.peak_bytes),
+                    "×");
     }));
   }
   return rows.size() > 1 ? markdown(rows) : "";
