@@ -1,0 +1,68 @@
+// Finds a game's tick, invariants and measures.
+#include "compiler/tools/play/game.h"
+
+#include "compiler/base/text.h"
+#include "compiler/tools/common/input.h"
+#include "compiler/tools/play/mishap.h"
+#include "runtime/engine/lookup.h"
+
+namespace relc {
+namespace {
+
+bool is_measurable(const rel::TypeInfo& type) {
+  return type.kind != rel::ValueKind::Array && type.kind != rel::ValueKind::Reference;
+}
+
+Measure measure_of_function(const rel::Schema& schema, int32_t index) {
+  const rel::FunctionInfo& function = schema.functions[index];
+  return {function.name.begin(), &schema.types[function.result], false, index};
+}
+
+}  // namespace
+
+Game::Game(const Rules& rules) : rules(rules), schema(rules.schema()), path(rules.program().sources->file(0).path) {
+  for (int32_t index = 0; index < schema.globals.size; ++index) {
+    const rel::TypeInfo& type = schema.types[schema.globals[index].type];
+    if (is_measurable(type)) measures.push_back({schema.globals[index].name.begin(), &type, true, index});
+  }
+  for (int32_t index = 0; index < schema.functions.size; ++index) {
+    const rel::FunctionInfo& function = schema.functions[index];
+    has_actions |= function.kind == FunctionKind::Action;
+    if (function.kind == FunctionKind::Invariant) invariants.push_back(index);
+    if (function.kind == FunctionKind::Transaction && function.parameters.size == 0 &&
+        rel::name_of(function) == "tick") {
+      tick = index;
+    }
+    const bool is_formula = function.kind == FunctionKind::Formula || function.kind == FunctionKind::Conserved;
+    if (is_formula && function.owner < 0 && index != schema.ended && is_measurable(schema.types[function.result])) {
+      measures.push_back(measure_of_function(schema, index));
+    }
+  }
+}
+
+Measure Game::find_measure(const std::string& name, const std::string& option) const {
+  std::vector<Measure> known = measures;
+  known.push_back(measure_of_function(schema, schema.ended));
+  for (const int32_t invariant : invariants) known.push_back(measure_of_function(schema, invariant));
+  std::vector<std::string_view> names;
+  for (const Measure& measure : known) {
+    if (measure.name == name) return measure;
+    names.push_back(measure.name);
+  }
+  const std::string_view nearest = nearest_name(name, names);
+  throw Mishap{concat(option, ": ", path, " has no global or formula `", name, "` that holds a number, bool or enum",
+                      nearest.empty() ? "" : concat("; did you mean `", nearest, "`?"))};
+}
+
+World Game::make_blank() const {
+  World world = rules.make_blank();
+  if (world == nullptr) throw out_of_memory_mishap();
+  return world;
+}
+
+void warn_if_unplayable(const Game& game) {
+  if (game.has_actions || game.tick >= 0) return;
+  write_to(stderr, concat(game.path, ": warning: there is no `action` and no `tick()`, so there is nothing to play\n"));
+}
+
+}  // namespace relc

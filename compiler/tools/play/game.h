@@ -1,0 +1,40 @@
+// What `sim` and `solve` need to know about a set of rules.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "compiler/driver/rules.h"
+
+namespace relc {
+
+/// A global or formula that holds one number, bool or enum member.
+struct Measure {
+  std::string name;
+  const rel::TypeInfo* type = nullptr;
+  bool is_global = false;
+  int32_t index = -1;  ///< Among the globals or the functions.
+};
+
+struct Game {
+  explicit Game(const Rules& rules);
+
+  /// Throws a `Mishap` that names `option` if there is none. An invariant and `ended` count too.
+  Measure find_measure(const std::string& name, const std::string& option) const;
+  World make_blank() const;
+
+  const Rules& rules;
+  const rel::Schema& schema;
+  std::string path;
+  int32_t tick = -1;
+  bool has_actions = false;
+  std::vector<int32_t> invariants;
+  /// The program's own globals, then its formulas.
+  std::vector<Measure> measures;
+};
+
+/// Says on standard error if the game has no step to take.
+void warn_if_unplayable(const Game& game);
+
+}  // namespace relc

@@ -1,0 +1,111 @@
+// Takes steps, checks invariants, and turns failures into mishaps.
+#include "compiler/tools/play/play.h"
+
+#include "compiler/base/text.h"
+#include "compiler/tools/play/layout.h"
+#include "runtime/engine/world.h"
+#include "runtime/text/format.h"
+
+namespace relc {
+
+Play::Play(const Game& game, Reproduction* transcript)
+    : game_(game),
+      transcript_(transcript),
+      is_watched_(transcript != nullptr || !game.invariants.empty()),
+      blank_(game.make_blank()),
+      world_(game.make_blank()),
+      ignored_(game.tick < 0 ? 0 : game.schema.types[game.schema.functions[game.tick].result].words) {}
+
+void Play::clear() {
+  if (!world_->copy_from(*blank_)) throw out_of_memory_mishap();
+}
+
+void Play::start(uint64_t seed) {
+  if (transcript_ != nullptr) *transcript_ = {game_.path, seed, {}};
+  clear();
+  if (rel::start_world(*world_, seed) != rel::Status::Ok) fail("a new world cannot be made: " + failure_text(), "");
+  check_invariants();
+}
+
+void Play::copy_from(const Play& other) {
+  if (!world_->copy_from(*other.world_)) throw out_of_memory_mishap();
+  if (transcript_ != nullptr) *transcript_ = *other.transcript_;
+}
+
+const rel::MoveList& Play::moves() {
+  switch (moves_.find(*world_)) {
+    case rel::MoveList::Result::Ok: return moves_;
+    case rel::MoveList::Result::Fault: fail_in(describe(moves_.culprit()));
+    case rel::MoveList::Result::TooMany:
+      throw Mishap{concat("the action `", game_.schema.functions[moves_.culprit().function].name.begin(),
+                          "` has more than ", grouped(rel::MoveList::kMostCandidates), " lists of arguments to try")};
+    case rel::MoveList::Result::OutOfMemory: break;
+  }
+  throw out_of_memory_mishap();
+}
+
+Word Play::read(const Measure& measure) {
+  Word value = 0;
+  if (!try_read(measure, value)) fail_in(measure.name);
+  return value;
+}
+
+bool Play::try_read(const Measure& measure, Word& value) {
+  if (!measure.is_global) return world_->call(measure.index, rel::CallMode::Commit, nullptr, &value) == rel::Status::Ok;
+  world_->read_global(measure.index, &value);
+  return true;
+}
+
+std::string Play::describe(rel::Move move) const {
+  rel::TextBuffer text;
+  rel::write_call(text, game_.schema, move.function, move.arguments);
+  return text.terminated();
+}
+
+Word Play::evaluate(int32_t formula) {
+  Word value = 0;
+  if (world_->call(formula, rel::CallMode::Commit, nullptr, &value) != rel::Status::Ok) {
+    fail_in(game_.schema.functions[formula].name.begin());
+  }
+  return value;
+}
+
+void Play::follow_up(rel::Move move, rel::Status status) {
+  if (status == rel::Status::Fault) fail_in(console_line(move));
+  if (transcript_ != nullptr) transcript_->script.push_back(console_line(move));
+  check_invariants();
+}
+
+void Play::check_invariants() {
+  for (const int32_t index : game_.invariants) {
+    if (evaluate(index) != 0) continue;
+    const Function& invariant = game_.rules.program().functions[index];
+    const SourceSet& sources = *game_.rules.program().sources;
+    fail(concat("the invariant `", invariant.name, "` is broken (", sources.file(invariant.name_span.file).base_name(),
+                ':', sources.line(invariant.name_span), ')'),
+         invariant.name);
+  }
+}
+
+std::string Play::console_line(rel::Move move) const {
+  return game_.schema.functions[move.function].is_private != 0 ? ":tick" : describe(move);
+}
+
+std::string Play::failure_text() const {
+  rel::TextBuffer text;
+  rel::write_failure(text, game_.schema, world_->failure());
+  return text.terminated();
+}
+
+void Play::fail(const std::string& message, const std::string& last_line) const {
+  Mishap mishap{message};
+  if (transcript_ != nullptr) {
+    mishap.reproduction = *transcript_;
+    if (!last_line.empty()) mishap.reproduction->script.push_back(last_line);
+  }
+  throw mishap;
+}
+
+void Play::fail_in(const std::string& line) const { fail(concat(failure_text(), " in `", line, '`'), line); }
+
+}  // namespace relc

@@ -1,0 +1,68 @@
+// One world, played step by step as `sim` and `solve` define a step.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "compiler/tools/play/game.h"
+#include "compiler/tools/play/mishap.h"
+#include "runtime/engine/moves.h"
+
+namespace relc {
+
+/// A fault or a broken invariant throws a `Mishap`. The loops that play keep no history: they play the same game again
+/// with a transcript when they need one.
+class Play {
+ public:
+  /// `transcript`, if given, gets a console line for each call that is ok, and goes into a mishap.
+  explicit Play(const Game& game, Reproduction* transcript = nullptr);
+
+  rel::Engine& world() const { return *world_; }
+  void clear();
+  void start(uint64_t seed);
+  void copy_from(const Play& other);
+
+  /// A move and the tick that follows it. False if the move is refused, as for the next two.
+  bool step(rel::Move move) {
+    if (!call(move)) return false;
+    if (game_.tick >= 0 && !ended()) tick();
+    return true;
+  }
+  bool tick() { return game_.tick >= 0 && call({game_.tick, nullptr}); }
+  bool call(rel::Move move) {
+    const rel::Status status = world_->call(move.function, rel::CallMode::Commit, move.arguments, ignored_.data());
+    if (status == rel::Status::Refused) return false;
+    if (status == rel::Status::Fault || is_watched_) follow_up(move, status);
+    return true;
+  }
+
+  /// Valid until the next call of this.
+  const rel::MoveList& moves();
+  bool ended() { return evaluate(game_.schema.ended) != 0; }
+  Word read(const Measure& measure);
+  /// False if it faults.
+  bool try_read(const Measure& measure, Word& value);
+
+  /// `place(0, 2)`.
+  std::string describe(rel::Move move) const;
+
+ private:
+  Word evaluate(int32_t formula);
+  void follow_up(rel::Move move, rel::Status status);
+  void check_invariants();
+  std::string console_line(rel::Move move) const;
+  std::string failure_text() const;
+  [[noreturn]] void fail(const std::string& message, const std::string& last_line) const;
+  [[noreturn]] void fail_in(const std::string& line) const;
+
+  const Game& game_;
+  Reproduction* transcript_;
+  bool is_watched_;  ///< Whether an ok call needs anything more.
+  World blank_;
+  World world_;
+  rel::MoveList moves_;
+  std::vector<Word> ignored_;  ///< Room for the result of `tick`.
+};
+
+}  // namespace relc

@@ -1,0 +1,58 @@
+// Numbers every call of an action that could be a move, so that one can be picked without listing the rest.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "runtime/engine/moves.h"
+
+namespace relc {
+
+class Candidates {
+ public:
+  explicit Candidates(const rel::Schema& schema);
+
+  /// Takes note of the objects that can be arguments. Returns how many candidates there are, or 0 for too many.
+  uint64_t count(const rel::Engine& world) {
+    if (must_recount_) recount(world);
+    return count_;
+  }
+
+  /// Valid until the next call of this.
+  rel::Move at(uint64_t index) {
+    const Action* action = actions_.data();
+    for (; index >= action->count; ++action) index -= action->count;
+    rel::Word* argument = arguments_.data();
+    for (const Choice& choice : action->choices) {
+      const uint64_t rest = index < choice.count ? 0 : index / choice.count;  // The last parameter needs no division.
+      const uint64_t digit = index - rest * choice.count;
+      index = rest;
+      *argument++ = choice.is_reference ? ids_[choice.first + digit] : static_cast<rel::Word>(choice.first + digit);
+    }
+    return {action->function, arguments_.data()};
+  }
+
+ private:
+  /// The values of one parameter: `count` numbers from `first` on, or the IDs at those places in `ids_`.
+  struct Choice {
+    uint64_t first;
+    uint64_t count;
+    bool is_reference;
+  };
+  struct Action {
+    int32_t function;
+    uint64_t count;
+    std::vector<Choice> choices;
+  };
+
+  void recount(const rel::Engine& world);
+  Choice choice_for(const rel::Engine& world, const rel::SlotInfo& parameter);
+
+  std::vector<Action> actions_;
+  bool must_recount_ = true;
+  uint64_t count_ = 0;
+  rel::Buffer<rel::Word> ids_;
+  std::vector<rel::Word> arguments_;
+};
+
+}  // namespace relc

@@ -1,0 +1,12 @@
+// A tally as one self-contained HTML page.
+#pragma once
+
+#include <string>
+
+#include "compiler/tools/sim/tally.h"
+
+namespace relc {
+
+std::string summary_page(const Tally& tally);
+
+}  // namespace relc

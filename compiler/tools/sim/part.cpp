@@ -1,0 +1,138 @@
+// A part is a line that names the format, a checksum, and the shard and tally as little-endian 64-bit numbers.
+#include "compiler/tools/sim/part.h"
+
+#include <llvm/Support/xxhash.h>
+
+#include <algorithm>
+#include <map>
+#include <string_view>
+#include <type_traits>
+
+#include "compiler/base/files.h"
+#include "compiler/base/text.h"
+#include "compiler/tools/play/mishap.h"
+
+namespace relc {
+namespace {
+
+constexpr std::string_view kPartHeading = "relc sim part 1\n";
+
+using Counts = boost::unordered_flat_map<uint64_t, int64_t>;
+
+/// Takes values apart into numbers. `Derived::number` writes or reads one, and `Derived::length` a count of them.
+template <typename Derived>
+class Archive {
+ public:
+  template <typename... Values>
+  void operator()(Values&... values) {
+    (transfer(values), ...);
+  }
+
+ private:
+  Derived& self() { return static_cast<Derived&>(*this); }
+
+  template <typename Value>
+  void transfer(Value& value) {
+    if constexpr (std::is_class_v<Value>) {
+      if constexpr (requires { value.resize(0); }) value.resize(self().length(value.size()));
+      if constexpr (requires { value.begin(); }) {
+        for (auto& item : value) transfer(item);
+      } else {
+        value.transfer(*this);
+      }
+    } else {
+      value = static_cast<Value>(self().number(static_cast<uint64_t>(value)));
+    }
+  }
+
+  void transfer(__int128& value) {
+    auto high = static_cast<int64_t>(value >> 64);
+    auto low = static_cast<uint64_t>(value);
+    (*this)(high, low);
+    value = __int128{high} << 64 | low;
+  }
+
+  /// In order of key, so that a part's bytes do not depend on `--jobs`.
+  void transfer(Counts& counts) {
+    std::vector<std::array<uint64_t, 2>> pairs;
+    for (const auto& [key, count] : counts) pairs.push_back({key, static_cast<uint64_t>(count)});
+    std::sort(pairs.begin(), pairs.end());
+    transfer(pairs);
+    for (const auto& [key, count] : pairs) counts[key] = static_cast<int64_t>(count);
+  }
+};
+
+struct PartWriter : Archive<PartWriter> {
+  uint64_t number(uint64_t value) {
+    for (int shift = 0; shift < 64; shift += 8) bytes += static_cast<char>(value >> shift);
+    return value;
+  }
+  size_t length(size_t size) { return number(size); }
+
+  std::string bytes;
+};
+
+/// Past its end it reads zeros.
+struct PartReader : Archive<PartReader> {
+  explicit PartReader(std::string_view bytes) : rest(bytes) {}
+
+  uint64_t number(uint64_t /*old_value*/ = 0) {
+    uint64_t value = 0;
+    for (int shift = 0; shift < 64 && !rest.empty(); shift += 8) {
+      value |= uint64_t{static_cast<unsigned char>(rest.front())} << shift;
+      rest.remove_prefix(1);
+    }
+    return value;
+  }
+  size_t length(size_t /*old_size*/) { return std::min<uint64_t>(number(), rest.size() / sizeof(uint64_t)); }
+
+  std::string_view rest;
+};
+
+Tally read_part(const std::string& path, Shard& shard) {
+  const FileContents file = read_file(path);
+  if (!file.ok()) throw Mishap{concat("cannot read ", path, ": ", file.error)};
+  if (!file.text.starts_with(kPartHeading)) throw Mishap{concat(path, " is not a part that `relc sim -o` wrote")};
+  PartReader reader(std::string_view(file.text).substr(kPartHeading.size()));
+  const uint64_t checksum = reader.number();
+  if (checksum != llvm::xxh3_64bits(reader.rest)) throw Mishap{concat(path, " is cut short or damaged")};
+  Tally tally;
+  reader(shard.index, shard.count, tally);
+  return tally;
+}
+
+std::string shard_name(Shard shard) { return concat(shard.index == 0 ? shard.count : shard.index, '/', shard.count); }
+
+}  // namespace
+
+std::string encode_part(Shard shard, Tally tally) {
+  PartWriter body;
+  body(shard.index, shard.count, tally);
+  PartWriter checksum;
+  checksum.number(llvm::xxh3_64bits(body.bytes));
+  return concat(kPartHeading, checksum.bytes, body.bytes);
+}
+
+Tally merge_parts(const std::vector<std::string>& paths) {
+  Shard first;
+  Tally whole = read_part(paths.front(), first);
+  std::map<int64_t, std::string> seen = {{first.index, paths.front()}};
+  for (size_t index = 1; index < paths.size(); ++index) {
+    Shard shard;
+    const Tally part = read_part(paths[index], shard);
+    if (part.experiment != whole.experiment || shard.count != first.count ||
+        part.series.size() != whole.series.size()) {
+      throw Mishap{concat(paths[index], " and ", paths.front(), " come from different rules, options or shard counts")};
+    }
+    if (const auto [known, is_new] = seen.emplace(shard.index, paths[index]); !is_new) {
+      throw Mishap{concat(paths[index], " and ", known->second, " are both shard ", shard_name(shard))};
+    }
+    whole.merge(part);
+  }
+  for (int64_t index = 0; index < first.count; ++index) {
+    if (!seen.contains(index)) throw Mishap{concat("shard ", shard_name({index, first.count}), " is missing")};
+  }
+  return whole;
+}
+
+}  // namespace relc

@@ -1,0 +1,167 @@
+// `relc sim`: its options, and where its reports go.
+#include <charconv>
+
+#include "compiler/base/files.h"
+#include "compiler/base/text.h"
+#include "compiler/tools/command.h"
+#include "compiler/tools/common/input.h"
+#include "compiler/tools/play/mishap.h"
+#include "compiler/tools/sim/page.h"
+#include "compiler/tools/sim/simulate.h"
+#include "compiler/tools/sim/summary.h"
+
+namespace relc {
+namespace {
+
+struct SimOptions {
+  std::string file;
+  Experiment experiment;
+  bool has_runs = false;
+  bool has_steps = false;
+  bool has_seed = false;
+  Workload workload;
+  std::string shard;
+  std::string part;
+  std::vector<std::string> parts;
+  std::string html;
+  std::string csv;
+  bool json = false;
+  EngineChoice engine;
+};
+
+bool parse_count(std::string_view text, int64_t& number) {
+  const std::from_chars_result result = std::from_chars(text.begin(), text.end(), number);
+  return result.ec == std::errc() && result.ptr == text.end() && number >= 0;
+}
+
+/// Batch systems count from 0 or from 1, so shard N is shard 0.
+bool parse_shard(std::string_view text, Shard& shard) {
+  const std::vector<std::string_view> halves = split(text, '/');
+  if (halves.size() != 2 || !parse_count(halves[0], shard.index) || !parse_count(halves[1], shard.count)) return false;
+  if (shard.count == 0 || shard.index > shard.count) return false;
+  shard.index %= shard.count;
+  return true;
+}
+
+/// Returns what is wrong with the options, if anything.
+std::string check_usage(SimOptions& options) {
+  if (!options.parts.empty()) {
+    const bool has_others = !options.shard.empty() || !options.part.empty();
+    return has_others ? "--merge does not go with --shard or -o" : "";
+  }
+  if (options.file.empty()) return "give a FILE, or --merge";
+  if (!options.shard.empty() && options.part.empty()) return "--shard needs -o PART";
+  if (!options.shard.empty() && !parse_shard(options.shard, options.workload.shard)) {
+    return concat("--shard takes I/N, with I from 0 to N, and not `", options.shard, '`');
+  }
+  const bool has_report = options.json || !options.html.empty() || !options.csv.empty();
+  return !options.part.empty() && has_report ? "-o writes a part: give --json, --csv and --html to --merge" : "";
+}
+
+void write_result(const std::string& path, const std::string& contents) {
+  const std::string error = write_file(path, contents);
+  if (!error.empty()) throw Mishap{concat("cannot write ", path, ": ", error)};
+}
+
+void write_reports(const SimOptions& options, const Tally& tally) {
+  write_to(stdout, options.json ? summary_json(tally) : summary_text(tally));
+  if (!options.csv.empty()) write_result(options.csv, summary_csv(tally));
+  if (!options.html.empty()) write_result(options.html, summary_page(tally));
+}
+
+/// The parts say all that is needed. Rules and options that are given as well must be the ones that made them.
+void merge(const SimOptions& options) {
+  const Tally tally = merge_parts(options.parts);
+  const Experiment& made = tally.experiment;
+  const Experiment& given = options.experiment;
+  if (!options.file.empty() && given.rules_hash != made.rules_hash) {
+    throw Mishap{concat("the parts come from other rules than those in ", options.file)};
+  }
+  if ((options.has_runs && given.runs != made.runs) || (options.has_steps && given.steps != made.steps) ||
+      (options.has_seed && given.seed != made.seed) || (!given.maximize.empty() && given.maximize != made.maximize)) {
+    throw Mishap{"the parts come from other options: " + describe(made)};
+  }
+  write_reports(options, tally);
+}
+
+void play_runs(SimOptions& options, const Game& game) {
+  warn_if_unplayable(game);
+  options.workload.takes_samples = !options.html.empty() || !options.part.empty();
+  Tally tally = simulate(game, options.experiment, options.workload);
+  if (options.part.empty()) {
+    write_reports(options, tally);
+  } else {
+    write_result(options.part, encode_part(options.workload.shard, std::move(tally)));
+  }
+}
+
+ExitStatus sim(SimOptions& options) {
+  if (const std::string problem = check_usage(options); !problem.empty()) {
+    write_to(stderr, concat("relc: error: ", problem, "\nSee `relc sim --help`.\n"));
+    return ExitStatus::Usage;
+  }
+  std::unique_ptr<Rules> rules;
+  if (!options.file.empty()) {
+    const std::shared_ptr<const Program> program = compile_and_report(options.file);
+    if (program == nullptr) return ExitStatus::Failure;
+    rules = load_rules(program, options.engine.rules_options());
+    options.experiment.game = program->sources->file(0).base_name();
+    options.experiment.rules_hash = rules->schema().rules_hash.get();
+  }
+  options.parts.empty() ? play_runs(options, Game(*rules)) : merge(options);
+  return ExitStatus::Success;
+}
+
+}  // namespace
+
+Command sim_command() {
+  constexpr int64_t kMost = int64_t{1} << 60;
+  auto options = std::make_shared<SimOptions>();
+  Experiment& experiment = options->experiment;
+  return {"sim", "Play many games, and report the distributions",
+          options->engine.after({
+              {.names = "FILE", .help = "The rules", .text = &options->file},
+              {.names = "--runs",
+               .help = "How many games to play (default 1000)",
+               .integer = &experiment.runs,
+               .value_name = "N",
+               .min = 1,
+               .max = kMost,
+               .given = &options->has_runs},
+              {.names = "--steps",
+               .help = "The most steps in a game (default 1000)",
+               .integer = &experiment.steps,
+               .value_name = "N",
+               .max = kMost,
+               .given = &options->has_steps},
+              {.names = "--seed",
+               .help = "Decides every game",
+               .bits = &experiment.seed,
+               .value_name = "N",
+               .given = &options->has_seed},
+              {.names = "--jobs",
+               .help = "How many threads to use (default: one for each core)",
+               .integer = &options->workload.jobs,
+               .value_name = "N",
+               .min = 1},
+              {.names = "--maximize",
+               .help = "Pick the move that leaves this formula or global highest",
+               .text = &experiment.maximize,
+               .value_name = "NAME"},
+              {.names = "--html", .help = "Write a page with charts", .text = &options->html, .value_name = "OUT"},
+              {.names = "--csv", .help = "Write the summary as CSV", .text = &options->csv, .value_name = "OUT"},
+              {.names = "--json", .help = "Print JSON", .flag = &options->json},
+              {.names = "--shard", .help = "Play only share I of N", .text = &options->shard, .value_name = "I/N"},
+              {.names = "-o,--output",
+               .help = "Write a part for --merge, in place of a report",
+               .text = &options->part,
+               .value_name = "PART"},
+              {.names = "--merge",
+               .help = "Report on the parts that the shards wrote",
+               .texts = &options->parts,
+               .value_name = "PART"},
+          }),
+          [options] { return report_mishaps(options->json, [&] { return sim(*options); }); }};
+}
+
+}  // namespace relc

@@ -1,0 +1,153 @@
+// Writes a tally as text, JSON and CSV.
+#include "compiler/tools/sim/summary.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "compiler/base/json.h"
+#include "compiler/base/text.h"
+#include "compiler/tools/play/layout.h"
+#include "runtime/text/number.h"
+
+namespace relc {
+namespace {
+
+std::string number_text(rel::ValueKind kind, Word value) {
+  if (kind != rel::ValueKind::Fixed && kind != rel::ValueKind::Float) return concat(value);
+  rel::TextBuffer text;
+  kind == rel::ValueKind::Fixed ? rel::write_fixed(text, value) : rel::write_float(text, value);
+  return text.terminated();
+}
+
+std::array<std::string, 6> exact_statistics_of(const Distribution& distribution) {
+  std::array<std::string, 6> statistics = statistics_of(distribution);
+  if (std::isfinite(distribution.mean())) statistics[0] = JsonWriter().real(distribution.mean()).text();
+  return statistics;
+}
+
+std::string members_line(const Series& series) {
+  const std::vector<int64_t> counts = member_counts(series);
+  std::vector<std::string> shares;
+  for (size_t member = 0; member < counts.size(); ++member) {
+    if (counts[member] == 0) continue;
+    shares.push_back(concat(series.members[member], ' ', percentage(counts[member], series.at_end.count())));
+  }
+  return concat(series.name, ": ", join(shares, ", "), '\n');
+}
+
+void write_series(JsonWriter& json, const Series& series) {
+  json.key(series.name).begin_object();
+  if (series.members.empty()) {
+    const std::array<std::string, 6> statistics = exact_statistics_of(series.at_end);
+    for (size_t index = 0; index < statistics.size(); ++index) {
+      json.key(kStatisticNames[index]);
+      rel::is_digit(statistics[index].back()) ? json.raw(statistics[index]) : json.string(statistics[index]);
+    }
+    if (series.at_end.error() != 0) json.key("error").real(series.at_end.error());
+    if (series.at_end.nans() != 0) json.key("nans").integer(series.at_end.nans());
+  } else {
+    const std::vector<int64_t> counts = member_counts(series);
+    json.key("counts").begin_object();
+    for (size_t member = 0; member < counts.size(); ++member) json.key(series.members[member]).integer(counts[member]);
+    json.end_object();
+  }
+  json.end_object();
+}
+
+}  // namespace
+
+std::array<std::string, 6> statistics_of(const Distribution& distribution) {
+  const std::vector<Word> percentiles = distribution.percentiles({5, 50, 95});
+  const auto text = [&](Word value) { return number_text(distribution.kind(), value); };
+  return {rounded(distribution.mean()), text(distribution.min()), text(percentiles[0]),
+          text(percentiles[1]),         text(percentiles[2]),     text(distribution.max())};
+}
+
+std::string rounded(double number) {
+  if (std::isnan(number)) return "nan";
+  std::array<char, 64> digits{};
+  const std::to_chars_result result =
+      std::abs(number) >= 1000 ? std::to_chars(digits.begin(), digits.end(), number, std::chars_format::fixed, 0)
+                               : std::to_chars(digits.begin(), digits.end(), number, std::chars_format::general, 4);
+  return {digits.data(), result.ptr};
+}
+
+std::string percentage(int64_t part, int64_t whole) {
+  const auto tenths = static_cast<int64_t>((__int128{part} * 2000 / whole + 1) / 2);
+  if (tenths == 0 && part != 0) return "<0.1%";
+  if (tenths == 1000 && part != whole) return ">99.9%";
+  return concat(tenths / 10, '.', tenths % 10, '%');
+}
+
+std::vector<int64_t> member_counts(const Series& series) {
+  std::vector<int64_t> counts(series.members.size());
+  for (const Distribution::Bucket& bucket : series.at_end.buckets()) counts.at(bucket.value) = bucket.count;
+  return counts;
+}
+
+std::string describe(const Experiment& experiment) {
+  return concat(grouped(experiment.runs, "run"), " of at most ", grouped(experiment.steps, "step"), ", with seed ",
+                experiment.seed, " and ",
+                experiment.maximize.empty() ? "random moves" : "the moves that maximize " + experiment.maximize);
+}
+
+std::vector<std::string> caveats(const Tally& tally) {
+  std::vector<std::string> sentences;
+  for (const Series& series : tally.series) {
+    const Distribution& values = series.at_end;
+    if (values.error() != 0) {
+      sentences.push_back(
+          concat("The percentiles of ", series.name, " are within ", rounded(values.error() * 100), "%."));
+    }
+    if (values.nans() != 0) {
+      sentences.push_back(
+          concat(series.name, " was nan in ", grouped(values.nans(), "run"), ", which its row leaves out."));
+    }
+  }
+  return sentences;
+}
+
+std::string summary_text(const Tally& tally) {
+  std::vector<std::vector<std::string>> rows = {{""}};
+  rows[0].insert(rows[0].end(), kStatisticNames.begin(), kStatisticNames.end());
+  std::string notes;
+  for (const Series& series : tally.series) {
+    if (!series.members.empty()) {
+      notes += members_line(series);
+      continue;
+    }
+    rows.push_back({series.name});
+    for (const std::string& statistic : statistics_of(series.at_end)) rows.back().push_back(statistic);
+  }
+  for (const std::string& sentence : caveats(tally)) append(notes, sentence, '\n');
+  return concat(tally.experiment.game, ": ", describe(tally.experiment), '\n', grouped(tally.ended), " ended, ",
+                grouped(tally.stuck), " got stuck, ", grouped(tally.cut_off()), " reached the limit\n\n", aligned(rows),
+                notes.empty() ? "" : "\n", notes);
+}
+
+std::string summary_json(const Tally& tally) {
+  JsonWriter json;
+  json.begin_object().key("runs").integer(tally.experiment.runs).key("ended").integer(tally.ended);
+  json.key("stuck").integer(tally.stuck).key("values").begin_object();
+  for (const Series& series : tally.series) write_series(json, series);
+  return json.end_object().end_object().text() + "\n";
+}
+
+std::string summary_csv(const Tally& tally) {
+  // Names and numbers hold nothing that needs quotes.
+  std::string csv = concat("name,member,count,", join(kStatisticNames, ","), '\n');
+  for (const Series& series : tally.series) {
+    if (series.members.empty()) {
+      append(csv, series.name, ",,", series.at_end.count(), ',', join(exact_statistics_of(series.at_end), ","), '\n');
+      continue;
+    }
+    const std::vector<int64_t> counts = member_counts(series);
+    for (size_t member = 0; member < counts.size(); ++member) {
+      append(csv, series.name, ',', series.members[member], ',', counts[member], ",,,,,,\n");
+    }
+  }
+  return csv;
+}
+
+}  // namespace relc

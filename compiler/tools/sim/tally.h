@@ -1,0 +1,66 @@
+// What a simulation has found so far. Tallies of different runs merge to the same whole in any order.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "compiler/tools/play/game.h"
+#include "compiler/tools/sim/distribution.h"
+
+namespace relc {
+
+/// All that decides a report.
+struct Experiment {
+  std::string game;  ///< The source file's base name.
+  uint64_t rules_hash = 0;
+  int64_t runs = 1000;
+  int64_t steps = 1000;
+  uint64_t seed = 0;
+  std::string maximize;
+
+  bool operator==(const Experiment&) const = default;
+  template <typename Archive>
+  void transfer(Archive& archive) {
+    archive(game, rules_hash, runs, steps, seed, maximize);
+  }
+};
+
+/// Only so many runs, from the first, are sampled while they go on. That is plenty for a chart, and costs little.
+constexpr int64_t kSampledRuns = 10000;
+
+/// The step after which a sample is taken: every step at first, then sixteen in each doubling.
+int64_t step_of_sample(size_t sample);
+
+struct Series {
+  std::string name;
+  std::vector<std::string> members;  ///< Of an enum.
+  Distribution at_end;
+  std::vector<Distribution> samples;  ///< Of the runs that got so far. An enum has none.
+
+  void add_sample(size_t sample, Word value);
+  template <typename Archive>
+  void transfer(Archive& archive) {
+    archive(name, members, at_end, samples);
+  }
+};
+
+struct Tally {
+  Tally() = default;
+  Tally(const Game& game, const Experiment& experiment);
+
+  void merge(const Tally& other);
+  /// The runs that were stopped at the limit on steps.
+  int64_t cut_off() const { return experiment.runs - ended - stuck; }
+  template <typename Archive>
+  void transfer(Archive& archive) {
+    archive(experiment, ended, stuck, series);
+  }
+
+  Experiment experiment;
+  int64_t ended = 0;
+  int64_t stuck = 0;           ///< Runs that had not ended, and had no step to take.
+  std::vector<Series> series;  ///< `steps`, then each of the game's measures.
+};
+
+}  // namespace relc

@@ -1,0 +1,54 @@
+// Turns a world into a few words and back, such that two worlds are one state exactly when their words are equal.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "compiler/tools/solve/bits.h"
+#include "runtime/engine/engine.h"
+
+namespace relc {
+
+/// Unless the rules reveal IDs, objects are numbered anew from 1: type by type, and in order within each.
+class StateCodec {
+ public:
+  /// A world that has drawn no number since `usual_random_state` spends one bit on its generator.
+  StateCodec(const rel::Schema& schema, uint64_t usual_random_state);
+
+  /// Valid until the next call of this.
+  const std::vector<uint64_t>& encode(const rel::Engine& world);
+  /// False without memory.
+  bool decode(const uint64_t* state, rel::Engine& blank);
+
+ private:
+  enum class Packing : uint8_t { Range, Wide, Float, Reference };
+
+  /// How the words of one global or field are packed.
+  struct Slot {
+    Packing packing;
+    int width;  ///< Of a range, in bits.
+    uint64_t low;
+    int32_t words;
+  };
+
+  Slot slot_of(const rel::SlotInfo& info) const;
+  void list_objects(const rel::Engine& world, BitWriter& out);
+  void take_objects(BitReader& in);
+  uint64_t number_of(const rel::Engine& world, rel::Word id) const;
+  void put_slot(const rel::Engine& world, const Slot& slot, const rel::Word* words, BitWriter& out) const;
+  void take_slot(const Slot& slot, BitReader& in, rel::Word* words) const;
+
+  const rel::Schema& schema_;
+  uint64_t usual_random_state_;
+  std::vector<Slot> globals_;
+  std::vector<std::vector<Slot>> fields_;  ///< For each object type.
+
+  // Of the world at hand.
+  std::vector<rel::Word> ids_;
+  std::vector<size_t> starts_;  ///< Where each type begins in `ids_`, and where the last ends.
+  uint64_t last_number_ = 0;
+  std::vector<rel::Word> row_;
+  std::vector<uint64_t> state_;
+};
+
+}  // namespace relc

@@ -1,0 +1,1 @@
+relc_unit_test(sim DEPENDS tool_sim)
