@@ -129,10 +129,10 @@ void Declarer::declare_alias(const syntax::Decl& decl) {
   });
 }
 
-/// The console and the host find things by name, and must find the program's own.
+/// The console and the host find things by name, and must find the program's own, and none of the library's helpers.
 void Declarer::rename_hidden_standard_names() {
   for (const auto& [name, id] : session_.standard_names) {
-    if (!session_.own_names.contains(name)) continue;
+    if (!session_.own_names.contains(name) && !name.starts_with('_')) continue;
     const std::string qualified = concat("std.", name);
     const Symbol& hidden = session_.symbol(id);
     if (hidden.kind == SymbolKind::Function) program_.functions[hidden.index].name = qualified;
