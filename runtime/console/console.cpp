@@ -91,6 +91,7 @@ Answer answer_out_of_memory(const Schema& schema, TextBuffer& out) {
 const Console::Command* Console::commands() {
   static constexpr Command kCommands[] = {
       {"repeat", "N CALL", "make a call N times, as one transaction", &Console::repeat},
+      {"tick", "", "call `tick` as sim and solve do, even if it is private", &Console::tick},
       {"moves", "", "list each action call that would be ok", &Console::moves},
       {"dump", "", "show the world as one line of JSON", &Console::dump},
       {"table", "", "show the world as a table for each type", &Console::table},
@@ -142,6 +143,12 @@ Answer Console::unless_out_of_memory(bool done, TextBuffer& out) const {
 }
 
 Answer Console::repeat(Chars operands, TextBuffer& out) { return Evaluator(world_, operands).run_repeat(out); }
+
+Answer Console::tick(Chars, TextBuffer& out) {
+  const int32_t function = find_tick(world_.schema());
+  if (function < 0) return answer_error("the game has no transaction `tick` without parameters", out);
+  return Evaluator(world_, "").commit(function, CallMode::Commit, 0, out);
+}
 
 Answer Console::moves(Chars, TextBuffer& out) {
   const Schema& schema = world_.schema();

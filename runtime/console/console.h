@@ -55,6 +55,7 @@ class Console {
  private:
   Answer run_command(Chars name, Chars operands, TextBuffer& out);
   Answer repeat(Chars operands, TextBuffer& out);
+  Answer tick(Chars operands, TextBuffer& out);
   Answer moves(Chars operands, TextBuffer& out);
   Answer dump(Chars operands, TextBuffer& out);
   Answer table(Chars operands, TextBuffer& out);

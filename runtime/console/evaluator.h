@@ -24,6 +24,8 @@ class Evaluator {
   Answer run(TextBuffer& out);
   /// The line is what follows `:repeat`.
   Answer run_repeat(TextBuffer& out);
+  /// Calls a transaction with the words of the stack from `arguments` on.
+  Answer commit(int32_t function, CallMode mode, size_t arguments, TextBuffer& out);
 
  private:
   struct Value {
@@ -38,7 +40,6 @@ class Evaluator {
   int32_t transaction_ahead() const;
   bool read_transaction_call(int32_t function);
   bool read_end();
-  Answer commit(int32_t function, CallMode mode, size_t arguments, TextBuffer& out);
   Answer report(bool understood, TextBuffer& out);
   bool read_arguments(Chars callee, const List<SlotInfo>& parameters, int32_t count);
   bool read_argument(const TypeInfo& wanted);

@@ -109,13 +109,8 @@ bool Evaluator::read_fact(int32_t relation, Value& value) {
   const RecordInfo& info = schema_.object_types[relation];
   if (info.keys == 0) return error('`', Chars(info.name), "` is a kind; `:table` lists its objects");
   if (!read_arguments(info.name, info.fields, info.keys)) return false;
-  const Word* keys = stack_.data() + value.at;
-  bool possible = !faulted();
-  for (int32_t key = 0; key < info.keys; ++key) {
-    const TypeInfo& type = schema_.types[info.fields[key].type];
-    possible = possible && (type.kind == ValueKind::Reference ? keys[key] != 0 : in_range(type, keys[key]));
-  }
-  return set(value, scalar_type(ValueKind::Reference, relation), possible ? world_.find_fact(relation, keys) : 0);
+  return set(value, scalar_type(ValueKind::Reference, relation),
+             faulted() ? 0 : look_up_fact(world_, relation, stack_.data() + value.at));
 }
 
 bool Evaluator::read_qualified_member(int32_t enumeration, Value& value) {

@@ -39,6 +39,14 @@ inline int32_t find_function(const Schema& schema, Chars name, int32_t owner = -
   return -1;
 }
 
+/// The transaction that follows each move in a step of play, or -1.
+inline int32_t find_tick(const Schema& schema) {
+  const int32_t tick = find_function(schema, "tick");
+  if (tick < 0) return tick;
+  return schema.functions[tick].kind == FunctionKind::Transaction && schema.functions[tick].parameters.size == 0 ? tick
+                                                                                                                 : -1;
+}
+
 /// The innermost element type, or the type itself.
 inline const TypeInfo& scalar_of(const Schema& schema, const TypeInfo& type) {
   return type.kind == ValueKind::Array ? schema.types[type.scalar] : type;

@@ -1,9 +1,19 @@
-// Listing a world's objects.
+// Finding and listing a world's objects.
 #include "runtime/engine/world.h"
 
+#include "runtime/engine/lookup.h"
 #include "runtime/engine/sort.h"
 
 namespace rel {
+
+Word look_up_fact(const Engine& engine, int32_t relation, const Word* keys) {
+  const RecordInfo& record = engine.schema().object_types[relation];
+  for (int32_t key = 0; key < record.keys; ++key) {
+    const TypeInfo& type = engine.schema().types[record.fields[key].type];
+    if (type.kind == ValueKind::Reference ? keys[key] <= 0 : !in_range(type, keys[key])) return 0;
+  }
+  return engine.find_fact(relation, keys);
+}
 
 bool list_objects(const Engine& engine, int32_t object_type, Buffer<Word>& out) {
   const size_t start = out.size();

@@ -34,6 +34,9 @@ inline Status start_world(Engine& blank, uint64_t seed) {
   return blank.call(blank.schema().setup, CallMode::Commit, nullptr, nullptr);
 }
 
+/// As `Engine::find_fact`, but a key may be anything: one that is `none` or outside its range gives 0.
+Word look_up_fact(const Engine& engine, int32_t relation, const Word* keys);
+
 /// Appends the IDs of a type's objects, or for -1 of all objects, ascending. False without memory.
 bool list_objects(const Engine& engine, int32_t object_type, Buffer<Word>& out);
 

@@ -178,6 +178,7 @@ struct alignas(8) World {
   Block seen;  ///< The set with which the journal finds repeats.
 
   Engine* engine = nullptr;
+  void* host = nullptr;  ///< What the C interface keeps beside the world.
   const Rules* rules = nullptr;
   char* globals = nullptr;
   int64_t global_bytes = 0;

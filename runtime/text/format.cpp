@@ -42,7 +42,9 @@ void write_value(TextBuffer& out, const Schema& schema, const TypeInfo& type, co
     case ValueKind::Fixed: write_fixed(out, *words); break;
     case ValueKind::Float: write_float(out, *words); break;
     case ValueKind::Bool: out << (*words != 0 ? "true" : "false"); break;
-    case ValueKind::Enum: out << schema.enums[type.declaration].members[*words]; break;
+    case ValueKind::Enum:  // The holes of a failure can be stale.
+      out << (in_range(type, *words) ? schema.enums[type.declaration].members[*words] : Chars("?"));
+      break;
     case ValueKind::Reference: *words == 0 ? out << "none" : out << '#' << *words; break;
     case ValueKind::Array: {
       const TypeInfo& element = schema.types[type.element];
@@ -119,15 +121,18 @@ size_t record_words(const Schema& schema, Word tag) {
   return words;
 }
 
+void write_record(TextBuffer& out, const Schema& schema, const Word* record) {
+  if (is_event_tag(record[0])) {
+    const RecordInfo& event = schema.events[index_of_tag(record[0])];
+    write_named_values(out << "event ", schema, event.name, event.fields, record + 1);
+  } else {
+    write_text(out, schema, index_of_tag(record[0]), record + 1);
+  }
+}
+
 void write_output(TextBuffer& out, const Schema& schema, Words output) {
   for (size_t at = 0; at < output.size; at += 1 + record_words(schema, output.data[at])) {
-    const Word tag = output.data[at];
-    if (is_event_tag(tag)) {
-      const RecordInfo& event = schema.events[index_of_tag(tag)];
-      write_named_values(out << "event ", schema, event.name, event.fields, output.data + at + 1);
-    } else {
-      write_text(out, schema, index_of_tag(tag), output.data + at + 1);
-    }
+    write_record(out, schema, output.data + at);
     out << '\n';
   }
 }

@@ -25,6 +25,8 @@ void write_signature(TextBuffer& out, const Schema& schema, const FunctionInfo& 
 void write_text(TextBuffer& out, const Schema& schema, int32_t text, const Word* words);
 /// The words of the output record with this tag, the tag not counted.
 size_t record_words(const Schema& schema, Word tag);
+/// One print or event, from its tag on, with no line end.
+void write_record(TextBuffer& out, const Schema& schema, const Word* record);
 /// A line for each print and event.
 void write_output(TextBuffer& out, const Schema& schema, Words output);
 

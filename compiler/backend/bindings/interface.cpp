@@ -1,0 +1,267 @@
+// Works out a game's typed functions and all their names.
+#include "compiler/backend/bindings/interface.h"
+
+#include <map>
+
+#include "compiler/backend/bindings/names.h"
+#include "compiler/base/text.h"
+#include "runtime/engine/lookup.h"
+#include "runtime/text/format.h"
+
+namespace relc {
+namespace {
+
+using rel::CallMode;
+using rel::ValueKind;
+
+std::string string_of(rel::Chars text) { return {text.data, text.size}; }
+
+CType pointer_to(const CType& element, std::string_view qualifier = "") {
+  return {concat(qualifier, element.text, " *"), Abi::Pointer};
+}
+
+/// Names are claimed in order of importance, so that the ones the manual promises are never the ones to give way.
+class InterfaceBuilder {
+ public:
+  InterfaceBuilder(const rel::Schema& schema, std::string_view prefix) : schema_(schema) {
+    out_.prefix = prefix;
+    out_.source = string_of(schema.files[0]);
+  }
+
+  Interface build() {
+    out_.world_type = claim("world");
+    out_.exports = generic_exports(out_.prefix);
+    for (const Export& function : out_.exports) names_.claim(function.name);
+    reserve_promised_names();
+    out_.class_name = claim("World");
+    for (const rel::EnumInfo& info : schema_.enums) add_enum(info);
+    for (int32_t index = 0; index < schema_.events.size; ++index) add_event(index);
+    for (int32_t index = 0; index < schema_.functions.size; ++index) add_function(index, -1);
+    for (int32_t index = 0; index < schema_.globals.size; ++index) add_global(index);
+    for (int32_t index = 0; index < schema_.object_types.size; ++index) add_object_type(index);
+    name_parameters_and_methods();
+    return std::move(out_);
+  }
+
+ private:
+  std::string claim(std::string_view suffix) { return names_.claim(concat(out_.prefix, '_', suffix)); }
+
+  /// An enum is named before the functions that use it, and must not take a name of theirs.
+  void reserve_promised_names() {
+    const auto promise = [&](std::string_view verb, rel::Chars name) {
+      promised_[concat(verb, c_name(name))] = claim(concat(verb, c_name(name)));
+    };
+    for (const rel::FunctionInfo& function : schema_.functions) {
+      if (!is_exported(function, -1)) continue;
+      promise(rel::changes_world(function.kind) ? "do_" : "get_", function.name);
+      if (rel::changes_world(function.kind)) promise("check_", function.name);
+    }
+    for (const rel::SlotInfo& global : schema_.globals) promise("get_", global.name);
+  }
+
+  static std::string c_name(rel::Chars name) {
+    std::string text = string_of(name);
+    for (char& c : text) c = rel::is_name_part(c) ? c : '_';
+    return text;
+  }
+
+  static bool is_exported(const rel::FunctionInfo& function, int32_t owner) {
+    return rel::is_public(function) && function.owner == owner && c_name(function.name) == string_of(function.name);
+  }
+
+  CType scalar_type(const rel::TypeInfo& scalar) const {
+    switch (scalar.kind) {
+      case ValueKind::Fixed: return {"rel_fixed", Abi::Int64};
+      case ValueKind::Float: return {"float", Abi::Float};
+      case ValueKind::Bool: return {"bool", Abi::Bool};
+      case ValueKind::Enum: return {out_.enums[scalar.declaration].name, Abi::Int32};
+      case ValueKind::Reference: return {"rel_id", Abi::Int64};
+      default: return {"int64_t", Abi::Int64};
+    }
+  }
+
+  /// A value of one of the rules' types. For an array, `type` is that of its scalars.
+  CParameter value(std::string name, int32_t type, int32_t offset = 0) const {
+    const rel::TypeInfo& scalar = rel::scalar_of(schema_, schema_.types[type]);
+    const CType element = scalar_type(scalar);
+    const int32_t members = scalar.kind == ValueKind::Enum ? schema_.enums[scalar.declaration].members.size : 0;
+    return {std::move(name), element, element.abi, offset, schema_.types[type].words, members};
+  }
+
+  CParameter argument(const rel::SlotInfo& slot) const {
+    CParameter parameter = value(c_name(slot.name), slot.type, slot.offset);
+    if (schema_.types[slot.type].kind == ValueKind::Array) parameter.type = pointer_to(parameter.type, "const ");
+    return parameter;
+  }
+
+  CParameter result(int32_t type) const {
+    CParameter parameter = value("out", type);
+    parameter.type = pointer_to(parameter.type);
+    return parameter;
+  }
+
+  std::string slot_doc(std::string_view owner, const rel::SlotInfo& slot) const {
+    rel::TextBuffer type;
+    rel::write_type(type, schema_, schema_.types[slot.type]);
+    return concat(string_of(slot.doc), '\n', owner, string_of(slot.name), ": ", string_of(type.view()));
+  }
+
+  Export start(const std::string& suffix, std::string doc, CType result = {"rel_status", Abi::Int32}) {
+    const auto promise = promised_.extract(suffix);
+    return {.name = promise ? promise.mapped() : claim(suffix),
+            .method = suffix.starts_with("do_") ? suffix.substr(3) : suffix,
+            .doc = std::move(doc),
+            .result = std::move(result),
+            .parameters = {{"world", {out_.world_type + " *", Abi::Pointer}}}};
+  }
+
+  void forward(Export function, std::string target, std::vector<int32_t> constants, std::vector<CParameter> more) {
+    function.target = std::move(target);
+    function.constants = std::move(constants);
+    function.parameters.insert(function.parameters.end(), more.begin(), more.end());
+    out_.exports.push_back(std::move(function));
+  }
+
+  static std::vector<CParameter> list_parameters() {
+    return {{"ids", {"rel_id *", Abi::Pointer}}, {"capacity", {"size_t", Abi::Size}}};
+  }
+
+  void add_enum(const rel::EnumInfo& info) {
+    CEnum& added = out_.enums.emplace_back(CEnum{claim(c_name(info.name))});
+    for (int32_t member = 0; member < info.members.size; ++member) {
+      added.members.push_back({claim(concat(c_name(info.name), '_', c_name(info.members[member]))), member});
+    }
+  }
+
+  void add_event(int32_t index) {
+    const rel::RecordInfo& info = schema_.events[index];
+    const std::string name = c_name(info.name);
+    CEvent event = {claim(name), claim("read_" + name), string_of(info.doc), {claim("event_" + name), index}};
+    for (const rel::SlotInfo& field : info.fields) {
+      event.values.push_back(value(c_name(field.name), field.type, field.offset));
+    }
+    out_.events.push_back(std::move(event));
+  }
+
+  void add_function(int32_t index, int32_t owner) {
+    const rel::FunctionInfo& info = schema_.functions[index];
+    if (!is_exported(info, owner)) return;
+    const std::string name = concat(owner < 0 ? "" : c_name(schema_.object_types[owner].name) + '_', c_name(info.name));
+    rel::TextBuffer signature;
+    rel::write_signature(signature, schema_, info);
+    const std::string doc = concat(string_of(info.doc), '\n', string_of(signature.view()));
+    out_.calls.push_back({claim("call_" + name), index});
+    if (!rel::changes_world(info.kind)) {
+      add_entry(start("get_" + name, doc), index, CallMode::Commit);
+      return;
+    }
+    add_entry(start("do_" + name, doc), index, CallMode::Commit);
+    add_entry(start("check_" + name, ""), index, CallMode::Dry);
+    add_entry(start("repeat_" + name, ""), index, CallMode::Repeat);
+  }
+
+  void add_entry(Export function, int32_t index, CallMode mode) {
+    const rel::FunctionInfo& info = schema_.functions[index];
+    function.function = index;
+    function.mode = mode;
+    function.argument_words = info.parameter_words;
+    for (const rel::SlotInfo& parameter : info.parameters) function.parameters.push_back(argument(parameter));
+    if (mode == CallMode::Repeat) {
+      function.parameters.push_back({"times", {"int64_t", Abi::Int64}, Abi::Int64, function.argument_words++, 1});
+    }
+    if (mode == CallMode::Commit) function.result_words = schema_.types[info.result].words;
+    if (function.result_words != 0) function.parameters.push_back(result(info.result));
+    out_.exports.push_back(std::move(function));
+  }
+
+  void add_global(int32_t index) {
+    const rel::SlotInfo& global = schema_.globals[index];
+    forward(start("get_" + c_name(global.name), slot_doc("", global)), "rel_api_get_global", {index},
+            {result(global.type)});
+  }
+
+  void add_object_type(int32_t index) {
+    const rel::RecordInfo& info = schema_.object_types[index];
+    const std::string name = c_name(info.name);
+    const CType size = {"size_t", Abi::Size};
+    out_.types.push_back({claim("type_" + name), index});
+    const std::string doc = concat(string_of(info.doc), info.keys > 0 ? "\nrelation " : "\nkind ", name);
+    forward(start("count_" + name, doc, size), "rel_api_count", {index}, {});
+    forward(start("list_" + name, "", size), "rel_api_list", {index}, list_parameters());
+    for (int32_t field = 0; field < info.fields.size; ++field) add_field(index, field);
+    for (int32_t function = 0; function < schema_.functions.size; ++function) add_function(function, index);
+    if (info.keys > 0) add_relation(info, name);
+  }
+
+  void add_field(int32_t type, int32_t index) {
+    const std::string owner = c_name(schema_.object_types[type].name);
+    const rel::SlotInfo& field = schema_.object_types[type].fields[index];
+    const std::string name = concat(owner, '_', c_name(field.name));
+    forward(start("get_" + name, slot_doc(owner + '.', field)), "rel_api_get_field", {type, index},
+            {{"id", {"rel_id", Abi::Int64}}, result(field.type)});
+    const CParameter column = {"out", {"rel_column *", Abi::Pointer}};
+    if (schema_.types[field.type].kind == ValueKind::Array) {
+      forward(start("column_" + name, ""), "rel_api_element_column", {type, index},
+              {{"element", {"size_t", Abi::Size}}, column});
+    } else {
+      forward(start("column_" + name, ""), "rel_api_column", {type, field.offset}, {column});
+    }
+  }
+
+  void add_relation(const rel::RecordInfo& info, const std::string& name) {
+    CRelation relation = {
+        start("find_" + name, "The fact with these keys, or 0.", {"rel_id", Abi::Int64}),
+        start("match_" + name, "Lists the facts that match. A NULL key matches anything.", {"size_t", Abi::Size}),
+        out_.types.back().name};
+    for (int32_t key = 0; key < info.keys; ++key) {
+      CParameter parameter = argument(info.fields[key]);
+      relation.find.parameters.push_back(parameter);
+      parameter.type = pointer_to(parameter.type, "const ");
+      relation.match.parameters.push_back(parameter);
+    }
+    for (const CParameter& parameter : list_parameters()) relation.match.parameters.push_back(parameter);
+    out_.relations.push_back(std::move(relation));
+  }
+
+  void name_locals(std::vector<CParameter>& parameters) const {
+    NameScope scope(&names_);
+    for (CParameter& parameter : parameters) parameter.name = scope.claim_bare(parameter.name);
+  }
+
+  /// Last, so that none of these hides a name of the header's.
+  void name_parameters_and_methods() {
+    for (const char* used_in_bodies : {"world_", "keys_", "given_"}) names_.claim(used_in_bodies);
+    NameScope methods(&names_);
+    for (const char* own : {"get", "copy_from", "rules_hash"}) methods.claim(own);
+    const auto name = [&](Export& function) {
+      name_locals(function.parameters);
+      if (!function.method.empty()) function.method = methods.claim_bare(function.method);
+    };
+    for (Export& function : out_.exports) name(function);
+    for (CRelation& relation : out_.relations) {
+      name(relation.find);
+      name(relation.match);
+    }
+    for (CEvent& event : out_.events) name_locals(event.values);
+  }
+
+  const rel::Schema& schema_;
+  Interface out_;
+  NameScope names_;
+  std::map<std::string, std::string> promised_;  ///< By what follows the prefix.
+};
+
+}  // namespace
+
+std::string CType::declare(std::string_view name) const { return concat(text, abi == Abi::Pointer ? "" : " ", name); }
+
+std::string Export::prototype() const {
+  const std::string list = join(parameters, ", ", [](const CParameter& p) { return p.type.declare(p.name); });
+  return concat(result.declare(name), '(', list.empty() ? "void" : list, ')');
+}
+
+Interface describe_interface(const rel::Schema& schema, std::string_view prefix) {
+  return InterfaceBuilder(schema, prefix).build();
+}
+
+}  // namespace relc

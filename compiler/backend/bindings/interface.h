@@ -1,0 +1,116 @@
+// A game's C interface as data. The header, the LLVM back end and the C++ back end each spell it out.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/engine/engine.h"
+#include "runtime/engine/schema.h"
+
+namespace relc {
+
+/// How a C value travels. An enum is an `Int32`, and a `Size` is as wide as a pointer.
+enum class Abi : uint8_t { Void, Bool, Int32, Int64, Size, Float, Pointer };
+
+struct CType {
+  std::string text;  ///< As in the header: `int64_t`, `const float *`.
+  Abi abi = Abi::Void;
+
+  /// `int64_t x`, `const float *x`.
+  std::string declare(std::string_view name) const;
+};
+
+struct CParameter {
+  std::string name;
+  CType type;
+
+  // For an entry's argument or result alone.
+  Abi element = Abi::Void;  ///< The scalar itself, or those that it points to.
+  int32_t offset = 0;       ///< Of its first word among the arguments.
+  int32_t words = 0;
+  int32_t members = 0;  ///< Of an enum, else 0.
+};
+
+/// One function that the library defines. Its body has one of two forms.
+///
+/// With a `target`, it is `return target(first, constants..., the other parameters...)`, where `first` is the address
+/// of the `rel::Rules` if `takes_rules`, and otherwise the first parameter. Only pointers need casts.
+///
+/// Without one, it calls the entry (`function`, `mode`) directly. The first parameter is the world, the last is a
+/// nullable pointer for the result if `result_words` is not 0, and those between are packed into words: a float as its
+/// bits, a bool as 0 or 1. If an enum is not in `0..members`, it returns `rel_api_bad_enum(world, function)`. The
+/// result is unpacked only if the status is ok.
+struct Export {
+  std::string name;
+  std::string method;  ///< In the C++ class; empty if it has none.
+  std::string doc;
+  CType result;
+  std::vector<CParameter> parameters;
+
+  std::string target;  ///< In runtime/api/api.h.
+  bool takes_rules = false;
+  std::vector<int32_t> constants;
+
+  int32_t function = -1;
+  rel::CallMode mode = rel::CallMode::Commit;
+  int32_t argument_words = 0;
+  int32_t result_words = 0;
+
+  /// Whether the words are too many for a host's stack. They then come from `rel_api_words(world, both counts)`, and if
+  /// that is null the status is `REL_FAULT`.
+  bool needs_heap() const { return argument_words + result_words > 1024; }
+  /// `rel_status game_do_eat(game_world *world, rel_id p, rel_id a)`.
+  std::string prototype() const;
+};
+
+struct CConstant {
+  std::string name;
+  int32_t value = 0;
+};
+
+struct CEnum {
+  std::string name;
+  std::vector<CConstant> members;
+};
+
+/// An event's values as a struct, and the function that fills one.
+struct CEvent {
+  std::string name;
+  std::string reader;
+  std::string doc;
+  CConstant index;
+  std::vector<CParameter> values;
+};
+
+/// The look-up and the pattern of a relation, which the header defines over the generic functions.
+struct CRelation {
+  Export find;
+  Export match;
+  std::string type;  ///< Its constant.
+};
+
+struct Interface {
+  std::string prefix;
+  std::string source;  ///< The base name of the rules' file.
+  std::string world_type;
+  std::string class_name;
+  std::vector<CEnum> enums;
+  std::vector<CConstant> types;
+  std::vector<CConstant> calls;
+  std::vector<CEvent> events;
+  std::vector<CRelation> relations;
+  std::vector<Export> exports;  ///< The generic ones first.
+};
+
+/// `prefix` is valid. No two names in the result collide, and none is a keyword or a common macro.
+Interface describe_interface(const rel::Schema& schema, std::string_view prefix);
+
+/// The functions that every game has, named as `prefix_world_new` and so on.
+std::vector<Export> generic_exports(const std::string& prefix);
+
+/// The text of `game.h`.
+std::string c_header(const Interface& interface);
+
+}  // namespace relc

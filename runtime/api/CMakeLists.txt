@@ -1,0 +1,1 @@
+relc_component(runtime_api DEPENDS runtime_console runtime_table)

@@ -1,0 +1,137 @@
+// The C interface to calls by index, moves, output and the console.
+#include "runtime/api/api.h"
+#include "runtime/api/host.h"
+#include "runtime/engine/lookup.h"
+#include "runtime/text/format.h"
+
+namespace rel {
+namespace {
+
+static_assert(REL_REPEAT == static_cast<int32_t>(CallMode::Repeat));
+
+/// Compiled rules check ints and references, and trust the other kinds of word.
+bool are_well_formed(const Schema& schema, const FunctionInfo& function, const Word* arguments) {
+  for (const SlotInfo& parameter : function.parameters) {
+    const TypeInfo& type = schema.types[parameter.type];
+    const TypeInfo& scalar = scalar_of(schema, type);
+    if (scalar.kind != ValueKind::Enum && scalar.kind != ValueKind::Bool) continue;
+    for (int32_t word = 0; word < type.words; ++word) {
+      if (!in_range(scalar, arguments[parameter.offset + word])) return false;
+    }
+  }
+  return true;
+}
+
+bool is_public_call(const Schema& schema, int32_t function) {
+  return has_index(schema.functions, function) && is_public(schema.functions[function]);
+}
+
+}  // namespace
+
+REL_KERNEL rel_status rel_api_bad_enum(void* world, int32_t function) {
+  Host& host = host_of(world);
+  if (!changes_world(host.schema.functions[function].kind)) return host.fault(Cause::OutOfRange);
+  return host.fail(REL_REFUSED, REL_BAD_ARGUMENT, "an argument is not a member of its enum");
+}
+
+REL_KERNEL rel_word* rel_api_words(void* world, size_t count) {
+  Host& host = host_of(world);
+  host.words.clear();
+  Word* words = host.words.extend(count);
+  if (words == nullptr) host.fault(Cause::OutOfMemory);
+  return words;
+}
+
+REL_KERNEL rel_status rel_api_call(void* world, int32_t function, rel_mode mode, const rel_word* arguments,
+                                   rel_word* result) {
+  Host& host = host_of(world);
+  if (!is_public_call(host.schema, function)) return host.misuse("the game has no such call");
+  const FunctionInfo& info = host.schema.functions[function];
+  if (mode < REL_COMMIT || mode > (changes_world(info.kind) ? REL_REPEAT : REL_COMMIT)) {
+    return host.misuse("the call does not have that mode");
+  }
+  if (!are_well_formed(host.schema, info, arguments)) return rel_api_bad_enum(world, function);
+  const size_t result_words = words_of(host.schema.types[info.result]);
+  if (result == nullptr && result_words != 0) {
+    result = rel_api_words(world, result_words);
+    if (result == nullptr) return REL_FAULT;
+  }
+  return static_cast<rel_status>(host.engine.call(function, static_cast<CallMode>(mode), arguments, result));
+}
+
+REL_KERNEL rel_status rel_api_moves(void* world, const rel_move** moves, size_t* count) {
+  Host& host = host_of(world);
+  *moves = nullptr;
+  *count = 0;
+  const Site last_failure = host.world->site;
+  const MoveList::Result result = host.move_list.find(host.engine);
+  if (result == MoveList::Result::Fault) return REL_FAULT;
+  if (result == MoveList::Result::TooMany) return host.misuse("an action has too many arguments to try them all");
+  if (result != MoveList::Result::Ok || !host.moves.assign(host.move_list.size())) {
+    return host.fault(Cause::OutOfMemory);
+  }
+  for (size_t index = 0; index < host.moves.size(); ++index) {
+    const Move move = host.move_list[index];
+    const FunctionInfo& action = host.schema.functions[move.function];
+    host.moves[index] = {move.function, action.name.begin(), move.arguments,
+                         static_cast<size_t>(action.parameter_words)};
+  }
+  host.world->site = last_failure;
+  *moves = host.moves.data();
+  *count = host.moves.size();
+  return REL_OK;
+}
+
+REL_KERNEL rel_status rel_api_play(void* world, const rel_move* move) {
+  return rel_api_call(world, move->action, REL_COMMIT, move->arguments, nullptr);
+}
+
+REL_KERNEL const char* rel_api_move_text(void* world, const rel_move* move) {
+  Host& host = host_of(world);
+  if (!is_public_call(host.schema, move->action) ||
+      !are_well_formed(host.schema, host.schema.functions[move->action], move->arguments)) {
+    return "?";
+  }
+  host.text.clear();
+  write_call(host.text, host.schema, move->action, move->arguments);
+  return host.text.terminated("?");
+}
+
+REL_KERNEL bool rel_api_next_output(void* world, size_t* cursor, rel_output* output) {
+  const Host& host = host_of(world);
+  const Words words = host.engine.output();
+  if (*cursor >= words.size) return false;
+  const Word tag = words.data[*cursor];
+  *output = {is_event_tag(tag) ? index_of_tag(tag) : REL_PRINTED, words.data + *cursor + 1,
+             record_words(host.schema, tag)};
+  *cursor += 1 + output->size;
+  return true;
+}
+
+REL_KERNEL const char* rel_api_output_text(void* world, const rel_output* output) {
+  Host& host = host_of(world);
+  host.text.clear();
+  write_record(host.text, host.schema, output->values - 1);
+  return host.text.terminated("?");
+}
+
+REL_KERNEL void rel_api_track_changes(void* world, bool on) { record_changes(host_of(world).world, on); }
+
+REL_KERNEL size_t rel_api_spawned(void* world, rel_id* ids, size_t capacity) {
+  return static_cast<size_t>(list_spawned(host_of(world).world, ids, clamp_capacity(capacity)));
+}
+
+REL_KERNEL size_t rel_api_erased(void* world, rel_id* ids, size_t capacity) {
+  return static_cast<size_t>(list_erased(host_of(world).world, ids, clamp_capacity(capacity)));
+}
+
+REL_KERNEL rel_status rel_api_console(void* world, const char* line, const char** answer) {
+  Host& host = host_of(world);
+  host.text.clear();
+  const Answer outcome = host.console.run(line, host.text);
+  *answer = host.text.terminated(outcome == Answer::Ok ? "?\n" : "fault: out of memory\n");
+  if (outcome == Answer::Refused) return REL_REFUSED;
+  return is_failure(outcome) ? REL_FAULT : REL_OK;
+}
+
+}  // namespace rel

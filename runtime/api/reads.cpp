@@ -1,0 +1,119 @@
+// The C interface to globals, objects, facts and columns.
+#include "runtime/api/api.h"
+#include "runtime/api/host.h"
+#include "runtime/engine/lookup.h"
+#include "runtime/engine/world.h"
+
+namespace rel {
+namespace {
+
+static_assert(REL_F32 == static_cast<int32_t>(Storage::F32));
+
+/// Hands `read` room for a value's words, and gives the host what it wrote there as C values.
+template <typename Read>
+rel_status read_as_c_values(Host& host, const TypeInfo& type, void* out, Read read) {
+  constexpr size_t kWordsOnStack = 16;
+  Word small[kWordsOnStack];
+  Word* words = words_of(type) <= kWordsOnStack ? small : rel_api_words(host.world, words_of(type));
+  if (words == nullptr) return REL_FAULT;
+  if (!read(words)) return host.fault(Cause::None);
+  const ValueKind kind = scalar_of(host.schema, type).kind;
+  for (size_t index = 0; out != nullptr && index < words_of(type); ++index) {
+    if (kind == ValueKind::Bool) {
+      static_cast<bool*>(out)[index] = words[index] != 0;
+    } else if (kind == ValueKind::Float || kind == ValueKind::Enum) {
+      store_as(static_cast<uint32_t*>(out) + index, words[index]);
+    } else {
+      store_as(static_cast<Word*>(out) + index, words[index]);
+    }
+  }
+  return REL_OK;
+}
+
+bool is_relation_index(const Schema& schema, int32_t type) {
+  return has_index(schema.object_types, type) && schema.object_types[type].keys > 0;
+}
+
+}  // namespace
+
+REL_KERNEL int32_t rel_api_type_of(void* world, rel_id id) { return id > 0 ? host_of(world).engine.type_of(id) : -1; }
+
+REL_KERNEL size_t rel_api_count(void* world, int32_t type) {
+  const Host& host = host_of(world);
+  return has_index(host.schema.object_types, type) ? static_cast<size_t>(host.engine.count(type)) : 0;
+}
+
+REL_KERNEL size_t rel_api_list(void* world, int32_t type, rel_id* ids, size_t capacity) {
+  const size_t count = rel_api_count(world, type);
+  if (count == 0) return 0;
+  const ColumnView view = view_column(host_of(world).world, type, -1);
+  for (int64_t row = 0; row < view.rows && capacity > 0; ++row) {
+    if (view.live[row] == 0) continue;
+    *ids++ = view.ids[row];
+    --capacity;
+  }
+  return count;
+}
+
+REL_KERNEL rel_id rel_api_find(void* world, int32_t relation, const rel_word* keys) {
+  const Host& host = host_of(world);
+  return is_relation_index(host.schema, relation) ? look_up_fact(host.engine, relation, keys) : 0;
+}
+
+REL_KERNEL size_t rel_api_match(void* world, int32_t relation, const rel_word* keys, const uint8_t* given, rel_id* ids,
+                                size_t capacity) {
+  const Host& host = host_of(world);
+  if (!is_relation_index(host.schema, relation)) return 0;
+  return static_cast<size_t>(list_matches(host.world, relation, keys, given, ids, clamp_capacity(capacity)));
+}
+
+REL_KERNEL rel_status rel_api_read_global(void* world, int32_t global, rel_word* out) {
+  Host& host = host_of(world);
+  if (!has_index(host.schema.globals, global)) return host.misuse("the game has no such global");
+  host.engine.read_global(global, out);
+  return REL_OK;
+}
+
+REL_KERNEL rel_status rel_api_read_object(void* world, int32_t type, rel_id id, rel_word* out) {
+  Host& host = host_of(world);
+  if (!has_index(host.schema.object_types, type)) return host.misuse("the game has no such type");
+  const bool found = read_words(host.world, type, id, 0, host.schema.object_types[type].words, out);
+  return found ? REL_OK : host.fault(Cause::None);
+}
+
+REL_KERNEL rel_status rel_api_column(void* world, int32_t type, int32_t word, rel_column* out) {
+  Host& host = host_of(world);
+  if (!has_index(host.schema.object_types, type) || word < -1 || word >= host.schema.object_types[type].words) {
+    return host.misuse("the game has no such column");
+  }
+  const ColumnView view = view_column(host.world, type, word);
+  *out = {view.data, static_cast<rel_element>(view.storage), view.stride, static_cast<size_t>(view.rows), view.live,
+          view.ids};
+  return REL_OK;
+}
+
+REL_KERNEL rel_status rel_api_element_column(void* world, int32_t type, int32_t field, size_t element,
+                                             rel_column* out) {
+  Host& host = host_of(world);
+  const SlotInfo& slot = host.schema.object_types[type].fields[field];
+  if (element >= words_of(host.schema.types[slot.type])) return host.fault(Cause::OutOfRange);
+  return rel_api_column(world, type, slot.offset + static_cast<int32_t>(element), out);
+}
+
+REL_KERNEL rel_status rel_api_get_global(void* world, int32_t global, void* out) {
+  Host& host = host_of(world);
+  return read_as_c_values(host, host.schema.types[host.schema.globals[global].type], out, [&](Word* words) {
+    host.engine.read_global(global, words);
+    return true;
+  });
+}
+
+REL_KERNEL rel_status rel_api_get_field(void* world, int32_t type, int32_t field, rel_id id, void* out) {
+  Host& host = host_of(world);
+  const SlotInfo& slot = host.schema.object_types[type].fields[field];
+  const TypeInfo& value = host.schema.types[slot.type];
+  return read_as_c_values(
+      host, value, out, [&](Word* words) { return read_words(host.world, type, id, slot.offset, value.words, words); });
+}
+
+}  // namespace rel
