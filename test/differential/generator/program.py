@@ -1,0 +1,140 @@
+"""Puts a whole program together: a world, then functions that call only earlier ones."""
+
+from dataclasses import dataclass
+
+from .literals import declared_type, scalar_type
+from .model import BOOL, INT, Dice, Function, Rules, Slot, int_range
+from .scope import BREAK
+from .script import Script
+from .statements import Statements, braced
+from .traps import TRAPS, Traps
+from .world import declare_levers, declare_world
+
+
+@dataclass(frozen=True)
+class Case:
+    program: str
+    script: str
+
+
+def generate(seed):
+    dice = Dice(seed)
+    rules = Rules(dice, risk=dice.choice([0.005, 0.02, 0.05]), population=dice.choice([4, 9, 9, 20, 20, 70, 150]))
+    declare_world(rules)
+    declare_levers(rules)
+    declare_formula(rules)
+    for _ in range(dice.randint(0, 2)):
+        declare_mixed(rules, "fn")
+    if dice.chance(0.4):
+        declare_game(rules)
+    for _ in range(dice.randint(4, 6)):
+        if dice.chance(0.7):
+            declare_trap(rules)
+        else:
+            declare_mixed(rules, dice.choice(["transaction", "transaction", "private transaction"]))
+    for probability, declare in [(0.12, declare_call_tree), (0.3, declare_formula), (0.05, declare_conserved),
+                                 (1, declare_trap), (0.15, declare_tests), (0.3, declare_init)]:
+        if dice.chance(probability):
+            declare(rules)
+    return Case("\n".join(rules.lines).replace(BREAK, "\n        ") + "\n", "\n".join(Script(rules).lines()) + "\n")
+
+
+def add_function(rules, function, scope, body):
+    # A world that grows without bound would outlast the interpreter.
+    body = [f"require count({name}) < {6 * rules.population + 300}" for name in sorted(scope.grown)] + body
+    parameters = [f"{slot.text}: {slot.type.name}" + "?" * (slot.type.kind == "ref" and not slot.live)
+                  for slot in function.parameters]
+    result = f" -> {function.result.name}" if function.result else ""
+    rules.lines += braced(f"{function.keyword} {function.name}({', '.join(parameters)}){result}", body)
+    function.cost = scope.cost
+    rules.functions.append(function)
+
+
+def declare_trap(rules):
+    scope = Traps(rules)
+    trap = rules.dice.weighted(TRAPS)
+    body = trap(scope)
+    add_function(rules, Function(rules.name(trap.__name__), "transaction", scope.parameters, counts=scope.counts), scope, body)
+
+
+def declare_mixed(rules, keyword, types=None):
+    """A function of any statements at all."""
+    dice = rules.dice
+    types = types or [dice.choice([declared_type(rules), rules.kinds[0].type]) for _ in range(dice.randint(0, 3))]
+    parameters = [Slot(rules.name("p"), type_, live=type_.kind == "ref" and dice.chance(0.8)) for type_ in types]
+    has_result = keyword == "fn" or (keyword != "action" and dice.chance(0.4))
+    result = dice.choice([INT, declared_type(rules)]) if has_result else None
+    scope = Statements(rules, parameters, pure=keyword == "fn", result=result)
+    body = [line for _ in range(dice.randint(0, 2) if keyword == "fn" else dice.randint(2, 5)) for line in scope.statement(2)]
+    body += [f"return {scope.value(result, 3)}"] if result else []
+    add_function(rules, Function(rules.name(keyword[0]), keyword, parameters, result), scope, body)
+
+
+def declare_formula(rules):
+    scope = Statements(rules, pure=True)
+    formula = Slot(rules.name("cell"), declared_type(rules))
+    rules.lines.append(f"formula {formula.text}: {formula.type.name} = {scope.value(formula.type, 3)}")
+    formula.cost = scope.cost
+    rules.formulas.append(formula)
+
+
+def declare_game(rules):
+    """An action, and the ways for the game to end."""
+    dice = rules.dice
+    choices = [int_range(0, 2), rules.enums[0], BOOL] + [rules.kinds[0].type] * (rules.population < 50)
+    declare_mixed(rules, "action", dice.sample(choices, dice.randint(1, 2)))
+    action = rules.functions[-1]
+    rules.lines.append(f"end when {rules.globals[0].text} % 11 == 7")
+    if dice.chance(0.3) and action.cost < 500:
+        rules.lines.append(f"end when not can {Script(rules).call(action).replace('#', '')} and {rules.globals[1].text} > 5"
+                           if all(slot.type.kind != "ref" for slot in action.parameters) else "end when false")
+        action.cost *= 2
+    rules.formulas.append(Slot("ended", BOOL, cost=action.cost))
+
+
+def declare_call_tree(rules):
+    """Calls that double at each level, until they are too big to inline."""
+    dice = rules.dice
+    subject, amount = Slot("o", rules.kinds[0].type, live=True), Slot("n", INT)
+    callee = None
+    levels = dice.randint(5, 8)
+    for level in range(levels):
+        scope = Statements(rules, [subject, amount], result=INT)
+        with scope.nested(turns=2 ** (levels - level)):
+            body = scope.update() + (scope.block(2, 0) if level == 0 else [])
+        scope.cost >>= levels - level
+        if callee:
+            call = f"{callee.name}(o, n % 50 + {level})"
+            body += [dice.choice(["", "", "try "]) + call, f"return {call} % 1000"]
+            scope.spend(2 * callee.cost)
+            rules.functions.pop()
+        else:
+            body.append(f"return {scope.leaf(INT)}")
+        callee = Function(rules.name("tree"), "transaction", [subject, amount], INT)
+        add_function(rules, callee, scope, body)
+
+
+def declare_conserved(rules):
+    rules.lines += ["global purse = 100", "global bank = 0", "conserve money = purse + bank"]
+    add_function(rules, Function("deposit", "transaction", [Slot("n", INT)]), Statements(rules),
+                 ["purse -= n", "require purse >= 0", "bank += n"])
+
+
+def declare_init(rules):
+    number = rules.globals[1].text
+    rules.lines += braced("init", [f"{number} = random(0..50)", f'print "start {{{number}}}"'])
+
+
+def declare_tests(rules):
+    dice = rules.dice
+    rules.lines.append(f"invariant {rules.name('holds')} = {rules.globals[0].text} % 7 != 5 or {rules.globals[1].text} < 0")
+    for _ in range(2):
+        scope = Statements(rules)
+        body = ["populate(4)"] + (scope.transaction_call() or []) + (scope.transaction_call() or [])
+        type_ = scalar_type(rules).plain
+        checks = [f"expect {scope.expression(type_, 1)} != {scope.expression(type_, 1)}", f"expect {scope.condition()}"]
+        if function := scope.callee(lambda _: True):
+            checks.append(f"expect fault {scope.invocation(function, 1)}")
+        checks.append("expect fault cull(0, 0)")
+        dice.shuffle(checks)
+        rules.lines += braced(f'test "{rules.name("case ")}"', body + checks)
