@@ -21,7 +21,7 @@ struct Ticked : Game {
 
 inline void move_and_bounce(float& position, float& velocity) {
   position += velocity * 0.015625F;
-  velocity = (position < 0) | (position > 1000) ? -velocity : velocity;
+  velocity = position < 0 || position > 1000 ? -velocity : velocity;
 }
 
 inline void starve_or_heal(int16_t& energy, int8_t& health) {
