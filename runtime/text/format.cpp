@@ -2,6 +2,7 @@
 #include "runtime/text/format.h"
 
 #include "runtime/engine/lookup.h"
+#include "runtime/text/decode.h"
 #include "runtime/text/number.h"
 
 namespace rel {
@@ -31,6 +32,22 @@ void write_failure_text(TextBuffer& out, const Schema& schema, const TextInfo& t
     if (evaluated) at += words_of(type);
     out << text.pieces[hole + 1];
   }
+}
+
+/// The bytes of the first character, or 0 if it is a control or not UTF-8.
+size_t printable_size(Chars text) {
+  const auto lead = static_cast<uint8_t>(text[0]);
+  if (lead < 0xC0) return lead >= ' ' && lead <= '~' ? 1 : 0;
+  size_t size = 2;
+  if (lead >= 0xE0) size = lead < 0xF0 ? 3 : 4;
+  uint32_t code = lead & 0xFFU >> size;
+  for (size_t at = 1; at < size; ++at) {
+    if ((text[at] & 0xC0) != 0x80) return 0;
+    code = code << 6 | (static_cast<uint8_t>(text[at]) & 0x3FU);
+  }
+  const uint32_t least_code[] = {0xA0, 0x800, 0x10000};
+  const bool is_character = code <= 0x10FFFF && !is_high_surrogate(code) && !is_low_surrogate(code);
+  return is_character && code >= least_code[size - 2] ? size : 0;
 }
 
 }  // namespace
@@ -140,11 +157,13 @@ void write_output(TextBuffer& out, const Schema& schema, Words output) {
 TextBuffer& write_quoted(TextBuffer& out, Chars text) {
   constexpr size_t kShown = 40;
   out << '`';
-  size_t at = 0;
-  for (; at < text.size && at < kShown && text[at] != '\n'; ++at) {
-    out << (text[at] >= ' ' && text[at] <= '~' ? text[at] : '?');
+  for (size_t shown = 0; !text.empty() && text[0] != '\n'; ++shown) {
+    if (shown == kShown) return out << "...`";
+    const size_t size = printable_size(text);
+    out << (size == 0 ? Chars("?") : text.first(size));
+    text = text.from(size == 0 ? 1 : size);
   }
-  return out << (at == kShown && text.size > kShown ? "...`" : "`");
+  return out << '`';
 }
 
 const char* fault_name(Cause cause) {

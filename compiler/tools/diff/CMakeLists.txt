@@ -1,0 +1,1 @@
+relc_component(tool_diff DEPENDS tool_common runtime_save COMMANDS diff)
