@@ -60,7 +60,7 @@ void Agenda::report_cycle(const Need& closing) {
     const Step& step = path_[i];
     Entry& entry = tasks_[step.task];
     entry.is_in_cycle = true;
-    if (entry.advice.size() > advice.size()) advice = entry.advice;
+    if (advice.empty()) advice = entry.advice;
     const Need& link = i + 1 < path_.size() ? step.needs[step.next_need - 1] : closing;
     if (tasks_[link.task].name != entry.name) links.push_back(link);
   }
@@ -79,7 +79,8 @@ void Agenda::report_cycle(const Need& closing) {
   }
   Diagnostic& cycle = diagnostics_.report(diag::kCycle, labels.empty() ? Span{} : labels[0].span, first.name, route);
   cycle.labels = std::move(labels);
-  if (!advice.empty()) cycle.help(std::string(advice));
+  cycle.help(
+      std::string(advice.empty() ? "Rel has no recursion, so that every call ends; to repeat, use a loop" : advice));
 }
 
 }  // namespace relc::sema

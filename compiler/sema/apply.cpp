@@ -116,6 +116,10 @@ void CodeChecker::apply_row(const Value& matrix, size_t row, std::vector<ApplyEn
   } else if (target.is_reference()) {
     require_effects(span, "erase an object");
     stmt.apply.erasures.push_back(target.position);
+  } else if (!failed(target.value) &&
+             (target.value->kind == ExprKind::Literal || target.value->kind == ExprKind::Operation)) {
+    diagnostics_.report(diag::kBadRow, span, row, "would change an entry that is not a place")
+        .help("put such entries last, and leave their rows out");
   } else if (terms > kMaxRowTerms) {
     diagnostics_.report(diag::kBadRow, span, row, concat("has more than ", kMaxRowTerms, " terms"));
   } else {
@@ -155,7 +159,7 @@ const Expr* CodeChecker::row_value(const Value& matrix, size_t row, std::vector<
       continue;
     }
     const Expr* term = read_local(entry.local, {entry.written->span, span});
-    if (!is_unit || term->type != scalar || scalar->is(TypeKind::Bool)) {
+    if (!is_unit || !widens(scalar, term->type) || term->type->is(TypeKind::Bool)) {
       term = arithmetic(Operator::Multiply, "*", {build_.literal(scalar, coefficient, span), term}, span);
     }
     sum = sum == nullptr ? term : arithmetic(Operator::Add, "+", {sum, term}, span);

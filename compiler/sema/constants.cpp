@@ -137,8 +137,12 @@ bool CodeChecker::is_constant(const Expr& expr, int32_t first_own_local) {
   });
   if (culprit == nullptr) return is_ready;
 
+  if (culprit->kind == ExprKind::Local) {
+    diagnostics_.report(diag::kNotConstant, culprit->at, concat("use `", program_.sources->text(culprit->span), '`'))
+        .note("an array's length, the ends of a range type and the matrix of an `apply` are constants");
+    return false;
+  }
   std::string action = "read the world";
-  if (culprit->kind == ExprKind::Local) action = concat("use `", program_.sources->text(culprit->span), '`');
   if (culprit->kind == ExprKind::Call) {
     action = concat("use `", program_.functions[culprit->index].name, "`, which reads the world");
   }

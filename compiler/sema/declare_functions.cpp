@@ -10,7 +10,6 @@
 namespace relc::sema {
 namespace {
 
-constexpr std::string_view kRecursionAdvice = "there is no recursion, so that every call ends: use `for` or `repeat`";
 constexpr std::string_view kEndedAdvice =
     "a call of an action reads `ended`, unless it is a `can` written in the `end when` itself";
 constexpr std::string_view kInferenceAdvice = "write the global's type, so that it need not be inferred";
@@ -89,8 +88,7 @@ void Declarer::declare_function(const syntax::Decl& decl, FunctionKind kind) {
     }
     return body;
   };
-  const Task body =
-      add_body(index, function.name, {.pure_as = kind == FunctionKind::Fn ? "a `fn`" : ""}, check, kRecursionAdvice);
+  const Task body = add_body(index, function.name, {.pure_as = kind == FunctionKind::Fn ? "a `fn`" : ""}, check);
   session_.declared[id].task = infers ? body : signature;
 }
 
@@ -183,7 +181,8 @@ void Declarer::declare_global(const syntax::Decl& decl) {
     store->places = {build.make(ExprKind::Global, type, decl.name.span, {}, index)};
     return {store};
   };
-  const Task body = add_body(global.initialiser, global.name, {.initialised_global = index}, check, kInferenceAdvice);
+  const Task body =
+      add_body(global.initialiser, global.name, {.initialised_global = index}, check, infers ? kInferenceAdvice : "");
   if (infers) session_.declared[id].task = body;
 }
 

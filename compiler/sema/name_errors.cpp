@@ -24,6 +24,7 @@ constexpr Habit kHabits[] = {
     {"value", "this", "self", "a formula among fields sees its object as `self`"},
     {"value", "self", "", "only a formula among the fields of a kind or relation has a `self`"},
     {"value", "PI TAU PI_F TAU_F", "", "it is in the standard library: `import \"std/math.rel\"`"},
+    {"value", "int fixed float bool object", "", "this is a built-in type, which is neither a value nor a source"},
     {"value", "Math math", "", "built-in functions have no prefix: `max(a, b)`"},
     {"type", "i8 i16 i32 i64 u8 u16 u32 u64 usize long short uint integer Int Integer int32_t int64_t size_t", "int",
      "the integer type is `int`, and a range such as `0..=255` stores a smaller one"},
