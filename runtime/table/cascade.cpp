@@ -12,6 +12,11 @@ bool doom(World* world, int64_t table, int64_t row) {
   if (!reserve_stack(world, world->doomed, 1)) return false;
   world->doomed.data[world->doomed.size++] = {static_cast<int32_t>(table), static_cast<int32_t>(row)};
   live = 0;
+  // Unlinking will need these, and fetching them now overlaps with the search.
+  for_each_indexed_key(world, table_at(world, table), [row](const Column& key) {
+    REL_PREFETCH(links_of(key) + row);
+    REL_PREFETCH(static_cast<char*>(key.values.data) + row * size_of(key.storage));
+  });
   return true;
 }
 

@@ -144,7 +144,7 @@ void move_indexes(World* world, Table& table, const RowMoves& moves) {
   for_each_indexed_key(world, table, [&](Column& key) {
     for (size_t i = 0, end = slot_count(key.chains); i < end; ++i) {
       Chain& chain = key.chains.slots[i];
-      if (chain.row >= 0) chain = {chain.value, moves.moved(chain.row), moves.moved(chain.last)};
+      if (chain.row >= 0) chain = {chain.hash, moves.moved(chain.row), moves.moved(chain.last), chain.length};
     }
     ChainLink* links = links_of(key);
     for (int64_t row = 0; row < table.rows; ++row) {

@@ -6,7 +6,8 @@ namespace rel {
 namespace {
 
 constexpr int64_t kSmallTable = 256;
-constexpr int64_t kLargestHint = int64_t{1} << 24;
+/// A hint makes a table at most this many times larger at once, in case it is wrong.
+constexpr int64_t kLargestLeap = 16;
 
 /// Large kinds grow by under a third, to waste little. A relation's indexes double anyway.
 int64_t next_capacity(const Table& table, int64_t rows) {
@@ -45,6 +46,14 @@ uint64_t bytes_per_row(World* world, const Table& table) {
   return bytes;
 }
 
+/// The next step toward the expected rows, or 0. A guess must not take the memory that something else needs.
+int64_t hinted_capacity(World* world, const Table& table) {
+  int64_t rows = least_of(table.expected_rows, kMostRows);
+  while (rows > (table.rows + kSmallTable) * kLargestLeap) rows /= kLargestLeap;
+  const uint64_t spare = (world->memory_cap - world->memory_used) / 4;
+  return static_cast<uint64_t>(rows) * bytes_per_row(world, table) <= spare ? rows : 0;
+}
+
 }  // namespace
 
 bool grow_rows(World* world, Table& table, int64_t rows) {
@@ -56,25 +65,16 @@ REL_KERNEL int64_t rel_make_room(World* world, int64_t table) {
   Table& rows = table_at(world, table);
   if (world->next_id == kNoId) return 0;
   compact(world, rows, worth_compacting(rows));
-  if (grow_rows(world, rows, rows.rows + 1)) return 1;
+  if (rows.rows < rows.capacity) return 1;
+  const int64_t hinted = hinted_capacity(world, rows);
+  if ((hinted > rows.rows && grow_rows(world, rows, hinted)) || grow_rows(world, rows, rows.rows + 1)) return 1;
   compact(world, rows, rows.rows / 64 + 1);
   return rows.rows < rows.capacity ? 1 : starve(world);
 }
 
-REL_KERNEL void rel_reserve(World* world, int64_t table, int64_t rows) {
-  Table& target = table_at(world, table);
-  if (rows <= target.capacity - target.rows || rows > kLargestHint) return;
-  // A guess must not take the memory that something else needs.
-  const auto extra = static_cast<uint64_t>(rows);
-  if (bytes_per_row(world, target) > (world->memory_cap - world->memory_used) / 8 / extra) return;
-  compact(world, target, worth_compacting(target));
-  if (grow_rows(world, target, target.rows + rows) && target.keys > 1) reserve_slots(world, target.by_keys, extra);
-  world->untidy = true;
-}
-
 bool shrink_table(World* world, Table& table) {
-  shrink_slots(world, table.by_keys);
-  for_each_indexed_key(world, table, [&](Column& key) { shrink_slots(world, key.chains); });
+  if (is_oversized(table.by_keys)) rehash(world, table.by_keys, table.by_keys.used * 2);
+  for_each_indexed_key(world, table, [&](Column& key) { shrink_chains(world, key); });
   // The ID column is the first to grow, so it also shows a growth that failed half way.
   const auto held = static_cast<int64_t>(column_at(world, table.first_column).values.bytes / sizeof(Word));
   if (table.rows * 4 >= held || static_cast<uint64_t>(held) * bytes_per_row(world, table) <= kSmallAllocation) {

@@ -10,14 +10,11 @@ constexpr size_t kLeastPruned = 512;
 /// The places that the entries of one savepoint have covered so far. Without memory it stays empty.
 class PlaceSet {
  public:
-  PlaceSet(World* world, size_t most) {
-    while ((uint64_t{1} << bits_) < most * uint64_t{2}) ++bits_;
-    if (!reserve_block(world, world->seen, sizeof(uint64_t) << bits_)) return;
-    places_ = static_cast<uint64_t*>(memset(world->seen.data, 0xFF, sizeof(uint64_t) << bits_));
-  }
+  PlaceSet(World* world, size_t most) : world_(world), most_(most) {}
 
   /// False if it was there already.
   bool insert(uint64_t place) {
+    if (bits_ == 0) allocate();
     if (places_ == nullptr) return true;
     uint64_t at = place * kGoldenGamma >> (64 - bits_);
     for (; places_[at] != UINT64_MAX; at = (at + 1) & ((uint64_t{1} << bits_) - 1)) {
@@ -28,8 +25,16 @@ class PlaceSet {
   }
 
  private:
+  void allocate() {
+    while ((uint64_t{1} << bits_) < most_ * uint64_t{2}) ++bits_;
+    if (!reserve_block(world_, world_->seen, sizeof(uint64_t) << bits_)) return;
+    places_ = static_cast<uint64_t*>(memset(world_->seen.data, 0xFF, sizeof(uint64_t) << bits_));
+  }
+
+  World* world_;
+  size_t most_;
   uint64_t* places_ = nullptr;
-  int bits_ = 1;
+  int bits_ = 0;
 };
 
 size_t saved_words(const Column& column, int64_t rows) { return (column_bytes(column, rows) + 7) / sizeof(Word); }
@@ -37,7 +42,8 @@ size_t saved_words(const Column& column, int64_t rows) { return (column_bytes(co
 /// Only the oldest entry for a place matters.
 bool is_needed(World* world, const Undo& undo, const Savepoint& savepoint, PlaceSet& seen) {
   if (undo.kind() == UndoKind::Saved) return seen.insert(Undo::place_of(UndoKind::Saved, undo.number(), 0));
-  return (undo.kind() == UndoKind::Bytes || outlives(world, undo, savepoint)) && seen.insert(undo.place);
+  if (undo.kind() != UndoKind::Bytes && !outlives(world, undo, savepoint)) return false;
+  return undo.kind() == UndoKind::Erasure || seen.insert(undo.place);
 }
 
 /// Turns the list of savepoints round, and returns its new head.

@@ -3,7 +3,7 @@
 // Parameters named `table`, `column`, `size`, `count`, `shape`, `from` and the flags are meant to be constants. A row
 // of -1 is none. A result called "ok" is 1, or 0 when memory ran out; the caller then faults, and rolls back.
 //
-// Only `rel_spawn`, `rel_insert`, `rel_reserve` and `rel_pin` move a table's columns or its unpinned rows, and only
+// Only `rel_spawn`, `rel_insert` and `rel_pin` move a table's columns or its unpinned rows, and only
 // those of their own table. The outermost commit may move anything, and so may the outermost rollback after
 // memory ran out.
 #pragma once
@@ -57,7 +57,7 @@ REL_KERNEL int64_t rel_type_of(World* world, int64_t id);
 /// The lowest live row that has `value` in this indexed key.
 REL_INLINE_KERNEL int64_t rel_first(World* world, int64_t column, int64_t value) {
   const Column& key = column_at(world, column);
-  return key.chains.used == 0 ? kNoRow : chain_of(key, value).row;
+  return may_have_chain(key, value) ? chain_of(key, value).row : kNoRow;
 }
 /// `row` may have been erased since. The result may then be dead too, or at or above the row count with which the loop
 /// began, which ends the loop.
@@ -65,24 +65,39 @@ REL_INLINE_KERNEL int64_t rel_next(World* world, int64_t column, int64_t row) {
   return links_of(column_at(world, column))[row].next;
 }
 
+REL_ALWAYS_INLINE bool has_keys(World* world, int64_t column, int64_t from, int64_t count, int64_t shape,
+                                const Word* keys, int64_t row) {
+  for (int64_t i = from; i < count; ++i) {
+    const Column& key = column_at(world, column + i);
+    const Storage storage = i < kShapedKeys ? static_cast<Storage>(shape >> 3 * i & 7) : key.storage;
+    if (load_word(storage, key.values.data, row) != keys[i]) return false;
+  }
+  return true;
+}
+
 /// The row of the live fact with these keys. `column` is the first key's, and `shape` is from `key_shape`.
 REL_INLINE_KERNEL int64_t rel_find(World* world, int64_t table, int64_t column, int64_t count, int64_t shape,
                                    const int64_t* keys) {
   if (count == 1) return rel_first(world, column, keys[0]);
+  const Column& first = column_at(world, column);
+  if (first.indexed) {
+    if (!may_have_chain(first, keys[0])) return kNoRow;
+    const Chain& chain = chain_of(first, keys[0]);
+    if (chain.row < 0 || chain.length <= kShortChain) {
+      int64_t row = chain.row;
+      while (row >= 0 && !has_keys(world, column, 1, count, shape, keys, row)) row = links_of(first)[row].next;
+      return row;
+    }
+  }
   const SlotMap<FactSlot>& facts = table_at(world, table).by_keys;
   if (facts.used == 0) return kNoRow;
   const uint32_t hash = hash_of_keys(keys, count);
-  for (uint32_t at = hash >> facts.shift;; at = (at + 1) & facts.mask) {
-    const FactSlot slot = facts.slots[at];
-    if (slot.row < 0) return kNoRow;
-    bool same = slot.hash == hash;
-    for (int64_t i = 0; same && i < count; ++i) {
-      const Column& key = column_at(world, column + i);
-      const Storage storage = i < kShapedKeys ? static_cast<Storage>(shape >> 3 * i & 7) : key.storage;
-      same = load_word(storage, key.values.data, slot.row) == keys[i];
-    }
-    if (same) return slot.row;
+  uint32_t at = hash >> facts.shift;
+  while (facts.slots[at].row >= 0 &&
+         (facts.slots[at].hash != hash || !has_keys(world, column, 0, count, shape, keys, facts.slots[at].row))) {
+    at = (at + 1) & facts.mask;
   }
+  return facts.slots[at].row;
 }
 
 // ---- The journal. All of it, and all that spawns, inserts or erases, needs an open savepoint.
@@ -128,8 +143,14 @@ REL_INLINE_KERNEL int64_t rel_spawn(World* world, int64_t table) {
   }
   return append_row(rows, world->next_id++);
 }
-/// A hint that `rows` spawns or inserts follow, with no erasure from the table between them. It never fails.
-REL_KERNEL void rel_reserve(World* world, int64_t table, int64_t rows);
+/// A hint that `rows` spawns or inserts follow, so that the table can grow in fewer steps. It allocates and moves
+/// nothing.
+REL_INLINE_KERNEL void rel_expect_rows(World* world, int64_t table, int64_t rows) {
+  Table& target = table_at(world, table);
+  if (rows <= target.capacity - target.rows || rows > INT32_MAX) return;
+  target.expected_rows = target.rows + rows;
+  world->untidy = true;
+}
 
 constexpr int64_t kInsertOutOfMemory = -1;
 constexpr int64_t kInsertLostKey = -2;  ///< Replacing a unique fact erased one of the keys: the `none` fault.

@@ -11,12 +11,14 @@
 #define REL_NEVER_INLINE __attribute__((noinline))
 #define REL_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define REL_RESTRICT __restrict
+#define REL_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define REL_EXTENSIONS 0
 #define REL_ALWAYS_INLINE inline
 #define REL_NEVER_INLINE
 #define REL_LIKELY(condition) (condition)
 #define REL_RESTRICT
+#define REL_PREFETCH(address) static_cast<void>(address)
 #endif
 #define REL_UNLIKELY(condition) (!REL_LIKELY(!(condition)))
 

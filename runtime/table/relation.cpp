@@ -1,4 +1,4 @@
-// The indexes of a relation: a map from all its keys, and a chain for each value of each indexed key.
+// The indexes of a relation: a chain for each value of each indexed key, and a map from all the keys.
 #include "runtime/table/rows.h"
 #include "runtime/table/slot_map.h"
 
@@ -11,33 +11,64 @@ uint32_t hash_of_row(World* world, const Table& table, int64_t row) {
   return static_cast<uint32_t>(hash >> 32);
 }
 
-REL_ALWAYS_INLINE void enter_fact(Table& table, uint32_t hash, int64_t row) {
-  empty_slot(table.by_keys, hash) = {hash, static_cast<int32_t>(row)};
+void enter_fact(World* world, Table& table, int32_t row) {
+  const uint32_t hash = hash_of_row(world, table, row);
+  empty_slot(table.by_keys, hash) = {hash, row};
   ++table.by_keys.used;
 }
 
-/// Puts `row` between the rows that `link` names, in the chain of its value.
-REL_ALWAYS_INLINE void splice_into(Column& key, Chain& chain, Word value, int32_t row, ChainLink link) {
-  if (chain.row < 0) {
-    chain.value = value;
-    ++key.chains.used;
-  }
-  ChainLink* links = links_of(key);
-  links[row] = link;
-  (link.previous < 0 ? chain.row : links[link.previous].next) = row;
-  (link.next < 0 ? chain.last : links[link.next].previous) = row;
+void remove_fact(World* world, Table& table, int32_t row) {
+  const auto is_it = [row](const FactSlot& slot) { return slot.row == row; };
+  remove_slot(table.by_keys, probe(table.by_keys, hash_of_row(world, table, row), is_it));
 }
 
-void cut_out(Column& key, int64_t row) {
+/// Enters in the map, or removes from it, what follows from `row` being on the first key's `chain`, as it now is.
+template <typename Change>
+REL_ALWAYS_INLINE void change_map(World* world, Table& table, const Chain* chain, int32_t row, Change change) {
+  if (chain == nullptr || chain->length > kShortChain + 1) return change(world, table, row);
+  if (chain->length <= kShortChain) return;
+  const ChainLink* links = links_of(column_at(world, key_column(table, 0)));
+  for (row = chain->row; row >= 0; row = links[row].next) change(world, table, row);
+}
+
+/// Puts `row` between the rows that `link` names.
+REL_ALWAYS_INLINE void splice_into(Column& key, Chain& chain, Word value, int32_t row, ChainLink link) {
+  const bool is_new = chain.row < 0;
+  key.chains.used += is_new ? 1 : 0;
+  chain.hash = hash_of_keys(&value, 1);
+  chain.length = is_new ? 1 : chain.length + 1;
+  ChainLink* links = links_of(key);
+  links[row] = link;
+  *(link.previous < 0 ? &chain.row : &links[link.previous].next) = row;
+  *(link.next < 0 ? &chain.last : &links[link.next].previous) = row;
+}
+
+REL_ALWAYS_INLINE void cut_out(Column& key, Chain& chain, int32_t row) {
   ChainLink* links = links_of(key);
   const ChainLink link = links[row];
-  if (link.previous >= 0) links[link.previous].next = link.next;
-  if (link.next >= 0) links[link.next].previous = link.previous;
-  if (link.previous >= 0 && link.next >= 0) return;
-  Chain& chain = chain_of(key, key_at(key, row));
-  if (link.previous < 0 && link.next < 0) return remove_slot(key.chains, chain);
-  if (link.previous < 0) chain.row = link.next;
-  if (link.next < 0) chain.last = link.previous;
+  *(link.previous < 0 ? &chain.row : &links[link.previous].next) = link.next;
+  *(link.next < 0 ? &chain.last : &links[link.next].previous) = link.previous;
+  --chain.length;
+  if (key.chains.is_direct) {
+    key.chains.used -= chain.row < 0 ? 1 : 0;
+  } else if (chain.row < 0) {
+    remove_slot(key.chains, chain);
+  }
+}
+
+/// `place(key, chain)` gives the row's neighbours.
+template <typename Place>
+REL_ALWAYS_INLINE void link_fact(World* world, Table& table, int32_t row, Place place) {
+  for (int32_t i = 0; i < table.keys; ++i) {
+    Column& key = column_at(world, key_column(table, i));
+    Chain* chain = nullptr;
+    if (key.indexed) {
+      const Word value = key_at(key, row);
+      chain = &chain_of(key, value);
+      splice_into(key, *chain, value, row, place(key, *chain));
+    }
+    if (i == 0) change_map(world, table, chain, row, enter_fact);
+  }
 }
 
 /// Erases the facts that share a unique key with a new one. Gives 0 or one of `rel_insert`'s failures.
@@ -60,39 +91,41 @@ int64_t replace_unique(World* world, int64_t relation, const Word* keys) {
 
 }  // namespace
 
-bool reserve_fact(World* world, Table& table) {
-  bool ok = table.keys < 2 || reserve_slots(world, table.by_keys, 1);
-  for_each_indexed_key(world, table, [&](Column& key) { ok = ok && reserve_slots(world, key.chains, 1); });
-  return ok;
+bool reserve_fact(World* world, Table& table, const Word* keys) {
+  for (int32_t i = 0; i < table.keys; ++i) {
+    Column& key = column_at(world, key_column(table, i));
+    if (!key.indexed) continue;
+    ChainMap& map = key.chains;
+    map.peak = greatest_of(map.peak, map.used + 1);
+    const bool fits = spans(map, keys[i]) && (map.is_direct || has_room(uint64_t{map.mask} + 1, map.used + 1));
+    if (!fits && !widen_chains(world, key, keys[i])) return false;
+  }
+  return table.keys < 2 || reserve_slots(world, table.by_keys, kShortChain + 1);
 }
 
 void add_fact(World* world, Table& table, int64_t row, const Word* keys) {
-  if (table.keys > 1) enter_fact(table, hash_of_keys(keys, table.keys), row);
   for (int32_t i = 0; i < table.keys; ++i) {
     Column& key = column_at(world, key_column(table, i));
     store_word(key.storage, key.values.data, row, keys[i]);
-    rel_widen_bound(world, key_column(table, i), keys[i]);
-    if (!key.indexed) continue;
-    Chain& chain = chain_of(key, keys[i]);
-    splice_into(key, chain, keys[i], static_cast<int32_t>(row), {-1, chain.row < 0 ? -1 : chain.last});
+    key.bound |= magnitude_bits(keys[i]);
   }
+  link_fact(world, table, static_cast<int32_t>(row),
+            [](const Column&, const Chain& chain) { return ChainLink{-1, chain.row < 0 ? -1 : chain.last}; });
 }
 
 void unlink_fact(World* world, Table& table, int64_t row) {
-  if (table.keys > 1) {
-    const auto is_it = [row](const FactSlot& slot) { return slot.row == row; };
-    remove_slot(table.by_keys, probe(table.by_keys, hash_of_row(world, table, row), is_it));
+  for (int32_t i = 0; i < table.keys; ++i) {
+    Column& key = column_at(world, key_column(table, i));
+    Chain* chain = key.indexed ? &chain_of(key, key_at(key, row)) : nullptr;
+    if (i == 0) change_map(world, table, chain, static_cast<int32_t>(row), remove_fact);
+    if (chain != nullptr) cut_out(key, *chain, static_cast<int32_t>(row));
   }
-  for_each_indexed_key(world, table, [&](Column& key) { cut_out(key, row); });
 }
 
 void relink_fact(World* world, Table& table, int64_t row) {
-  if (table.keys > 1) enter_fact(table, hash_of_row(world, table, row), row);
-  for_each_indexed_key(world, table, [&](Column& key) {
-    ChainLink link = links_of(key)[row];
-    if (link.next >= table.rows) link.next = -1;  // It was born since the savepoint, and is gone already.
-    const Word value = key_at(key, row);
-    splice_into(key, chain_of(key, value), value, static_cast<int32_t>(row), link);
+  link_fact(world, table, static_cast<int32_t>(row), [&](const Column& key, const Chain&) {
+    const ChainLink link = links_of(key)[row];
+    return ChainLink{link.next < table.rows ? link.next : -1, link.previous};  // A newer one is gone already.
   });
 }
 
@@ -101,7 +134,7 @@ REL_KERNEL int64_t rel_insert(World* world, int64_t table, const int64_t* keys) 
   if (facts.has_unique_key) {
     if (const int64_t failure = replace_unique(world, table, keys); failure != 0) return failure;
   }
-  if (!reserve_fact(world, facts)) {
+  if (!reserve_fact(world, facts, keys)) {
     starve(world);
     return kInsertOutOfMemory;
   }

@@ -27,7 +27,6 @@ inline size_t row_bytes(const Column& column) {
 inline size_t column_bytes(const Column& column, int64_t rows) { return row_bytes(column) * static_cast<size_t>(rows); }
 
 inline int32_t key_column(const Table& table, int32_t key) { return table.first_column + kFirstFieldColumn + key; }
-inline Word key_at(const Column& key, int64_t row) { return load_word(key.storage, key.values.data, row); }
 
 template <typename Visit>
 REL_ALWAYS_INLINE void for_each_column(World* world, const Table& table, Visit visit) {
@@ -56,6 +55,7 @@ inline int64_t row_of(World* world, const Undo& undo) {
 /// Whether an `Element` or `Erasure` under `savepoint` is about a row that is older. Any other such entry is never
 /// applied, so its row may have moved or gone.
 inline bool outlives(World* world, const Undo& undo, const Savepoint& savepoint) {
+  if (world->next_id == savepoint.next_id) return true;
   const Table& table = table_of(world, undo);
   const int64_t row = row_of(world, undo);
   return row < table.rows && table.ids[row] < savepoint.next_id;
@@ -98,13 +98,19 @@ void compact(World* world, Table& table, int64_t least);
 inline int64_t worth_compacting(const Table& table) { return table.rows / 4 + 1; }
 
 // relation.cpp
-bool reserve_fact(World* world, Table& table);
+bool reserve_fact(World* world, Table& table, const Word* keys);
 /// Writes a new last row's keys, and enters it in the indexes.
 void add_fact(World* world, Table& table, int64_t row, const Word* keys);
 /// The row keeps its own links.
 void unlink_fact(World* world, Table& table, int64_t row);
 /// Undoes the latest `unlink_fact` of a row that is still there.
 void relink_fact(World* world, Table& table, int64_t row);
+
+// chain_map.cpp
+/// The slow half of making room for a chain of `value`.
+bool widen_chains(World* world, Column& key, Word value);
+/// Only between transactions.
+void shrink_chains(World* world, Column& key);
 
 // journal.cpp
 void release_large_journal(World* world);

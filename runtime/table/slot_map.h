@@ -9,9 +9,6 @@
 
 namespace rel {
 
-inline uint32_t hash_of_slot(const FactSlot& slot) { return slot.hash; }
-inline uint32_t hash_of_slot(const Chain& slot) { return hash_of_keys(&slot.value, 1); }
-
 template <typename Slot>
 size_t slot_count(const SlotMap<Slot>& map) {
   return map.slots == nullptr ? 0 : size_t{map.mask} + 1;
@@ -20,9 +17,9 @@ size_t slot_count(const SlotMap<Slot>& map) {
 /// A map is at most five eighths full.
 constexpr bool has_room(uint64_t slots, uint64_t entries) { return entries * 8 <= slots * 5; }
 
-template <typename Slot>
-void release_slots(World* world, SlotMap<Slot>& map) {
-  release_in(world, map.slots, map.allocated * sizeof(Slot));
+template <typename Map>
+void release_slots(World* world, Map& map) {
+  release_in(world, map.slots, map.allocated * sizeof *map.slots);
   map = {};
 }
 
@@ -37,24 +34,35 @@ Slot& empty_slot(const SlotMap<Slot>& map, uint32_t hash) {
   return probe(map, hash, [](const Slot&) { return false; });
 }
 
-/// Moves to the smallest map that holds `entries`. Slots lie in the order of their hashes, so it streams through both.
-template <typename Slot>
-REL_NEVER_INLINE bool rehash(World* world, SlotMap<Slot>& map, uint64_t entries) {
+inline uint32_t bits_for(uint64_t entries) {
   uint32_t bits = 3;
   while (!has_room(uint64_t{1} << bits, entries)) ++bits;
+  return bits;
+}
+
+/// Moves to a map of 2^`bits` slots. `place(new map, entry)` gives the slot for each entry.
+template <typename Slot, typename Place>
+bool move_slots(World* world, SlotMap<Slot>& map, uint32_t bits, Place place) {
   if (bits > 31) return false;
   const uint32_t count = uint32_t{1} << bits;
-  SlotMap<Slot> moved = {static_cast<Slot*>(allocate_in(world, uint64_t{count} * sizeof(Slot))), count - 1, 32 - bits,
-                         0, count};
-  if (moved.slots == nullptr) return false;
+  auto* slots = static_cast<Slot*>(allocate_in(world, uint64_t{count} * sizeof(Slot)));
+  if (slots == nullptr) return false;
+  SlotMap<Slot> moved = {slots, count - 1, 32 - bits, 0, count};
   clear_slots(moved);
   for (size_t at = 0, end = slot_count(map); at < end; ++at) {
-    if (map.slots[at].row >= 0) empty_slot(moved, hash_of_slot(map.slots[at])) = map.slots[at];
+    if (map.slots[at].row >= 0) place(moved, map.slots[at]) = map.slots[at];
   }
   moved.used = map.used;
   release_slots(world, map);
   map = moved;
   return true;
+}
+
+/// Slots lie in the order of their hashes, so this streams through both maps.
+template <typename Slot>
+REL_NEVER_INLINE bool rehash(World* world, SlotMap<Slot>& map, uint64_t entries) {
+  return move_slots(world, map, bits_for(entries),
+                    [](SlotMap<Slot>& to, const Slot& slot) -> Slot& { return empty_slot(to, slot.hash); });
 }
 
 template <typename Slot>
@@ -63,10 +71,8 @@ REL_ALWAYS_INLINE bool reserve_slots(World* world, SlotMap<Slot>& map, uint64_t 
 }
 
 template <typename Slot>
-void shrink_slots(World* world, SlotMap<Slot>& map) {
-  if (map.allocated * sizeof(Slot) <= kSmallAllocation || map.used * 8 > map.allocated) return;
-  if (map.used == 0) return release_slots(world, map);
-  rehash(world, map, map.used * 2);
+bool is_oversized(const SlotMap<Slot>& map) {
+  return map.allocated * sizeof(Slot) > kSmallAllocation && map.used * 16 < map.allocated;
 }
 
 /// Closes the gap, so that no probe ever has to pass a removed entry.
@@ -74,7 +80,7 @@ template <typename Slot>
 void remove_slot(SlotMap<Slot>& map, Slot& slot) {
   auto gap = static_cast<uint32_t>(&slot - map.slots);
   for (uint32_t at = (gap + 1) & map.mask; map.slots[at].row >= 0; at = (at + 1) & map.mask) {
-    const uint32_t home = hash_of_slot(map.slots[at]) >> map.shift;
+    const uint32_t home = map.slots[at].hash >> map.shift;
     if (((at - home) & map.mask) < ((at - gap) & map.mask)) continue;
     map.slots[gap] = map.slots[at];
     gap = at;
@@ -86,17 +92,28 @@ void remove_slot(SlotMap<Slot>& map, Slot& slot) {
 /// Keeps what `to` holds, in case another part of the copy finds no memory.
 template <typename Slot>
 bool reserve_copy(World* world, SlotMap<Slot>& to, const SlotMap<Slot>& from) {
-  return from.used == 0 || to.allocated >= slot_count(from) || rehash(world, to, slot_count(from) / 2);
+  if (from.used == 0 || to.allocated >= slot_count(from)) return true;
+  auto* slots = static_cast<Slot*>(allocate_in(world, slot_count(from) * sizeof(Slot)));
+  if (slots == nullptr) return false;
+  const SlotMap<Slot> moved = {slots, to.mask, to.shift, to.used, slot_count(from)};
+  slots[0].row = -1;  // The one slot of a map that had none.
+  if (to.slots != nullptr) memcpy(slots, to.slots, slot_count(to) * sizeof(Slot));
+  release_slots(world, to);
+  to = moved;
+  return true;
 }
 
-template <typename Slot>
-void copy_slots(SlotMap<Slot>& to, const SlotMap<Slot>& from) {
+template <typename Map>
+void copy_slots(Map& to, const Map& from) {
   if (from.used == 0) {
     if (to.used != 0) clear_slots(to);
     return;
   }
-  memcpy(to.slots, from.slots, slot_count(from) * sizeof(Slot));
-  to = {to.slots, from.mask, from.shift, from.used, to.allocated};
+  const Map own = to;
+  to = from;
+  to.slots = own.slots;
+  to.allocated = own.allocated;
+  memcpy(to.slots, from.slots, slot_count(from) * sizeof *from.slots);
 }
 
 }  // namespace rel

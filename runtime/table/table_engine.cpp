@@ -75,7 +75,7 @@ class TableEngine final : public Engine {
   }
   bool add_object(int32_t object_type, Word id, const Word* fields) override {
     Table& table = table_at(world_, object_type);
-    if (!grow_rows(world_, table, table.rows + 1) || !reserve_fact(world_, table)) return false;
+    if (!grow_rows(world_, table, table.rows + 1) || !reserve_fact(world_, table, fields)) return false;
     const int64_t row = append_row(table, id);
     add_fact(world_, table, row, fields);
     fields += table.keys;

@@ -80,11 +80,11 @@ REL_KERNEL void rel_undo(World* world, Savepoint* savepoint) {
     for (int32_t table = 0; table < world->tables; ++table) {
       drop_rows_from(world, table_at(world, table), savepoint->next_id);
     }
-    world->next_id = savepoint->next_id;
   }
   for (size_t i = world->journal.size; i > savepoint->journal_size; --i) {
     apply_undo(world, world->journal.data[i - 1], *savepoint);
   }
+  world->next_id = savepoint->next_id;
   world->journal.size = savepoint->journal_size;
   world->saved_columns.size = savepoint->saved_size;
   if (!gives_back) return;
@@ -99,6 +99,7 @@ REL_KERNEL void rel_tidy(World* world) {
   for (int32_t number = 0; number < world->tables; ++number) {
     Table& table = table_at(world, number);
     table.pin = 0;
+    table.expected_rows = 0;
     compact(world, table, worth_compacting(table));
     shrank = shrink_table(world, table) || shrank;
   }

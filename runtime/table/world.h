@@ -50,10 +50,22 @@ struct SlotMap {
 
 /// The live facts that have one value in one key, as a list in ascending row.
 struct Chain {
-  Word value;
+  uint32_t hash;
   int32_t row;
   int32_t last;
+  int32_t length;
 };
+
+/// While a key's values lie close together, as IDs often do, each has the slot of its low bits and none is hashed.
+struct ChainMap : SlotMap<Chain> {
+  Word low = 0;
+  uint64_t span = 0;  ///< From `low` to the greatest value, counting those that a rollback could bring back.
+  size_t peak = 0;    ///< The most chains that a rollback could bring back.
+  bool is_direct = false;
+};
+
+/// A fact is found by walking the chain of its first key, if that is no longer than this.
+constexpr int32_t kShortChain = 8;
 
 struct ChainLink {
   int32_t next;
@@ -70,7 +82,7 @@ struct alignas(8) Column {
   int64_t bound = 0;      ///< Each live value is in `-bound - 1..=bound`, where generated code keeps it up.
   uint64_t saved_in = 0;  ///< The serial of the savepoint under which the journal last took the whole column.
   Block links;            ///< Of an indexed key: a `ChainLink` for each row.
-  SlotMap<Chain> chains;
+  ChainMap chains;
   int32_t table = 0;
   int32_t width = 1;
   int32_t target = -1;         ///< Of a reference: the table, or -1 for any.
@@ -105,7 +117,8 @@ struct alignas(8) Table {
   int64_t dead = 0;
   int64_t pin = 0;            ///< Rows below this stay where they are.
   int64_t next_squeeze = 0;   ///< A pin looks for dead rows to drop only once the table has this many rows.
-  SlotMap<FactSlot> by_keys;  ///< Of a relation with several keys.
+  int64_t expected_rows = 0;  ///< What generated code last said the table is about to reach.
+  SlotMap<FactSlot> by_keys;  ///< The facts that are not on a short chain of the first key.
   IdMap id_map;
   Block kept;  ///< Room for a `RankPage` for each 32 rows, so that compacting needs no memory.
   int32_t first_column = 0;
@@ -233,6 +246,7 @@ REL_ALWAYS_INLINE Word load_word(Storage storage, void* values, int64_t index) {
 }
 
 REL_ALWAYS_INLINE void store_word(Storage storage, void* values, int64_t index, Word word) {
+  if (storage == Storage::I64) return store_as(static_cast<Word*>(values) + index, word);
   with_storage(storage, values, [index, word](auto* typed) { store_as(typed + index, word); });
 }
 
@@ -254,8 +268,22 @@ REL_ALWAYS_INLINE Slot& probe(const SlotMap<Slot>& map, uint32_t hash, Matches m
   return map.slots[at];
 }
 
-REL_ALWAYS_INLINE Chain& chain_of(const Column& column, Word value) {
-  return probe(column.chains, hash_of_keys(&value, 1), [value](const Chain& chain) { return chain.value == value; });
+REL_ALWAYS_INLINE Word key_at(const Column& key, int64_t row) { return load_word(key.storage, key.values.data, row); }
+
+REL_ALWAYS_INLINE bool spans(const ChainMap& map, Word value) {
+  return static_cast<uint64_t>(value) - static_cast<uint64_t>(map.low) <= map.span;
+}
+
+/// The slot that has the value's chain, or would have. The map has slots, and spans the value.
+REL_ALWAYS_INLINE Chain& chain_of(const Column& key, Word value) {
+  if (key.chains.is_direct) return key.chains.slots[static_cast<uint32_t>(value) & key.chains.mask];
+  const uint32_t hash = hash_of_keys(&value, 1);
+  return probe(key.chains, hash,
+               [&](const Chain& chain) { return chain.hash == hash && key_at(key, chain.row) == value; });
+}
+
+REL_ALWAYS_INLINE bool may_have_chain(const Column& key, Word value) {
+  return key.chains.used != 0 && spans(key.chains, value);
 }
 
 }  // namespace rel

@@ -131,7 +131,7 @@ class Trial {
       case 0:
       case 1: return spawn_frog();
       case 2: return spawn_spark();
-      case 3:
+      case 3: return link_many();
       case 4: return link(kLikes, {pick(kFrog), pick(-1)});
       case 5: return link(kTag, {pick(-1)});
       case 6: return link(kHolds, {pick(-1), pick(-1)});
@@ -189,6 +189,17 @@ class Trial {
     if (row < 0) return true;
     if (type == kLikes) words.push_back(world_.values<uint8_t>(world_.column(kLikes, 2))[row] = below(10));
     model_.objects[model_.next_id++] = {type, words};
+    return true;
+  }
+
+  /// Now and then makes a chain too long to be searched by walking.
+  bool link_many() {
+    const Word frog = pick(kFrog);
+    const Word times = below(6) == 0 ? 2 * kShortChain : 1;
+    rel_expect_rows(world_, kLikes, times);
+    for (Word i = 0; i < times; ++i) {
+      if (!link(kLikes, {frog, pick(-1)})) return false;
+    }
     return true;
   }
 

@@ -154,6 +154,30 @@ TEST(TableScale, ACreatureTakesAtMostFortyBytes) {
   EXPECT_LE(world.memory.peak, 40 * 200'000U);
 }
 
+TEST(TableScale, AHintIsFollowedAsFarAsItComesTrue) {
+  TestWorld world(scale_rules());
+  rel_expect_rows(world, kBullet, 1'000'000'000);
+  fire_many(world, 10);
+  EXPECT_LT(world.memory.peak, 100'000U);
+  rel_expect_rows(world, kBullet, 100'000);
+  fire_many(world, 100'000);
+  EXPECT_EQ(table_at(world, kBullet).capacity, 100'010);
+}
+
+TEST(TableScale, ShrinksAroundTheSurvivorsOfAMassErasure) {
+  TestWorld world(scale_rules());
+  fire_many(world, 50'000);
+  world.begin();
+  for (Word id = 1; id <= 50'000; ++id) rel_insert(world, kAfter, &id);
+  for (Word id = 1; id <= 50'000; ++id) rel_erase_id(world, id % 1000 == 0 ? 0 : id);
+  world.commit();
+  for (Word id = 1000; id <= 50'000; id += 1000) {
+    EXPECT_EQ(world.engine().find_fact(kAfter, &id), 50'000 + id);
+    EXPECT_EQ(world.values<Word>(kLife)[rel_row(world, kBullet, id, 1)], id);
+  }
+  EXPECT_LT(world.memory.bytes, 32'000U);
+}
+
 TEST(TableScale, AFaultAtTheCapGivesItsMemoryBack) {
   TestWorld world(scale_rules(), 1 << 20);
   fire_many(world, 10);
