@@ -18,6 +18,7 @@ namespace rel {
 
 // The slow halves of the inline functions below.
 REL_KERNEL int64_t rel_search_row(World* world, int64_t table, int64_t id);
+REL_KERNEL void rel_link_waiting(World* world, Column* key);
 REL_KERNEL int64_t rel_make_room(World* world, int64_t table);
 REL_KERNEL int64_t rel_erase_cascading(World* world, int64_t table, int64_t row);
 REL_KERNEL int64_t rel_grow_journal(World* world, int64_t entries);
@@ -56,7 +57,8 @@ REL_KERNEL int64_t rel_type_of(World* world, int64_t id);
 
 /// The lowest live row that has `value` in this indexed key.
 REL_INLINE_KERNEL int64_t rel_first(World* world, int64_t column, int64_t value) {
-  const Column& key = column_at(world, column);
+  Column& key = column_at(world, column);
+  if (REL_UNLIKELY(key.unlinked != 0)) rel_link_waiting(world, &key);
   return may_have_chain(key, value) ? chain_of(key, value).row : kNoRow;
 }
 /// `row` may have been erased since. The result may then be dead too, or at or above the row count with which the loop

@@ -5,6 +5,9 @@
 namespace rel {
 namespace {
 
+/// Joining a chain is likely to miss the cache twice, so new facts do it this many at a time, and the misses overlap.
+constexpr int32_t kLinkBatch = 32;
+
 uint32_t hash_of_row(World* world, const Table& table, int64_t row) {
   uint64_t hash = 0;
   for (int32_t i = 0; i < table.keys; ++i) hash = hash_key(hash, key_at(column_at(world, key_column(table, i)), row));
@@ -56,19 +59,10 @@ REL_ALWAYS_INLINE void cut_out(Column& key, Chain& chain, int32_t row) {
   }
 }
 
-/// `place(key, chain)` gives the row's neighbours.
-template <typename Place>
-REL_ALWAYS_INLINE void link_fact(World* world, Table& table, int32_t row, Place place) {
-  for (int32_t i = 0; i < table.keys; ++i) {
-    Column& key = column_at(world, key_column(table, i));
-    Chain* chain = nullptr;
-    if (key.indexed) {
-      const Word value = key_at(key, row);
-      chain = &chain_of(key, value);
-      splice_into(key, *chain, value, row, place(key, *chain));
-    }
-    if (i == 0) change_map(world, table, chain, row, enter_fact);
-  }
+REL_ALWAYS_INLINE Chain& append_to_chain(Column& key, Word value, int64_t row) {
+  Chain& chain = chain_of(key, value);
+  splice_into(key, chain, value, static_cast<int32_t>(row), {-1, chain.row < 0 ? -1 : chain.last});
+  return chain;
 }
 
 /// Erases the facts that share a unique key with a new one. Gives 0 or one of `rel_insert`'s failures.
@@ -96,26 +90,47 @@ bool reserve_fact(World* world, Table& table, const Word* keys) {
     Column& key = column_at(world, key_column(table, i));
     if (!key.indexed) continue;
     ChainMap& map = key.chains;
-    map.peak = greatest_of(map.peak, map.used + 1);
-    const bool fits = spans(map, keys[i]) && (map.is_direct || has_room(uint64_t{map.mask} + 1, map.used + 1));
+    const size_t most = map.used + static_cast<size_t>(key.unlinked) + 1;
+    map.peak = greatest_of(map.peak, most);
+    const bool fits = spans(map, keys[i]) && (map.is_direct || has_room(uint64_t{map.mask} + 1, most));
     if (!fits && !widen_chains(world, key, keys[i])) return false;
   }
   return table.keys < 2 || reserve_slots(world, table.by_keys, kShortChain + 1);
 }
 
+REL_KERNEL void rel_link_waiting(World* world, Column* key) {
+  const int64_t end = table_at(world, key->table).rows;
+  for (int64_t row = end - key->unlinked; row < end; ++row) {
+    const Chain& chain = chain_of(*key, key_at(*key, row));
+    REL_PREFETCH(links_of(*key) + (chain.row < 0 ? row : chain.last));
+  }
+  for (int64_t row = end - key->unlinked; row < end; ++row) append_to_chain(*key, key_at(*key, row), row);
+  key->unlinked = 0;
+}
+
 void add_fact(World* world, Table& table, int64_t row, const Word* keys) {
+  const Chain* first = nullptr;
   for (int32_t i = 0; i < table.keys; ++i) {
     Column& key = column_at(world, key_column(table, i));
     store_word(key.storage, key.values.data, row, keys[i]);
     key.bound |= magnitude_bits(keys[i]);
+    if (!key.indexed) continue;
+    if (i == 0) {
+      first = &append_to_chain(key, keys[0], row);
+      continue;
+    }
+    const ChainMap& map = key.chains;
+    REL_PREFETCH(map.slots +
+                 (map.is_direct ? static_cast<uint32_t>(keys[i]) & map.mask : hash_of_keys(keys + i, 1) >> map.shift));
+    if (++key.unlinked == kLinkBatch) rel_link_waiting(world, &key);
   }
-  link_fact(world, table, static_cast<int32_t>(row),
-            [](const Column&, const Chain& chain) { return ChainLink{-1, chain.row < 0 ? -1 : chain.last}; });
+  if (table.keys > 1) change_map(world, table, first, static_cast<int32_t>(row), enter_fact);
 }
 
 void unlink_fact(World* world, Table& table, int64_t row) {
   for (int32_t i = 0; i < table.keys; ++i) {
     Column& key = column_at(world, key_column(table, i));
+    if (key.unlinked != 0) rel_link_waiting(world, &key);
     Chain* chain = key.indexed ? &chain_of(key, key_at(key, row)) : nullptr;
     if (i == 0) change_map(world, table, chain, static_cast<int32_t>(row), remove_fact);
     if (chain != nullptr) cut_out(key, *chain, static_cast<int32_t>(row));
@@ -123,10 +138,16 @@ void unlink_fact(World* world, Table& table, int64_t row) {
 }
 
 void relink_fact(World* world, Table& table, int64_t row) {
-  link_fact(world, table, static_cast<int32_t>(row), [&](const Column& key, const Chain&) {
-    const ChainLink link = links_of(key)[row];
-    return ChainLink{link.next < table.rows ? link.next : -1, link.previous};  // A newer one is gone already.
-  });
+  for (int32_t i = 0; i < table.keys; ++i) {
+    Column& key = column_at(world, key_column(table, i));
+    Chain* chain = key.indexed ? &chain_of(key, key_at(key, row)) : nullptr;
+    if (chain != nullptr) {
+      ChainLink link = links_of(key)[row];
+      if (link.next >= table.rows) link.next = -1;  // It was born since the savepoint, and is gone already.
+      splice_into(key, *chain, key_at(key, row), static_cast<int32_t>(row), link);
+    }
+    if (i == 0) change_map(world, table, chain, static_cast<int32_t>(row), enter_fact);
+  }
 }
 
 REL_KERNEL int64_t rel_insert(World* world, int64_t table, const int64_t* keys) {

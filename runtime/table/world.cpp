@@ -84,6 +84,7 @@ void copy_table(World* to, World* from, int32_t number) {
     Column& column = column_at(to, i);
     const Column& original = column_at(from, i);
     column.bound = original.bound;
+    column.unlinked = original.unlinked;
     if (column.indexed) copy_slots(column.chains, original.chains);
     if (source.rows == 0) continue;
     memcpy(column.values.data, original.values.data, column_bytes(column, source.rows));

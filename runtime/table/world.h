@@ -83,6 +83,7 @@ struct alignas(8) Column {
   uint64_t saved_in = 0;  ///< The serial of the savepoint under which the journal last took the whole column.
   Block links;            ///< Of an indexed key: a `ChainLink` for each row.
   ChainMap chains;
+  int32_t unlinked = 0;  ///< So many of the last rows are yet to join their chains. It is 0 for a first key.
   int32_t table = 0;
   int32_t width = 1;
   int32_t target = -1;         ///< Of a reference: the table, or -1 for any.

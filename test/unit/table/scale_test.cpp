@@ -191,6 +191,23 @@ TEST(TableScale, AFaultAtTheCapGivesItsMemoryBack) {
   EXPECT_EQ(memory_used(world), world.memory.bytes);
 }
 
+TEST(TableScale, ACascadeSurvivesEachAllocationFailing) {
+  bool erased = false;
+  for (int64_t allowed = 0; !erased; ++allowed) {
+    TestWorld world(scale_rules());
+    world.begin();
+    for (Word id = fire(world); id <= 500; ++id) rel_insert(world, kAfter, &id);
+    world.commit();
+    const uint64_t before = world.engine().hash();
+    world.memory.fails = [&, last = world.memory.calls + allowed] { return world.memory.calls > last; };
+    world.begin();
+    erased = rel_erase_id(world, 1) != 0;
+    EXPECT_EQ(rel_count(world, kAfter), erased ? 0 : 500);
+    world.rollback(0);
+    EXPECT_EQ(world.engine().hash(), before);
+  }
+}
+
 TEST(TableScale, AWarmCopyAllocatesNothing) {
   TestWorld world(scale_rules());
   TestWorld snapshot(scale_rules());
