@@ -47,17 +47,22 @@ void Carrier::carry_value(const TypeInfo& from, size_t from_word, const TypeInfo
     carry_array(from, from_word, to, to_word);
     return;
   }
+  const Word value = from_->words[from_word];
   Word word = 0;
-  if (convert(from, from_->words[from_word], to, word)) {
+  if (convert(from, value, to, word)) {
     row_[to_word] = word;
     carried_[to_word] = true;
     return;
   }
   TextBuffer& text = lose(from_word);
+  if (from.kind == ValueKind::Reference && to.kind == ValueKind::Reference && fate_of(value) < 0) {
+    text << " refers to #" << value << ", which is gone";
+    return;
+  }
   if (from.kind == ValueKind::Array) {
     write_type(text << " is part of a ", *image_.schema, from);
   } else {
-    write_value(text << " is ", *image_.schema, from, from_->words + from_word);
+    write_value(text << " is ", *image_.schema, from, &value);
   }
   write_type(text << ", which does not fit ", rules_, to);
 }
@@ -86,7 +91,7 @@ int32_t Carrier::match_member(int32_t saved_enum, Word member, int32_t current_e
 bool Carrier::convert(const TypeInfo& from, Word value, const TypeInfo& to, Word& out) const {
   if (from.kind == ValueKind::Reference && to.kind == ValueKind::Reference) {
     out = value;
-    return value == 0 || can_refer_to(to, fates_[static_cast<size_t>(image_.find(value) - image_.objects.data())]);
+    return value == 0 || can_refer_to(to, fate_of(value));
   }
   if (from.kind == ValueKind::Enum && to.kind == ValueKind::Enum) {
     out = match_member(from.declaration, value, to.declaration);

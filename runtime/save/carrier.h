@@ -55,6 +55,7 @@ class Carrier {
   void carry_array(const TypeInfo& from, size_t from_word, const TypeInfo& to, size_t to_word);
   bool convert(const TypeInfo& from, Word value, const TypeInfo& to, Word& out) const;
   int32_t match_member(int32_t saved_enum, Word member, int32_t current_enum) const;
+  int32_t fate_of(Word id) const { return fates_[static_cast<size_t>(image_.find(id) - image_.objects.data())]; }
   TextBuffer& lose(size_t from_word);
 
   const WorldImage& image_;

@@ -1,0 +1,1 @@
+relc_unit_test(runtime_text DEPENDS runtime_text)
