@@ -1,1 +1,1 @@
-relc_component(driver DEPENDS interp llvm lower)
+relc_component(driver DEPENDS interp cpp llvm lower wasm web)

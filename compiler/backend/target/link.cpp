@@ -117,8 +117,10 @@ Arguments linker_flags(LinkKind kind, const std::string& name) {
     case LinkKind::WasmModule: break;
   }
   // With the stack first, running off its end traps instead of overwriting data.
-  return {kWasmLibraries[0].path, kWasmLibraries[1].path, "--no-entry", "--export-dynamic",
-          "--strip-all",          "--stack-first",        "-z",         "stack-size=1048576"};
+  return {kWasmLibraries[0].path, kWasmLibraries[1].path, "--no-entry",
+          "--export-dynamic",     "--export=calloc",      "--export=free",
+          "--strip-all",          "--stack-first",        "-z",
+          "stack-size=1048576"};
 }
 
 }  // namespace

@@ -1,0 +1,13 @@
+// Spells out a function of the kernel form as C++.
+#pragma once
+
+#include <string>
+
+#include "compiler/ir/ir.h"
+#include "compiler/sema/program.h"
+
+namespace relc {
+
+std::string cpp_function(const ir::Function& function, const Program& program);
+
+}  // namespace relc

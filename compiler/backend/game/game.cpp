@@ -1,0 +1,41 @@
+// Which entry points a built game has.
+#include "compiler/backend/game/game.h"
+
+#include "runtime/engine/lookup.h"
+#include "runtime/start/entry_table.h"
+
+namespace relc {
+
+std::vector<ir::EntryPoint> outside_entries(const rel::Schema& schema) {
+  // Loading an older save runs the initialisers of new globals.
+  std::vector<bool> makes_world(schema.functions.size);
+  makes_world[schema.setup] = true;
+  for (const rel::SlotInfo& global : schema.globals) {
+    if (global.initialiser >= 0) makes_world[global.initialiser] = true;
+  }
+  // A step of play calls this even if it is private.
+  const int32_t tick = rel::find_tick(schema);
+
+  std::vector<ir::EntryPoint> entries;
+  for (int32_t index = 0; index < schema.functions.size; ++index) {
+    const rel::FunctionInfo& function = schema.functions[index];
+    if (rel::is_public(function) || makes_world[index] || index == tick)
+      entries.push_back({index, rel::CallMode::Commit});
+    if (rel::is_public(function) && rel::changes_world(function.kind)) {
+      entries.push_back({index, rel::CallMode::Dry});
+      entries.push_back({index, rel::CallMode::Repeat});
+    }
+  }
+  return entries;
+}
+
+std::vector<const ir::Function*> entry_table(const LoweredGame& game) {
+  std::vector<const ir::Function*> table(rel::entry_index(game.plan.schema().functions.size, 0));
+  for (const ir::Function* function : game.code.functions) {
+    if (function->role != ir::Role::Entry) continue;
+    table[rel::entry_index(function->source, static_cast<int32_t>(function->mode))] = function;
+  }
+  return table;
+}
+
+}  // namespace relc

@@ -1,0 +1,5 @@
+relc_component(wasm DEPENDS base bindings)
+relc_embed(wasm wasm_values values.mjs)
+relc_embed(wasm wasm_instance instance.mjs)
+relc_embed(wasm wasm_world world.mjs)
+relc_embed(wasm wasm_types types.d.ts)

@@ -1,0 +1,50 @@
+// Joins this folder's scripts and a game's schema into one ES module.
+#include "compiler/backend/wasm/module.h"
+
+#include <cinttypes>
+#include <cstdio>
+
+#include "compiler/backend/wasm/schema_literal.h"
+#include "compiler/base/json.h"
+#include "compiler/base/text.h"
+#include "embedded/wasm_instance.h"
+#include "embedded/wasm_values.h"
+#include "embedded/wasm_world.h"
+
+namespace relc {
+namespace {
+
+/// In one file, the scripts need not import from each other, and what they share is no business of the user's.
+std::string without_module_syntax(std::string_view script) {
+  std::string text;
+  for (std::string_view line : split(script, '\n')) {
+    if (line.starts_with("import ")) continue;
+    if (line.starts_with("export ")) line.remove_prefix(line.find(' ') + 1);
+    append(text, line, '\n');
+  }
+  return text;
+}
+
+std::string hexadecimal(uint64_t bits) {
+  char digits[17];
+  std::snprintf(digits, sizeof digits, "%016" PRIx64, bits);
+  return digits;
+}
+
+}  // namespace
+
+std::vector<Export> wasm_exports() { return generic_exports("game"); }
+
+std::string es_module(const rel::Schema& schema, std::string_view wasm_name) {
+  std::string text = "// Made by relc. The .d.ts file beside this one documents it.\n\n";
+  for (const std::string_view script : {embedded::wasm_values(), embedded::wasm_instance(), embedded::wasm_world()}) {
+    text += without_module_syntax(script);
+  }
+  append(text, "const schema = ", schema_literal(schema), ";\n\n",  //
+         "async function load(source = new URL(encodeURIComponent(", quote_json(wasm_name), "), import.meta.url)) {\n",
+         "  return new Game(schema, \"", hexadecimal(schema.rules_hash.get()), "\", await Instance.load(source));\n",
+         "}\n\nexport { load, schema, RelError };\n");
+  return text;
+}
+
+}  // namespace relc

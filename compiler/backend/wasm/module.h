@@ -1,0 +1,21 @@
+// The JavaScript and TypeScript that go with a game's WebAssembly.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/backend/bindings/interface.h"
+#include "runtime/engine/schema.h"
+
+namespace relc {
+
+/// The functions that the ES module calls.
+std::vector<Export> wasm_exports();
+
+/// `wasm_name` is the file beside it that `load()` reads by default.
+std::string es_module(const rel::Schema& schema, std::string_view wasm_name);
+
+std::string typescript_declarations(const rel::Schema& schema);
+
+}  // namespace relc

@@ -1,0 +1,155 @@
+// Writes the schema as JSON, but for the numbers that only JavaScript can spell.
+#include "compiler/backend/wasm/schema_literal.h"
+
+#include <cmath>
+
+#include "compiler/base/json.h"
+#include "compiler/base/runtime_text.h"
+#include "compiler/base/text.h"
+#include "runtime/engine/lookup.h"
+#include "runtime/text/number.h"
+
+namespace relc {
+namespace {
+
+using rel::ValueKind;
+using rel::Word;
+
+constexpr Word kLargestExactInt = (Word{1} << 53) - 1;
+constexpr Word kExactMillionths = 1'000'000'000'000'000;
+
+std::string int_literal(Word word) {
+  return concat(word, word < -kLargestExactInt || word > kLargestExactInt ? "n" : "");
+}
+
+std::string fixed_literal(Word word) {
+  rel::TextBuffer text{rel::Allocator{}};
+  rel::write_fixed(text, word);
+  return word > -kExactMillionths && word < kExactMillionths ? to_string(text) : quote_json(to_string(text));
+}
+
+std::string js_float_literal(float number) {
+  if (std::isnan(number)) return "NaN";
+  if (std::isinf(number)) return number < 0 ? "-Infinity" : "Infinity";
+  return JsonWriter().real(number).text();
+}
+
+class SchemaWriter {
+ public:
+  explicit SchemaWriter(const rel::Schema& schema) : schema_(schema) {}
+
+  std::string write() {
+    json_.begin_object().key("source").string(view_of(schema_.files[0]));
+    list("enums", schema_.enums, [&](const rel::EnumInfo& info) {
+      json_.begin_object().key("name").string(view_of(info.name));
+      list("members", info.members, [&](const rel::String& member) { json_.string(view_of(member)); });
+      json_.end_object();
+    });
+    list("constants", schema_.constants, [&](const rel::SlotInfo& info) { constant(info); });
+    slots("globals", schema_.globals);
+    list("objectTypes", schema_.object_types, [&](const rel::RecordInfo& info) { record(info); });
+    list("events", schema_.events, [&](const rel::RecordInfo& info) { record(info); });
+    list("functions", schema_.functions, [&](const rel::FunctionInfo& info) { function(info); });
+    return json_.key("ticks").boolean(rel::find_tick(schema_) >= 0).end_object().text();
+  }
+
+ private:
+  template <typename Item, typename Write>
+  void list(std::string_view key, const rel::List<Item>& items, Write write) {
+    json_.key(key).begin_array();
+    for (const Item& item : items) write(item);
+    json_.end_array();
+  }
+
+  template <typename Info>
+  JsonWriter& begin_named(const Info& info) {
+    return json_.begin_object().key("name").string(view_of(info.name)).key("doc").string(view_of(info.doc));
+  }
+
+  void object_type_name(std::string_view key, int32_t index) {
+    json_.key(key).raw(index < 0 ? "null" : quote_json(view_of(schema_.object_types[index].name)));
+  }
+
+  void type(std::string_view key, int32_t index) {
+    constexpr std::string_view kKinds[] = {"void", "int", "fixed", "float", "bool", "enum", "reference", "array"};
+    const rel::TypeInfo& info = schema_.types[index];
+    json_.key(key).begin_object().key("kind").string(kKinds[static_cast<int>(info.kind)]);
+    if (info.kind == ValueKind::Int && (info.low.get() != INT64_MIN || info.high.get() != INT64_MAX)) {
+      json_.key("low").raw(int_literal(info.low.get())).key("high").raw(int_literal(info.high.get()));
+    } else if (info.kind == ValueKind::Enum) {
+      json_.key("name").string(view_of(schema_.enums[info.declaration].name));
+    } else if (info.kind == ValueKind::Reference) {
+      object_type_name("name", info.declaration);
+    } else if (info.kind == ValueKind::Array) {
+      type("element", info.element);
+      json_.key("length").integer(info.length);
+      if (info.declaration >= 0) json_.key("indexEnum").string(view_of(schema_.enums[info.declaration].name));
+    }
+    json_.end_object();
+  }
+
+  void value(const rel::TypeInfo& info, const rel::SplitWord*& words) {
+    if (info.kind == ValueKind::Array) {
+      json_.begin_array();
+      for (int32_t i = 0; i < info.length; ++i) value(schema_.types[info.element], words);
+      json_.end_array();
+      return;
+    }
+    const Word word = words++->get();
+    switch (info.kind) {
+      case ValueKind::Fixed: json_.raw(fixed_literal(word)); break;
+      case ValueKind::Float: json_.raw(js_float_literal(rel::float_from_word(word))); break;
+      case ValueKind::Bool: json_.boolean(word != 0); break;
+      case ValueKind::Enum: json_.string(view_of(schema_.enums[info.declaration].members[word])); break;
+      case ValueKind::Reference: json_.null(); break;
+      default: json_.raw(int_literal(word));
+    }
+  }
+
+  void constant(const rel::SlotInfo& info) {
+    if (!is_visible(info.name)) return;
+    begin_named(info);
+    type("type", info.type);
+    const rel::SplitWord* words = info.value.begin();
+    json_.key("value");
+    value(schema_.types[info.type], words);
+    json_.end_object();
+  }
+
+  void slots(std::string_view key, const rel::List<rel::SlotInfo>& items) {
+    list(key, items, [&](const rel::SlotInfo& info) {
+      begin_named(info);
+      type("type", info.type);
+      if (key == "parameters" && schema_.types[info.type].kind == ValueKind::Reference) {
+        json_.key("takesNone").boolean(info.takes_none != 0);
+      }
+      json_.end_object();
+    });
+  }
+
+  void record(const rel::RecordInfo& info) {
+    begin_named(info).key("keys").integer(info.keys);
+    slots("fields", info.fields);
+    json_.end_object();
+  }
+
+  void function(const rel::FunctionInfo& info) {
+    constexpr std::string_view kKinds[] = {"fn", "formula", "invariant", "conserved", "transaction", "action"};
+    if (!rel::is_public(info) || !is_visible(info.name)) return;
+    begin_named(info).key("kind").string(kKinds[static_cast<int>(info.kind)]);
+    json_.key("index").integer(&info - schema_.functions.begin());
+    object_type_name("owner", info.owner);
+    slots("parameters", info.parameters);
+    type("result", info.result);
+    json_.end_object();
+  }
+
+  const rel::Schema& schema_;
+  JsonWriter json_;
+};
+
+}  // namespace
+
+std::string schema_literal(const rel::Schema& schema) { return SchemaWriter(schema).write(); }
+
+}  // namespace relc

@@ -1,0 +1,156 @@
+// The types that every game's module shares.
+
+/** A bigint only where a number would not be exact. */
+export type Int = number | bigint;
+/** A decimal string only where a number would not be exact. */
+export type Fixed = number | string;
+export type Id = Int;
+/** An enum member is its name, and `none` is null. */
+export type Value = number | bigint | string | boolean | null | Value[];
+export type Values = Record<string, Value>;
+
+export type Type =
+  | { kind: "void" | "fixed" | "float" | "bool" }
+  | { kind: "int"; low?: Int; high?: Int }
+  | { kind: "enum"; name: string }
+  | { kind: "reference"; name: string | null }
+  | { kind: "array"; element: Type; length: number; indexEnum?: string };
+
+export interface Slot {
+  name: string;
+  doc: string;
+  type: Type;
+  /** Whether a parameter that is a reference may be `none`. */
+  takesNone?: boolean;
+}
+
+/** A kind, relation or event. So many of its fields, from the first, are keys. */
+export interface RecordType {
+  name: string;
+  doc: string;
+  keys: number;
+  fields: Slot[];
+}
+
+export interface Callable {
+  name: string;
+  doc: string;
+  kind: "fn" | "formula" | "invariant" | "conserved" | "transaction" | "action";
+  index: number;
+  /** The object type whose formula this is. */
+  owner: string | null;
+  parameters: Slot[];
+  result: Type;
+}
+
+export interface Schema {
+  source: string;
+  enums: { name: string; members: string[] }[];
+  constants: (Slot & { value: Value })[];
+  globals: Slot[];
+  objectTypes: RecordType[];
+  events: RecordType[];
+  /** The public ones. */
+  functions: Callable[];
+  /** Whether the rules have a transaction `tick()`, private or not, which the console's `:tick` calls. */
+  ticks: boolean;
+}
+
+export interface Failure {
+  status: "refused" | "fault";
+  /** Such as "required", "overflow" or "would lose data". */
+  code: string;
+  message: string;
+  /** Empty, with line 0, if there is no place. */
+  file: string;
+  line: number;
+}
+
+/** An event, or with a null `event` a printed line. `text` is what the console shows. */
+export interface Output {
+  event: string | null;
+  values: Values;
+  text: string;
+}
+
+export type Outcome<Result = Value | undefined> = { status: "ok"; value: Result; output: Output[] } | Failure;
+
+export interface Move {
+  name: string;
+  args: Value[];
+  text: string;
+}
+
+/** A view into the module's memory, valid until the next call on any world of the game. */
+export interface Column {
+  /** Row `i` is at `i * stride`, and counts only if `live[i]` is not 0. */
+  data: Uint8Array | Int8Array | Uint16Array | Int16Array | Uint32Array | Int32Array | BigInt64Array | Float32Array;
+  stride: number;
+  count: number;
+  live: Uint8Array;
+  ids: BigInt64Array;
+}
+
+export interface WorldOptions {
+  seed?: Int;
+  /** In bytes. */
+  memoryCap?: number;
+}
+
+/** What is thrown when something that is not a transaction fails: a read, a load or making a world. */
+export declare class RelError extends Error {
+  failure: Failure;
+}
+
+/** A world, with its rules found by name. An unknown name or an argument of the wrong shape throws a TypeError. */
+export interface AnyWorld {
+  call(name: string, ...args: Value[]): Outcome;
+  dryRun(name: string, ...args: Value[]): Outcome;
+  /** That many calls, as one transaction. */
+  repeat(count: Int, name: string, ...args: Value[]): Outcome;
+  /** A global, constant, formula or fn. */
+  read(name: string, ...args: Value[]): Value;
+
+  moves(): Move[];
+  play(move: Move): Outcome;
+  /** What the last transaction, or else the initialisers, emitted and printed. */
+  output(): Output[];
+  /** Answers one line of the console. */
+  console(line: string): { status: "ok" | "refused" | "fault"; text: string };
+
+  count(type: string): number;
+  list(type: string): Id[];
+  typeOf(id: Id | null): string | null;
+  /** The keys and fields of a live object, else null. */
+  object(id: Id | null): Values | null;
+  /** A key, field or formula of an object. */
+  field(id: Id | null, name: string): Value;
+  find(relation: string, ...keys: Value[]): Id | null;
+  /** An undefined key matches anything. */
+  match(relation: string, ...keys: (Value | undefined)[]): Id[];
+  /** `element` counts through the scalars of an array. */
+  column(type: string, field: string, element?: number): Column;
+
+  trackChanges(on: boolean): void;
+  spawned(): Id[];
+  erased(): Id[];
+
+  /** 16 hexadecimal digits. */
+  hash(): string;
+  memory(): number;
+  copyFrom(other: AnyWorld): void;
+  save(): Uint8Array;
+  saveJson(): string;
+  load(save: Uint8Array | ArrayBuffer | string, options?: { drop?: boolean }): void;
+  /** Gives its memory back now, rather than when it is collected. */
+  free(): void;
+}
+
+export interface AnyGame<GameWorld = AnyWorld> {
+  schema: Schema;
+  /** 16 hexadecimal digits, for a network handshake. */
+  rulesHash: string;
+  createWorld(options?: WorldOptions): GameWorld;
+}
+
+export type Source = BufferSource | WebAssembly.Module | Response | URL | string;

@@ -1,0 +1,108 @@
+// The pipeline after the front end: plan storage, lower, run a back end, link.
+#include "compiler/driver/build.h"
+
+#include "compiler/backend/cpp/file.h"
+#include "compiler/backend/llvm/compile.h"
+#include "compiler/backend/target/link.h"
+#include "compiler/backend/wasm/module.h"
+#include "compiler/base/text.h"
+#include "compiler/ir/print.h"
+#include "compiler/lower/lower.h"
+
+namespace relc {
+namespace {
+
+constexpr EmitKind kEmitKinds[] = {
+    {Emit::Exe, "exe", ""},       {Emit::Lib, "lib", ".a"},     {Emit::Shared, "shared", ".so"},
+    {Emit::Obj, "obj", ".o"},     {Emit::Cpp, "cpp", ".cpp"},   {Emit::Wasm, "wasm", ".wasm"},
+    {Emit::Web, "web", ".html"},  {Emit::Matrix, "matrix", ""}, {Emit::Ir, "ir", ""},
+    {Emit::Kernel, "kernel", ""}, {Emit::Llvm, "llvm", ""},     {Emit::Asm, "asm", ""},
+};
+
+class GameBuilder {
+ public:
+  GameBuilder(const Program& program, const BuildOptions& options)
+      : options_(options), plan_(program, /*with_tests=*/false) {}
+
+  Build build() {
+    switch (options_.emit) {
+      case Emit::Exe: return link({plan_, lowered(), {}, /*has_main=*/true}, LinkKind::Executable);
+      case Emit::Lib: return with_header(compile(library(), CodeForm::Archive));
+      case Emit::Shared: return with_header(link(library(), LinkKind::SharedLibrary));
+      case Emit::Obj: return with_header(compile(library(), CodeForm::WholeObject));
+      case Emit::Cpp: return with_header(one_file(cpp_file(library(), c_header(interface()))));
+      case Emit::Wasm: return wasm_module();
+      case Emit::Web: return web_page();
+      case Emit::Matrix: return {.error = "--emit=matrix is not written yet"};
+      case Emit::Ir: return one_file(ir::print(lowered(/*stop_before_kernel_form=*/true), plan_.program()));
+      case Emit::Kernel: return one_file(ir::print(lowered(), plan_.program()));
+      case Emit::Llvm: return compile(library(), CodeForm::LlvmText);
+      case Emit::Asm: return compile(library(), CodeForm::Assembly);
+    }
+    return {};
+  }
+
+ private:
+  std::string_view extension() const { return kEmitKinds[static_cast<int>(options_.emit)].extension; }
+  Interface interface() const { return describe_interface(plan_.schema(), options_.prefix); }
+  LoweredGame library() { return {plan_, lowered(), interface().exports}; }
+  Build one_file(std::string bytes) const { return {{{extension(), std::move(bytes)}}}; }
+
+  const ir::Module& lowered(bool stop_before_kernel_form = false) {
+    code_ = lower::lower(plan_, outside_entries(plan_.schema()),
+                         {.optimise = options_.target.optimise, .stop_before_kernel_form = stop_before_kernel_form});
+    return *code_;
+  }
+
+  Build with_header(Build build) const {
+    if (build.error.empty()) build.files.push_back({".h", c_header(interface())});
+    return build;
+  }
+
+  Build compile(const LoweredGame& game, CodeForm form) const {
+    const Platform& platform = *options_.target.platform;
+    if (platform.bitcode.empty()) {
+      return {.error = concat("this relc was built without the runtime for ", platform.triple, "; install ",
+                              platform.runtime_packages, " and build relc again")};
+    }
+    return one_file(compile_game(game, options_.target, form));
+  }
+
+  Build link(const LoweredGame& game, LinkKind kind) const {
+    Build object = compile(game, CodeForm::RulesObject);
+    if (!object.error.empty()) return object;
+    FileContents linked =
+        link_game(object.files[0].bytes, *options_.target.platform, kind, concat(options_.name, extension()));
+    if (!linked.ok()) return {.error = std::move(linked.error)};
+    return {{{extension(), std::move(linked.text), kind != LinkKind::WasmModule}}};
+  }
+
+  Build wasm_module() {
+    Build build = link({plan_, lowered(), wasm_exports()}, LinkKind::WasmModule);
+    if (!build.error.empty()) return build;
+    const std::string declarations = typescript_declarations(plan_.schema());
+    build.files.push_back({".mjs", es_module(plan_.schema(), options_.name + ".wasm")});
+    build.files.push_back({".d.ts", declarations});
+    // The name under which newer versions of TypeScript look for the types of a .mjs file.
+    build.files.push_back({".d.mts", declarations});
+    return build;
+  }
+
+  Build web_page() {
+    Build module = wasm_module();
+    if (!module.error.empty()) return module;
+    return {.error = "--emit=web is not written yet"};
+  }
+
+  const BuildOptions& options_;
+  StoragePlan plan_;
+  std::unique_ptr<ir::Module> code_;
+};
+
+}  // namespace
+
+std::span<const EmitKind> emit_kinds() { return kEmitKinds; }
+
+Build build_game(const Program& program, const BuildOptions& options) { return GameBuilder(program, options).build(); }
+
+}  // namespace relc

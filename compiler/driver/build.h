@@ -1,0 +1,48 @@
+// From a checked program to the files that `relc build` writes.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/backend/target/target.h"
+#include "compiler/sema/program.h"
+
+namespace relc {
+
+enum class Emit : uint8_t { Exe, Lib, Shared, Obj, Cpp, Wasm, Web, Matrix, Ir, Kernel, Llvm, Asm };
+
+struct EmitKind {
+  Emit emit;
+  std::string_view name;
+  std::string_view extension;  ///< Of its first file.
+
+  /// Whether it is text for standard output.
+  bool is_listing() const { return emit >= Emit::Matrix; }
+};
+
+std::span<const EmitKind> emit_kinds();
+
+struct BuildOptions {
+  Emit emit = Emit::Exe;
+  Target target;
+  std::string prefix;
+  std::string name;  ///< Of the outputs, without a folder or an extension.
+};
+
+struct BuiltFile {
+  std::string_view extension;
+  std::string bytes;
+  bool is_executable = false;
+};
+
+struct Build {
+  std::vector<BuiltFile> files;
+  std::string error;  ///< Why there are none.
+};
+
+Build build_game(const Program& program, const BuildOptions& options);
+
+}  // namespace relc

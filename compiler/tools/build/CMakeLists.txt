@@ -1,0 +1,1 @@
+relc_component(tool_build DEPENDS driver tool_common COMMANDS build)

@@ -1,0 +1,146 @@
+// `relc build`: compiles a game ahead of time.
+#include "compiler/driver/build.h"
+
+#include <algorithm>
+
+#include "compiler/backend/bindings/names.h"
+#include "compiler/backend/llvm/machine.h"
+#include "compiler/base/text.h"
+#include "compiler/tools/build/outputs.h"
+#include "compiler/tools/common/input.h"
+
+namespace relc {
+namespace {
+
+struct BuildArguments {
+  std::string source;
+  std::string output;
+  std::string emit = "exe";
+  std::string level = "2";
+  std::string cpu;
+  std::string target;
+  std::string prefix;
+  std::string depfile;
+};
+
+ExitStatus fail(ExitStatus status, std::string_view message) {
+  write_to(stderr, concat("relc: error: ", message, '\n'));
+  return status;
+}
+
+std::string_view file_name(std::string_view path) { return path.substr(path.find_last_of('/') + 1); }
+
+std::string_view stem_of(std::string_view path) {
+  const std::string_view name = file_name(path);
+  const size_t dot = name.find_last_of('.');
+  return dot == 0 ? name : name.substr(0, dot);
+}
+
+/// What each file's extension is added to. `-o game.a` is as good as `-o game`.
+std::string output_stem(const BuildArguments& arguments, const EmitKind& kind) {
+  std::string stem = arguments.output;
+  if (stem.empty() || stem.ends_with('/')) return concat(stem, stem_of(arguments.source));
+  if (stem.ends_with(kind.extension)) stem.resize(stem.size() - kind.extension.size());
+  return stem;
+}
+
+/// Returns what is wrong with the arguments, or an empty string.
+std::string choose_target(const BuildArguments& arguments, const EmitKind& kind, Target& target) {
+  const Platform& wasm = platform_of(Architecture::Wasm);
+  const bool needs_wasm = kind.emit == Emit::Wasm || kind.emit == Emit::Web;
+  target = {needs_wasm ? &wasm : &host_platform(), arguments.cpu, arguments.level == "2"};
+  if (!arguments.target.empty()) target.platform = find_platform(arguments.target);
+  if (target.platform == nullptr) {
+    return concat("there is no target `", arguments.target,
+                  "`; relc has x86_64-linux-gnu, aarch64-linux-gnu and wasm32, and --emit=cpp serves any other");
+  }
+  if (needs_wasm != (target.platform == &wasm) && !kind.is_listing() && kind.emit != Emit::Cpp) {
+    return concat("--emit=", kind.name, " does not go with --target=", arguments.target,
+                  needs_wasm ? "" : "; use --emit=wasm");
+  }
+  if (target.cpu.empty() || knows_cpu(target)) return "";
+  return concat("--cpu=", target.cpu, " is not a CPU of ", target.platform->triple);
+}
+
+ExitStatus write_build(Build build, const BuildArguments& arguments, const std::string& stem,
+                       const SourceSet& sources) {
+  std::vector<OutputFile> files;
+  for (BuiltFile& file : build.files) {
+    files.push_back({concat(stem, file.extension), std::move(file.bytes), file.is_executable});
+  }
+  if (!arguments.depfile.empty()) files.push_back({arguments.depfile, dependency_rule(files[0].path, sources)});
+  const std::string error = write_outputs(files, sources);
+  return error.empty() ? ExitStatus::Success : fail(ExitStatus::Failure, error);
+}
+
+ExitStatus build(const BuildArguments& arguments) {
+  const EmitKind& kind = *std::find_if(emit_kinds().begin(), emit_kinds().end(),
+                                       [&](const EmitKind& known) { return known.name == arguments.emit; });
+  const std::string stem = output_stem(arguments, kind);
+  BuildOptions options = {.emit = kind.emit, .prefix = arguments.prefix, .name = std::string(file_name(stem))};
+  if (const std::string wrong = choose_target(arguments, kind, options.target); !wrong.empty()) {
+    return fail(ExitStatus::Usage, wrong);
+  }
+  if (options.prefix.empty()) options.prefix = prefix_from_stem(stem_of(arguments.source));
+  if (!is_valid_prefix(options.prefix)) {
+    return fail(ExitStatus::Usage, concat("--prefix=", options.prefix, " cannot start a game's C names; try --prefix=",
+                                          prefix_from_stem(options.prefix)));
+  }
+  if (arguments.output == "-" && !kind.is_listing()) {
+    return fail(ExitStatus::Usage, concat("--emit=", kind.name, " writes files, not standard output"));
+  }
+
+  const std::shared_ptr<const Program> program = compile_and_report(arguments.source);
+  if (program == nullptr) return ExitStatus::Failure;
+  Build built = build_game(*program, options);
+  if (!built.error.empty()) return fail(ExitStatus::Failure, built.error);
+  if (kind.is_listing() && (arguments.output.empty() || arguments.output == "-")) {
+    write_to(stdout, built.files[0].bytes);
+    return ExitStatus::Success;
+  }
+  return write_build(std::move(built), arguments, stem, *program->sources);
+}
+
+}  // namespace
+
+Command build_command() {
+  auto arguments = std::make_shared<BuildArguments>();
+  std::vector<std::string> kinds;
+  for (const EmitKind& kind : emit_kinds()) kinds.emplace_back(kind.name);
+  return {"build",
+          "Compile rules ahead of time",
+          {{.names = "FILE", .help = "The rules", .text = &arguments->source, .required = true},
+           {.names = "-o,--output",
+            .help = "Where to write; by default the source's stem",
+            .text = &arguments->output,
+            .value_name = "OUT"},
+           {.names = "--emit",
+            .help = "What to make; by default exe",
+            .text = &arguments->emit,
+            .value_name = "KIND",
+            .choices = kinds},
+           {.names = "-O",
+            .help = "How far to optimise; by default 2",
+            .text = &arguments->level,
+            .value_name = "LEVEL",
+            .choices = {"0", "2"}},
+           {.names = "--cpu",
+            .help = "Build for this CPU alone: native, or one of LLVM's names",
+            .text = &arguments->cpu,
+            .value_name = "NAME"},
+           {.names = "--target",
+            .help = "Build for another platform, such as aarch64-linux-gnu",
+            .text = &arguments->target,
+            .value_name = "TRIPLE"},
+           {.names = "--prefix",
+            .help = "What the C names start with; by default the source's stem",
+            .text = &arguments->prefix,
+            .value_name = "NAME"},
+           {.names = "--depfile",
+            .help = "Also write a make rule that lists the source files",
+            .text = &arguments->depfile,
+            .value_name = "FILE"}},
+          [arguments] { return build(*arguments); }};
+}
+
+}  // namespace relc
