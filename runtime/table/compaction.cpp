@@ -46,23 +46,19 @@ class RowMoves {
     int64_t from;
     int64_t to;
     size_t count;
-    uint16_t offsets[kBatch];
+    uint16_t offsets[kBatch + 4];
   };
 
   /// Returns how many of the rows below `end` stay.
   template <typename Visit>
   int64_t for_each_batch(int64_t end, Visit visit) const {
     Batch batch;
-    batch.to = least_of(first_, end);
-    for (batch.from = first_; batch.from < end; batch.from += kBatch) {
-      size_t count = 0;
-      for (int64_t i = 0, size = least_of(kBatch, end - batch.from); i < size; ++i) {
-        batch.offsets[count] = static_cast<uint16_t>(i);
-        count += is_kept(batch.from + i);
-      }
-      batch.count = count;
+    if (end <= first_) return end;
+    batch.to = first_ - first_ % kPageSpan;
+    for (batch.from = batch.to; batch.from < end; batch.from += kBatch) {
+      list_kept(batch, least_of(kBatch, end - batch.from));
       visit(batch);
-      batch.to += static_cast<int64_t>(count);
+      batch.to += static_cast<int64_t>(batch.count);
     }
     return batch.to;
   }
@@ -71,6 +67,28 @@ class RowMoves {
   uint32_t is_kept(int64_t row) const {
     const auto at = static_cast<uint64_t>(row);
     return pages_[at / kPageSpan].present >> at % kPageSpan & 1;
+  }
+
+  /// Four rows at a time, with no branch.
+  void list_kept(Batch& batch, int64_t rows) const {
+    static constexpr uint16_t kOffsets[16][4] = {{},     {0},       {1},       {0, 1},      {2},    {0, 2},
+                                                 {1, 2}, {0, 1, 2}, {3},       {0, 3},      {1, 3}, {0, 1, 3},
+                                                 {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    static constexpr uint8_t kCounts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    size_t count = 0;
+    uint64_t bases = 0;
+    for (int64_t row = 0; row < rows; row += kPageSpan) {
+      uint32_t bits = pages_[(batch.from + row) / kPageSpan].present;
+      if (rows - row < kPageSpan) bits &= (uint32_t{1} << (rows - row)) - 1;
+      for (int step = 0; step < kPageSpan / 4; ++step, bits >>= 4, bases += 0x0004000400040004) {
+        uint64_t offsets = 0;
+        memcpy(&offsets, kOffsets[bits & 15], sizeof offsets);
+        offsets += bases;
+        memcpy(batch.offsets + count, &offsets, sizeof offsets);
+        count += kCounts[bits & 15];
+      }
+    }
+    batch.count = count;
   }
 
   static uint32_t live_bits(const uint8_t* live, int64_t count) {
@@ -183,7 +201,11 @@ void compact(World* world, Table& table, int64_t least) {
   forget_ids_from(table, moves.first_dropped());
   table.rows = moves.for_each_batch(table.rows, [&](const RowMoves::Batch& batch) {
     for_each_column(world, table, [&](Column& column) {
-      move_rows(column.values.data, row_bytes(column), batch);
+      if (column.values.data == table.live && dropped == table.dead) {
+        memset(table.live + batch.to, 1, batch.count);
+      } else {
+        move_rows(column.values.data, row_bytes(column), batch);
+      }
       if (column.indexed) move_rows(column.links.data, sizeof(ChainLink), batch);
     });
   });

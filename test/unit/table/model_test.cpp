@@ -14,7 +14,7 @@ const char* const kModelSource = R"(
   global small = 0
   global large: [0..=1000; 300]
   kind Frog { x: int, mood: -5..=5, wide: [0..=1000; 17], pal: object }
-  kind Spark { y: int }
+  kind Spark { y: 0..100_000, z: 0..1000 }
   relation likes(who: Frog, what: object) { weight: 0..=9 }
   relation tag(of: object)
   relation holds(holder: object, owned item: object)
@@ -162,8 +162,9 @@ class Trial {
   bool spawn_spark() {
     const int64_t row = rel_spawn(world_, kSpark);
     if (row < 0) return false;
-    const Word y = world_.values<Word>(world_.column(kSpark, 0))[row] = static_cast<Word>(random_());
-    model_.objects[model_.next_id++] = {kSpark, {y}};
+    const Word y = world_.values<uint32_t>(world_.column(kSpark, 0))[row] = below(100'000);
+    const Word z = world_.values<uint16_t>(world_.column(kSpark, 1))[row] = below(1000);
+    model_.objects[model_.next_id++] = {kSpark, {y, z}};
     return true;
   }
 

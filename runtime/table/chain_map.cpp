@@ -1,0 +1,65 @@
+// The size and form of the map from a key's values to their chains.
+#include "runtime/table/rows.h"
+#include "runtime/table/slot_map.h"
+
+namespace rel {
+namespace {
+
+struct KeySpan {
+  Word low;
+  uint64_t span;
+
+  void include(Word value) {
+    const auto high = static_cast<Word>(static_cast<uint64_t>(low) + span);
+    low = least_of(low, value);
+    span = static_cast<uint64_t>(greatest_of(high, value)) - static_cast<uint64_t>(low);
+  }
+};
+
+/// Takes the direct form unless it would be over twice as large as the hashed one.
+bool reshape_chains(World* world, Column& key, KeySpan values, size_t entries) {
+  ChainMap& map = key.chains;
+  uint32_t bits = bits_for(entries) + 1;
+  const bool is_direct = bits < 32 && values.span >> bits == 0;
+  while (is_direct && bits > 3 && values.span >> (bits - 1) == 0) --bits;
+  const auto place_directly = [&](SlotMap<Chain>& to, const Chain& chain) -> Chain& {
+    return to.slots[static_cast<uint32_t>(key_at(key, chain.row)) & to.mask];
+  };
+  if (!(is_direct ? move_slots<Chain>(world, map, bits, place_directly) : rehash<Chain>(world, map, entries)))
+    return false;
+  map.is_direct = is_direct;
+  map.low = values.low;
+  map.span = values.span;
+  return true;
+}
+
+}  // namespace
+
+bool widen_chains(World* world, Column& key, Word value) {
+  ChainMap& map = key.chains;
+  KeySpan values = map.mask == 0 ? KeySpan{value, 0} : KeySpan{map.low, map.span};
+  values.include(value);
+  const bool fits = map.is_direct ? values.span <= map.mask
+                                  : has_room(uint64_t{map.mask} + 1, map.used + static_cast<size_t>(key.unlinked) + 1);
+  if (!fits) return reshape_chains(world, key, values, map.peak);
+  map.low = values.low;
+  map.span = values.span;
+  return true;
+}
+
+void shrink_chains(World* world, Column& key) {
+  ChainMap& map = key.chains;
+  rel_link_waiting(world, &key);
+  map.peak = map.used;
+  if (!is_oversized(map)) return;
+  if (map.used == 0) return release_slots(world, map);
+  size_t at = 0;
+  while (map.slots[at].row < 0) ++at;
+  KeySpan values = {key_at(key, map.slots[at].row), 0};
+  for (; at <= map.mask; ++at) {
+    if (map.slots[at].row >= 0) values.include(key_at(key, map.slots[at].row));
+  }
+  reshape_chains(world, key, values, map.used * 2);
+}
+
+}  // namespace rel
