@@ -1,5 +1,6 @@
 // Conversions, operators and built-in functions, each with the checks that go before it.
 #include "compiler/generate/generator.h"
+#include "compiler/ir/infer_range.h"
 
 namespace relc::generate {
 namespace {
@@ -7,11 +8,6 @@ namespace {
 constexpr int64_t kGoldenGamma = static_cast<int64_t>(0x9E3779B97F4A7C15);
 constexpr ir::Range kNatural{0, ir::kMaxInt};
 constexpr ir::Range kFlag{0, 1};
-
-Op overflow_test(Op op) {
-  if (op == Op::Mul) return Op::MulOverflows;
-  return op == Op::Add ? Op::AddOverflows : Op::SubOverflows;
-}
 
 /// The int that a fixed is known to equal, or null. Multiplying by one needs no rounding.
 Node* whole_number(ir::Builder& ir, Node* fixed) {
@@ -175,7 +171,7 @@ Node* Generator::scalar_operation(Operator op, TypeKind kind, const std::vector<
 }
 
 Node* Generator::checked(Op op, Node* a, Node* b, Span at) {
-  if (a->type != Ty::F32) ir_.check(ir_.negation(ir_.test(overflow_test(op), a, b)), site(Cause::Overflow, at));
+  if (a->type != Ty::F32) ir_.check(ir_.negation(ir_.test(ir::overflow_test_of(op), a, b)), site(Cause::Overflow, at));
   return ir_.binary(op, a, b);
 }
 

@@ -24,6 +24,8 @@ class Builder {
   Node* make(Op op, Ty type, std::vector<Node*> args = {});
   /// Returns the node, or the constant or argument that it comes to.
   Node* append(Node* node);
+  /// Appends it as it is.
+  void place(Node* node) { region_->push_back(node); }
   Node* emit(Op op, Ty type, std::vector<Node*> args = {}) { return append(make(op, type, std::move(args))); }
   Node* emit(Op op, Ty type, Slot slot, std::vector<Node*> args = {}, int64_t number = 0);
 

@@ -65,7 +65,7 @@ KernelWriter::KernelWriter(ModuleWriter& module, const ir::Function& source, ir:
       source_(source),
       ir_(target, target.body),
       undo_(plan_undo(source, module.plan, module.effects)),
-      traced_(traced),
+      tracing_(traced ? Tracing::Callee : Tracing::Off),
       result_{&target} {}
 
 Written KernelWriter::write() {
@@ -138,10 +138,13 @@ void KernelWriter::region(const ir::Region& nodes) {
   const Span outer = ir_.span();
   for (const Node* old : nodes) {
     ir_.set_span(old->span);
+    // A loop's ends are noted before its body, and everything else once it has its value.
+    const bool is_loop = ir::has_trait(old->op, ir::kLoop);
+    if (tracing_ != Tracing::Off && is_loop) trace(*old);
     Node* result = node(*old);
     if (result != nullptr) values_[old] = result;
     if (result != nullptr && !result->is_const() && result->name.empty()) result->name = old->name;
-    if (traced_) trace(*old, result);
+    if (tracing_ != Tracing::Off && !is_loop) trace(*old);
     if (ir::has_trait(old->op, ir::kEnds)) break;
   }
   ir_.set_span(outer);
@@ -205,7 +208,7 @@ void KernelWriter::call(const Node& old) {
   std::vector<Node*> args = values(old.args);
   args.insert(args.begin(), world_);
   Node* status = ir_.emit(Op::Call, Ty::I32, std::move(args));
-  status->callee = module_.written(*old.callee, traced_).function;
+  status->callee = module_.written(*old.callee, tracing_ != Tracing::Off).function;
   const optimise::Effects effects = module_.effects.of(old);
   if (!effects.may_fail() && !effects.writes_world()) return;
   ir_.if_then(ir_.not_zero(status), [&] { propagate(status, true); })->number = ir::kRare;

@@ -8,6 +8,7 @@
 
 #include "compiler/ir/builder.h"
 #include "compiler/lower/undo_plan.h"
+#include "runtime/table/trace.h"
 
 namespace relc::lower {
 
@@ -63,6 +64,8 @@ class KernelWriter {
     int32_t table = 0;
     Node* old_pin = nullptr;
   };
+  /// A function that a traced loop calls is gone by the end of the turn, and its arrays with it.
+  enum class Tracing : uint8_t { Off, Loop, Callee };
   struct Element {
     Node* base;
     Node* index;
@@ -113,16 +116,20 @@ class KernelWriter {
 
   // fast_forward.cpp
   void fast_forward(const Node& old);
-  void trace(const Node& old, Node* result);
+  void skip_turns(const Node& old, Node* turns);
+  Node* traced_turn(const Node& old, Node* state, Node* left);
+  void note(rel::TraceNote kind, Node* a, Node* b = nullptr);
+  void trace(const Node& old);
   void trace_store(const Element& at, bool must_settle);
-  void note(int64_t kind, Node* a, Node* b);
+  void trace_division(Node* a, Node* divisor);
+  void trace_overflow_test(const Node& old, Node* a, Node* b);
 
   ModuleWriter& module_;
   const StoragePlan& plan_;
   const ir::Function& source_;
   ir::Builder ir_;
   UndoPlan undo_;
-  bool traced_;
+  Tracing tracing_;
   Written result_;
   Node* world_ = nullptr;
   Node* tally_ = nullptr;

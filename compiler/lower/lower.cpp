@@ -6,6 +6,8 @@
 #include "compiler/generate/generate.h"
 #include "compiler/ir/verify.h"
 #include "compiler/lower/kernel_form.h"
+#include "compiler/lower/polls.h"
+#include "compiler/optimise/optimise.h"
 
 namespace relc::lower {
 namespace {
@@ -23,6 +25,10 @@ std::unique_ptr<ir::Module> lower(const StoragePlan& plan, const std::vector<ir:
                                   const Options& options) {
   auto module = std::make_unique<ir::Module>();
   generate::generate(plan, entries, options.optimise, *module);
+  if (options.optimise) optimise::optimise(*module, plan, options.report);
+  for (ir::Function* function : module->functions) {
+    if (options.poll) insert_polls(*function);
+  }
   verify_module(*module, false);
   if (options.stop_before_kernel_form) return module;
   auto kernels = std::make_unique<ir::Module>();

@@ -73,7 +73,8 @@ void KernelWriter::store(const Node& old) {
   if (old.slot.space == Space::Field && plan_.field(old.slot.id, old.slot.field).bounded) {
     runtime("rel_widen_bound", Ty::Void, {column_of(old), stored});
   }
-  if (traced_) trace_store(at, stored->type != Ty::I64);
+  const bool outlives_turn = old.slot.is_world() || (tracing_ == Tracing::Loop && old.slot.space == Space::Local);
+  if (tracing_ != Tracing::Off && outlives_turn) trace_store(at, stored->type != Ty::I64);
 }
 
 Node* KernelWriter::table_column(int32_t table, int32_t which, Node* row) {
@@ -134,7 +135,7 @@ Node* KernelWriter::object_operation(const Node& old) {
 Node* KernelWriter::bound_operation(const Node& old) {
   Node* index = number(plan_.field(old.slot.id, old.slot.field).column + old.number);
   // A trace cannot follow what the runtime knows, so traced code does without it.
-  if (traced_) return number(ir::kMaxInt);
+  if (tracing_ != Tracing::Off) return number(ir::kMaxInt);
   if (old.op == Op::SetBound) return runtime("rel_set_bound", Ty::Void, {index, value(old.args[0])});
   if (old.op == Op::Measure) return runtime("rel_measure_bound", Ty::I64, {index});
   // The runtime's bound is one short for a negative value.

@@ -22,11 +22,11 @@ void KernelWriter::row_loop(const Node& old) {
   const int32_t table = old.slot.id;
   const optimise::Effects effects = module_.effects.of(old.body);
   // A spawn may drop dead rows to make room, which must not move those that the loop has yet to visit.
-  const bool pins = effects.spawned.contains(table) && plan_.table(table).erasable;
+  const bool pins = effects.moved.contains(table);
   if (pins) opened_.push_back({.table = table, .old_pin = runtime("rel_pin", Ty::I64, {number(table)})});
   save_columns(old);
   if (old.op == Op::ForMatches) {
-    visit_matches(old, effects.writes.contains(optimise::table_slot(table)));
+    visit_matches(old, effects.changes_table(table));
   } else {
     visit_rows(old);
   }
@@ -67,7 +67,7 @@ void KernelWriter::visit_matches(const Node& old, bool may_change) {
 
 void KernelWriter::bulk(const Node& old) {
   save_columns(old);
-  if (traced_) return visit_rows(old);
+  if (tracing_ != Tracing::Off) return visit_rows(old);
   ir::Function& function =
       module_.start(source_, concat("bulk", module_.target.storage.size(), "_", source_.name), ir::Role::Kernel);
   const KernelInputs inputs = write_bulk_kernel(old, plan_, function);

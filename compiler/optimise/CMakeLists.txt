@@ -1,1 +1,1 @@
-relc_component(optimise DEPENDS ir plan)
+relc_component(optimise DEPENDS ir matrix plan)

@@ -13,7 +13,7 @@ namespace {
 void merge(const Effects& part, Effects& whole) {
   whole.reads.insert(part.reads.begin(), part.reads.end());
   whole.writes.insert(part.writes.begin(), part.writes.end());
-  whole.spawned.insert(part.spawned.begin(), part.spawned.end());
+  whole.moved.insert(part.moved.begin(), part.moved.end());
   whole.erased.insert(part.erased.begin(), part.erased.end());
   whole.exits.insert(part.exits.begin(), part.exits.end());
   whole.may_refuse |= part.may_refuse;
@@ -75,7 +75,7 @@ void EffectAnalysis::add(const ir::Node& node, Effects& effects) {
     case Op::Insert:
     case Op::Spawn:
       if (plan_.table(node.slot.id).replaces) add_erasure(node.slot.id, effects);
-      effects.spawned.insert(node.slot.id);
+      if (plan_.table(node.slot.id).erasable) effects.moved.insert(node.slot.id);
       effects.writes.insert({node.slot, kAnyTable});
       break;
     case Op::Erase: add_erasure(node.slot.id, effects); break;
@@ -108,7 +108,6 @@ void EffectAnalysis::add_atomic(const ir::Node& node, Effects& effects) {
   if (node.scope == ir::Scope::Fault) inner.may_fault = false;
   if (node.scope == ir::Scope::Can) {
     std::erase_if(inner.writes, [&](ir::Slot slot) { return slot.is_world() && (inner.reads.insert(slot), true); });
-    inner.spawned.clear();
     inner.erased.clear();
   }
   merge(inner, effects);

@@ -15,7 +15,7 @@ constexpr ir::Slot kAnyTable{ir::Space::Table, -1};
 struct Effects {
   std::set<ir::Slot> reads;
   std::set<ir::Slot> writes;     ///< What a `can` undoes is only read.
-  std::set<int32_t> spawned;     ///< Tables that gain rows, which may move the others.
+  std::set<int32_t> moved;       ///< Tables in which a spawn may drop dead rows, even one that is undone.
   std::set<int32_t> erased;      ///< Tables that lose rows.
   std::set<const ir::Node*> exits;  ///< Blocks outside it that it may leave.
   bool may_refuse = false;
@@ -24,6 +24,7 @@ struct Effects {
 
   bool may_fail() const { return may_refuse || may_fault || may_stop; }
   bool touches(ir::Slot slot) const { return reads.contains(slot) || writes.contains(slot); }
+  bool changes_table(int32_t table) const { return writes.contains({ir::Space::Table, table}) || moved.contains(table); }
   bool writes_world() const;
 };
 

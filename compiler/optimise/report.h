@@ -28,7 +28,7 @@ struct Product {
   ShownMatrix product;
 };
 
-enum class RemarkKind : uint8_t { Fused, Vectorised, Lookup, Scan, Unrolled, FastForward, GuardsOnly, Undo };
+enum class RemarkKind : uint8_t { Fused, Vectorised, Lookup, Scan, Unrolled, FastForward, GuardsOnly };
 
 struct Remark {
   RemarkKind kind = RemarkKind::Fused;
@@ -36,12 +36,16 @@ struct Remark {
   Span span;
   std::string message;
   Span cause;  ///< What prevents it, if it was not applied.
+
+  bool operator==(const Remark&) const = default;
 };
 
 struct FunctionReport {
-  int32_t function = -1;  ///< In the checked program.
   std::vector<Product> products;
   std::vector<Remark> remarks;
+
+  /// Code that was inlined or unrolled several times gives the same remark once.
+  void add(Remark remark);
 };
 
 struct Report {

@@ -12,6 +12,7 @@
 #include <string.h>
 
 #include "runtime/table/float_environment.h"
+#include "runtime/table/trace.h"
 #include "runtime/table/world.h"
 
 namespace rel {

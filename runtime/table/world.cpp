@@ -136,6 +136,8 @@ void release_world(World* world) {
   World header = *world;
   release_stack(&header, header.output);
   release_stack(&header, header.holes);
+  release_stack(&header, header.trace.notes);
+  release_stack(&header, header.trace.turns);
   release_stack(&header, header.journal);
   release_stack(&header, header.saved_columns);
   release_stack(&header, header.erased);

@@ -167,6 +167,24 @@ struct RowOfTable {
   int32_t row;
 };
 
+struct TracedNote {
+  Word kind;  ///< A `TraceNote`, with a store's `Storage` from bit 8.
+  Word a;
+  Word b;
+};
+
+struct TracedTurn {
+  size_t end;      ///< Of its notes.
+  uint64_t shape;  ///< A hash of the path that it took.
+};
+
+/// The latest turns of the loop that is being fast-forwarded.
+struct Trace {
+  Stack<TracedNote> notes;
+  Stack<TracedTurn> turns;
+  const int64_t* owner = nullptr;  ///< That loop's state, or null if the notes are no good.
+};
+
 struct alignas(8) World {
   Word next_id = 1;
   uint64_t random_state = 0;
@@ -190,6 +208,7 @@ struct alignas(8) World {
   Block scratch;
   Block zeroed;
   Block seen;  ///< The set with which the journal finds repeats.
+  Trace trace;
 
   Engine* engine = nullptr;
   void* host = nullptr;  ///< What the C interface keeps beside the world.

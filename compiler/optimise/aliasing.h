@@ -1,0 +1,12 @@
+// Whether two loads or stores are about the same slot.
+#pragma once
+
+#include "compiler/optimise/passes.h"
+
+namespace relc::optimise {
+
+enum class Alias : uint8_t { Never, Maybe, Always };
+
+Alias alias(const Unit& unit, const Node& a, const Node& b);
+
+}  // namespace relc::optimise

@@ -1,0 +1,91 @@
+#include "compiler/optimise/control.h"
+
+#include <algorithm>
+
+#include "compiler/ir/builder.h"
+#include "compiler/ir/walk.h"
+
+namespace relc::optimise {
+namespace {
+
+/// Each exit that is removed nests what follows it one level deeper.
+constexpr int kMostEarlyExits = 12;
+constexpr int64_t kMostUnrolledTurns = 16;
+/// In nodes. Writing a loop out pays most where its index becomes a constant.
+constexpr int64_t kLargestUnrolledIndexed = 1000;
+constexpr int64_t kLargestUnrolledRepeat = 64;
+constexpr int32_t kLargestFunctionToUnrollIn = 40000;
+
+bool leaves(const Region& region, const Node& block) {
+  return !region.empty() && region.back()->op == Op::Break && region.back()->target == &block;
+}
+
+/// The end of `region` is the end of `block`.
+void remove_exits_in_tail(Region& region, const Node& block, int depth) {
+  const auto exit = std::find_if(region.begin(), region.end(), [&](const Node* node) {
+    return node->target == &block || (node->op == Op::If && (leaves(node->body, block) || leaves(node->otherwise, block)));
+  });
+  if (exit != region.end() && depth < kMostEarlyExits) {
+    Node& node = **exit;
+    Region& staying = leaves(node.body, block) ? node.otherwise : node.body;
+    if (node.op == Op::If && !ir::ends(staying)) staying.insert(staying.end(), exit + 1, region.end());
+    region.erase(exit + 1, region.end());
+  }
+  if (leaves(region, block)) region.pop_back();
+  if (region.empty() || (region.back()->op != Op::If && region.back()->op != Op::Block)) return;
+  remove_exits_in_tail(region.back()->body, block, depth + 1);
+  remove_exits_in_tail(region.back()->otherwise, block, depth + 1);
+}
+
+void refusals_to_exits(ir::Function& function, Region& region, Node* block) {
+  Region result;
+  ir::Builder ir(function, result);
+  for (Node* node : region) {
+    const bool refuses = (node->op == Op::Check || node->op == Op::Fail) &&
+                         rel::status_of(ir::site_of(*node).cause()) == rel::Status::Refused;
+    if (refuses) {
+      ir.set_span(node->span);
+      ir.leave_if(node->op == Op::Fail ? ir.boolean(true) : ir.negation(node->args[0]), block);
+      continue;
+    }
+    if (node->op != Op::Atomic) {
+      refusals_to_exits(function, node->body, block);
+      refusals_to_exits(function, node->otherwise, block);
+    }
+    result.push_back(node);
+  }
+  region = std::move(result);
+}
+
+}  // namespace
+
+void remove_early_exits(Node& block) { remove_exits_in_tail(block.body, block, 0); }
+
+Region guards_as_branches(ir::Function& function, Node& atomic, Node*& result) {
+  Region region;
+  ir::Builder ir(function, region);
+  ir.set_span(atomic.span);
+  Node* passed = ir.variable(Ty::Bool, ir.boolean(false));
+  ir.block([&](Node* block) {
+    block->body = std::move(atomic.body);
+    refusals_to_exits(function, block->body, block);
+    ir.set(passed, ir.boolean(true));
+  });
+  result = ir.get(passed);
+  return region;
+}
+
+int64_t turns_to_unroll(const ir::Function& function, const Node& loop) {
+  if (loop.op != Op::For || !loop.args[0]->is_const() || !loop.args[1]->is_const()) return -1;
+  const __int128_t turns = __int128_t{loop.args[1]->number} - loop.args[0]->number;
+  if (turns > kMostUnrolledTurns || function.node_count() > kLargestFunctionToUnrollIn) return -1;
+  bool is_light = true;
+  ir::each_node(loop.body, [&](const Node* node) {
+    is_light &= node->op != Op::Call && node->op != Op::Spawn && node->op != Op::Insert && node->op != Op::Atomic &&
+                (node->op == Op::For || !ir::has_trait(node->op, ir::kLoop));
+  });
+  const int64_t limit = ir::uses(loop.body, &loop) ? kLargestUnrolledIndexed : kLargestUnrolledRepeat;
+  return turns == 1 || (is_light && turns * ir::size_of(loop.body) <= limit) ? static_cast<int64_t>(turns) : -1;
+}
+
+}  // namespace relc::optimise

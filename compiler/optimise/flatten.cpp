@@ -1,0 +1,298 @@
+#include "compiler/optimise/flatten.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "compiler/ir/builder.h"
+#include "compiler/ir/walk.h"
+
+namespace relc::optimise {
+namespace {
+
+std::string_view obstacle_of(Op op) {
+  switch (op) {
+    case Op::Spawn:
+    case Op::Insert: return "it makes objects";
+    case Op::Erase:
+    case Op::EraseAny: return "it erases objects";
+    case Op::Output: return "it emits or prints";
+    case Op::Call: return "it makes a call that is too large to inline";
+    case Op::Atomic: return "it has a `try` or `can` that may have to undo";
+    case Op::Break: return "it can stop early";
+    default: return ir::has_trait(op, ir::kLoop) ? "it has a loop inside" : "each row looks up another object";
+  }
+}
+
+class Flattener {
+ public:
+  Flattener(const Unit& unit, const std::vector<Node*>& loops)
+      : unit_(unit), loops_(loops), table_(loops[0]->slot), effects_(unit.effects.of(loops)),
+        once_(unit.function, flat_.prelude), each_(unit.function, flat_.body) {}
+
+  FlatLoop run() {
+    flat_.give_up = unit_.function.make(Op::Block, Ty::Void);
+    flat_.row = unit_.function.make(Op::Bulk, Ty::I64);
+    flat_.row->range = {0, INT32_MAX};
+    flat_.varying.insert(flat_.row);
+    Node* live = unit_.plan.table(table_.id).erasable ? add(Op::IsLive, Ty::Bool, {flat_.row}, table_) : each_.boolean(true);
+    for (const Node* loop : loops_) {
+      values_.add(loop, flat_.row);
+      path_.reached = live;
+      region(loop->body);
+      if (path_.reached == nullptr) refuse("it always fails", loop->span);
+      if (!flat_.obstacle.empty()) return std::move(flat_);
+    }
+    for (const auto& [key, value] : path_.values) finish_cell(cells_.at(key), value, live);
+    return std::move(flat_);
+  }
+
+ private:
+  using Key = std::pair<ir::Slot, int64_t>;
+  /// One way through the body.
+  struct Path {
+    Node* reached = nullptr;  ///< Null once it has ended.
+    std::map<Key, Node*> values;
+  };
+
+  Node* refuse(std::string_view reason, Span span) {
+    if (flat_.obstacle.empty()) {
+      flat_.obstacle = reason;
+      flat_.obstacle_span = span;
+    }
+    return nullptr;
+  }
+
+  bool varies(const Node* node) const { return flat_.varying.contains(node); }
+  bool is_running(const Node* node) const { return flat_.running.contains(node); }
+
+  /// Puts it in the prelude or the body, as its arguments decide.
+  Node* add(Node* node) {
+    const auto any_arg = [&](const std::set<const Node*>& set) {
+      return std::any_of(node->args.begin(), node->args.end(), [&](const Node* arg) { return set.contains(arg); });
+    };
+    if (!any_arg(flat_.varying)) return once_.append(node);
+    if (any_arg(flat_.running)) flat_.running.insert(node);
+    flat_.varying.insert(node);
+    return each_.append(node);
+  }
+
+  Node* add(Op op, Ty type, std::vector<Node*> args, ir::Slot slot = {}) {
+    Node* node = each_.make(op, type, std::move(args));
+    node->slot = slot;
+    return add(node);
+  }
+
+  Node* select(Node* condition, Node* a, Node* b) { return add(Op::Select, a->type, {condition, a, b}); }
+  Node* both(Node* a, Node* b) { return add(Op::And, Ty::Bool, {a, b}); }
+  Node* negation(Node* a) { return add(Op::Not, Ty::Bool, {a}); }
+  Node* copy(const Node& old) { return ir::shallow_copy(unit_.function, old, values_); }
+
+  void region(const Region& nodes) {
+    // What comes before a failure is for its message, which the plain loop will give.
+    if (!nodes.empty() && nodes.back()->op == Op::Fail && unit_.effects.of(nodes).exits.empty()) return step(*nodes.back());
+    for (const Node* node : nodes) {
+      if (flat_.obstacle.empty() && path_.reached != nullptr) step(*node);
+    }
+  }
+
+  void step(const Node& old) {
+    each_.set_span(old.span);
+    once_.set_span(old.span);
+    switch (old.op) {
+      case Op::If: return branch(old);
+      case Op::Block: return block(old);
+      case Op::Break:
+        if (!exits_.contains(old.target)) break;
+        exits_[old.target].push_back(std::exchange(path_, {}));
+        return;
+      case Op::Check: return guard(values_(old.args[0]), old.span);
+      case Op::Fail:
+        flat_.guards.push_back({each_.boolean(false), std::exchange(path_, {}).reached, old.span});
+        return;
+      case Op::Var: {
+        const Key key{slot_of_variable(&old), 0};
+        cells_[key] = {.before = unit_.function.constant(old.type, 0)};
+        if (!old.args.empty()) path_.values[key] = values_(old.args[0]);
+        return;
+      }
+      case Op::Set:
+      case Op::Store:
+        if (cell_of(old) != nullptr) path_.values[key_of(old)] = values_(old.args.back());
+        return;
+      default:
+        if (Node* result = value(old)) return values_.add(&old, result);
+    }
+    refuse(obstacle_of(old.op), old.span);
+  }
+
+  void guard(Node* condition, Span span) {
+    if (varies(condition)) return flat_.guards.push_back({condition, path_.reached, span});
+    once_.leave_if(once_.negation(condition), flat_.give_up);
+  }
+
+  Node* value(const Node& old) {
+    if (old.op == Op::Load || old.op == Op::Get) return read(old);
+    const bool is_lookup = old.op == Op::Row || old.op == Op::Find || old.op == Op::Count || old.op == Op::TypeOf || old.op == Op::IdOf;
+    if (!ir::has_trait(old.op, ir::kPure) && !is_lookup) return nullptr;
+    Node* node = copy(old);
+    const bool is_own_id = old.op == Op::IdOf && node->args[0] == flat_.row;
+    if (is_lookup && !is_own_id && std::any_of(node->args.begin(), node->args.end(), [&](Node* arg) { return varies(arg); })) {
+      return nullptr;
+    }
+    node = add(node);
+    if (old.op != Op::AddOverflows || !is_running(node)) return node;
+    // An exact sum counts its carries. Have it proved that there are none.
+    guard(negation(node), old.span);
+    return each_.boolean(false);
+  }
+
+  static Key key_of(const Node& access) {
+    return access.target != nullptr ? Key{slot_of_variable(access.target), 0} : Key{access.slot, access.args[0]->number};
+  }
+
+  bool is_own_field(const Node& access) const {
+    return access.slot.space == Space::Field && values_(ir::row_of(access)) == flat_.row;
+  }
+
+  /// The cell that a load or store of something that the loops change is about, or null with an obstacle.
+  const FlatLoop::Cell* cell_of(const Node& access) {
+    const bool is_own = is_own_field(access);
+    const Ty type = ir::has_trait(access.op, ir::kWrites) ? access.args.back()->type : access.type;
+    std::string_view obstacle;
+    if (access.slot.space == Space::Random) obstacle = "it draws random numbers";
+    else if (access.slot.space == Space::Field && !is_own) obstacle = "rows reach into what other rows change";
+    else if (access.target == nullptr && !access.args[0]->is_const()) obstacle = "it indexes an array by a value that is not constant";
+    else if (is_own && unit_.plan.field(access.slot.id, access.slot.field).layout.width > 1) obstacle = "it uses a large array field";
+    else if (const auto known = cells_.find(key_of(access)); known != cells_.end()) return &known->second;
+    else if (!is_own && (type != Ty::I64 || access.slot.is_words())) obstacle = "rows share a value that is not a sum of whole numbers";
+    if (!obstacle.empty()) return refuse(obstacle, access.span), nullptr;
+    return &(cells_[key_of(access)] = new_cell(access, type, is_own));
+  }
+
+  FlatLoop::Cell new_cell(const Node& access, Ty type, bool is_own) {
+    const auto [slot, element] = key_of(access);
+    FlatLoop::Cell cell{.slot = slot, .element = element, .variable = access.target, .span = access.span};
+    if (is_own) {
+      const Type* held = unit_.plan.program().object_types[slot.id].fields[slot.field].type->scalar();
+      cell.before = each_.load(type, slot, each_.integer(element), flat_.row, {held->low, held->high});
+    } else {
+      cell.start = cell.variable != nullptr ? once_.get(cell.variable) : once_.load(type, slot, once_.integer(element), nullptr);
+      cell.before = unit_.function.make(Op::Param, type);
+      flat_.running.insert(cell.before);
+    }
+    flat_.varying.insert(cell.before);
+    return cell;
+  }
+
+  Node* held(const Path& path, const Key& key) const {
+    const auto found = path.values.find(key);
+    return found == path.values.end() ? cells_.at(key).before : found->second;
+  }
+
+  Node* read(const Node& old) {
+    if (is_own_field(old) || effects_.writes.contains(key_of(old).first)) {
+      return cell_of(old) == nullptr ? nullptr : held(path_, key_of(old));
+    }
+    Node* load = copy(old);
+    if (old.op == Op::Get) return once_.append(load);
+    Node*& element = load->args[0];
+    Node* row = ir::row_of(*load);
+    if (row != nullptr && varies(row)) return nullptr;
+    if (varies(element) && old.slot.space != Space::Data) return refuse("each row indexes an array that is not constant", old.span);
+    // It is about to be read whether or not its branch is taken and its checks have passed.
+    if (row != nullptr) guard(once_.not_negative(row), old.span);
+    if (!element->is_const()) {
+      const int64_t words = words_in(old.slot);
+      if (words == 0) return refuse("it indexes an array argument", old.span);
+      element = add(Op::Min, Ty::I64, {add(Op::Max, Ty::I64, {element, each_.integer(0)}), each_.integer(words - 1)});
+    }
+    return add(load);
+  }
+
+  int64_t words_in(ir::Slot slot) const {
+    const Program& program = unit_.plan.program();
+    switch (slot.space) {
+      case Space::Global: return program.globals[slot.id].type->words;
+      case Space::Field: return program.object_types[slot.id].fields[slot.field].type->words;
+      case Space::Local: return unit_.function.arrays[slot.id];
+      case Space::Data: return std::ssize(unit_.module.data[slot.id]);
+      default: return 0;
+    }
+  }
+
+  /// Makes the present path go on from either itself or, where `condition` holds, `other`.
+  void join(Node* condition, const Path& other) {
+    if (other.reached == nullptr || !flat_.obstacle.empty()) return;
+    if (path_.reached == nullptr) {
+      path_ = other;
+      return;
+    }
+    for (const auto& entry : other.values) path_.values.emplace(entry.first, held(path_, entry.first));
+    for (auto& [key, value] : path_.values) value = select(condition, held(other, key), value);
+    path_.reached = add(Op::Or, Ty::Bool, {path_.reached, other.reached});
+  }
+
+  void branch(const Node& old) {
+    Node* condition = values_(old.args[0]);
+    const Path before = path_;
+    Node* taken = path_.reached = both(before.reached, condition);
+    region(old.body);
+    const Path then = std::exchange(path_, before);
+    Node* not_taken = path_.reached = both(before.reached, negation(condition));
+    region(old.otherwise);
+    const bool nothing_left = then.reached == taken && path_.reached == not_taken;
+    join(condition, then);
+    if (nothing_left) path_.reached = before.reached;
+  }
+
+  void block(const Node& old) {
+    exits_[&old];
+    region(old.body);
+    for (const Path& exit : exits_[&old]) join(exit.reached, exit);
+  }
+
+  /// What `value` adds to the total so far, or null if it is not of that form.
+  Node* gain_of(Node* value, const Node* total) {
+    if (value == total) return each_.integer(0);
+    if (!is_running(value) || value->op == Op::Param) return nullptr;
+    if (const auto known = gains_.find({value, total}); known != gains_.end()) return known->second;
+    std::vector<Node*> args = value->args;
+    if (value->op == Op::Add && is_running(args[1])) std::swap(args[0], args[1]);
+    const bool is_sum = (value->op == Op::Add || value->op == Op::Sub) && !is_running(args[1]);
+    if (!is_sum && (value->op != Op::Select || is_running(args[0]))) return nullptr;
+    for (const size_t index : is_sum ? std::vector<size_t>{0} : std::vector<size_t>{1, 2}) {
+      args[index] = gain_of(args[index], total);
+      if (args[index] == nullptr) return nullptr;
+    }
+    return gains_[{value, total}] = add(value->op, Ty::I64, args);
+  }
+
+  void finish_cell(FlatLoop::Cell cell, Node* value, Node* live) {
+    if (cell.slot.space == Space::Nowhere || value == cell.before) return;
+    cell.after = select(live, value, cell.before);
+    if (cell.start != nullptr) cell.gain = gain_of(cell.after, cell.before);
+    if (cell.start != nullptr ? cell.gain == nullptr : is_running(value)) {
+      refuse("a row depends on what earlier rows left in a global or variable", cell.span);
+    }
+    (cell.start != nullptr ? flat_.totals : flat_.fields).push_back(cell);
+  }
+
+  const Unit& unit_;
+  const std::vector<Node*>& loops_;
+  ir::Slot table_;
+  Effects effects_;
+  FlatLoop flat_;
+  ir::Builder once_;
+  ir::Builder each_;
+  ir::Renaming values_;
+  Path path_;
+  std::map<Key, FlatLoop::Cell> cells_;
+  std::unordered_map<const Node*, std::vector<Path>> exits_;
+  std::map<std::pair<const Node*, const Node*>, Node*> gains_;
+};
+
+}  // namespace
+
+FlatLoop flatten(const Unit& unit, const std::vector<Node*>& loops) { return Flattener(unit, loops).run(); }
+
+}  // namespace relc::optimise

@@ -1,0 +1,50 @@
+// Runs the bodies of some loops over one table symbolically, for one row, leaving straight-line code with no stores.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "compiler/optimise/passes.h"
+
+namespace relc::optimise {
+
+struct FlatLoop {
+  /// A field of the loop's own row, or a global or outer variable that every row adds to.
+  struct Cell {
+    ir::Slot slot;
+    int64_t element = 0;
+    Node* variable = nullptr;
+    Node* before = nullptr;  ///< At the start of the row's turn. For a total, a stand-in that is in no region.
+    Node* after = nullptr;
+    Node* start = nullptr;  ///< For a total: its value before the loop, and what one row adds.
+    Node* gain = nullptr;
+    Span span;
+  };
+  /// A check, which applies to the rows for which `reached` holds.
+  struct Guard {
+    Node* condition;
+    Node* reached;
+    Span span;
+  };
+
+  Node* row = nullptr;
+  Node* give_up = nullptr;  ///< A block that `prelude` leaves if the plain loops have to run instead.
+  Region prelude;           ///< What is the same for every row.
+  Region body;
+  std::set<const Node*> varying;  ///< The values that depend on the row.
+  std::set<const Node*> running;  ///< Those of them that depend on a total so far.
+  std::vector<Cell> fields;       ///< The ones that are stored to.
+  std::vector<Cell> totals;
+  std::vector<Guard> guards;
+
+  /// Why the loops cannot be flattened, if they cannot.
+  std::string obstacle;
+  Span obstacle_span;
+};
+
+/// Running all the loops for one row before going on to the next is exact, since rows share nothing but totals.
+FlatLoop flatten(const Unit& unit, const std::vector<Node*>& loops);
+
+}  // namespace relc::optimise

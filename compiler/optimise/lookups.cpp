@@ -1,0 +1,78 @@
+// A mask over IDs has a single 1. To see that the other rows are left alone, simplify the body for one of them.
+#include <algorithm>
+
+#include "compiler/ir/builder.h"
+#include "compiler/ir/walk.h"
+#include "compiler/optimise/invariants.h"
+
+namespace relc::optimise {
+namespace {
+
+/// The value that `test` compares the loop's own ID with, or null.
+Node* wanted_id(const Node& test, const Node& loop) {
+  if (test.op != Op::Eq) return nullptr;
+  for (const int side : {0, 1}) {
+    if (test.args[side]->op == Op::IdOf && test.args[side]->args[0] == &loop) return test.args[1 - side];
+  }
+  return nullptr;
+}
+
+bool does_nothing(const Region& region) {
+  std::set<const Node*> own;
+  bool nothing = true;
+  ir::each_node(region, [&](const Node* node) {
+    own.insert(node);
+    if (node->op == Op::Set || node->op == Op::Break) {
+      nothing &= own.contains(node->target);
+    } else {
+      nothing &= !ir::has_trait(node->op, ir::kWrites | ir::kFails);
+    }
+  });
+  return nothing;
+}
+
+/// A copy of the loop's body in which each test of its ID against `wanted` gives `matches`.
+Region body_assuming(const Unit& unit, const Node& loop, const Node* wanted, bool matches, Node* row) {
+  ir::Renaming renaming;
+  renaming.add(&loop, row);
+  Region body = ir::clone(unit.function, loop.body, renaming);
+  ir::each_node(loop.body, [&](Node* test) {
+    if (wanted_id(*test, loop) != wanted) return;
+    Node* copy = renaming(test);
+    copy->op = Op::Resize;
+    copy->args = {unit.function.constant(Ty::Bool, matches ? 1 : 0)};
+  });
+  return body;
+}
+
+bool replace_by_lookup(const Unit& unit, Node& loop, ir::Builder& ir) {
+  Node* wanted = nullptr;
+  ir::each_node(loop.body, [&](const Node* test) { wanted = wanted != nullptr ? wanted : wanted_id(*test, loop); });
+  if (wanted == nullptr) return false;
+  const Effects effects = unit.effects.of(loop.body);
+  Invariants invariants(unit, loop, effects);
+  if (effects.moved.contains(loop.slot.id) || !invariants.has(wanted)) return false;
+  Region other_rows = body_assuming(unit, loop, wanted, false, &loop);
+  simplify_copy({unit.function, unit.module, unit.plan, unit.effects, nullptr}, other_rows);
+  if (!does_nothing(other_rows)) return false;
+
+  ir.set_span(loop.span);
+  Node* row = ir.emit(Op::Row, Ty::I64, loop.slot, {invariants.hoist(ir, wanted)});
+  row->name = loop.name;
+  ir.emit(Op::If, Ty::Void, {ir.not_negative(row)})->body = body_assuming(unit, loop, wanted, true, row);
+  unit.remark(RemarkKind::Lookup, loop.span, "only one row can change, so the loop is a lookup of its ID");
+  return true;
+}
+
+}  // namespace
+
+void masks_to_lookups(const Unit& unit) {
+  ir::each_region(unit.function.body, [&](Region& region) {
+    ir::Builder ir(unit.function, region);
+    for (Node* node : std::exchange(region, {})) {
+      if (node->op != Op::ForRows || !replace_by_lookup(unit, *node, ir)) region.push_back(node);
+    }
+  });
+}
+
+}  // namespace relc::optimise

@@ -1,0 +1,55 @@
+// The optimiser's passes. Each keeps the outcome, message and world of every call; optimise.cpp has their order.
+#pragma once
+
+#include <string>
+
+#include "compiler/ir/ir.h"
+#include "compiler/optimise/effects.h"
+#include "compiler/optimise/report.h"
+#include "compiler/plan/storage_plan.h"
+
+namespace relc::optimise {
+
+using ir::Node;
+using ir::Op;
+using ir::Region;
+using ir::Space;
+using ir::Ty;
+
+/// One function that is being optimised.
+struct Unit {
+  ir::Function& function;
+  const ir::Module& module;
+  const StoragePlan& plan;
+  EffectAnalysis& effects;
+  FunctionReport* report;  ///< May be null.
+
+  void remark(RemarkKind kind, Span span, std::string message) const;
+  void decline(RemarkKind kind, Span span, std::string reason, Span cause) const;
+};
+
+enum class Stores : uint8_t {
+  Keep,     ///< Each load of the world stays a load, so that `fuse_stores` can see every step.
+  Forward,  ///< A load after a store becomes the stored value.
+};
+
+/// Range analysis, folding, common subexpressions, branches to selects, and unrolling, in one walk.
+void simplify(const Unit& unit, Stores stores);
+/// The same for a copy of part of the function, which teaches nothing about the variables outside it.
+void simplify_copy(const Unit& unit, Region& region);
+/// Removes what nothing depends on, which in a `can` is all but its guards.
+void remove_dead_code(const Unit& unit);
+/// Makes variables of the local arrays that are only ever indexed by constants.
+void split_arrays(const Unit& unit);
+/// Multiplies each run of stores into one matrix, and moves what is left of them after the guards.
+void fuse_stores(const Unit& unit);
+/// Replaces a loop that does nothing but to the row with a given ID by a lookup of that row.
+void masks_to_lookups(const Unit& unit);
+/// Gives each `repeat` that may be affine a second copy of its body to trace.
+void mark_fast_forwards(const Unit& unit);
+/// Works out a fold over each object's facts for all objects at once, in one scan of the relation.
+void matches_to_scans(const Unit& unit);
+/// Fuses neighbouring loops over one table into a branch-free bulk loop.
+void fuse_loops(const Unit& unit);
+
+}  // namespace relc::optimise

@@ -1,0 +1,364 @@
+// One walk forwards, knowing at each point the range of each value and what each slot holds.
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+#include "compiler/base/text.h"
+#include "compiler/ir/builder.h"
+#include "compiler/ir/walk.h"
+#include "compiler/optimise/algebra.h"
+#include "compiler/optimise/control.h"
+
+namespace relc::optimise {
+namespace {
+
+/// Both arms of a branch of at most so many cheap nodes are evaluated, and the result selected.
+constexpr size_t kLargestSelectedBranch = 12;
+
+bool commutes(const Node& node) {
+  switch (node.op) {
+    case Op::Add:
+    case Op::Mul:
+    case Op::Min:
+    case Op::Max:
+    case Op::And:
+    case Op::Or:
+    case Op::Xor:
+    case Op::Eq:
+    case Op::AddOverflows:
+    case Op::MulOverflows: return true;
+    default: return false;
+  }
+}
+
+class Simplifier {
+ public:
+  Simplifier(const Unit& unit, Stores stores)
+      : unit_(unit), stores_(stores), algebra_(unit.function, facts_, [this](Op op, Ty type, std::vector<Node*> args) {
+          return make(op, type, std::move(args));
+        }) {}
+
+  /// What is learnt inside it is forgotten afterwards.
+  void scoped(Region& region, const Node* condition = nullptr, bool holds = true) {
+    const size_t mark = facts_.mark();
+    if (condition != nullptr) facts_.assume(condition, holds);
+    const Region old = std::exchange(region, {});
+    Region* outer = std::exchange(out_, &region);
+    inline_region(old);
+    out_ = outer;
+    facts_.forget_since(mark);
+  }
+
+  /// A variable holds nothing but what is put in it.
+  void narrow_variables() {
+    for (const auto& [variable, held] : held_) {
+      if (!variable->range.meet(held).is_empty()) variable->range = variable->range.meet(held);
+    }
+  }
+
+ private:
+  struct RowStamp {
+    int64_t erasures;
+    int64_t moves;
+  };
+
+  void inline_region(const Region& nodes) {
+    for (Node* node : nodes) {
+      if (ir::ends(*out_)) break;
+      visit(node);
+    }
+  }
+
+  Node* resolve(Node* node) {
+    for (auto next = replaced_.find(node); next != replaced_.end(); next = replaced_.find(node)) node = next->second;
+    const ir::Range range = facts_.range(node);
+    return range.is_point() && node->type != Ty::F32 ? unit_.function.constant(node->type, range.low) : node;
+  }
+
+  Node* make(Op op, Ty type, std::vector<Node*> args, ir::Slot slot = {}, Node* target = nullptr) {
+    Node* node = unit_.function.make(op, type, std::move(args));
+    node->span = span_;
+    node->slot = slot;
+    node->target = target;
+    visit(node);
+    return resolve(node);
+  }
+
+  void visit(Node* node) {
+    span_ = node->span;
+    for (Node*& arg : node->args) arg = resolve(arg);
+    if (node->op == Op::If) return branch(node);
+    if (node->op == Op::Block) return block(node);
+    if (node->op == Op::Atomic) return atomic(node);
+    if (ir::has_trait(node->op, ir::kLoop)) return loop(node);
+    if (node->op == Op::Call || !ir::has_trait(node->op, ir::kPure | ir::kReads)) return effect(node);
+    Node* value = value_of(node);
+    if (value == node) return;
+    if (!value->is_const() && value->name.empty()) value->name = node->name;
+    replaced_[node] = value;
+  }
+
+  Facts::Key key_of(const Node& node) const {
+    Facts::Key key{node.op, node.type, node.args, node.slot, node.symbol};
+    if (node.op == Op::Get) key.slot = slot_of_variable(node.target);
+    if (node.op == Op::TypeOf) key.slot = kAnyTable;
+    if (ir::has_trait(node.op, ir::kReads) && node.op != Op::IdOf) {
+      key.version = facts_.version(key.slot, node.op == Op::Load ? node.args[0] : nullptr);
+    }
+    return key;
+  }
+
+  Node* value_of(Node* node) {
+    if (commutes(*node) && node->args[0]->is_const()) std::swap(node->args[0], node->args[1]);
+    if (Node* same = ir::identity_of(*node)) return same;
+    const ir::Range range = algebra_.range_of(*node);
+    if (range.is_point()) return unit_.function.constant(node->type, range.low);
+    Node* known = ir::has_trait(node->op, ir::kPure) ? algebra_.rewrite(*node) : rewrite_read(*node);
+    if (known == nullptr && node->op != Op::Bound) known = facts_.find(key_of(*node));
+    if (known != nullptr) {
+      facts_.narrow(known, range);
+      return known;
+    }
+    node->range = range;
+    if (node->op == Op::FloorDiv || node->op == Op::FloorMod) {
+      node->number = facts_.range(node->args[0]).low >= 0 && facts_.range(node->args[1]).low > 0 ? ir::kNaturalOperands : 0;
+    }
+    if (node->op == Op::IdOf) row_stamps_[node] = {facts_.erasures(node->slot.id), facts_.moves(node->slot.id)};
+    facts_.add(key_of(*node), node);
+    return out_->emplace_back(node);
+  }
+
+  Node* rewrite_read(const Node& node) {
+    Node* a = node.args.empty() ? nullptr : node.args[0];
+    if (node.op == Op::Load && node.slot.space == Space::Data && a->is_const()) {
+      const std::vector<rel::Word>& words = unit_.module.data[node.slot.id];
+      return a->number < 0 || a->number >= std::ssize(words) ? nullptr : unit_.function.constant(node.type, words[a->number]);
+    }
+    if (node.op == Op::Row && a->op == Op::IdOf && a->slot == node.slot) return row_again(*a);
+    // Until stores are fused, the `IdOf` is kept for the type that it shows.
+    if (node.op == Op::IdOf && a->op == Op::Row && facts_.range(a).low >= 0 && stores_ == Stores::Forward) return a->args[0];
+    const bool is_object = node.op == Op::TypeOf && a->op == Op::IdOf && facts_.range(a).low > 0;
+    if (is_object && row_stamps_.contains(a) && row_stamps_.at(a).erasures == facts_.erasures(a->slot.id)) return unit_.function.constant(Ty::I64, a->slot.id);
+    return nullptr;
+  }
+
+  /// The row of an ID that was read from a row, if that row is still where it was.
+  Node* row_again(const Node& id) {
+    const auto stamp = row_stamps_.find(&id);
+    Node* row = id.args[0];
+    const bool is_pinned = ir::has_trait(row->op, ir::kLoop);
+    if (stamp == row_stamps_.end() || (!is_pinned && stamp->second.moves != facts_.moves(id.slot.id))) return nullptr;
+    if (stamp->second.erasures == facts_.erasures(id.slot.id)) return row;
+    if (facts_.range(row).low < 0) return nullptr;
+    return make(Op::Select, Ty::I64, {make(Op::IsLive, Ty::Bool, {row}, id.slot), row, unit_.function.constant(Ty::I64, -1)});
+  }
+
+  void effect(Node* node) {
+    switch (node->op) {
+      case Op::Var:
+      case Op::Set: assign(*node); break;
+      case Op::Store:
+        if (!store(*node)) return;
+        break;
+      case Op::Check:
+        if (node->args[0]->is_const(1)) return;
+        if (node->args[0]->is_const(0)) {
+          node->op = Op::Fail;
+          node->args.clear();
+        } else {
+          facts_.assume(node->args[0], true);
+        }
+        break;
+      default: facts_.overwrite(unit_.effects.of(*node));
+    }
+    out_->push_back(node);
+  }
+
+  void assign(Node& node) {
+    Node* variable = node.op == Op::Var ? &node : node.target;
+    const ir::Slot slot = slot_of_variable(variable);
+    facts_.overwrite(slot);
+    if (node.args.empty()) return;
+    facts_.add({.op = Op::Get, .type = variable->type, .slot = slot, .version = facts_.version(slot)}, node.args[0]);
+    const ir::Range range = facts_.range(node.args[0]);
+    ir::Range& held = held_.try_emplace(variable, range).first->second;
+    held = held.join(range);
+  }
+
+  /// False if the slot holds that value already.
+  bool store(const Node& node) {
+    Node* value = node.args.back();
+    const auto load_key = [&] {
+      return Facts::Key{Op::Load, value->type, {node.args.begin(), node.args.end() - 1}, node.slot, {},
+                        facts_.version(node.slot, node.args[0])};
+    };
+    Node* held = facts_.find(load_key());
+    if (held != nullptr && resolve(held) == value) return false;
+    facts_.overwrite(node.slot, node.args[0]);
+    if (stores_ == Stores::Forward || !node.slot.is_world()) facts_.add(load_key(), value);
+    return true;
+  }
+
+  void branch(Node* node) {
+    Node*& condition = node->args[0];
+    if (condition->is_const()) return inline_region(condition->number != 0 ? node->body : node->otherwise);
+    if (!ir::ends(node->body) && (node->body.empty() || ir::ends(node->otherwise))) {
+      condition = make(Op::Not, Ty::Bool, {condition});
+      std::swap(node->body, node->otherwise);
+      node->number = 0;
+    }
+    scoped(node->body, condition, true);
+    span_ = node->span;
+    if (ir::ends(node->body)) return early_exit(node);
+    scoped(node->otherwise, condition, false);
+    if (is_selectable(*node)) return select_arms(*node);
+    out_->push_back(node);
+    facts_.overwrite(unit_.effects.of(*node));
+  }
+
+  /// What is known in the other arm holds from here on.
+  void early_exit(Node* node) {
+    const Region rest = std::exchange(node->otherwise, {});
+    if (Node* first = node->body.front(); first->op == Op::Fail) {
+      first->op = Op::Check;
+      first->args = {make(Op::Not, Ty::Bool, {node->args[0]})};
+      visit(first);
+    } else {
+      out_->push_back(node);
+    }
+    facts_.assume(node->args[0], false);
+    inline_region(rest);
+  }
+
+  bool is_cheap_and_safe(const Node& node) const {
+    switch (node.op) {
+      case Op::Var:
+      case Op::Get:
+      case Op::Set: return true;
+      case Op::Load: return node.args[0]->is_const() && (ir::row_of(node) == nullptr || facts_.range(ir::row_of(node)).low >= 0);
+      case Op::FloorDiv:
+      case Op::FloorMod:
+      case Op::Helper: return false;
+      default: return ir::has_trait(node.op, ir::kPure);
+    }
+  }
+
+  bool is_selectable(const Node& node) const {
+    const auto all_cheap = [&](const Region& arm) {
+      return std::all_of(arm.begin(), arm.end(), [&](const Node* inner) {
+        // The range of a row that is found inside the arm may rest on the condition.
+        const Node* row = inner->op == Op::Load ? ir::row_of(*inner) : nullptr;
+        return is_cheap_and_safe(*inner) && std::find(arm.begin(), arm.end(), row) == arm.end();
+      });
+    };
+    return node.body.size() + node.otherwise.size() <= kLargestSelectedBranch && all_cheap(node.body) && all_cheap(node.otherwise);
+  }
+
+  /// The arms are visited again out here, since their ranges no longer hold.
+  void select_arms(const Node& node) {
+    struct Choice {
+      Node* variable = nullptr;
+      Node* values[2] = {nullptr, nullptr};
+    };
+    std::map<int32_t, Choice> choices;
+    for (const int arm : {0, 1}) {
+      for (Node* inner : arm == 0 ? node.body : node.otherwise) {
+        if (inner->op != Op::Set) {
+          visit(inner);
+          continue;
+        }
+        choices[inner->target->id].variable = inner->target;
+        choices[inner->target->id].values[arm] = inner->args[0];
+      }
+    }
+    span_ = node.span;
+    for (auto& [id, choice] : choices) {
+      for (Node*& value : choice.values) {
+        if (value == nullptr) value = make(Op::Get, choice.variable->type, {}, {}, choice.variable);
+      }
+      Node* chosen = make(Op::Select, choice.variable->type, {node.args[0], choice.values[0], choice.values[1]});
+      make(Op::Set, Ty::Void, {chosen}, {}, choice.variable);
+    }
+  }
+
+  void block(Node* node) {
+    remove_early_exits(*node);
+    const auto first_exit = std::find_if(node->body.begin(), node->body.end(), [&](Node* inner) { return ir::uses({inner}, node); });
+    const Region before(node->body.begin(), first_exit);
+    node->body.erase(node->body.begin(), first_exit);
+    inline_region(before);
+    if (node->body.empty() || ir::ends(*out_)) return;
+    scoped(node->body);
+    if (!ir::uses(node->body, node)) return inline_region(node->body);
+    out_->push_back(node);
+    facts_.overwrite(unit_.effects.of(*node));
+  }
+
+  void atomic(Node* node) {
+    scoped(node->body);
+    if (node->scope != ir::Scope::Commit && node->scope != ir::Scope::Dry && dissolve(node)) return;
+    out_->push_back(node);
+    facts_.overwrite(unit_.effects.of(*node));
+  }
+
+  /// An atomic is not needed if it has nothing to catch, or nothing to undo.
+  bool dissolve(Node* node) {
+    const Effects inner = unit_.effects.of(node->body);
+    const bool catches = node->scope == ir::Scope::Fault ? inner.may_fault : inner.may_refuse;
+    if (inner.writes_world() && (catches || node->scope == ir::Scope::Can)) return false;
+    if (!catches) {
+      replaced_[node] = unit_.function.constant(Ty::Bool, 1);
+      inline_region(node->body);
+      return true;
+    }
+    bool calls_refuser = false;
+    ir::each_node(node->body, [&](const Node* call) { calls_refuser |= call->op == Op::Call && unit_.effects.of(*call).may_refuse; });
+    if (node->scope == ir::Scope::Fault || calls_refuser) return false;
+    if (node->scope == ir::Scope::Can) unit_.remark(RemarkKind::GuardsOnly, node->span, "`can` is reduced to its guards");
+    inline_region(guards_as_branches(unit_.function, *node, replaced_[node]));
+    return true;
+  }
+
+  void loop(Node* node) {
+    if (node->op == Op::For && facts_.range(node->args[0]).low >= facts_.range(node->args[1]).high) return;
+    node->range = algebra_.range_of(*node);
+    const size_t mark = facts_.mark();
+    facts_.overwrite(unit_.effects.of(*node));
+    scoped(node->body);
+    scoped(node->otherwise);
+    const int64_t turns = turns_to_unroll(unit_.function, *node);
+    if (turns < 0) {
+      out_->push_back(node);
+      return;
+    }
+    facts_.forget_since(mark);
+    if (turns > 1) unit_.remark(RemarkKind::Unrolled, node->span, concat("a loop is written out ", turns, " times"));
+    for (int64_t turn = 0; turn < turns; ++turn) {
+      ir::Renaming renaming;
+      renaming.add(node, unit_.function.constant(Ty::I64, node->args[0]->number + turn));
+      inline_region(ir::clone(unit_.function, node->body, renaming));
+    }
+  }
+
+  const Unit& unit_;
+  Stores stores_;
+  Facts facts_;
+  Algebra algebra_;
+  Region* out_ = nullptr;
+  Span span_;
+  std::unordered_map<const Node*, Node*> replaced_;
+  std::unordered_map<const Node*, RowStamp> row_stamps_;
+  std::unordered_map<Node*, ir::Range> held_;
+};
+
+}  // namespace
+
+void simplify(const Unit& unit, Stores stores) {
+  Simplifier simplifier(unit, stores);
+  simplifier.scoped(unit.function.body);
+  simplifier.narrow_variables();
+}
+
+void simplify_copy(const Unit& unit, Region& region) { Simplifier(unit, Stores::Forward).scoped(region); }
+
+}  // namespace relc::optimise

@@ -1,0 +1,60 @@
+#include <algorithm>
+#include <map>
+
+#include "compiler/ir/walk.h"
+#include "compiler/optimise/passes.h"
+
+namespace relc::optimise {
+namespace {
+
+constexpr int64_t kLargestSplitArray = 64;
+
+struct ArrayUses {
+  std::vector<Node*> accesses;
+  std::vector<Region*> around;  ///< The regions that hold all of them, outermost first.
+  bool splits = true;
+};
+
+void collect(Region& region, std::vector<Region*>& path, std::map<int32_t, ArrayUses>& arrays) {
+  path.push_back(&region);
+  for (Node* node : region) {
+    collect(node->body, path, arrays);
+    collect(node->otherwise, path, arrays);
+    if (node->slot.space != Space::Local) continue;
+    ArrayUses& uses = arrays[node->slot.id];
+    if (uses.accesses.empty()) uses.around = path;
+    uses.around.erase(std::mismatch(uses.around.begin(), uses.around.end(), path.begin(), path.end()).first, uses.around.end());
+    uses.accesses.push_back(node);
+    uses.splits &= (node->op == Op::Load || node->op == Op::Store) && node->args[0]->is_const();
+  }
+  path.pop_back();
+}
+
+}  // namespace
+
+/// An array is filled where it is made, so its variables can live in the innermost region that holds all its uses.
+void split_arrays(const Unit& unit) {
+  std::map<int32_t, ArrayUses> arrays;
+  std::vector<Region*> path;
+  collect(unit.function.body, path, arrays);
+  std::map<Region*, Region> declarations;
+  for (const auto& [array, uses] : arrays) {
+    if (!uses.splits || unit.function.arrays[array] > kLargestSplitArray) continue;
+    std::map<int64_t, Node*> variables;
+    for (Node* access : uses.accesses) {
+      const bool loads = access->op == Op::Load;
+      Node*& variable = variables[access->args[0]->number];
+      if (variable == nullptr) {
+        variable = unit.function.make(Op::Var, loads ? access->type : access->args.back()->type);
+        declarations[uses.around.back()].push_back(variable);
+      }
+      access->op = loads ? Op::Get : Op::Set;
+      access->args.erase(access->args.begin());
+      access->slot = {};
+      access->target = variable;
+    }
+  }
+  for (const auto& [region, variables] : declarations) region->insert(region->begin(), variables.begin(), variables.end());
+}
+
+}  // namespace relc::optimise

@@ -1,0 +1,187 @@
+#include "compiler/optimise/store_run.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "compiler/optimise/aliasing.h"
+#include "compiler/optimise/describe.h"
+
+namespace relc::optimise {
+
+using matrix::Affine;
+using matrix::Entry;
+
+namespace {
+
+/// Searching the column is linear, so a long run is cut into pieces.
+constexpr size_t kLongestColumn = 96;
+constexpr int kMostOperationsInRow = 64;
+/// A denser row of the product costs more to evaluate than the steps, whose values the guards need anyway.
+constexpr size_t kMostTermsToEvaluate = 3;
+
+bool is_slot(const Node& place) { return place.op != Op::Const; }
+
+}  // namespace
+
+bool StoreRun::involves(ir::Slot slot) const {
+  return std::any_of(column_.begin(), column_.end(), [&](const ColumnEntry& entry) { return entry.place.slot == slot; });
+}
+
+bool StoreRun::is_full() const { return column_.size() > kLongestColumn; }
+
+Entry StoreRun::slot_entry(const Node& place) {
+  const auto known = std::find_if(column_.begin(), column_.end(), [&](const ColumnEntry& entry) {
+    return is_slot(entry.place) && alias(unit_, entry.place, place) == Alias::Always;
+  });
+  if (known != column_.end()) return static_cast<Entry>(known - column_.begin());
+  column_.push_back({.place = place});
+  return static_cast<Entry>(column_.size()) - 1;
+}
+
+Entry StoreRun::value_entry(Node* value) {
+  const auto known = std::find_if(column_.begin(), column_.end(),
+                                  [&](const ColumnEntry& entry) { return !is_slot(entry.place) && entry.value == value; });
+  if (known != column_.end()) return static_cast<Entry>(known - column_.begin());
+  column_.push_back({.value = value});
+  return static_cast<Entry>(column_.size()) - 1;
+}
+
+void StoreRun::note_load(Node* load, const Node& place, bool is_exact) {
+  // A slot that a store to another may have changed is a formula of both, and so not an entry of its own.
+  if (!is_exact) return;
+  const Entry entry = slot_entry(place);
+  if (step_is_open_ && steps_.back().map.rows().contains(entry)) close_step();
+  if (column_[entry].writes == 0 && column_[entry].value == nullptr) column_[entry].value = load;
+  readings_[load] = {entry, column_[entry].writes, product_.row(entry)};
+}
+
+Affine StoreRun::row_for(Node* value, int& budget) {
+  const bool is_whole = value->type == Ty::I64;
+  if (value->is_const() && is_whole) return Affine::of_constant(value->number);
+  if (const auto reading = readings_.find(value); reading != readings_.end()) {
+    if (column_[reading->second.entry].writes == reading->second.writes) return Affine::of_entry(reading->second.entry);
+    // The slot has changed since, so what was read is an entry by itself.
+    const Entry copy = value_entry(value);
+    product_.set_row(copy, reading->second.value);
+    return Affine::of_entry(copy);
+  }
+  const bool is_sum = value->op == Op::Add || value->op == Op::Sub;
+  if (!is_whole || --budget < 0 || !(is_sum || (value->op == Op::Mul && value->args[1]->is_const()))) {
+    return Affine::of_entry(value_entry(value));
+  }
+  Affine row;
+  row.add(row_for(value->args[0], budget), is_sum ? 1 : value->args[1]->number);
+  if (is_sum) row.add(row_for(value->args[1], budget), value->op == Op::Add ? 1 : -1);
+  return row;
+}
+
+void StoreRun::add_store(Node* store) {
+  const Entry entry = slot_entry(*store);
+  if (step_is_open_ && (steps_.back().number != store->number || steps_.back().map.rows().contains(entry))) close_step();
+  if (!std::exchange(step_is_open_, true)) steps_.push_back({.span = store->span, .number = store->number});
+  int budget = kMostOperationsInRow;
+  steps_.back().map.set_row(entry, row_for(store->args.back(), budget));
+  std::erase_if(pending_, [&](const Node* older) { return alias(unit_, *older, *store) == Alias::Always; });
+  pending_.push_back(store);
+}
+
+void StoreRun::note_erasure(const Node& erase) {
+  if (steps_.empty() || steps_.back().span != erase.span) {
+    close_step();
+    steps_.push_back({.span = erase.span});
+  }
+  const Entry entry = value_entry(erase.args[0]);
+  column_[entry].is_erased = true;
+  steps_.back().erased.push_back(entry);
+}
+
+void StoreRun::close_step() {
+  if (!std::exchange(step_is_open_, false)) return;
+  const matrix::AffineMap& step = steps_.back().map;
+  product_.then(step);
+  for (const auto& [entry, row] : step.rows()) {
+    ++column_[entry].writes;
+    column_[entry].is_rewritten = product_.row(entry) != row;
+  }
+}
+
+Node* StoreRun::evaluate(ir::Builder& ir, const Affine& row) {
+  Node* sum = ir.integer(0);
+  for (const auto [entry, coefficient] : row.terms()) {
+    Node* value = column_[entry].value;
+    sum = coefficient == -1 ? ir.binary(Op::Sub, sum, value) : ir.binary(Op::Add, sum, ir.binary(Op::Mul, value, coefficient));
+  }
+  return ir.binary(Op::Add, sum, row.constant());
+}
+
+void StoreRun::flush(ir::Builder& ir) {
+  close_step();
+  if (unit_.report != nullptr && !steps_.empty()) report();
+  for (Node* store : pending_) {
+    const Entry entry = slot_entry(*store);
+    const Affine row = product_.row(entry);
+    const auto overlaps = [&](const Node* other) { return alias(unit_, *other, *store) == Alias::Maybe; };
+    if (row == Affine::of_entry(entry) && std::none_of(pending_.begin(), pending_.end(), overlaps)) continue;
+    Node*& value = store->args.back();
+    ir.set_span(store->span);
+    if (value->type == Ty::I64 && column_[entry].is_rewritten && row.terms().size() <= kMostTermsToEvaluate) {
+      value = evaluate(ir, row);
+    }
+    ir.append(store);
+  }
+  column_.clear();
+  readings_.clear();
+  steps_.clear();
+  product_ = {};
+  pending_.clear();
+}
+
+void StoreRun::report() const {
+  std::vector<bool> is_used(column_.size());
+  for (const Step& step : steps_) {
+    for (const Entry entry : step.erased) is_used[entry] = true;
+    for (const auto& [entry, row] : step.map.rows()) {
+      is_used[entry] = true;
+      for (const auto& term : row.terms()) is_used[term.first] = true;
+    }
+  }
+  for (const auto& changed : product_.rows()) {
+    for (const auto& term : changed.second.terms()) is_used[term.first] = true;
+  }
+  // Slots and objects come first, in the order of their first change, and other values follow.
+  Product shown;
+  std::map<Entry, int32_t> position;
+  const auto show = [&](Entry index) {
+    const ColumnEntry& entry = column_[index];
+    if (!is_used[index] || !position.emplace(index, shown.entries.size()).second) return;
+    const Program& program = unit_.plan.program();
+    shown.entries.push_back(is_slot(entry.place) ? describe_place(entry.place, program) : describe(*entry.value, program));
+  };
+  for (const Step& step : steps_) {
+    for (const auto& row : step.map.rows()) show(row.first);
+    for (const Entry entry : step.erased) show(entry);
+  }
+  shown.slots = static_cast<int32_t>(shown.entries.size());
+  for (Entry entry = 0; entry < std::ssize(column_); ++entry) show(entry);
+  shown.entries.emplace_back("1");
+
+  const auto shown_row = [&](Entry entry, const Affine& row) {
+    ShownMatrix::Row result{position.at(entry), std::vector<int64_t>(shown.entries.size())};
+    for (const auto [column, coefficient] : row.terms()) result.coefficients[position.at(column)] = coefficient;
+    result.coefficients.back() = row.constant();
+    return result;
+  };
+  for (const Step& step : steps_) {
+    ShownMatrix& matrix = shown.steps.emplace_back();
+    matrix.span = step.span;
+    for (const auto& [entry, row] : step.map.rows()) matrix.rows.push_back(shown_row(entry, row));
+    for (const Entry entry : step.erased) matrix.rows.push_back({position.at(entry), {}});
+  }
+  for (const auto [entry, place] : position) {
+    if (place >= shown.slots) continue;
+    shown.product.rows.push_back(column_[entry].is_erased ? ShownMatrix::Row{place, {}} : shown_row(entry, product_.row(entry)));
+  }
+  unit_.report->products.push_back(std::move(shown));
+}
+
+}  // namespace relc::optimise
