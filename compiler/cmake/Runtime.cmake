@@ -28,8 +28,11 @@ function(relc_can_target result architecture triple)
   endif()
 endfunction()
 
-# relc_add_runtime(ARCHITECTURE TRIPLE FLAG...) embeds ARCHITECTURE_bitcode and ARCHITECTURE_object.
-function(relc_add_runtime architecture triple)
+# relc_add_runtime(ARCHITECTURE TRIPLE HOT_LEVEL COLD_LEVEL FLAG...)
+#
+# Embeds ARCHITECTURE_bitcode and ARCHITECTURE_object. Text, saves and the console are most of a built game's size and
+# little of its time, so they have their own optimisation level.
+function(relc_add_runtime architecture triple hot_level cold_level)
   set(directory ${CMAKE_CURRENT_BINARY_DIR}/${architecture})
   file(MAKE_DIRECTORY ${directory})
   relc_can_target(available ${architecture} ${triple})
@@ -45,9 +48,14 @@ function(relc_add_runtime architecture triple)
   foreach(folder IN LISTS RELC_RUNTIME_FOLDERS)
     set(part ${directory}/${folder}.bc)
     set(unit ${CMAKE_CURRENT_BINARY_DIR}/${folder}.unit.cpp)
+    set(level ${hot_level})
+    if(folder MATCHES "text|save|console")
+      set(level ${cold_level})
+    endif()
     add_custom_command(
       OUTPUT ${part}
-      COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${RELC_CLANG} --target=${triple} ${ARGN} -std=c++17 -DREL_BITCODE -DNDEBUG
+      COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${RELC_CLANG} --target=${triple} ${level} ${ARGN}
+              -std=c++17 -DREL_BITCODE -DNDEBUG
               -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-math-errno -ffp-contract=off -fvisibility=hidden
               -I${PROJECT_SOURCE_DIR} -MD -MF ${part}.d -emit-llvm -c ${unit} -o ${part}
       DEPENDS ${unit}

@@ -116,11 +116,14 @@ Arguments linker_flags(LinkKind kind, const std::string& name) {
     case LinkKind::SharedLibrary: return {"-shared", "-Wl,--gc-sections", "-Xlinker", "-soname=" + name};
     case LinkKind::WasmModule: break;
   }
+  Arguments flags = {"--no-entry",    "--export-dynamic", "--export=calloc",
+                     "--export=free", "--strip-all",      "--compress-relocations"};
+  // Without this the module is a command, whose every export ends by flushing standard output.
+  flags.emplace_back("--export=__wasm_call_ctors");
   // With the stack first, running off its end traps instead of overwriting data.
-  return {kWasmLibraries[0].path, kWasmLibraries[1].path, "--no-entry",
-          "--export-dynamic",     "--export=calloc",      "--export=free",
-          "--strip-all",          "--stack-first",        "-z",
-          "stack-size=1048576"};
+  flags.insert(flags.end(), {"--stack-first", "-z", "stack-size=1048576"});
+  for (const WasmLibrary& library : kWasmLibraries) flags.emplace_back(library.path);
+  return flags;
 }
 
 }  // namespace
