@@ -231,8 +231,8 @@ Node* Generator::power(TypeKind kind, Node* base, Node* exponent, Span at) {
   return checked_helper("rel_int_pow_overflows", "rel_int_pow", base, exponent, at);
 }
 
-/// One step of SplitMix64, scaled to an index below `count`. That is unsigned, and 0 stands for 2^64.
-Node* Generator::draw(Node* count) {
+/// One step of SplitMix64, scaled to an index below `count`. That is unsigned, and if `may_be_all`, 0 stands for 2^64.
+Node* Generator::draw(Node* count, bool may_be_all) {
   const ir::Slot random{Space::Random};
   Node* state = ir_.binary(Op::Add, ir_.load(Ty::I64, random, ir_.integer(0), nullptr), kGoldenGamma);
   ir_.store(random, ir_.integer(0), nullptr, state)->number = ++steps_;
@@ -244,7 +244,7 @@ Node* Generator::draw(Node* count) {
   const bool is_small = count->range.within(kNatural);
   const ir::Range indexes = is_small ? ir::Range{0, std::max<int64_t>(count->range.high - 1, 0)} : ir::Range{};
   Node* index = ir_.helper("rel_mul_high", Ty::I64, {next, count}, indexes);
-  return is_small ? index : ir_.select(ir_.not_zero(count), index, next);
+  return may_be_all ? ir_.select(ir_.not_zero(count), index, next) : index;
 }
 
 }  // namespace relc::generate

@@ -122,7 +122,7 @@ class Generator {
   Node* round_to_int(Operator op, TypeKind kind, Node* value, Span at);
   Node* root(TypeKind kind, Node* value, Span at);
   Node* power(TypeKind kind, Node* base, Node* exponent, Span at);
-  Node* draw(Node* count);
+  Node* draw(Node* count, bool may_be_all = false);
 
   // objects.cpp
   Node* row_of(int32_t table, Node* id) { return ir_.emit(Op::Row, Ty::I64, {Space::Table, table}, {id}); }
