@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compiler/interp/interpreter.h"
+#include "compiler/prove/prove.h"
 #include "compiler/sema/check.h"
 
 namespace relc {
@@ -14,6 +15,7 @@ Compilation compile_file(const std::string& path, const FrontOptions& options) {
   result.sources = module.sources;
   auto program = std::make_shared<Program>();
   check(module, evaluate_constant, *program, result.diagnostics);
+  if (options.prove && !result.diagnostics.has_errors()) prove_conservations(*program, result.diagnostics);
   if (!result.diagnostics.has_errors()) result.program = std::move(program);
   result.diagnostics.sort();
   return result;

@@ -6,7 +6,10 @@
 
 namespace relc {
 
+/// Whether linear algebra was enough, or Z3 had to start.
+enum class ProofEffort : uint8_t { Algebra, Solver };
+
 /// Reports an error for each transaction that is not proved to keep a quantity. `program` must have no errors.
-void prove_conservations(const Program& program, Diagnostics& diagnostics);
+ProofEffort prove_conservations(const Program& program, Diagnostics& diagnostics);
 
 }  // namespace relc

@@ -1,0 +1,174 @@
+// Plays scenarios on the interpreter until one changes the quantity, and then shrinks it.
+#include "compiler/prove/counterexample.h"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "runtime/engine/world.h"
+
+namespace relc::prove {
+namespace {
+
+constexpr int64_t kStepsPerPlay = 50'000;
+constexpr int32_t kPlaysToFind = 400;
+constexpr int32_t kPlaysToShrink = 600;
+constexpr int64_t kMostSearchedWords = 20'000;
+
+bool build_world(rel::Engine& world, const Scenario& scenario) {
+  world.set_counters(scenario.objects.empty() ? 1 : scenario.objects.rbegin()->first + 1, scenario.seed);
+  for (size_t i = 0; i < scenario.globals.size(); ++i)
+    world.write_global(static_cast<int32_t>(i), scenario.globals[i].data());
+  return std::all_of(scenario.objects.begin(), scenario.objects.end(), [&](const auto& entry) {
+    return world.add_object(entry.second.type, entry.first, flattened(entry.second.fields).data());
+  });
+}
+
+struct WordPlace {
+  Word* word = nullptr;
+  const Type* type = nullptr;
+};
+
+std::vector<WordPlace> words_of(const Program& program, Scenario& scenario) {
+  std::vector<WordPlace> places;
+  for_each_word(program, scenario, [&](Word& word, const Type& type) { places.push_back({&word, &type}); });
+  return places;
+}
+
+}  // namespace
+
+bool is_searchable(const Program& program, int32_t function) {
+  int64_t words = 0;
+  for (const Global& global : program.globals) words += global.type->words;
+  for (const Local& local : program.functions[function].locals) words += local.type->words;
+  for (const ObjectType& type : program.object_types) {
+    for (const Field& field : type.fields) words += field.type->words;
+  }
+  return words <= kMostSearchedWords;
+}
+
+CounterexampleSearch::CounterexampleSearch(const Program& program)
+    : program_(program), interpreter_(program, {.steps = kStepsPerPlay}) {
+  std::set<Word> numbers = {-1, 7, 100};
+  for (const Expr& expr : program.expressions) {
+    const bool is_number = expr.kind == ExprKind::Literal && expr.type != nullptr && expr.type->is(TypeKind::Int);
+    if (is_number && expr.word > 0 && expr.word < INT32_MAX) numbers.insert({expr.word, expr.word + 1});
+  }
+  numbers_.assign(numbers.begin(), numbers.end());
+}
+
+std::optional<Counterexample> CounterexampleSearch::find(int32_t formula, Scenario hint) {
+  formula_ = formula;
+  random_state_ = 0;
+  Counterexample example{hint};
+  for (plays_left_ = kPlaysToFind; plays_left_ > 0; example.scenario = variation(hint)) {
+    example.change = change_in(example.scenario);
+    if (example.change == 0) continue;
+    shrink(example);
+    return example;
+  }
+  return std::nullopt;
+}
+
+Word CounterexampleSearch::change_in(Scenario& scenario) {
+  --plays_left_;
+  repair(program_, scenario);
+  const rel::OwnedEngine world(interpreter_.make_blank());
+  if (!world || !build_world(*world, scenario)) return 0;
+  const auto is_ok = [&](int32_t function, const Word* arguments, Word* result) {
+    return world->call(function, rel::CallMode::Commit, arguments, result) == rel::Status::Ok;
+  };
+  Word before = 0;
+  Word after = 0;
+  Word change = 0;
+  std::vector<Word> result(program_.functions[scenario.function].result->words);
+  const bool is_played = is_ok(formula_, nullptr, &before) &&
+                         is_ok(scenario.function, flattened(scenario.arguments).data(), result.data()) &&
+                         is_ok(formula_, nullptr, &after);
+  return is_played && !__builtin_sub_overflow(after, before, &change) ? change : 0;
+}
+
+size_t CounterexampleSearch::random_below(size_t count) {
+  random_state_ = random_state_ * 6364136223846793005U + 1442695040888963407U;
+  return (random_state_ >> 33) % count;
+}
+
+Word CounterexampleSearch::random_word(const Scenario& scenario, const Type& type) {
+  if (type.is(TypeKind::Reference)) {
+    std::vector<Word> ids;
+    for (const auto& [id, object] : scenario.objects) {
+      if (may_name(type, object.type)) ids.push_back(id);
+    }
+    return ids.empty() || random_below(16) == 0 ? 0 : ids[random_below(ids.size())];
+  }
+  if (type.is(TypeKind::Bool) || type.is(TypeKind::Enum)) return static_cast<Word>(random_below(type.high + 1));
+  const Word number =
+      random_below(2) == 0 ? static_cast<Word>(random_below(4)) : numbers_[random_below(numbers_.size())];
+  if (type.is(TypeKind::Float)) return rel::word_from_float(static_cast<float>(number));
+  return type.is(TypeKind::Fixed) && random_below(2) == 0 ? number * rel::kFixedOne : number;
+}
+
+Scenario CounterexampleSearch::variation(const Scenario& hint) {
+  const bool is_near = random_below(2) == 0;
+  Scenario scenario = is_near ? hint : blank_scenario(program_, hint.function);
+  scenario.seed = random_below(1000);
+  const auto randomise = [&](Word& word, const Type& type) { word = random_word(scenario, type); };
+  const size_t types = program_.object_types.size();
+  for (size_t count = std::min<size_t>(40, random_below((is_near ? 1 : 4) * types + 2)); count > 0 && types > 0;
+       --count) {
+    Scenario::Object object = blank_object(program_, static_cast<int32_t>(random_below(types)));
+    for (size_t i = 0; i < object.fields.size(); ++i) {
+      for (Word& word : object.fields[i]) randomise(word, *program_.object_types[object.type].fields[i].type->scalar());
+    }
+    scenario.objects[scenario.objects.empty() ? 1 : scenario.objects.rbegin()->first + 1] = std::move(object);
+  }
+  for_each_word(program_, scenario, [&](Word& word, const Type& type) {
+    const bool is_reference = type.is(TypeKind::Reference);
+    if (is_near ? random_below(is_reference ? 12 : 4) == 0 : !is_reference || word == 0) randomise(word, type);
+  });
+  return scenario;
+}
+
+bool CounterexampleSearch::adopt(Counterexample& example, Scenario smaller) {
+  const Word change = plays_left_ > 0 ? change_in(smaller) : 0;
+  if (change != 0) example = {std::move(smaller), change};
+  return change != 0;
+}
+
+void CounterexampleSearch::shrink(Counterexample& example) {
+  plays_left_ = kPlaysToShrink;
+  // One value can hold another up, as a balance does a price, so there is more than one pass.
+  for (int pass = 0; pass < 3; ++pass) {
+    for (const auto& [id, object] : std::map(example.scenario.objects)) {
+      Scenario smaller = example.scenario;
+      if (smaller.objects.erase(id) > 0) adopt(example, std::move(smaller));
+    }
+    Scenario renumbered = example.scenario;
+    renumber(program_, renumbered);
+    adopt(example, std::move(renumbered));
+    const size_t count = words_of(program_, example.scenario).size();
+    for (size_t position = 0; position < count && plays_left_ > 0; ++position) shrink_word(example, position);
+  }
+}
+
+void CounterexampleSearch::shrink_word(Counterexample& example, size_t position) {
+  const std::vector<WordPlace> places = words_of(program_, example.scenario);
+  if (position >= places.size()) return;
+  const Type& type = *places[position].type;
+  Word good = *places[position].word;
+  const auto works = [&](Word word) {
+    Scenario smaller = example.scenario;
+    const std::vector<WordPlace> words = words_of(program_, smaller);
+    if (position >= words.size() || word < type.low || word > type.high) return false;
+    *words[position].word = word;
+    return word == good || adopt(example, std::move(smaller));
+  };
+  if (works(type.zero()) || type.is(TypeKind::Reference) || type.is(TypeKind::Float)) return;
+  if (works(type.is(TypeKind::Fixed) ? rel::kFixedOne : 1)) return;
+  if (good < 0 && good != INT64_MIN && works(-good)) good = -good;
+  for (Word bad = type.zero(), middle = std::midpoint(bad, good); middle != bad; middle = std::midpoint(bad, good)) {
+    (works(middle) ? good : bad) = middle;
+  }
+}
+
+}  // namespace relc::prove

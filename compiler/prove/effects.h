@@ -1,0 +1,43 @@
+// What code may write, and how big it is, from its text alone.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "compiler/prove/world.h"
+
+namespace relc::prove {
+
+struct Effects {
+  CellSet cells;
+  std::set<int32_t> locals;
+  int64_t size = 0;  ///< Its expressions and statements with all calls written out, up to a cap.
+  bool reads_world = false;
+};
+
+/// The type of object that a reference is known to name, before any widening.
+int32_t named_type(const Expr& reference);
+
+class EffectTable {
+ public:
+  EffectTable(const Program& program, const World& world)
+      : program_(program), world_(world), functions_(program.functions.size()) {}
+
+  const Effects& of_function(int32_t function);
+  Effects of_statement(const Stmt& stmt);
+
+ private:
+  Effects of_block(const Block& block);
+  void add_statement(const Stmt& stmt, Effects& effects) const;
+  void add_expression(const Expr& expr, Effects& effects);
+  void add_store(const Expr& place, Effects& effects) const;
+  void add_erasure(int32_t object_type, Effects& effects) const;
+  void add_creation(int32_t object_type, Effects& effects) const;
+
+  const Program& program_;
+  const World& world_;
+  std::vector<std::optional<Effects>> functions_;
+};
+
+}  // namespace relc::prove
