@@ -1,6 +1,7 @@
 #include "compiler/optimise/algebra.h"
 
 #include "compiler/ir/infer_range.h"
+#include "compiler/optimise/aliasing.h"
 
 namespace relc::optimise {
 namespace {
@@ -93,6 +94,9 @@ bool Algebra::is_exact_step(const Node* node) const {
 
 Node* Algebra::equality(Node* a, Node* b) {
   if (a == b) return truth(true);
+  if (a->op == Op::IdOf && b->op == Op::IdOf && facts_.range(a->args[0]).low >= 0 && facts_.range(b->args[0]).low >= 0) {
+    if (a->slot != b->slot || are_different_rows(unit_, *a->args[0], *b->args[0])) return truth(false);
+  }
   if (!b->is_const()) return nullptr;
   if (a->type == Ty::Bool) return b->number != 0 ? a : negation(a);
   if (is_widened_bool(a)) return test(Op::Eq, a->args[0], truth(b->number != 0));

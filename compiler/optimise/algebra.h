@@ -13,8 +13,8 @@ class Algebra {
   /// Makes a node at the present point, and simplifies it in turn.
   using Make = std::function<Node*(Op, Ty, std::vector<Node*>)>;
 
-  Algebra(ir::Function& function, const Facts& facts, Make make)
-      : function_(function), facts_(facts), make_(std::move(make)) {}
+  Algebra(const Unit& unit, const Facts& facts, Make make)
+      : unit_(unit), facts_(facts), make_(std::move(make)) {}
 
   /// The range of a node whose arguments are simplified.
   ir::Range range_of(const Node& node) const;
@@ -22,8 +22,8 @@ class Algebra {
   Node* rewrite(const Node& node);
 
  private:
-  Node* number(int64_t value) { return function_.constant(Ty::I64, value); }
-  Node* truth(bool value) { return function_.constant(Ty::Bool, value ? 1 : 0); }
+  Node* number(int64_t value) { return unit_.function.constant(Ty::I64, value); }
+  Node* truth(bool value) { return unit_.function.constant(Ty::Bool, value ? 1 : 0); }
   Node* test(Op op, Node* a, Node* b) { return make_(op, Ty::Bool, {a, b}); }
   Node* negation(Node* a) { return make_(Op::Not, Ty::Bool, {a}); }
 
@@ -34,7 +34,7 @@ class Algebra {
   Node* choice(Node* condition, Node* a, Node* b);
   bool is_exact_step(const Node* node) const;
 
-  ir::Function& function_;
+  const Unit& unit_;
   const Facts& facts_;
   Make make_;
 };

@@ -25,9 +25,11 @@ bool never_equal(const Node* a, const Node* b) {
   return a->range.meet(b->range).is_empty() || (base_of(a) == base_of(b) && step_of(a) != step_of(b));
 }
 
+}  // namespace
+
 bool are_different_rows(const Unit& unit, const Node& a, const Node& b) {
   const auto is_new = [](const Node& row) { return row.op == Op::Spawn || row.op == Op::Insert; };
-  if (is_new(a) && is_new(b)) return true;
+  if (is_new(a) && is_new(b)) return &a != &b;
   if (a.op != b.op || (a.op != Op::Find && a.op != Op::Row)) return false;
   for (size_t key = 0; key < a.args.size(); ++key) {
     // Both rows exist, so neither reference is `none`.
@@ -37,8 +39,6 @@ bool are_different_rows(const Unit& unit, const Node& a, const Node& b) {
   }
   return false;
 }
-
-}  // namespace
 
 Alias alias(const Unit& unit, const Node& a, const Node& b) {
   if (a.slot != b.slot || never_equal(a.args[0], b.args[0])) return Alias::Never;

@@ -7,6 +7,9 @@ namespace relc::optimise {
 
 enum class Alias : uint8_t { Never, Maybe, Always };
 
+/// For two rows that exist.
+bool are_different_rows(const Unit& unit, const Node& a, const Node& b);
+
 Alias alias(const Unit& unit, const Node& a, const Node& b);
 
 }  // namespace relc::optimise

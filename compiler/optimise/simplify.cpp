@@ -34,7 +34,7 @@ bool commutes(const Node& node) {
 class Simplifier {
  public:
   Simplifier(const Unit& unit, Stores stores)
-      : unit_(unit), stores_(stores), algebra_(unit.function, facts_, [this](Op op, Ty type, std::vector<Node*> args) {
+      : unit_(unit), stores_(stores), algebra_(unit, facts_, [this](Op op, Ty type, std::vector<Node*> args) {
           return make(op, type, std::move(args));
         }) {}
 
