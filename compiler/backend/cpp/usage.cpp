@@ -14,7 +14,7 @@ using ir::Op;
 /// Deeper expressions are harder to read than a few named steps.
 constexpr int kMostNesting = 3;
 
-bool has_effect(const Node& node) { return ir::has_trait(node.op, ir::kWrites | ir::kControl); }
+bool has_effect(const Node& node) { return ir::has_trait(node.op, ir::kWrites | ir::kControl | ir::kEnds); }
 
 bool may_skip_operands(const Node& node) {
   return node.op == Op::Select || (node.type == ir::Ty::Bool && (node.op == Op::And || node.op == Op::Or));

@@ -102,7 +102,7 @@ class FunctionTranslator {
   /// Returns whether control reaches its end.
   bool region(const ir::Region& nodes) {
     for (const Node* node : nodes) {
-      if (ir::has_trait(node->op, ir::kControl)) {
+      if (ir::has_trait(node->op, ir::kControl | ir::kEnds)) {
         control(*node);
         if (ir::has_trait(node->op, ir::kEnds)) return false;
         continue;
