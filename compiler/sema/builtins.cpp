@@ -8,6 +8,19 @@
 #include "compiler/sema/shapes.h"
 
 namespace relc::sema {
+namespace {
+
+bool is_found_without_fault(const Expr& array) {
+  if (array.kind != ExprKind::Element) {
+    return array.kind == ExprKind::Local || array.kind == ExprKind::Global || array.kind == ExprKind::Constant;
+  }
+  const Expr& whole = *array.operands[0];
+  const Expr& index = *array.operands[1];
+  return index.kind == ExprKind::Literal && index.word >= 0 && index.word < whole.type->length &&
+         is_found_without_fault(whole);
+}
+
+}  // namespace
 
 /// With one argument or with `for` clauses, it is its `aggregate`, if it has one. Otherwise it is its `op`.
 struct CodeChecker::Builtin {
@@ -91,10 +104,8 @@ const Expr* CodeChecker::builtin_operation(Operator op, std::string_view word, O
     case Operator::Popcount: return bitwise(op, word, std::move(operands), origin);
     case Operator::Length:
       if (!accepts(word, operands, [](const Type* type) { return type->is_array(); }, "an array")) break;
-      // Naming an array cannot fault, so its length can size another.
-      if (first->kind == ExprKind::Local || first->kind == ExprKind::Global || first->kind == ExprKind::Constant) {
-        return build_.integer(first->type->length, origin);
-      }
+      // Then its length is a constant, and can size another array.
+      if (is_found_without_fault(*first)) return build_.integer(first->type->length, origin);
       return build_.operation(op, types_.integer(), origin, {first});
     case Operator::Chance:
       return build_.operation(op, types_.boolean(), origin, {build_.coerce(first, types_.fixed())});
