@@ -36,5 +36,7 @@ for name, path in {
 }.items():
     config.substitutions.append((name, shlex.quote(str(path))))
 
+config.available_features.add("host-" + site["host"])
+config.available_features.update("target-" + name for name in site["targets"].split(";"))
 if site["sanitize"]:
     config.available_features.add("sanitizers")
