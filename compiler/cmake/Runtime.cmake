@@ -64,15 +64,22 @@ function(relc_add_runtime architecture triple hot_level cold_level)
       VERBATIM)
     list(APPEND parts ${part})
   endforeach()
-  if("-fPIC" IN_LIST ARGN)
-    set(relocation -relocation-model=pic)
+  set(tools ${LLVM_TOOLS_BINARY_DIR})
+  set(passes internalize,globaldce)
+  set(relocation pic)
+  if(architecture STREQUAL "wasm32")
+    set(passes "internalize,default<Oz>,mergefunc")
+    set(relocation static)
   endif()
   add_custom_command(
     OUTPUT ${directory}/runtime.bc ${directory}/runtime.o
-    COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link ${parts} -o ${directory}/runtime.bc
-    COMMAND ${LLVM_TOOLS_BINARY_DIR}/llc -O2 -filetype=obj -function-sections -data-sections ${relocation}
-            ${directory}/runtime.bc -o ${directory}/runtime.o
+    COMMAND ${tools}/llvm-link ${parts} -o runtime.bc
+    COMMAND ${tools}/opt -passes=${passes} -internalize-public-api-list=rel_* -vectorize-loops=false
+            -vectorize-slp=false runtime.bc -o closed.bc
+    COMMAND ${tools}/llc -filetype=obj -function-sections -data-sections -relocation-model=${relocation} closed.bc
+            -o runtime.o
     DEPENDS ${parts}
+    WORKING_DIRECTORY ${directory}
     COMMENT "Linking the runtime for ${architecture}"
     VERBATIM)
   relc_embed(target ${architecture}_bitcode ${directory}/runtime.bc)

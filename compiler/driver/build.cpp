@@ -71,14 +71,14 @@ class GameBuilder {
   Build link(const LoweredGame& game, LinkKind kind) const {
     Build object = compile(game, CodeForm::RulesObject);
     if (!object.error.empty()) return object;
-    FileContents linked =
-        link_game(object.files[0].bytes, *options_.target.platform, kind, concat(options_.name, extension()));
+    FileContents linked = link_game(object.files[0].bytes, *options_.target.platform, kind);
     if (!linked.ok()) return {.error = std::move(linked.error)};
     return {{{extension(), std::move(linked.text), kind != LinkKind::WasmModule}}};
   }
 
   Build wasm_module() {
-    Build build = link({plan_, lowered(), wasm_exports()}, LinkKind::WasmModule);
+    Build build = link({plan_, lowered(), wasm_exports(options_.with_console || options_.emit == Emit::Web)},
+                       LinkKind::WasmModule);
     if (!build.error.empty()) return build;
     const std::string declarations = typescript_declarations(plan_.schema());
     build.files.push_back({".mjs", es_module(plan_.schema(), options_.name + ".wasm")});

@@ -29,7 +29,8 @@ struct BuildOptions {
   Emit emit = Emit::Exe;
   Target target;
   std::string prefix;
-  std::string name;  ///< Of the outputs, without a folder or an extension.
+  std::string name;           ///< Of the outputs, without a folder or an extension.
+  bool with_console = false;  ///< For `Emit::Wasm`.
 };
 
 struct BuiltFile {

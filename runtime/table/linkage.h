@@ -7,7 +7,11 @@
 
 #if defined(__GNUC__) && !defined(REL_PORTABLE)
 #define REL_EXTENSIONS 1
+#ifdef __wasm__  // A download is better small.
+#define REL_ALWAYS_INLINE inline
+#else
 #define REL_ALWAYS_INLINE __attribute__((always_inline)) inline
+#endif
 #define REL_NEVER_INLINE __attribute__((noinline))
 #define REL_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define REL_RESTRICT __restrict

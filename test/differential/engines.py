@@ -62,6 +62,6 @@ ENGINES = {
     "exe": lambda relc: ([[relc, "build", "game.rel", "-o", "game"]], ["./game"]),
     "cpp": emitted_cpp("g++", "-O0"),
     "cpp-O3": emitted_cpp("clang++-19", "-O3", "-march=native"),
-    "wasm": lambda relc: ([[relc, "build", "game.rel", "--emit=wasm", "-o", "game"]],
+    "wasm": lambda relc: ([[relc, "build", "game.rel", "--emit=wasm", "--console", "-o", "game"]],
                           ["node", str(WASM_CONSOLE), "game.mjs"]),
 }

@@ -110,14 +110,14 @@ std::string missing_wasm_library() {
   return "";
 }
 
-Arguments linker_flags(LinkKind kind, const std::string& name) {
+Arguments linker_flags(LinkKind kind) {
   switch (kind) {
     case LinkKind::Executable: return {"-Wl,--gc-sections"};
-    case LinkKind::SharedLibrary: return {"-shared", "-Wl,--gc-sections", "-Xlinker", "-soname=" + name};
+    case LinkKind::SharedLibrary: return {"-shared", "-Wl,--gc-sections"};
     case LinkKind::WasmModule: break;
   }
-  Arguments flags = {"--no-entry",    "--export-dynamic", "--export=calloc",
-                     "--export=free", "--strip-all",      "--compress-relocations"};
+  Arguments flags = {"--no-entry", "--export-dynamic",      "--export=calloc", "--export=free", "--strip-all",
+                     "-O2",        "--compress-relocations"};
   // Without this the module is a command, whose every export ends by flushing standard output.
   flags.emplace_back("--export=__wasm_call_ctors");
   // With the stack first, running off its end traps instead of overwriting data.
@@ -128,7 +128,7 @@ Arguments linker_flags(LinkKind kind, const std::string& name) {
 
 }  // namespace
 
-FileContents link_game(std::string_view object, const Platform& platform, LinkKind kind, const std::string& name) {
+FileContents link_game(std::string_view object, const Platform& platform, LinkKind kind) {
   if (kind == LinkKind::WasmModule) {
     if (std::string error = missing_wasm_library(); !error.empty()) return {.error = std::move(error)};
   }
@@ -138,7 +138,7 @@ FileContents link_game(std::string_view object, const Platform& platform, LinkKi
   Arguments command = linker.command;
   command.insert(command.end(),
                  {"-o", output, folder.add("rules.o", object), folder.add("runtime.o", platform.object)});
-  for (std::string& flag : linker_flags(kind, name)) command.push_back(std::move(flag));
+  for (std::string& flag : linker_flags(kind)) command.push_back(std::move(flag));
   if (!folder.error().empty()) return {.error = folder.error()};
 
   const std::string log = folder.path_for("log");

@@ -12,7 +12,7 @@ namespace relc {
 
 enum class LinkKind : uint8_t { Executable, SharedLibrary, WasmModule };
 
-/// Gives the linked file's bytes, or why there are none. `name` is a shared library's file name.
-FileContents link_game(std::string_view object, const Platform& platform, LinkKind kind, const std::string& name);
+/// Gives the linked file's bytes, or why there are none.
+FileContents link_game(std::string_view object, const Platform& platform, LinkKind kind);
 
 }  // namespace relc

@@ -33,7 +33,12 @@ std::string hexadecimal(uint64_t bits) {
 
 }  // namespace
 
-std::vector<Export> wasm_exports() { return generic_exports("game"); }
+std::vector<Export> wasm_exports(bool with_console) {
+  std::vector<Export> exports = generic_exports("game");
+  std::erase_if(exports,
+                [&](const Export& function) { return !with_console && function.name == "game_world_console"; });
+  return exports;
+}
 
 std::string es_module(const rel::Schema& schema, std::string_view wasm_name) {
   std::string text = "// Made by relc. The .d.ts file beside this one documents it.\n\n";

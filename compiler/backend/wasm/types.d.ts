@@ -115,7 +115,7 @@ export interface AnyWorld {
   play(move: Move): Outcome;
   /** What the last transaction, or else the initialisers, emitted and printed. */
   output(): Output[];
-  /** Answers one line of the console. */
+  /** Answers one line of the console, if the game was built with `--console`. */
   console(line: string): { status: "ok" | "refused" | "fault"; text: string };
 
   count(type: string): number;

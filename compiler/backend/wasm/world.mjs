@@ -185,6 +185,7 @@ class World {
 
   /** @param {string} line */
   console(line) {
+    if (!this.#wasm.api.game_world_console) throw new TypeError("build the game with --console to use its console");
     return this.#wasm.withCopy(new TextEncoder().encode(line), (address) =>
       this.#wasm.withBytes(4, (out) => {
         const status = STATUSES[this.#api("console", address, out)];

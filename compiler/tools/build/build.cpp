@@ -21,6 +21,7 @@ struct BuildArguments {
   std::string target;
   std::string prefix;
   std::string depfile;
+  bool console = false;
 };
 
 ExitStatus fail(ExitStatus status, std::string_view message) {
@@ -77,7 +78,10 @@ ExitStatus build(const BuildArguments& arguments) {
   const EmitKind& kind = *std::find_if(emit_kinds().begin(), emit_kinds().end(),
                                        [&](const EmitKind& known) { return known.name == arguments.emit; });
   const std::string stem = output_stem(arguments, kind);
-  BuildOptions options = {.emit = kind.emit, .prefix = arguments.prefix, .name = std::string(file_name(stem))};
+  BuildOptions options = {.emit = kind.emit,
+                          .prefix = arguments.prefix,
+                          .name = std::string(file_name(stem)),
+                          .with_console = arguments.console};
   if (const std::string wrong = choose_target(arguments, kind, options.target); !wrong.empty()) {
     return fail(ExitStatus::Usage, wrong);
   }
@@ -136,6 +140,7 @@ Command build_command() {
             .help = "What the C names start with; by default the source's stem",
             .text = &arguments->prefix,
             .value_name = "NAME"},
+           {.names = "--console", .help = "With --emit=wasm, include the console", .flag = &arguments->console},
            {.names = "--depfile",
             .help = "Also write a make rule that lists the source files",
             .text = &arguments->depfile,
