@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "compiler/base/text.h"
+#include "compiler/base/utf8.h"
 
 namespace bench {
 namespace {
