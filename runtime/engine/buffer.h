@@ -55,7 +55,7 @@ class Buffer {
   /// `items` is not inside this buffer.
   bool append(const T* items, size_t count) {
     T* place = extend(count);
-    if (place != nullptr && count != 0) memcpy(place, items, count * sizeof(T));
+    if (place != nullptr && count != 0) memcpy(place, items, count * kItemBytes);
     return place != nullptr;
   }
   /// Replaces the contents with `count` copies of `item`.
@@ -67,26 +67,28 @@ class Buffer {
   }
 
  private:
+  static constexpr size_t kItemBytes = sizeof(T);  // NOLINT(bugprone-sizeof-expression): `T` may be a pointer.
+
   bool grow(size_t extra) {
-    constexpr size_t kMost = SIZE_MAX / sizeof(T) / 4;
+    constexpr size_t kMost = SIZE_MAX / kItemBytes / 4;
     constexpr size_t kLeast = 16;
     size_t capacity = size_ + extra;
     if (capacity < capacity_ * 2) capacity = capacity_ * 2;
     if (capacity < kLeast) capacity = kLeast;
     void* block =
-        extra > kMost || capacity > kMost ? nullptr : allocator_.allocate(allocator_.user, capacity * sizeof(T));
+        extra > kMost || capacity > kMost ? nullptr : allocator_.allocate(allocator_.user, capacity * kItemBytes);
     if (block == nullptr) {
       failed_ = true;
       return false;
     }
-    if (items_ != nullptr) memcpy(block, items_, size_ * sizeof(T));
+    if (items_ != nullptr) memcpy(block, items_, size_ * kItemBytes);
     release();
     items_ = static_cast<T*>(block);
     capacity_ = capacity;
     return true;
   }
   void release() {
-    if (items_ != nullptr) allocator_.release(allocator_.user, items_, capacity_ * sizeof(T));
+    if (items_ != nullptr) allocator_.release(allocator_.user, items_, capacity_ * kItemBytes);
   }
 
   Allocator allocator_;

@@ -23,7 +23,8 @@ void write_failure_text(TextBuffer& out, const Schema& schema, const TextInfo& t
   out << text.pieces[0];
   for (int32_t hole = 0; hole < text.holes.size; ++hole) {
     const TypeInfo& type = schema.types[text.holes[hole]];
-    const bool evaluated = at < holes.size && holes.data[at++] != 0;
+    const bool evaluated = at < holes.size && holes.data[at] != 0;
+    ++at;
     if (evaluated && at + words_of(type) <= holes.size) {
       write_value(out, schema, type, holes.data + at);
     } else {

@@ -126,7 +126,10 @@ bool scan_decimal(Chars text, Decimal& decimal) {
     decimal.push(digit);
     --decimal.exponent;
   };
-  if (text[at] == '.' && !scan_digits(text, ++at, 10, take_place)) return false;
+  if (text[at] == '.') {
+    ++at;
+    if (!scan_digits(text, at, 10, take_place)) return false;
+  }
   if (to_lower(text[at]) == 'e') {
     constexpr int64_t kHuge = int64_t{1} << 48;
     const bool negative = scan_sign(text, ++at);

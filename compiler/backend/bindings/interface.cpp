@@ -4,6 +4,7 @@
 #include <map>
 
 #include "compiler/backend/bindings/names.h"
+#include "compiler/base/runtime_text.h"
 #include "compiler/base/text.h"
 #include "runtime/engine/lookup.h"
 #include "runtime/text/format.h"
@@ -103,7 +104,7 @@ class InterfaceBuilder {
   std::string slot_doc(std::string_view owner, const rel::SlotInfo& slot) const {
     rel::TextBuffer type;
     rel::write_type(type, schema_, schema_.types[slot.type]);
-    return concat(string_of(slot.doc), '\n', owner, string_of(slot.name), ": ", string_of(type.view()));
+    return concat(string_of(slot.doc), '\n', owner, string_of(slot.name), ": ", to_string(type));
   }
 
   Export start(const std::string& suffix, std::string doc, CType result = {"rel_status", Abi::Int32}) {
@@ -149,7 +150,7 @@ class InterfaceBuilder {
     const std::string name = concat(owner < 0 ? "" : c_name(schema_.object_types[owner].name) + '_', c_name(info.name));
     rel::TextBuffer signature;
     rel::write_signature(signature, schema_, info);
-    const std::string doc = concat(string_of(info.doc), '\n', string_of(signature.view()));
+    const std::string doc = concat(string_of(info.doc), '\n', to_string(signature));
     out_.calls.push_back({claim("call_" + name), index});
     if (!rel::changes_world(info.kind)) {
       add_entry(start("get_" + name, doc), index, CallMode::Commit);
