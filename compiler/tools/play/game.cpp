@@ -6,7 +6,7 @@
 #include "compiler/tools/play/mishap.h"
 #include "runtime/engine/lookup.h"
 
-namespace relc {
+namespace relc::play {
 namespace {
 
 bool is_measurable(const rel::TypeInfo& type) {
@@ -20,7 +20,8 @@ Measure measure_of_function(const rel::Schema& schema, int32_t index) {
 
 }  // namespace
 
-Game::Game(const Rules& rules) : rules(rules), schema(rules.schema()), path(rules.program().sources->file(0).path) {
+Game::Game(const Rules& rules)
+    : rules(rules), schema(rules.schema()), path(rules.program().sources->file(0).path), tick(rel::find_tick(schema)) {
   for (int32_t index = 0; index < schema.globals.size; ++index) {
     const rel::TypeInfo& type = schema.types[schema.globals[index].type];
     if (is_measurable(type)) measures.push_back({schema.globals[index].name.begin(), &type, true, index});
@@ -29,10 +30,6 @@ Game::Game(const Rules& rules) : rules(rules), schema(rules.schema()), path(rule
     const rel::FunctionInfo& function = schema.functions[index];
     has_actions |= function.kind == FunctionKind::Action;
     if (function.kind == FunctionKind::Invariant) invariants.push_back(index);
-    if (function.kind == FunctionKind::Transaction && function.parameters.size == 0 &&
-        rel::name_of(function) == "tick") {
-      tick = index;
-    }
     const bool is_formula = function.kind == FunctionKind::Formula || function.kind == FunctionKind::Conserved;
     if (is_formula && function.owner < 0 && index != schema.ended && is_measurable(schema.types[function.result])) {
       measures.push_back(measure_of_function(schema, index));
@@ -65,4 +62,4 @@ void warn_if_unplayable(const Game& game) {
   write_to(stderr, concat(game.path, ": warning: there is no `action` and no `tick()`, so there is nothing to play\n"));
 }
 
-}  // namespace relc
+}  // namespace relc::play

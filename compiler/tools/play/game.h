@@ -7,7 +7,7 @@
 
 #include "compiler/driver/rules.h"
 
-namespace relc {
+namespace relc::play {
 
 /// A global or formula that holds one number, bool or enum member.
 struct Measure {
@@ -27,7 +27,7 @@ struct Game {
   const Rules& rules;
   const rel::Schema& schema;
   std::string path;
-  int32_t tick = -1;
+  int32_t tick;  ///< -1 if there is none.
   bool has_actions = false;
   std::vector<int32_t> invariants;
   /// The program's own globals, then its formulas.
@@ -37,4 +37,4 @@ struct Game {
 /// Says on standard error if the game has no step to take.
 void warn_if_unplayable(const Game& game);
 
-}  // namespace relc
+}  // namespace relc::play

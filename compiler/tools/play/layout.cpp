@@ -5,7 +5,7 @@
 
 #include "compiler/base/text.h"
 
-namespace relc {
+namespace relc::play {
 
 std::string grouped(int64_t count) {
   std::string text = std::to_string(count);
@@ -34,4 +34,4 @@ std::string aligned(const std::vector<std::vector<std::string>>& rows) {
   return text;
 }
 
-}  // namespace relc
+}  // namespace relc::play

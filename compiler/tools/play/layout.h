@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace relc {
+namespace relc::play {
 
 /// `1,662,623`.
 std::string grouped(int64_t count);
@@ -15,4 +15,4 @@ std::string grouped(int64_t count, const std::string& noun);
 /// A line for each row. The first column is aligned left, and the others right.
 std::string aligned(const std::vector<std::vector<std::string>>& rows);
 
-}  // namespace relc
+}  // namespace relc::play

@@ -5,7 +5,7 @@
 #include "compiler/base/text.h"
 #include "compiler/tools/common/input.h"
 
-namespace relc {
+namespace relc::play {
 namespace {
 
 std::string mishap_json(const std::string& message, const Reproduction& reproduction) {
@@ -37,4 +37,4 @@ ExitStatus report_mishaps(bool as_json, const std::function<ExitStatus()>& body)
   }
 }
 
-}  // namespace relc
+}  // namespace relc::play

@@ -9,7 +9,7 @@
 
 #include "compiler/tools/command.h"
 
-namespace relc {
+namespace relc::play {
 
 /// Console lines that lead from a new world to a fault or a broken invariant.
 struct Reproduction {
@@ -29,4 +29,4 @@ inline Mishap out_of_memory_mishap() { return {"out of memory"}; }
 /// Runs a command's body. A mishap's message goes to standard error, and its script to standard output.
 ExitStatus report_mishaps(bool as_json, const std::function<ExitStatus()>& body);
 
-}  // namespace relc
+}  // namespace relc::play

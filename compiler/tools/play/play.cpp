@@ -6,7 +6,7 @@
 #include "runtime/engine/world.h"
 #include "runtime/text/format.h"
 
-namespace relc {
+namespace relc::play {
 
 Play::Play(const Game& game, Reproduction* transcript)
     : game_(game),
@@ -108,4 +108,4 @@ void Play::fail(const std::string& message, const std::string& last_line) const 
 
 void Play::fail_in(const std::string& line) const { fail(concat(failure_text(), " in `", line, '`'), line); }
 
-}  // namespace relc
+}  // namespace relc::play

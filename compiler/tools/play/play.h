@@ -9,7 +9,7 @@
 #include "compiler/tools/play/mishap.h"
 #include "runtime/engine/moves.h"
 
-namespace relc {
+namespace relc::play {
 
 /// A fault or a broken invariant throws a `Mishap`. The loops that play keep no history: they play the same game again
 /// with a transcript when they need one.
@@ -65,4 +65,4 @@ class Play {
   std::vector<Word> ignored_;  ///< Room for the result of `tick`.
 };
 
-}  // namespace relc
+}  // namespace relc::play

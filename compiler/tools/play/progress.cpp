@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <ctime>
 
-namespace relc {
+namespace relc::play {
 namespace {
 
 constexpr int kBarWidth = 20;
@@ -40,4 +40,4 @@ void Progress::show(int64_t done, int64_t total, const std::string& detail) {
 
 void Progress::wait_for_next() { due_at_ = milliseconds_now() + (is_terminal_ ? 200 : 10000); }
 
-}  // namespace relc
+}  // namespace relc::play

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-namespace relc {
+namespace relc::play {
 
 /// A terminal gets one line that is redrawn, and wiped at the end. A log gets a line every ten seconds.
 class Progress {
@@ -26,4 +26,4 @@ class Progress {
   int64_t due_at_ = 0;  ///< In milliseconds.
 };
 
-}  // namespace relc
+}  // namespace relc::play

@@ -6,7 +6,7 @@
 #include "compiler/tools/play/mishap.h"
 #include "runtime/engine/world.h"
 
-namespace relc {
+namespace relc::play {
 
 Candidates::Candidates(const rel::Schema& schema) {
   for (int32_t index = 0; index < schema.functions.size; ++index) {
@@ -48,4 +48,4 @@ Candidates::Choice Candidates::choice_for(const rel::Engine& world, const rel::S
   return {first, ids_.size() - first, true};
 }
 
-}  // namespace relc
+}  // namespace relc::play

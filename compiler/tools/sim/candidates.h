@@ -6,7 +6,7 @@
 
 #include "runtime/engine/moves.h"
 
-namespace relc {
+namespace relc::play {
 
 class Candidates {
  public:
@@ -55,4 +55,4 @@ class Candidates {
   std::vector<rel::Word> arguments_;
 };
 
-}  // namespace relc
+}  // namespace relc::play

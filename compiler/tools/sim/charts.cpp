@@ -9,7 +9,7 @@
 #include "compiler/tools/sim/summary.h"
 #include "compiler/tools/sim/tally.h"
 
-namespace relc {
+namespace relc::play {
 namespace {
 
 constexpr double kChartWidth = 360;
@@ -184,4 +184,4 @@ Html survival_curve(const std::vector<Distribution>& samples) {
   return plot.finish("Runs that get as far as each step");
 }
 
-}  // namespace relc
+}  // namespace relc::play

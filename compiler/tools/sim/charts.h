@@ -6,7 +6,7 @@
 #include "compiler/backend/web/html.h"
 #include "compiler/tools/sim/distribution.h"
 
-namespace relc {
+namespace relc::play {
 
 /// Each is empty when there is nothing finite to draw.
 Html histogram(const Distribution& distribution);
@@ -15,4 +15,4 @@ Html percentile_bands(const std::vector<Distribution>& samples);
 /// The share of the sampled runs that got as far as each step.
 Html survival_curve(const std::vector<Distribution>& samples);
 
-}  // namespace relc
+}  // namespace relc::play

@@ -5,7 +5,7 @@
 #include <bit>
 #include <cmath>
 
-namespace relc {
+namespace relc::play {
 
 using rel::ValueKind;
 using rel::Word;
@@ -120,4 +120,4 @@ double Distribution::error() const {
   return dropped_bits_ == 0 && !is_rounded ? 0 : std::ldexp(1.0, static_cast<int>(dropped_bits_) + 1 - kDoubleDigits);
 }
 
-}  // namespace relc
+}  // namespace relc::play

@@ -8,7 +8,7 @@
 
 #include "runtime/engine/schema.h"
 
-namespace relc {
+namespace relc::play {
 
 /// It counts each value by its bits as a double. When there are too many different ones, it drops as few low bits as
 /// will do, which depends on the set of values alone. Sums are exact. A NaN is counted apart, and left out of the rest.
@@ -70,4 +70,4 @@ class Distribution {
 /// The number that a word stands for.
 double real_of(rel::ValueKind kind, rel::Word value);
 
-}  // namespace relc
+}  // namespace relc::play

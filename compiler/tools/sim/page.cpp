@@ -10,7 +10,7 @@
 #include "compiler/tools/sim/summary.h"
 #include "embedded/sim_css.h"
 
-namespace relc {
+namespace relc::play {
 namespace {
 
 Html statistics_table(const Tally& tally) {
@@ -76,4 +76,4 @@ std::string summary_page(const Tally& tally) {
                      embedded::sim_css());
 }
 
-}  // namespace relc
+}  // namespace relc::play

@@ -5,8 +5,8 @@
 
 #include "compiler/tools/sim/tally.h"
 
-namespace relc {
+namespace relc::play {
 
 std::string summary_page(const Tally& tally);
 
-}  // namespace relc
+}  // namespace relc::play

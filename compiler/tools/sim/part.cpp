@@ -12,7 +12,7 @@
 #include "compiler/base/text.h"
 #include "compiler/tools/play/mishap.h"
 
-namespace relc {
+namespace relc::play {
 namespace {
 
 constexpr std::string_view kPartHeading = "relc sim part 1\n";
@@ -135,4 +135,4 @@ Tally merge_parts(const std::vector<std::string>& paths) {
   return whole;
 }
 
-}  // namespace relc
+}  // namespace relc::play

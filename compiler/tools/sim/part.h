@@ -7,7 +7,7 @@
 
 #include "compiler/tools/sim/tally.h"
 
-namespace relc {
+namespace relc::play {
 
 /// One of `count` equal shares of the runs.
 struct Shard {
@@ -23,4 +23,4 @@ std::string encode_part(Shard shard, Tally tally);
 /// Throws a `Mishap` unless the files are whole, and are each shard of one experiment once.
 Tally merge_parts(const std::vector<std::string>& paths);
 
-}  // namespace relc
+}  // namespace relc::play

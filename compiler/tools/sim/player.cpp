@@ -6,7 +6,7 @@
 
 #include "runtime/engine/world_hash.h"
 
-namespace relc {
+namespace relc::play {
 namespace {
 
 /// A number that orders as the value does, with NaN lowest.
@@ -97,4 +97,4 @@ void Player::take_sample(size_t sample, int64_t step, Tally& tally) {
   }
 }
 
-}  // namespace relc
+}  // namespace relc::play

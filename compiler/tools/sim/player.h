@@ -8,7 +8,7 @@
 #include "compiler/tools/sim/candidates.h"
 #include "compiler/tools/sim/tally.h"
 
-namespace relc {
+namespace relc::play {
 
 class Player {
  public:
@@ -35,4 +35,4 @@ class Player {
   uint64_t random_state_ = 0;  ///< The player's own, so that a script needs only the world's seed.
 };
 
-}  // namespace relc
+}  // namespace relc::play

@@ -11,6 +11,9 @@
 #include "compiler/tools/sim/summary.h"
 
 namespace relc {
+
+using namespace play;
+
 namespace {
 
 struct SimOptions {

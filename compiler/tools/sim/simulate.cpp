@@ -13,7 +13,7 @@
 #include "compiler/tools/play/progress.h"
 #include "compiler/tools/sim/player.h"
 
-namespace relc {
+namespace relc::play {
 namespace {
 
 class Simulation {
@@ -100,4 +100,4 @@ Tally simulate(const Game& game, const Experiment& experiment, const Workload& w
   return Simulation(game, experiment, workload).run();
 }
 
-}  // namespace relc
+}  // namespace relc::play

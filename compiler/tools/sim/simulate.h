@@ -6,7 +6,7 @@
 #include "compiler/tools/sim/part.h"
 #include "compiler/tools/sim/tally.h"
 
-namespace relc {
+namespace relc::play {
 
 struct Workload {
   Shard shard;
@@ -17,4 +17,4 @@ struct Workload {
 /// If runs go wrong, it throws the `Mishap` of the earliest, whichever thread met one first.
 Tally simulate(const Game& game, const Experiment& experiment, const Workload& workload);
 
-}  // namespace relc
+}  // namespace relc::play

@@ -10,7 +10,7 @@
 #include "compiler/tools/play/layout.h"
 #include "runtime/text/number.h"
 
-namespace relc {
+namespace relc::play {
 namespace {
 
 std::string number_text(rel::ValueKind kind, Word value) {
@@ -150,4 +150,4 @@ std::string summary_csv(const Tally& tally) {
   return csv;
 }
 
-}  // namespace relc
+}  // namespace relc::play

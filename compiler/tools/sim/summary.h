@@ -6,7 +6,7 @@
 
 #include "compiler/tools/sim/tally.h"
 
-namespace relc {
+namespace relc::play {
 
 constexpr std::array<const char*, 6> kStatisticNames = {"mean", "min", "p5", "p50", "p95", "max"};
 
@@ -27,4 +27,4 @@ std::string summary_text(const Tally& tally);
 std::string summary_json(const Tally& tally);
 std::string summary_csv(const Tally& tally);
 
-}  // namespace relc
+}  // namespace relc::play

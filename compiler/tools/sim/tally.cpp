@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-namespace relc {
+namespace relc::play {
 namespace {
 
 constexpr int64_t kBucketsAtEnd = 16384;
@@ -49,4 +49,4 @@ void Tally::merge(const Tally& other) {
   }
 }
 
-}  // namespace relc
+}  // namespace relc::play

@@ -8,7 +8,7 @@
 #include "compiler/tools/play/game.h"
 #include "compiler/tools/sim/distribution.h"
 
-namespace relc {
+namespace relc::play {
 
 /// All that decides a report.
 struct Experiment {
@@ -63,4 +63,4 @@ struct Tally {
   std::vector<Series> series;  ///< `steps`, then each of the game's measures.
 };
 
-}  // namespace relc
+}  // namespace relc::play

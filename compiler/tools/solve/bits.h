@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace relc {
+namespace relc::play {
 
 class BitWriter {
  public:
@@ -66,4 +66,4 @@ class BitReader {
   int used_ = 0;
 };
 
-}  // namespace relc
+}  // namespace relc::play

@@ -11,7 +11,7 @@
 #include "compiler/tools/solve/state_codec.h"
 #include "compiler/tools/solve/state_store.h"
 
-namespace relc {
+namespace relc::play {
 namespace {
 
 using Stop = SearchResult::Stop;
@@ -169,4 +169,4 @@ SearchResult search(const Game& game, const SearchOptions& options) {
   return Search(game, options, first.world().random_state()).run(first);
 }
 
-}  // namespace relc
+}  // namespace relc::play

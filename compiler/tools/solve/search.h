@@ -9,7 +9,7 @@
 
 #include "compiler/tools/play/game.h"
 
-namespace relc {
+namespace relc::play {
 
 struct SearchOptions {
   uint64_t seed = 0;
@@ -31,4 +31,4 @@ struct SearchResult {
 /// Throws a `Mishap`, with a shortest script, at the first fault or broken invariant.
 SearchResult search(const Game& game, const SearchOptions& options);
 
-}  // namespace relc
+}  // namespace relc::play

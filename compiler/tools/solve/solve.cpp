@@ -11,6 +11,9 @@
 #include "compiler/tools/solve/search.h"
 
 namespace relc {
+
+using namespace play;
+
 namespace {
 
 struct SolveOptions {

@@ -5,7 +5,7 @@
 
 #include "runtime/engine/lookup.h"
 
-namespace relc {
+namespace relc::play {
 
 using rel::Word;
 
@@ -137,4 +137,4 @@ void StateCodec::take_slot(const Slot& slot, BitReader& in, Word* words) const {
   }
 }
 
-}  // namespace relc
+}  // namespace relc::play

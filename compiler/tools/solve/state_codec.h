@@ -7,7 +7,7 @@
 #include "compiler/tools/solve/bits.h"
 #include "runtime/engine/engine.h"
 
-namespace relc {
+namespace relc::play {
 
 /// Unless the rules reveal IDs, objects are numbered anew from 1: type by type, and in order within each.
 class StateCodec {
@@ -51,4 +51,4 @@ class StateCodec {
   std::vector<uint64_t> state_;
 };
 
-}  // namespace relc
+}  // namespace relc::play

@@ -6,7 +6,7 @@
 
 #include "runtime/engine/world_hash.h"
 
-namespace relc {
+namespace relc::play {
 namespace {
 
 constexpr size_t kFirstBlockWords = 256;
@@ -75,4 +75,4 @@ bool StateStore::make_room(size_t words) {
   return true;
 }
 
-}  // namespace relc
+}  // namespace relc::play

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-namespace relc {
+namespace relc::play {
 
 /// A state costs its own words, one more for its parent, and 1.25 to 2.5 words of hash table.
 class StateStore {
@@ -49,4 +49,4 @@ class StateStore {
   size_t count_ = 0;
 };
 
-}  // namespace relc
+}  // namespace relc::play

@@ -8,7 +8,7 @@
 
 #include "runtime/engine/world_hash.h"
 
-namespace relc {
+namespace relc::play {
 namespace {
 
 using rel::ValueKind;
@@ -72,4 +72,4 @@ TEST(Distribution, NansAreCountedApart) {
 }
 
 }  // namespace
-}  // namespace relc
+}  // namespace relc::play
