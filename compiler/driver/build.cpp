@@ -5,6 +5,7 @@
 #include "compiler/backend/llvm/compile.h"
 #include "compiler/backend/target/link.h"
 #include "compiler/backend/wasm/module.h"
+#include "compiler/backend/web/page.h"
 #include "compiler/base/text.h"
 #include "compiler/ir/print.h"
 #include "compiler/lower/lower.h"
@@ -91,7 +92,7 @@ class GameBuilder {
   Build web_page() {
     Build module = wasm_module();
     if (!module.error.empty()) return module;
-    return {.error = "--emit=web is not written yet"};
+    return one_file(playable_page(plan_.program(), module.files[0].bytes, module.files[1].bytes));
   }
 
   const BuildOptions& options_;

@@ -14,7 +14,14 @@
 namespace relc {
 namespace {
 
-/// In one file, the scripts need not import from each other, and what they share is no business of the user's.
+std::string hexadecimal(uint64_t bits) {
+  char digits[17];
+  std::snprintf(digits, sizeof digits, "%016" PRIx64, bits);
+  return digits;
+}
+
+}  // namespace
+
 std::string without_module_syntax(std::string_view script) {
   std::string text;
   for (std::string_view line : split(script, '\n')) {
@@ -24,14 +31,6 @@ std::string without_module_syntax(std::string_view script) {
   }
   return text;
 }
-
-std::string hexadecimal(uint64_t bits) {
-  char digits[17];
-  std::snprintf(digits, sizeof digits, "%016" PRIx64, bits);
-  return digits;
-}
-
-}  // namespace
 
 std::vector<Export> wasm_exports(bool with_console) {
   std::vector<Export> exports = generic_exports("game");

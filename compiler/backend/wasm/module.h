@@ -10,6 +10,9 @@
 
 namespace relc {
 
+/// In one file, the scripts need not import from each other, and what they share is no business of the user's.
+std::string without_module_syntax(std::string_view script);
+
 /// The functions that the ES module calls. The console is a fifth of a small game's size.
 std::vector<Export> wasm_exports(bool with_console);
 

@@ -1,0 +1,55 @@
+// Questions about the types in a game's schema.
+/** @import { Callable, RecordType, Schema, Slot, Type } from "../../wasm/types.js" */
+
+/** One number of an object. @typedef {{ field: string, element: number, type: Type }} Scalar */
+
+/** @param {Type} type @returns {Type} */
+export function scalarOf(type) {
+  return type.kind === "array" ? scalarOf(type.element) : type;
+}
+
+/** Of an enum or bool, or of the enum that indexes an array. @param {Schema} schema @param {Type} type */
+export function membersOf(schema, type) {
+  if (type.kind === "bool") return ["false", "true"];
+  const name = type.kind === "enum" ? type.name : type.kind === "array" ? type.indexEnum : undefined;
+  return schema.enums.find((declared) => declared.name === name)?.members;
+}
+
+/** As the source writes it. @param {Type} type @returns {string} */
+export function typeName(type) {
+  if (type.kind === "array") return `[${typeName(type.element)}; ${type.indexEnum ?? type.length}]`;
+  if (type.kind === "enum" || type.kind === "reference") return type.name ?? "object";
+  return type.kind === "int" && type.low !== undefined ? `${type.low}..=${type.high}` : type.kind;
+}
+
+/** @param {Schema} schema @param {Callable["kind"][]} kinds @param {string | null} owner */
+export function callablesOf(schema, kinds, owner = null) {
+  return schema.functions.filter((callable) => kinds.includes(callable.kind) && callable.owner === owner);
+}
+
+/** A formula, as if it were a global or field. @param {Callable} formula @returns {Slot} */
+export function asSlot({ name, doc, result }) {
+  return { name, doc, type: result };
+}
+
+/** The first enum, which tells objects apart in colours and labels. @param {RecordType} table */
+export function varietyField(table) {
+  return table.fields.find(({ type }) => type.kind === "enum");
+}
+
+/** Across and down, if the names of its fields say that it has a position. @param {RecordType} table */
+export function positionOf(table) {
+  const isPosition = (/** @type {string} */ name) => /^(pos|position|location|at)$/i.test(name);
+  const isNumber = (/** @type {Type} */ { kind }) => kind === "int" || kind === "fixed" || kind === "float";
+  for (const { name, type } of table.fields) {
+    const isVector = type.kind === "array" && (type.length === 2 || type.length === 3) && isNumber(type.element);
+    if (isVector && (isPosition(name) || isPosition(table.name))) {
+      return [0, 1].map((element) => ({ field: name, element, type: type.element }));
+    }
+  }
+  for (const names of [["x", "y"], ["column", "row"], ["col", "row"]]) {
+    const fields = names.flatMap((name) => table.fields.filter((field) => field.name === name && isNumber(field.type)));
+    if (fields.length === 2) return fields.map(({ name, type }) => ({ field: name, element: 0, type }));
+  }
+  return undefined;
+}

@@ -1,0 +1,140 @@
+"""Plays the pages that page.test has built in the current folder, by mouse and by keyboard."""
+
+import shutil
+from pathlib import Path
+
+from browser import Browser
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.ui import Select, WebDriverWait
+
+
+class Page:
+    def __init__(self, browser, name, width=1280):
+        browser.open(Path(f"{name}.html"), width=width)
+        self.browser = browser
+        self.driver = browser.driver
+        self.wait(lambda: self.driver.find_elements(By.TAG_NAME, "main"))
+
+    def wait(self, condition):
+        WebDriverWait(self.driver, 60, poll_frequency=0.05).until(lambda _: condition())
+
+    def find(self, path):
+        found = self.driver.find_element(By.XPATH, path)
+        self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", found)
+        return found
+
+    def click(self, *labels):
+        for label in labels:
+            self.find(f"//button[.='{label}']").click()
+
+    def press(self, *keys):
+        ActionChains(self.driver).send_keys(*keys).perform()
+
+    def submit(self, call, **texts):
+        for name, text in texts.items():
+            field = self.find(f"//form[@aria-label='{call}']/label[text()='{name}']/*")
+            if field.tag_name == "select":
+                Select(field).select_by_visible_text(text)
+            else:
+                field.clear()
+                field.send_keys(text)
+        self.click(call)
+
+    def load(self, path):
+        self.driver.find_element(By.XPATH, "//input[@type='file']").send_keys(str(path.resolve()))
+
+    def value(self, name):
+        return self.find(f"//section[@aria-label='Values']//tr[th='{name}']/td").text
+
+    def section(self, name):
+        return self.find(f"//section[@aria-label='{name}']").text
+
+    def status(self):
+        return self.find("//*[@role='status']").text
+
+    def board(self):
+        return "".join(cell.text or "." for cell in self.driver.find_elements(By.CLASS_NAME, "cell"))
+
+    def has_ended(self):
+        return "The game has ended" in self.browser.text()
+
+
+def expect(actual, wanted):
+    assert actual == wanted, f"expected {wanted!r}, but found {actual!r}"
+
+
+def play_tictactoe(page):
+    page.click("place(0, 0)", "place(0, 0)")
+    expect(page.status(), "refused: that square is taken (tictactoe.rel:21)")
+    page.find("//*[@class='board']/*[4]").click()
+    page.click("place(0, 1)")
+    page.press(Keys.TAB * 3, Keys.ENTER)
+    expect(page.board(), "xx.oo....")
+    page.click("place(0, 2)")
+    expect((page.value("winner"), page.has_ended()), ("x", True))
+    expect(page.find("//button[.='place(2, 2)']").get_attribute("title"), "refused: the game has ended")
+
+    page.click("Undo")
+    expect((page.board(), page.has_ended()), ("xx.oo....", False))
+    page.click("Save")
+    save = page.browser.downloads / "tictactoe.json"
+    page.wait(save.exists)
+    shutil.copy(save, ".")
+    page.click("New game")
+    expect(page.board(), ".........")
+    page.load(Path("doomed.rel"))
+    page.wait(lambda: page.status().startswith("error:"))
+    page.load(save)
+    page.wait(lambda: page.board() == "xx.oo....")
+    page.press("uu")
+    expect(page.board(), "xx.oo....")
+    page.press("u")
+    expect(page.board(), "xx.o.....")
+
+
+def play_odd(page):
+    expect(page.driver.title, "<i>&odd")
+    expect(page.status(), "</script><!-- <b>hello</b>")
+    assert '</script><script>document.title = "taken"</script>' in page.section("Moves")
+    page.press(Keys.ARROW_UP)
+    expect(page.status(), "refused: </script><img src=nowhere> (<i>&odd.rel:12)")
+    page.press(Keys.ARROW_RIGHT, Keys.ARROW_RIGHT)
+    assert "event Stepped(right)" in page.section("Log")
+    expect(page.section("Walker").split()[-5:], ["#1", "2", "0", "up", "2"])
+
+    page.submit("carry", weights="[1.5, 2.25]", twice="true")
+    expect(page.status(), "ok 10.0")
+    assert "The invariant light is broken." in page.section("Values")
+    page.submit("carry", weights="[1")
+    assert page.status().startswith("error:")
+    page.submit("wager", amount="1")
+    page.press("t")
+    expect(page.value("ticks"), "2")
+    page.click("Play")
+    page.wait(page.has_ended)
+    expect(page.value("ticks"), "5")
+    page.click("Undo")
+    expect(page.value("ticks"), "2")
+
+
+def play_swarm(page):
+    page.submit("populate", n="100000")
+    assert page.section("Creature").startswith("Creature 100,000")
+    assert page.driver.execute_script("return document.querySelectorAll('*').length") < 1000
+    page.click("Next")
+    assert "#16 " in page.section("Creature")
+    picture = "return document.querySelector('canvas').toDataURL()"
+    before = page.driver.execute_script(picture)
+    checksum = page.value("checksum")
+    page.click("Play")
+    page.wait(lambda: page.driver.execute_script(picture) != before)
+    page.click("Pause", "Undo")
+    expect(page.value("checksum"), checksum)
+
+
+with Browser() as chromium:
+    play_tictactoe(Page(chromium, "tictactoe", width=390))
+    play_odd(Page(chromium, "odd", width=390))
+    play_swarm(Page(chromium, "swarm"))
+    expect(Page(chromium, "doomed").section("doomed cannot start"), "doomed cannot start\nno room (doomed.rel:1)")
