@@ -81,6 +81,7 @@ class GameBuilder {
     Build build = link({plan_, lowered(), wasm_exports(options_.with_console || options_.emit == Emit::Web)},
                        LinkKind::WasmModule);
     if (!build.error.empty()) return build;
+    if (options_.target.optimise) build.files[0].bytes = shrink_wasm(std::move(build.files[0].bytes));
     const std::string declarations = typescript_declarations(plan_.schema());
     build.files.push_back({".mjs", es_module(plan_.schema(), options_.name + ".wasm")});
     build.files.push_back({".d.ts", declarations});

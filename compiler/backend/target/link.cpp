@@ -152,4 +152,23 @@ FileContents link_game(std::string_view object, const Platform& platform, LinkKi
   return {.error = std::string(trim(concat("the linker `", command[0], "` failed\n", read_file(log).text)))};
 }
 
+std::string shrink_wasm(std::string module) {
+  ScratchFolder folder;
+  const std::string output = folder.path_for("shrunk");
+  const Arguments command = {"wasm-opt",
+                             "-Os",
+                             "--enable-simd",
+                             "--enable-bulk-memory",
+                             "--enable-nontrapping-float-to-int",
+                             "--enable-sign-ext",
+                             "--enable-mutable-globals",
+                             "-o",
+                             output,
+                             folder.add("linked", module)};
+  bool succeeded = false;
+  if (folder.error().empty()) run_program(command, folder.path_for("log"), succeeded);
+  FileContents shrunk = read_file(output);
+  return succeeded && shrunk.ok() ? std::move(shrunk.text) : std::move(module);
+}
+
 }  // namespace relc

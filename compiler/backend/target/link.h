@@ -15,4 +15,7 @@ enum class LinkKind : uint8_t { Executable, SharedLibrary, WasmModule };
 /// Gives the linked file's bytes, or why there are none.
 FileContents link_game(std::string_view object, const Platform& platform, LinkKind kind);
 
+/// A tenth smaller if binaryen's `wasm-opt` is installed, and otherwise as it is.
+std::string shrink_wasm(std::string module);
+
 }  // namespace relc
