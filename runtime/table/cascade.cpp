@@ -52,6 +52,7 @@ bool find_doomed(World* world, int64_t table, int64_t row) {
   for (size_t i = 0; i < world->doomed.size; ++i) {
     const RowOfTable object = world->doomed.data[i];
     const Table& rows = table_at(world, object.table);
+    prefetch_neighbours(world, rows, object.row);
     if (rows.first_referrer < 0 && world->first_referrer < 0) continue;
     const Word id = rows.ids[object.row];
     if (!doom_facts(world, rows.first_referrer, id) || !doom_facts(world, world->first_referrer, id)) return false;

@@ -59,6 +59,11 @@ REL_ALWAYS_INLINE void cut_out(Column& key, Chain& chain, int32_t row) {
   }
 }
 
+REL_ALWAYS_INLINE void prefetch_chain(const ChainMap& map, Word value) {
+  REL_PREFETCH(map.slots +
+               (map.is_direct ? static_cast<uint32_t>(value) & map.mask : hash_of_keys(&value, 1) >> map.shift));
+}
+
 REL_ALWAYS_INLINE Chain& append_to_chain(Column& key, Word value, int64_t row) {
   Chain& chain = chain_of(key, value);
   splice_into(key, chain, value, static_cast<int32_t>(row), {-1, chain.row < 0 ? -1 : chain.last});
@@ -119,12 +124,20 @@ void add_fact(World* world, Table& table, int64_t row, const Word* keys) {
       first = &append_to_chain(key, keys[0], row);
       continue;
     }
-    const ChainMap& map = key.chains;
-    REL_PREFETCH(map.slots +
-                 (map.is_direct ? static_cast<uint32_t>(keys[i]) & map.mask : hash_of_keys(keys + i, 1) >> map.shift));
+    prefetch_chain(key.chains, keys[i]);
     if (++key.unlinked == kLinkBatch) rel_link_waiting(world, &key);
   }
   if (table.keys > 1) change_map(world, table, first, static_cast<int32_t>(row), enter_fact);
+}
+
+void prefetch_neighbours(World* world, const Table& table, int64_t row) {
+  for_each_indexed_key(world, table, [row](const Column& key) {
+    if (key.unlinked != 0) return;
+    const ChainLink* links = links_of(key);
+    prefetch_chain(key.chains, key_at(key, row));
+    REL_PREFETCH(links + greatest_of(links[row].next, 0));
+    REL_PREFETCH(links + greatest_of(links[row].previous, 0));
+  });
 }
 
 void unlink_fact(World* world, Table& table, int64_t row) {

@@ -101,6 +101,8 @@ inline int64_t worth_compacting(const Table& table) { return table.rows / 4 + 1;
 bool reserve_fact(World* world, Table& table, const Word* keys);
 /// Writes a new last row's keys, and enters it in the indexes.
 void add_fact(World* world, Table& table, int64_t row, const Word* keys);
+/// Starts to fetch what `unlink_fact` will write.
+void prefetch_neighbours(World* world, const Table& table, int64_t row);
 /// The row keeps its own links.
 void unlink_fact(World* world, Table& table, int64_t row);
 /// Undoes the latest `unlink_fact` of a row that is still there.

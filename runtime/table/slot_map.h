@@ -92,7 +92,7 @@ void remove_slot(SlotMap<Slot>& map, Slot& slot) {
 /// Keeps what `to` holds, in case another part of the copy finds no memory.
 template <typename Slot>
 bool reserve_copy(World* world, SlotMap<Slot>& to, const SlotMap<Slot>& from) {
-  if (from.used == 0 || to.allocated >= slot_count(from)) return true;
+  if (from.slots == nullptr || to.allocated >= slot_count(from)) return true;
   auto* slots = static_cast<Slot*>(allocate_in(world, slot_count(from) * sizeof(Slot)));
   if (slots == nullptr) return false;
   const SlotMap<Slot> moved = {slots, to.mask, to.shift, to.used, slot_count(from)};
@@ -105,7 +105,7 @@ bool reserve_copy(World* world, SlotMap<Slot>& to, const SlotMap<Slot>& from) {
 
 template <typename Map>
 void copy_slots(Map& to, const Map& from) {
-  if (from.used == 0) {
+  if (from.slots == nullptr) {
     if (to.used != 0) clear_slots(to);
     return;
   }

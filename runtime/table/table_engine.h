@@ -21,7 +21,7 @@ Engine& engine_of(World* world);
 /// `engine` came from `engine_of`, or from such an engine's `make_blank`.
 World* world_of(const Engine& engine);
 
-/// What `Engine::copy_from` and `Engine::hash` do.
+/// What `Engine::copy_from` and `Engine::hash` do. A copy only reads its source, so threads may share one.
 bool copy_world(World* to, World* from);
 uint64_t hash_world(World* world);
 /// The bytes that the world has from its allocator.

@@ -30,7 +30,8 @@ void restart_trace(Trace& trace, const int64_t* owner) {
 bool close_traced_turn(World* world) {
   Trace& trace = world->trace;
   uint64_t shape = 0;
-  for (size_t index = trace.turns.size == 0 ? 0 : trace.turns.data[trace.turns.size - 1].end; index < trace.notes.size; ++index) {
+  for (size_t index = trace.turns.size == 0 ? 0 : trace.turns.data[trace.turns.size - 1].end; index < trace.notes.size;
+       ++index) {
     TracedNote& note = trace.notes.data[index];
     if (kind_of_note(note) >= TraceNote::Store) note.b = load_word(storage_of_note(note), address_of_note(note), 0);
     shape = hash_key(shape, shape_of_note(note) ^ note.kind << 56);
@@ -60,7 +61,8 @@ int64_t skip_turns(const Trace& trace, int64_t least, int64_t left) {
       const TraceFit fit(trace, period, degree);
       if (!fit.holds(work)) continue;
       const auto most = static_cast<uint64_t>(left / period);
-      const uint64_t cycles = fit.safe_cycles(least_of(static_cast<uint64_t>((least + period - 1) / period), most), most);
+      const uint64_t cycles =
+          fit.safe_cycles(least_of(static_cast<uint64_t>((least + period - 1) / period), most), most);
       if (cycles == 0) break;
       fit.skip(cycles);
       return static_cast<int64_t>(cycles) * period;
@@ -102,7 +104,8 @@ REL_KERNEL int64_t rel_trace_turn(World* world, int64_t* state, int64_t left) {
   Trace& trace = world->trace;
   const bool is_spoilt = trace.owner != state || !close_traced_turn(world);
   const auto window = static_cast<int64_t>(trace.turns.size);
-  const bool is_full = window >= least_of(left / kCostOfTracing, kLongestWindow) || trace.notes.size > kNotesInLongWindow;
+  const bool is_full =
+      window >= least_of(left / kCostOfTracing, kLongestWindow) || trace.notes.size > kNotesInLongWindow;
   const bool is_last = is_spoilt || (is_full && window >= kShortestWindow);
   int64_t skipped = 0;
   state[kPlainTurns] = 0;
@@ -112,7 +115,8 @@ REL_KERNEL int64_t rel_trace_turn(World* world, int64_t* state, int64_t left) {
   }
   if (skipped == 0 && !is_last) return 0;
 
-  for (int32_t column = 0; skipped > 0 && column < world->columns; ++column) column_at(world, column).bound = kUnknownBound;
+  for (int32_t column = 0; skipped > 0 && column < world->columns; ++column)
+    column_at(world, column).bound = kUnknownBound;
   const int64_t cost = kCostOfTracing * (window + 1);
   state[kPatience] = skipped > window ? 0 : least_of(state[kPatience], INT64_MAX / 4) * 2 + cost;
   state[kPlainTurns] = left - skipped < kCostOfTracing ? left : state[kPatience];

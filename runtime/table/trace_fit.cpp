@@ -18,7 +18,8 @@ bool keeps_order(Polynomial a, const Polynomial& b, uint64_t cycles) {
   if (!a.subtract_changes(b)) return false;
   const Reach gain = a.reach(cycles);
   if (a.now() == b.now()) return gain.up == 0 && gain.down == 0;
-  return a.now() < b.now() ? gain.up < distance_between(a.now(), b.now()) : gain.down < distance_between(b.now(), a.now());
+  return a.now() < b.now() ? gain.up < distance_between(a.now(), b.now())
+                           : gain.down < distance_between(b.now(), a.now());
 }
 
 }  // namespace

@@ -72,7 +72,6 @@ bool reserve_table_copy(World* to, World* from, int32_t number) {
   }
   for (int32_t i = 0; i < table.keys; ++i) {
     const int32_t key = key_column(table, i);
-    rel_link_waiting(from, &column_at(from, key));  // A map with waiting rows alone would pass for an empty one.
     if (!reserve_copy(to, column_at(to, key).chains, column_at(from, key).chains)) return false;
   }
   return reserve_copy(to, table.by_keys, source.by_keys);
@@ -85,7 +84,7 @@ void copy_table(World* to, World* from, int32_t number) {
     Column& column = column_at(to, i);
     const Column& original = column_at(from, i);
     column.bound = original.bound;
-    column.unlinked = 0;
+    column.unlinked = original.unlinked;
     if (column.indexed) copy_slots(column.chains, original.chains);
     if (source.rows == 0) continue;
     memcpy(column.values.data, original.values.data, column_bytes(column, source.rows));

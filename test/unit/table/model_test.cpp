@@ -85,9 +85,9 @@ class Trial {
   void run_call(int steps) {
     const Model before = model_;
     const bool committed = transaction(steps) == End::Committed;
+    if (below(4) == 0 && snapshot_.engine().copy_from(world_.engine())) snapshot_model_ = model_;
     compare();
     if (committed) compare_changes(before);
-    if (below(4) == 0 && snapshot_.engine().copy_from(world_.engine())) snapshot_model_ = model_;
     ASSERT_EQ(snapshot_.engine().hash(), snapshot_model_.hash());
     if (below(12) == 0 && world_.engine().copy_from(snapshot_.engine())) model_ = snapshot_model_;
   }

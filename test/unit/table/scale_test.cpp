@@ -12,12 +12,14 @@ const TestRules& scale_rules() {
     kind Bullet { life: int }
     kind Creature { pos: vec2, vel: vec2, energy: 0..=1000, health: 0..=100 }
     relation after(previous: object)
+    relation hit(bullet: Bullet, other: Bullet)
   )");
   return rules;
 }
 constexpr int32_t kBullet = 0;
 constexpr int32_t kCreature = 1;
 constexpr int32_t kAfter = 2;
+constexpr int32_t kHit = 3;
 constexpr int32_t kLife = kFirstFieldColumn;
 
 Word fire(TestWorld& world) {
@@ -206,6 +208,20 @@ TEST(TableScale, ACascadeSurvivesEachAllocationFailing) {
     world.rollback(0);
     EXPECT_EQ(world.engine().hash(), before);
   }
+}
+
+TEST(TableScale, ACopyTakesAlongAFactThatHasYetToJoinItsChain) {
+  TestWorld world(scale_rules());
+  TestWorld snapshot(scale_rules());
+  fire_many(world, 2);
+  const Word keys[] = {1, 2};
+  world.begin();
+  rel_insert(world, kHit, keys);
+  world.commit();
+  ASSERT_TRUE(copy_world(snapshot, world));
+  const int32_t other = world.column(kHit, 1);
+  EXPECT_EQ(column_at(world, other).unlinked, 1);
+  EXPECT_EQ(rel_first(snapshot, other, 2), 0);
 }
 
 TEST(TableScale, AWarmCopyAllocatesNothing) {
