@@ -47,7 +47,7 @@ class Script:
         rules, dice = self.rules, self.dice
         record = dice.choice(rules.records)
         return dice.choice([dice.choice(rules.formulas + rules.globals[:2]).text,
-                            f"{self.reference(record.type)}.{dice.choice(record.formulas or record.fields).text}",
+                            f"pick_{record.name}(2).{dice.choice(record.formulas or record.fields).text}",
                             *(self.call(function) for function in rules.functions if function.keyword == "fn")])
 
     def lines(self):

@@ -13,6 +13,7 @@ class Traps(Statements):
         super().__init__(rules)
         self.parameters = []
         self.counts = {}
+        self.uses_ranges = self.dice.chance(0.4)
 
     def parameter(self, type_):
         self.parameters.append(Slot(self.rules.name("p"), type_, live=type_.kind == "ref"))
@@ -25,11 +26,14 @@ class Traps(Statements):
         self.counts[self.parameters[-1].text] = most
         return self.parameters[-1].text
 
+    def is_number(self, slot, types):
+        return slot.type.plain in types and (self.uses_ranges or not slot.type.bounds)
+
     def numbers_of(self, owner, types=(INT,)):
-        return [slot for slot in self.members(owner) if slot.writable and slot.type.plain in types]
+        return [slot for slot in self.members(owner) if slot.writable and self.is_number(slot, types)]
 
     def number_globals(self, types=(INT,)):
-        return [slot for slot in self.rules.globals if slot.type.plain in types]
+        return [slot for slot in self.rules.globals if self.is_number(slot, types)]
 
     def linear(self, type_, terms, most=2):
         """A sum of multiples of some of the terms that can widen to the type."""
@@ -49,7 +53,8 @@ class Traps(Statements):
                   f"max({low}, {place.text} - ({change}))"]
         return dice.weighted([(4, f"{place.text} += {change}"), (2, f"{place.text} -= {change}"),
                               (1, f"{place.text} = {change}"), (0.4, f"{place.text} *= {dice.choice([2, -1, 3, 0])}"),
-                              (8 if place.type.bounds else 2, f"{place.text} = {dice.choice(capped)}")])
+                              (2, f"{place.text} = {dice.choice(capped)}"),
+                              (12 * bool(place.type.bounds), f"{place.text} = {capped[0]}")])
 
     def threshold(self, place):
         """A comparison that is true at first, for most values."""
