@@ -4,14 +4,10 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "runtime/text/decode.h"
+#include "runtime/console/script_lines.h"
 #include "runtime/text/file.h"
 #include "runtime/text/format.h"
 #include "runtime/text/number.h"
-
-#ifdef REL_POSIX
-#include <unistd.h>
-#endif
 
 namespace rel {
 namespace {
@@ -23,89 +19,9 @@ void print_text(FILE* stream, const TextBuffer& text) {
   if (!text.empty()) (void)fwrite(text.data(), 1, text.size(), stream);
 }
 
-/// Gives out a stream's lines, each as soon as it has arrived.
-class ScriptLines {
- public:
-  explicit ScriptLines(FILE* stream) : stream_(stream) {}
-
-  bool is_terminal() const {
-#ifdef REL_POSIX
-    return isatty(fileno(stream_)) != 0;
-#else
-    return false;
-#endif
-  }
-
-  /// False at the end of the input, or after an error.
-  bool next(TextBuffer& line) {
-    constexpr size_t kLongestLine = size_t{1} << 28;
-    line.clear();
-    while (!ended_ && (line.empty() || line.back() != '\n')) {
-      if (at_ == size_ && !refill()) {
-        ended_ = true;
-        decoder_.finish(line);
-      } else {
-        decoder_.push(chunk_[at_++], line);
-      }
-      if (line.failed() || line.size() > kLongestLine) {
-        ended_ = true;
-        error_ = EFBIG;
-      }
-    }
-    return error_ == 0 && !line.empty();
-  }
-
-  int error() const { return error_; }
-
- private:
-  /// Whoever feeds the console may be waiting for its answers, so they are flushed before it waits in turn.
-  bool refill() {
-    (void)fflush(stdout);
-    at_ = 0;
-    size_ = 0;
-#ifdef REL_POSIX
-    ssize_t count = 0;
-    do {
-      count = read(fileno(stream_), chunk_, sizeof chunk_);
-    } while (count < 0 && errno == EINTR);
-    if (count < 0) error_ = errno;
-    if (count > 0) size_ = static_cast<size_t>(count);
-#else
-    for (int byte = 0; byte != '\n' && size_ < sizeof chunk_ && (byte = getc(stream_)) != EOF;) {
-      chunk_[size_++] = static_cast<char>(byte);
-    }
-    if (ferror(stream_) != 0) error_ = errno;
-#endif
-    return size_ != 0;
-  }
-
-  FILE* stream_;
-  TextDecoder decoder_;
-  char chunk_[4096] = {};
-  size_t at_ = 0;
-  size_t size_ = 0;
-  bool ended_ = false;
-  int error_ = 0;
-};
-
 int report_io_error(const char* verb, const char* name, int error) {
   (void)fprintf(stderr, "error: cannot %s %s: %s\n", verb, name, strerror(error));
   return kExitFailure;
-}
-
-bool begin_game(Engine& blank, Console& console, const ConsoleOptions& options) {
-  TextBuffer text;
-  bool begun = false;
-  if (options.load != nullptr) {
-    begun = console.load(options.load, options.drop, text) == Answer::Ok;
-  } else if (start_world(blank, options.seed) == Status::Ok) {
-    begun = true;
-    write_output(text, blank.schema(), blank.output());
-  } else {
-    answer_failure(blank.schema(), blank.failure(), text << "error: cannot make a new world: ");
-  }
-  print_text(begun ? stdout : stderr, text);
-  return begun;
 }
 
 int answer_script(Engine& blank, const ConsoleOptions& options, FILE* stream, const char* name) {
@@ -174,6 +90,21 @@ void print_console_usage(FILE* stream, const char* program) {
 
 ConsoleFiles real_files() {
   return {[](const char* path, TextBuffer& out) { return read_file(path, out); }, write_file};
+}
+
+bool begin_game(Engine& blank, Console& console, const ConsoleOptions& options) {
+  TextBuffer text;
+  bool begun = false;
+  if (options.load != nullptr) {
+    begun = console.load(options.load, options.drop, text) == Answer::Ok;
+  } else if (start_world(blank, options.seed) == Status::Ok) {
+    begun = true;
+    write_output(text, blank.schema(), blank.output());
+  } else {
+    answer_failure(blank.schema(), blank.failure(), text << "error: cannot make a new world: ");
+  }
+  print_text(begun ? stdout : stderr, text);
+  return begun;
 }
 
 int run_console(Engine& blank, const ConsoleOptions& options) {

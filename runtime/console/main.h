@@ -18,6 +18,9 @@ struct ConsoleOptions {
 /// The machine's own files.
 ConsoleFiles real_files();
 
+/// Starts or loads a world in `blank`, which is the console's, and prints what `init` said or why there is no world.
+bool begin_game(Engine& blank, Console& console, const ConsoleOptions& options);
+
 /// Starts or loads a world in `blank`, answers every line, and returns the exit status.
 int run_console(Engine& blank, const ConsoleOptions& options);
 

@@ -37,4 +37,17 @@ RulesOptions EngineChoice::rules_options() const {
   return {.engine = engine_ == "jit" ? EngineKind::Jit : EngineKind::Interpreter, .optimise = level_ == "2"};
 }
 
+std::vector<Option> WorldChoice::after(std::vector<Option> options) {
+  options.push_back({.names = "--seed", .help = "Seed the random generator", .bits = &seed_, .value_name = "N"});
+  options.push_back(
+      {.names = "--load", .help = "Start from a save", .text = &save_, .value_name = "SAVE", .given = &has_save_});
+  options.push_back(
+      {.names = "--drop", .help = "Give up what the rules have no place for in the save", .flag = &drop_});
+  return options;
+}
+
+rel::ConsoleOptions WorldChoice::console_options() const {
+  return {.load = has_save_ ? save_.c_str() : nullptr, .seed = seed_, .drop = drop_};
+}
+
 }  // namespace relc

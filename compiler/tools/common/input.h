@@ -10,6 +10,7 @@
 #include "compiler/driver/front.h"
 #include "compiler/driver/rules.h"
 #include "compiler/tools/command.h"
+#include "runtime/console/main.h"
 
 namespace relc {
 
@@ -29,6 +30,21 @@ class EngineChoice {
  private:
   std::string engine_ = "jit";
   std::string level_ = "2";
+};
+
+/// `--seed`, `--load` and `--drop`.
+class WorldChoice {
+ public:
+  /// As `EngineChoice::after`.
+  std::vector<Option> after(std::vector<Option> options);
+  /// It points into this object, and names no script.
+  rel::ConsoleOptions console_options() const;
+
+ private:
+  uint64_t seed_ = 0;
+  std::string save_;
+  bool has_save_ = false;
+  bool drop_ = false;
 };
 
 }  // namespace relc

@@ -8,10 +8,8 @@ namespace {
 struct RunOptions {
   std::string file;
   std::string script = "-";
-  std::string load;
-  bool has_load = false;
-  uint64_t seed = 0;
   bool trace = false;
+  WorldChoice world;
   EngineChoice engine;
 };
 
@@ -31,9 +29,9 @@ ExitStatus run_game(const RunOptions& options) {
     write_to(stderr, "error: there is no memory for a world\n");
     return ExitStatus::Failure;
   }
-  return static_cast<ExitStatus>(rel::run_console(*world, {.script = options.script.c_str(),
-                                                           .load = options.has_load ? options.load.c_str() : nullptr,
-                                                           .seed = options.seed}));
+  rel::ConsoleOptions console = options.world.console_options();
+  console.script = options.script.c_str();
+  return static_cast<ExitStatus>(rel::run_console(*world, console));
 }
 
 }  // namespace
@@ -41,19 +39,13 @@ ExitStatus run_game(const RunOptions& options) {
 Command run_command() {
   auto options = std::make_shared<RunOptions>();
   return {"run", "Play a game at the console",
-          options->engine.after({
+          options->engine.after(options->world.after({
               {.names = "FILE", .help = "The rules", .text = &options->file, .required = true},
               {.names = "SCRIPT", .help = "Console commands, or - for standard input", .text = &options->script},
-              {.names = "--seed", .help = "Seed the random generator", .bits = &options->seed, .value_name = "N"},
-              {.names = "--load",
-               .help = "Start from a save",
-               .text = &options->load,
-               .value_name = "SAVE",
-               .given = &options->has_load},
               {.names = "--trace",
                .help = "Show each call, write and print on standard error; runs on the interpreter",
                .flag = &options->trace},
-          }),
+          })),
           [options] { return run_game(*options); }};
 }
 
