@@ -97,9 +97,7 @@ Number multiply_in_turn(Number product, Word exponent, Meter& meter, Multiply mu
   for (Word left = exponent; left > 0; --left) {
     meter.spend(1);
     const Number next = multiply(product);
-    if (next == product || std::isnan(next) || ((next < 0) != (product < 0) && next + product == 0)) {
-      return left % 2 == 1 ? next : multiply(next);
-    }
+    if (next == product || next == -product || std::isnan(next)) return left % 2 == 1 ? next : multiply(next);
     product = next;
   }
   return product;

@@ -208,7 +208,7 @@ void Machine::expect_fault(const Stmt& stmt) {
 
 /// For a `require` or `expect` whose condition is false.
 Machine::Flow Machine::refuse(const Stmt& stmt) {
-  if (!is_trying_) evaluate_holes(stmt);
+  if (!is_trying_ || tracer_ != nullptr) evaluate_holes(stmt);
   if (stmt.kind == StmtKind::Expect) throw Failure{Cause::Expectation, stmt.span, stmt.index};
   refusal_ = {Cause::Required, stmt.span, stmt.index};
   return Flow::Refuse;
@@ -216,6 +216,7 @@ Machine::Flow Machine::refuse(const Stmt& stmt) {
 
 void Machine::evaluate_holes(const Stmt& stmt) {
   const Override<Tracer*> untraced(tracer_, nullptr);
+  messages_.holes.clear();
   for (size_t hole = 1; hole < stmt.values.size(); ++hole) {
     const Type& type = *stmt.values[hole]->type;
     std::vector<Word> words(1 + type.words, 1);

@@ -206,11 +206,15 @@ rel::Engine* Interpreter::make_blank(const rel::Allocator& allocator) const {
 }
 
 ConstantValue evaluate_constant(const Program& program, const Function& function) {
+  return evaluate_constant_within(kStepsForAConstant, program, function);
+}
+
+ConstantValue evaluate_constant_within(int64_t steps, const Program& program, const Function& function) {
   const interp::WorldShape nothing;
   Store store(nothing, std::pmr::new_delete_resource());
   interp::FrameLayouts layouts;
   interp::Messages messages;
-  interp::Machine machine(program, store, layouts, messages, {kStepsForAConstant, nullptr}, nullptr);
+  interp::Machine machine(program, store, layouts, messages, {steps, nullptr}, nullptr);
   ConstantValue value{.words = std::vector<Word>(function.result->words)};
   if (const auto failure = machine.run(function, rel::CallMode::Commit, nullptr, value.words.data())) {
     value.cause = failure->cause;

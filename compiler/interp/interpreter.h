@@ -46,5 +46,7 @@ class Interpreter {
 
 /// The checker's `ConstantEvaluator`.
 ConstantValue evaluate_constant(const Program& program, const Function& function);
+/// The same, with another limit than the language's.
+ConstantValue evaluate_constant_within(int64_t steps, const Program& program, const Function& function);
 
 }  // namespace relc

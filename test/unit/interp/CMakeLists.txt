@@ -1,0 +1,1 @@
+relc_unit_test(interp DEPENDS interp runtime_console)
