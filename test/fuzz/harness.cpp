@@ -1,0 +1,97 @@
+// What the fuzz targets share: small budgets, and one game to play.
+#include "test/fuzz/harness.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <vector>
+
+#include "compiler/base/files.h"
+#include "compiler/base/render.h"
+#include "compiler/base/runtime_text.h"
+#include "runtime/engine/lookup.h"
+#include "runtime/save/save.h"
+#include "runtime/table/table_engine.h"
+
+namespace relc::fuzz {
+namespace {
+
+/// A blank world on the runtime table. Its rules have every index, and no code: each call faults.
+rel::Engine* blank_table_world() {
+  static const std::vector<uint8_t> kEverything(256, 1);
+  static const rel::Rules kRules = {.schema = &game().schema(),
+                                    .indexed = kEverything.data(),
+                                    .erasable = kEverything.data(),
+                                    .entry = [](void*, int32_t, int32_t) -> rel::Entry {
+                                      return [](rel::World*, const Word*, Word*) {
+                                        return static_cast<int32_t>(rel::Status::Fault);
+                                      };
+                                    }};
+  return &rel::engine_of(rel::make_world(kRules, {}));
+}
+
+bool load_or_leave_alone(rel::Chars bytes, rel::OnLoss on_loss, rel::Engine& world) {
+  const uint64_t before = world.hash();
+  rel::Problem problem;
+  if (rel::load_world(bytes, on_loss, world, problem)) return true;
+  insist(!problem.message().empty(), "a refused load names its cause");
+  insist(world.hash() == before, "a refused load leaves the world alone");
+  return false;
+}
+
+void save_and_load_again(const rel::Engine& world, rel::SaveForm form) {
+  rel::TextBuffer bytes;
+  const rel::OwnedEngine copy(world.make_blank());
+  insist(rel::save_world(world, form, bytes), "a loaded world can be saved");
+  insist(load_or_leave_alone(bytes.view(), rel::OnLoss::Refuse, *copy), "its save loads");
+  insist(copy->hash() == world.hash(), "its save holds the same world");
+}
+
+}  // namespace
+
+void insist(bool holds, const char* claim) {
+  if (holds) return;
+  std::fprintf(stderr, "it should be that %s\n", claim);
+  std::abort();
+}
+
+bool check_source(std::string text, Program& program) {
+  Diagnostics diagnostics;
+  const syntax::Module module = syntax::load("game.rel", diagnostics, {.overlay = {{"game.rel", std::move(text)}}});
+  const auto evaluate = [](const Program& partial, const Function& function) {
+    return evaluate_constant_within(kSteps, partial, function);
+  };
+  check(module, evaluate, program, diagnostics);
+  insist(render(diagnostics, *module.sources).empty() == diagnostics.all().empty(), "diagnostics can be shown");
+  return !diagnostics.has_errors();
+}
+
+const Interpreter& game() {
+  static Program program;
+  static const bool kCompiles = check_source(read_file(RELC_FUZZ_GAME).text, program);
+  insist(kCompiles, "the game compiles");
+  static const Interpreter kInterpreter(program, {.steps = kSteps});
+  return kInterpreter;
+}
+
+rel::Engine* new_world() {
+  rel::Engine* world = game().make_blank();
+  insist(rel::start_world(*world, 0) == rel::Status::Ok, "the game starts");
+  return world;
+}
+
+void load_save(std::string_view bytes) {
+  for (const rel::OnLoss on_loss : {rel::OnLoss::Refuse, rel::OnLoss::Drop}) {
+    const rel::OwnedEngine world(new_world());
+    if (!load_or_leave_alone(to_chars(bytes), on_loss, *world)) continue;
+    const rel::OwnedEngine table(blank_table_world());
+    if (load_or_leave_alone(to_chars(bytes), on_loss, *table)) {
+      insist(table->hash() == world->hash(), "both engines load the same world");
+    }
+    save_and_load_again(*world, rel::SaveForm::Binary);
+    save_and_load_again(*world, rel::SaveForm::Json);
+    world->call(rel::find_function(world->schema(), "tick"), rel::CallMode::Commit, nullptr, nullptr);
+    return;
+  }
+}
+
+}  // namespace relc::fuzz

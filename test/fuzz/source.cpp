@@ -1,0 +1,46 @@
+// Fuzzes the parser and the checker, and runs on the interpreter whatever they accept.
+#include "compiler/base/files.h"
+#include "test/fuzz/harness.h"
+
+namespace {
+
+/// Only the standard library may be imported, so that no input makes the fuzzer open a file.
+bool imports_a_file(const std::string& text) {
+  for (size_t at = text.find("import"); at != std::string::npos; at = text.find("import", at + 1)) {
+    if (!std::string_view(text).substr(at).starts_with("import \"std/")) return true;
+  }
+  return false;
+}
+
+/// Filling a huge array takes longer than a run may, and shows nothing new.
+bool is_small(const relc::Program& program) {
+  constexpr int64_t kMostWords = 1 << 16;
+  int64_t words = 0;
+  for (const relc::Global& global : program.globals) words += global.type->words;
+  for (const relc::ObjectType& type : program.object_types) {
+    for (const relc::Field& field : type.fields) words += field.type->words * 64;
+  }
+  return words < kMostWords;
+}
+
+void run_every_function(const relc::Program& program) {
+  const relc::Interpreter interpreter(program, {.steps = relc::fuzz::kSteps});
+  const rel::OwnedEngine world(interpreter.make_blank());
+  if (rel::start_world(*world, 0) != rel::Status::Ok) return;
+  for (int32_t index = 0; index < world->schema().functions.size; ++index) {
+    const std::vector<rel::Word> arguments(world->schema().functions[index].parameter_words, 1);
+    const uint64_t before = world->hash();
+    const rel::Status status = world->call(index, rel::CallMode::Commit, arguments.data(), nullptr);
+    relc::fuzz::insist(status == rel::Status::Ok || world->hash() == before, "a failed call changes nothing");
+  }
+}
+
+}  // namespace
+
+int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  const std::string text = relc::fuzz::as_text(data, size);
+  if (imports_a_file(relc::decode_text(text))) return -1;
+  relc::Program program;
+  if (relc::fuzz::check_source(text, program) && is_small(program)) run_every_function(program);
+  return 0;
+}
