@@ -1,0 +1,1 @@
+relc_component(tool_repl DEPENDS tool_diff tool_test runtime_console LIBRARIES ${RELC_LIBEDIT} COMMANDS repl)

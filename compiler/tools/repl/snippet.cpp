@@ -1,0 +1,112 @@
+// A typed expression or statement, compiled as one more transaction of the session's rules.
+#include "compiler/tools/repl/snippet.h"
+
+#include <algorithm>
+
+#include "compiler/base/render.h"
+#include "compiler/interp/interpreter.h"
+#include "compiler/tools/repl/entry.h"
+#include "runtime/engine/lookup.h"
+#include "runtime/save/image.h"
+#include "runtime/text/format.h"
+
+namespace relc::repl {
+namespace {
+
+constexpr std::string_view kStatementStart = "private transaction _typed_line() {\n";
+constexpr std::string_view kExpressionStart = "private transaction _typed_line() { let _typed_value = (\n";
+
+/// About as long as the JIT would take to compile a line.
+constexpr int64_t kStepsWorthInterpreting = 200'000;
+
+std::string as_expression(std::string_view text) {
+  return concat(kExpressionStart, text, "\n); print \"{_typed_value}\" }");
+}
+std::string as_statements(std::string_view text) { return concat(kStatementStart, text, "\n}"); }
+
+/// Between two sets of rules that declare the same world.
+bool transfer(const rel::Engine& from, rel::Engine& to) {
+  rel::WorldImage image;
+  const World built(to.make_blank());
+  if (built == nullptr || !image.capture(from)) return false;
+  built->set_counters(image.next_id, image.random_state);
+  for (int32_t global = 0; global < std::min(from.schema().globals.size, to.schema().globals.size); ++global) {
+    built->write_global(global, image.slot(nullptr, from.schema().globals[global]).words);
+  }
+  for (const rel::ImageObject& object : image.objects) {
+    if (!built->add_object(object.type, object.id, image.words.data() + object.offset)) return false;
+  }
+  return to.copy_from(*built);
+}
+
+}  // namespace
+
+Snippet::Snippet(const Rulebook& book, std::string_view text)
+    : text_(text), is_expression_(parses(as_expression(text))) {
+  if (is_expression_) compilation_ = book.compile_with(as_expression(text));
+  if (compiles()) return;
+  // A call that gives no value reads like an expression too.
+  Compilation statements = book.compile_with(as_statements(text));
+  if (is_expression_ && statements.program == nullptr) return;
+  is_expression_ = false;
+  compilation_ = std::move(statements);
+}
+
+std::string Snippet::errors(bool colour) const {
+  SourceSet sources;
+  for (int32_t index = 0; index <= file(); ++index) {
+    const SourceFile& source = compilation_.sources->file(index);
+    sources.add(source.path, index == file() ? text_ : source.text);
+  }
+  const auto start = static_cast<uint32_t>((is_expression_ ? kExpressionStart : kStatementStart).size());
+  const auto unwrap = [&](Span& span) {
+    if (span.file != file()) return;
+    for (uint32_t* offset : {&span.begin, &span.end}) {
+      *offset = std::clamp<uint32_t>(*offset, start, start + text_.size()) - start;
+    }
+  };
+  std::string rendered;
+  for (Diagnostic diagnostic : compilation_.diagnostics.all()) {
+    if (diagnostic.severity != Severity::Error) continue;
+    unwrap(diagnostic.span);
+    for (Label& label : diagnostic.labels) unwrap(label.span);
+    for (Fix& fix : diagnostic.fixes) unwrap(fix.span);
+    rendered += render(diagnostic, sources, colour);
+  }
+  return rendered;
+}
+
+rel::Answer Snippet::run(rel::Engine& world, const RulesOptions& options, bool keeps_changes,
+                         rel::TextBuffer& out) const {
+  // Most lines are over sooner than they could be compiled, and both engines give the same answer.
+  const Interpreter interpreter(*compilation_.program,
+                                {.steps = kStepsWorthInterpreting, .interrupt = options.interrupt});
+  std::unique_ptr<Rules> compiled;
+  const int32_t function = rel::find_function(interpreter.schema(), "_typed_line");
+  for (World copy(interpreter.make_blank()); copy != nullptr && transfer(world, *copy); copy = compiled->make_blank()) {
+    const rel::Status status = copy->call(function, rel::CallMode::Commit, nullptr, nullptr);
+    const bool was_stopped = status != rel::Status::Ok && copy->failure().site.cause() == rel::Cause::Interrupted;
+    if (was_stopped && compiled == nullptr && *options.interrupt == 0) {
+      compiled = load_rules(compilation_.program, options);
+      continue;
+    }
+    if (status == rel::Status::Ok && keeps_changes && !transfer(*copy, world)) break;
+    return answer(*copy, status, out);
+  }
+  return rel::answer_out_of_memory(world.schema(), out);
+}
+
+rel::Answer Snippet::answer(const rel::Engine& copy, rel::Status status, rel::TextBuffer& out) const {
+  if (status == rel::Status::Ok) {
+    rel::write_output(out, copy.schema(), copy.output());
+    if (!is_expression_) out << "ok\n";
+    return rel::Answer::Ok;
+  }
+  // As at the console, a failure in the line itself has no place.
+  rel::Failure failure = copy.failure();
+  const rel::Site site = failure.site;
+  if (site.file() == file()) failure.site = rel::Site::make(site.cause(), 0, 0, site.text());
+  return rel::answer_failure(copy.schema(), failure, out);
+}
+
+}  // namespace relc::repl
