@@ -68,7 +68,11 @@ def examine(options, seed):
             return "too slow", "", answers
         if not is_valid(expected) or answers["error"]:
             errors = re.findall(r"^(?:\S+: )?error: .*(?:\n.*\n.*)?", expected.errors + expected.output, re.MULTILINE)
-            return "invalid", f"seed {seed}: {expected.status}, {keep(options, seed, case)}\n" + "".join(errors[:1]), answers
+            return (
+                "invalid",
+                f"seed {seed}: {expected.status}, {keep(options, seed, case)}\n" + "".join(errors[:1]),
+                answers,
+            )
         for engine in options.engines:
             found = bench.play(case, engine)
             if found.agrees_with(expected):

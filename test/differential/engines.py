@@ -41,8 +41,15 @@ class Bench:
 
     def run(self, command):
         try:
-            done = subprocess.run(command, cwd=self.folder, stdin=subprocess.DEVNULL, capture_output=True, text=True,
-                                  errors="replace", timeout=self.timeout)
+            done = subprocess.run(
+                command,
+                cwd=self.folder,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                text=True,
+                errors="replace",
+                timeout=self.timeout,
+            )
         except subprocess.TimeoutExpired:
             return Outcome("timeout", "", "")
         status = f"exit {done.returncode}" if done.returncode >= 0 else f"signal {-done.returncode}"
@@ -50,8 +57,13 @@ class Bench:
 
 
 def emitted_cpp(compiler, *flags):
-    return lambda relc: ([[relc, "build", "game.rel", "--emit=cpp", "-o", "game"],
-                          [compiler, "-std=c++17", "-DREL_CONSOLE", *flags, "game.cpp", "-o", "game"]], ["./game"])
+    return lambda relc: (
+        [
+            [relc, "build", "game.rel", "--emit=cpp", "-o", "game"],
+            [compiler, "-std=c++17", "-DREL_CONSOLE", *flags, "game.cpp", "-o", "game"],
+        ],
+        ["./game"],
+    )
 
 
 # For each engine: the commands that build the game, and the one that plays a script.
@@ -62,6 +74,8 @@ ENGINES = {
     "exe": lambda relc: ([[relc, "build", "game.rel", "-o", "game"]], ["./game"]),
     "cpp": emitted_cpp("g++", "-O0"),
     "cpp-O3": emitted_cpp("clang++-19", "-O3", "-march=native"),
-    "wasm": lambda relc: ([[relc, "build", "game.rel", "--emit=wasm", "--console", "-o", "game"]],
-                          ["node", str(WASM_CONSOLE), "game.mjs"]),
+    "wasm": lambda relc: (
+        [[relc, "build", "game.rel", "--emit=wasm", "--console", "-o", "game"]],
+        ["node", str(WASM_CONSOLE), "game.mjs"],
+    ),
 }

@@ -8,8 +8,12 @@ OPENERS, CLOSERS = "([{", ")]}"
 
 def shrink(case, still_differs):
     """`still_differs(case)` must be false for a program that no longer compiles."""
-    passes = [("script", drop_runs), ("program", drop_statements), ("program", unwrap_blocks),
-              ("program", simplify_brackets)]
+    passes = [
+        ("script", drop_runs),
+        ("program", drop_statements),
+        ("program", unwrap_blocks),
+        ("program", simplify_brackets),
+    ]
     while True:
         before = case
         for part, reduce in passes:
@@ -84,7 +88,9 @@ def simplify_brackets(text, accepts):
         if text[text.rfind("\n", 0, start) + 1] != " ":
             continue
         end = bracket_end(text, start)
-        parts = [text[inner.start():bracket_end(text, inner.start())] for inner in group.finditer(text, position, end)]
+        parts = [
+            text[inner.start():bracket_end(text, inner.start())] for inner in group.finditer(text, position, end)
+        ]
         for simpler in ["1", "true", *parts[:2], *re.findall(r"\b[gpv]\d+(?:\.\w+)?", text[start:end])[:2]]:
             if accepts(shorter := text[:start] + simpler + text[end:]):
                 text, position = shorter, start

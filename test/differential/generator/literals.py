@@ -2,14 +2,45 @@
 
 from .model import BOOL, FIXED, FLOAT, INT, OBJECT, array, int_range
 
-EXTREME_INTS = ["MAX_INT", "MIN_INT", "9223372036854775800", "-9223372036854775800", "4611686018427387904",
-                "-4611686018427387905", "3074457345618258603", "9223372036854", "9223372036855", "3037000500",
-                "4294967296", "2147483647", "-2147483649", "16777217", "0x7FFF_FFFF_FFFF_0000"]
+EXTREME_INTS = [
+    "MAX_INT",
+    "MIN_INT",
+    "9223372036854775800",
+    "-9223372036854775800",
+    "4611686018427387904",
+    "-4611686018427387905",
+    "3074457345618258603",
+    "9223372036854",
+    "9223372036855",
+    "3037000500",
+    "4294967296",
+    "2147483647",
+    "-2147483649",
+    "16777217",
+    "0x7FFF_FFFF_FFFF_0000",
+]
 EXTREME_FIXED = ["9223372036854.775807", "-9223372036854.775807", "4611686018427.387904", "3037000.499976", "0.000001"]
 EXTREME_FLOATS = ["3e38f", "-3e38f", "1e-40f", "-0f", "16777216f", "9.223372e18f", "1e13f", "1.0000001f"]
-RANGES = [(0, 1), (0, 9), (1, 6), (-5, 5), (0, 100), (0, 255), (-128, 127), (0, 256), (3, 300), (-1000, -1),
-          (0, 65535), (-32768, 32767), (0, 1000000), (0, 4294967295), (-2147483648, 2147483647), (0, 2**63 - 1),
-          (1000, 1200), (-2**40, 2**40)]
+RANGES = [
+    (0, 1),
+    (0, 9),
+    (1, 6),
+    (-5, 5),
+    (0, 100),
+    (0, 255),
+    (-128, 127),
+    (0, 256),
+    (3, 300),
+    (-1000, -1),
+    (0, 65535),
+    (-32768, 32767),
+    (0, 1000000),
+    (0, 4294967295),
+    (-2147483648, 2147483647),
+    (0, 2**63 - 1),
+    (1000, 1200),
+    (-(2**40), 2**40),
+]
 
 
 def extreme(dice, type_):
@@ -39,7 +70,9 @@ def literal(rules, type_, risk=None):
         return str(min(max(dice.randint(-20, 60), low + dice.randint(0, 3)), high))
     if type_.kind == "int":
         return str(dice.choice([0, 1, 1, 2, 3, -1, dice.randint(-9, 20), dice.randint(-100, 300)]))
-    digits = dice.choice(["0.0", "1.0", "0.5", "-0.25", "2.5", "0.1", "-1.5", "0.333333", f"{dice.uniform(-9, 30):.3f}"])
+    digits = dice.choice(
+        ["0.0", "1.0", "0.5", "-0.25", "2.5", "0.1", "-1.5", "0.333333", f"{dice.uniform(-9, 30):.3f}"]
+    )
     return digits + ("f" if type_.kind == "float" else "")
 
 
@@ -62,5 +95,10 @@ def declared_type(rules, references=True):
     if not dice.chance(0.2):
         return element
     enum = dice.choice(rules.enums)
-    return dice.weighted([(4, array(element, dice.randint(1, 4))), (1, array(array(element, 2), dice.randint(2, 3))),
-                          (1, array(element, len(enum.members), enum.name))])
+    return dice.weighted(
+        [
+            (4, array(element, dice.randint(1, 4))),
+            (1, array(array(element, 2), dice.randint(2, 3))),
+            (1, array(element, len(enum.members), enum.name)),
+        ]
+    )

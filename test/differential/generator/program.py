@@ -32,8 +32,14 @@ def generate(seed):
             declare_trap(rules)
         else:
             declare_mixed(rules, dice.choice(["transaction", "transaction", "private transaction"]))
-    for probability, declare in [(0.12, declare_call_tree), (0.3, declare_formula), (0.05, declare_conserved),
-                                 (1, declare_trap), (0.15, declare_tests), (0.3, declare_init)]:
+    for probability, declare in [
+        (0.12, declare_call_tree),
+        (0.3, declare_formula),
+        (0.05, declare_conserved),
+        (1, declare_trap),
+        (0.15, declare_tests),
+        (0.3, declare_init),
+    ]:
         if dice.chance(probability):
             declare(rules)
     return Case("\n".join(rules.lines).replace(BREAK, "\n        ") + "\n", "\n".join(Script(rules).lines()) + "\n")
@@ -42,8 +48,10 @@ def generate(seed):
 def add_function(rules, function, scope, body):
     # A world that grows without bound would outlast the interpreter.
     body = [f"require count({name}) < {6 * rules.population + 300}" for name in sorted(scope.grown)] + body
-    parameters = [f"{slot.text}: {slot.type.name}" + "?" * (slot.type.kind == "ref" and not slot.live)
-                  for slot in function.parameters]
+    parameters = [
+        f"{slot.text}: {slot.type.name}" + "?" * (slot.type.kind == "ref" and not slot.live)
+        for slot in function.parameters
+    ]
     result = f" -> {function.result.name}" if function.result else ""
     rules.lines += braced(f"{function.keyword} {function.name}({', '.join(parameters)}){result}", body)
     function.cost = scope.cost
@@ -54,7 +62,9 @@ def declare_trap(rules):
     scope = Traps(rules)
     trap = rules.dice.weighted(TRAPS)
     body = trap(scope)
-    add_function(rules, Function(rules.name(trap.__name__), "transaction", scope.parameters, counts=scope.counts), scope, body)
+    add_function(
+        rules, Function(rules.name(trap.__name__), "transaction", scope.parameters, counts=scope.counts), scope, body
+    )
 
 
 def declare_mixed(rules, keyword, types=None):
@@ -65,7 +75,11 @@ def declare_mixed(rules, keyword, types=None):
     has_result = keyword == "fn" or (keyword != "action" and dice.chance(0.4))
     result = dice.choice([INT, declared_type(rules)]) if has_result else None
     scope = Statements(rules, parameters, pure=keyword == "fn", result=result)
-    body = [line for _ in range(dice.randint(0, 2) if keyword == "fn" else dice.randint(2, 5)) for line in scope.statement(2)]
+    body = [
+        line
+        for _ in range(dice.randint(0, 2) if keyword == "fn" else dice.randint(2, 5))
+        for line in scope.statement(2)
+    ]
     body += [f"return {scope.value(result, 3)}"] if result else []
     add_function(rules, Function(rules.name(keyword[0]), keyword, parameters, result), scope, body)
 
@@ -85,9 +99,8 @@ def declare_game(rules):
     declare_mixed(rules, "action", dice.sample(choices, dice.randint(1, 2)))
     action = rules.functions[-1]
     rules.lines.append(f"end when {rules.globals[0].text} % 11 == 7")
-    if dice.chance(0.3) and action.cost < 500:
-        rules.lines.append(f"end when not can {Script(rules).call(action).replace('#', '')} and {rules.globals[1].text} > 5"
-                           if all(slot.type.kind != "ref" for slot in action.parameters) else "end when false")
+    if dice.chance(0.4) and action.cost < 500 and all(slot.type.kind != "ref" for slot in action.parameters):
+        rules.lines.append(f"end when not can {Script(rules).call(action)} and {rules.globals[1].text} > 5")
         action.cost *= 2
     rules.formulas.append(Slot("ended", BOOL, cost=action.cost))
 
@@ -116,8 +129,12 @@ def declare_call_tree(rules):
 
 def declare_conserved(rules):
     rules.lines += ["global purse = 100", "global bank = 0", "conserve money = purse + bank"]
-    add_function(rules, Function("deposit", "transaction", [Slot("n", INT)]), Statements(rules),
-                 ["purse -= n", "require purse >= 0", "bank += n"])
+    add_function(
+        rules,
+        Function("deposit", "transaction", [Slot("n", INT)]),
+        Statements(rules),
+        ["purse -= n", "require purse >= 0", "bank += n"],
+    )
 
 
 def declare_init(rules):
@@ -127,7 +144,9 @@ def declare_init(rules):
 
 def declare_tests(rules):
     dice = rules.dice
-    rules.lines.append(f"invariant {rules.name('holds')} = {rules.globals[0].text} % 7 != 5 or {rules.globals[1].text} < 0")
+    rules.lines.append(
+        f"invariant {rules.name('holds')} = {rules.globals[0].text} % 7 != 5 or {rules.globals[1].text} < 0"
+    )
     for _ in range(2):
         scope = Statements(rules)
         body = ["populate(4)"] + (scope.transaction_call() or []) + (scope.transaction_call() or [])

@@ -47,8 +47,10 @@ class Scope:
         record = self.rules.record(owner.type) if owner.type.kind == "ref" else None
         if not record:
             return []
-        return [Slot(f"{owner.text}.{slot.text}", slot.type, slot.writable and not self.pure, slot.live, slot.cost)
-                for slot in record.keys + record.fields + record.formulas]
+        return [
+            Slot(f"{owner.text}.{slot.text}", slot.type, slot.writable and not self.pure, slot.live, slot.cost)
+            for slot in record.keys + record.fields + record.formulas
+        ]
 
     def slots(self):
         """What can be read with little risk. Nearer things are listed more often."""

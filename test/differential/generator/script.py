@@ -28,9 +28,12 @@ class Script:
         return literal(self.rules, type_, risk=0.08)
 
     def call(self, function):
-        arguments = [str(self.dice.choice([most, most - 1, self.dice.randint(-1, most), self.dice.randint(0, 9)]))
-                     if (most := function.counts.get(parameter.text)) else self.argument(parameter.type)
-                     for parameter in function.parameters]
+        arguments = [
+            str(self.dice.choice([most, most - 1, self.dice.randint(-1, most), self.dice.randint(0, 9)]))
+            if (most := function.counts.get(parameter.text))
+            else self.argument(parameter.type)
+            for parameter in function.parameters
+        ]
         return f"{function.name}({', '.join(arguments)})"
 
     def poke(self):
@@ -46,19 +49,27 @@ class Script:
     def reading(self):
         rules, dice = self.rules, self.dice
         record = dice.choice(rules.records)
-        return dice.choice([dice.choice(rules.formulas + rules.globals[:2]).text,
-                            f"pick_{record.name}(2).{dice.choice(record.formulas or record.fields).text}",
-                            *(self.call(function) for function in rules.functions if function.keyword == "fn")])
+        return dice.choice(
+            [
+                dice.choice(rules.formulas + rules.globals[:2]).text,
+                f"pick_{record.name}(2).{dice.choice(record.formulas or record.fields).text}",
+                *(self.call(function) for function in rules.functions if function.keyword == "fn"),
+            ]
+        )
 
     def lines(self):
         dice, rules = self.dice, self.rules
         public = [function for function in rules.functions if function.keyword in ("transaction", "action")]
         repeatable = dice.sample(public, 1) + [function for function in public if not function.parameters][:1]
-        moves = [(14, lambda: self.call(dice.choice(public))), (1.5, lambda: self.repeat(dice.choice(repeatable))),
-                 (1.5, self.reading), (0.3, lambda: ":moves"),
-                 (0.5, lambda: f"cull({dice.randint(2, 9)}, {literal(rules, INT, risk=1)})"),
-                 (0.3, lambda: f"populate({dice.randint(1, rules.population)})"),
-                 (0.3, lambda: ":save world.{0}\n:load world.{0}".format(dice.choice(["json", "save"])))]
+        moves = [
+            (14, lambda: self.call(dice.choice(public))),
+            (1.5, lambda: self.repeat(dice.choice(repeatable))),
+            (1.5, self.reading),
+            (0.3, lambda: ":moves"),
+            (0.5, lambda: f"cull({dice.randint(2, 9)}, {literal(rules, INT, risk=1)})"),
+            (0.3, lambda: f"populate({dice.randint(1, rules.population)})"),
+            (0.3, lambda: ":save world.{0}\n:load world.{0}".format(dice.choice(["json", "save"]))),
+        ]
         lines = [f"populate({rules.population})", ":snapshot"]
         # Each round starts from an ordinary world, since one extreme value can make every later call fault.
         for round_ in range(6):

@@ -1,6 +1,6 @@
 """Statements of every kind. Each maker returns a list of lines, or None if it has nothing to work with."""
 
-from .expressions import Expressions
+from .forms import Forms
 from .literals import declared_type, scalar_type
 from .model import BOOL, FIXED, FLOAT, INT, NUMBERS, OBJECT, Slot
 from .scope import BREAK
@@ -10,20 +10,35 @@ def braced(head, body):
     return [head + " {", *("  " + line for line in body), "}"]
 
 
-class Statements(Expressions):
+class Statements(Forms):
     def block(self, size, depth):
         with self.nested():
             return [line for _ in range(size) for line in self.statement(depth)]
 
     def statement(self, depth):
-        makers = [(3, self.declaration), (4, self.assignment), (6, self.update), (0.7, self.swap), (1, self.matrix),
-                  (0.8, self.jump)]
+        makers = [
+            (3, self.declaration),
+            (4, self.assignment),
+            (6, self.update),
+            (0.7, self.swap),
+            (1, self.matrix),
+            (0.8, self.jump),
+        ]
         if depth > 0:
-            makers += [(2.5, lambda: self.branch(depth - 1)), (3, lambda: self.for_loop(depth - 1)),
-                       (0.8, lambda: self.repeat_loop(depth - 1)), (1.5, lambda: self.with_reference(depth - 1))]
+            makers += [
+                (2.5, lambda: self.branch(depth - 1)),
+                (3, lambda: self.for_loop(depth - 1)),
+                (0.8, lambda: self.repeat_loop(depth - 1)),
+                (1.5, lambda: self.with_reference(depth - 1)),
+            ]
         if not self.pure:
-            makers += [(1.5, self.guard), (1.2, self.erasure), (1.5, self.make), (1.5, self.message),
-                       (2.5, self.transaction_call)]
+            makers += [
+                (1.5, self.guard),
+                (1.2, self.erasure),
+                (1.5, self.make),
+                (1.5, self.message),
+                (2.5, self.transaction_call),
+            ]
         return self.dice.first_of(makers)
 
     def place(self, accepts=lambda _: True):
@@ -143,7 +158,9 @@ class Statements(Expressions):
         with self.nested(pure=True):
             holes = [*shown, self.expression(scalar_type(self.rules).plain, 1)]
             if self.dice.chance(0.2):
-                holes.append(f"100 / {self.expression(INT, 0)}" if self.risky() else self.slot(lambda t: t.words < 9).text)
+                holes.append(
+                    f"100 / {self.expression(INT, 0)}" if self.risky() else self.slot(lambda t: t.words < 9).text
+                )
         holes = [hole.replace(BREAK, " ") for hole in holes if "{" not in hole]
         return '"' + self.rules.name("s") + "".join(f" {{{hole}}}" for hole in holes) + '"'
 

@@ -26,9 +26,13 @@ def declare_world(rules):
     for record in rules.records:
         declare_record(rules, record)
     for _ in range(2):
-        event = Record(rules.name("Event"), fields=[Slot(name, declared_type(rules)) for name in "ab"[:dice.randint(1, 2)]])
+        event = Record(
+            rules.name("Event"), fields=[Slot(name, declared_type(rules)) for name in "ab"[: dice.randint(1, 2)]]
+        )
         rules.events.append(event)
-        rules.lines.append(f"event {event.name}({', '.join(f'{slot.text}: {slot.type.name}' for slot in event.fields)})")
+        rules.lines.append(
+            f"event {event.name}({', '.join(f'{slot.text}: {slot.type.name}' for slot in event.fields)})"
+        )
 
 
 def declare_enum(rules):
@@ -39,10 +43,13 @@ def declare_enum(rules):
         return
     other = rules.dice.choice([FIXED, FLOAT, BOOL, array(INT, 2)])
     rules.enum_fields[enum] = [Slot("cost", INT), Slot("extra", other)]
-    members = [f"{member}({literal(rules, INT)}{rules.dice.choice(['', f', extra: {literal(rules, other)}'])})"
-               for member in enum.members]
-    rules.lines.append(f"enum {enum.name}(cost: int, extra: {other.name} = {literal(rules, other)}) "
-                       f"{{ {', '.join(members)} }}")
+    members = [
+        f"{member}({literal(rules, INT)}{rules.dice.choice(['', f', extra: {literal(rules, other)}'])})"
+        for member in enum.members
+    ]
+    rules.lines.append(
+        f"enum {enum.name}(cost: int, extra: {other.name} = {literal(rules, other)}) " f"{{ {', '.join(members)} }}"
+    )
 
 
 def relation_keys(rules, is_pair):
@@ -73,12 +80,21 @@ def declare_globals(rules):
 
 def declare_record(rules, record):
     dice = rules.dice
-    body = [f"{slot.text}: {slot.type.name}" +
-            (f" = {literal(rules, slot.type)}" if slot.type.scalar.kind != "ref" and dice.chance(0.5) else "")
-            for slot in record.fields]
+    body = [
+        f"{slot.text}: {slot.type.name}"
+        + (f" = {literal(rules, slot.type)}" if slot.type.scalar.kind != "ref" and dice.chance(0.5) else "")
+        for slot in record.fields
+    ]
     if dice.chance(0.5):
-        scope = Statements(rules, [Slot("self", record.type, live=True), *record.keys,
-                                   *(Slot(slot.text, slot.type) for slot in record.fields)], pure=True)
+        scope = Statements(
+            rules,
+            [
+                Slot("self", record.type, live=True),
+                *record.keys,
+                *(Slot(slot.text, slot.type) for slot in record.fields),
+            ],
+            pure=True,
+        )
         with scope.nested(turns=20):
             formula = Slot(rules.name("derived"), scalar_type(rules).plain)
             body.append(f"formula {formula.text} = {scope.expression(formula.type)}")
@@ -98,16 +114,22 @@ def drawn(rules, type_):
         return f"random({rules.dice.choice(rules.records).name if type_ == OBJECT else type_.name})"
     if type_.kind == "array":
         return f"[{drawn(rules, type_.element)} for {rules.name('i')} in 0..{type_.length}]"
-    return {"fixed": "random(-40..90) * 0.125", "float": "random(-40..90) * 0.3f", "bool": "chance(0.5)",
-            "enum": f"random({type_.name})"}[type_.kind]
+    return {
+        "fixed": "random(-40..90) * 0.125",
+        "float": "random(-40..90) * 0.3f",
+        "bool": "chance(0.5)",
+        "enum": f"random({type_.name})",
+    }[type_.kind]
 
 
 def declare_levers(rules):
     """`populate`, `cull`, `poke`, `disturb` and each `pick_…`, which scripts and traps know by name."""
     lines = rules.lines
     for record in rules.records:
-        lines.append(f"fn pick_{record.name}(n: int) = first(x for x in {record.name} where x.id >= n) "
-                     f"?? first({record.name})")
+        lines.append(
+            f"fn pick_{record.name}(n: int) = first(x for x in {record.name} where x.id >= n) "
+            f"?? first({record.name})"
+        )
 
     def fields(record):
         return [f"{slot.text}: {drawn(rules, slot.type)}" for slot in record.fields if slot.type.scalar.kind != "ref"]
@@ -123,31 +145,60 @@ def declare_levers(rules):
         is_live = " and ".join(slot.text for slot in relation.keys if slot.type.kind == "ref") or "true"
         # An owned key that is replaced can take the new fact's other keys along.
         if sum(bool(slot.mark) for slot in relation.keys) > 0:
-            is_live += "".join(f" and not any({relation.name}({', '.join(n if n == s.text else '_' for n in names)}))"
-                               for s in relation.keys if s.mark and len(names) > 1)
-        body += braced("repeat n", [f"let {slot.text} = {key(slot)}" for slot in relation.keys] +
-                       [f"if {is_live} {{ link {relation.name}({', '.join(names + fields(relation))}) }}"])
+            is_live += "".join(
+                f" and not any({relation.name}({', '.join(n if n == s.text else '_' for n in names)}))"
+                for s in relation.keys
+                if s.mark and len(names) > 1
+            )
+        body += braced(
+            "repeat n",
+            [f"let {slot.text} = {key(slot)}" for slot in relation.keys]
+            + [f"if {is_live} {{ link {relation.name}({', '.join(names + fields(relation))}) }}"],
+        )
     for kind in rules.kinds:
-        body += [f"for x in {kind.name} {{ x.{slot.text} = (x.id * 7 % (2 * n + 1)) as {slot.type.name} }}"
-                 for slot in kind.fields if slot.type.kind == "ref"]
+        body += [
+            f"for x in {kind.name} {{ x.{slot.text} = (x.id * 7 % (2 * n + 1)) as {slot.type.name} }}"
+            for slot in kind.fields
+            if slot.type.kind == "ref"
+        ]
     lines += braced("transaction populate(n: int)", body)
 
     kind = rules.dice.choice(rules.kinds)
-    spoil = [f"x.{slot.text} = {slot.type.bounds[1] if slot.type.bounds else 'v'}"
-             for slot in kind.fields if slot.type.kind == "int"]
+    spoil = [
+        f"x.{slot.text} = {slot.type.bounds[1] if slot.type.bounds else 'v'}"
+        for slot in kind.fields
+        if slot.type.kind == "int"
+    ]
     lines.append("/// Leaves extreme values in erased rows.")
-    lines += braced("transaction cull(every: 1..=9, v: int)",
-                    braced(f"for x in {kind.name} where x.id % every == 0", spoil + ["erase x"]))
-    lines += braced("transaction poke(slot: int, o: object?, v: int, d: fixed, f: float)", [
-        f"if slot == {index}{f' and o is {owner.name}' if owner else ''} {{ {text} = {value} }}"
-        for index, (owner, text, value) in enumerate(poked_slots(rules))])
-    lines += braced("private transaction disturb(o: object, kills: bool) -> int", [
-        f"{rules.globals[0].text} += 1", f"{rules.globals[7].text} += 1", "if kills { erase o }", "return 2"])
+    lines += braced(
+        "transaction cull(every: 1..=9, v: int)",
+        braced(f"for x in {kind.name} where x.id % every == 0", spoil + ["erase x"]),
+    )
+    lines += braced(
+        "transaction poke(slot: int, o: object?, v: int, d: fixed, f: float)",
+        [
+            f"if slot == {index}{f' and o is {owner.name}' if owner else ''} {{ {text} = {value} }}"
+            for index, (owner, text, value) in enumerate(poked_slots(rules))
+        ],
+    )
+    lines += braced(
+        "private transaction disturb(o: object, kills: bool) -> int",
+        [f"{rules.globals[0].text} += 1", f"{rules.globals[7].text} += 1", "if kills { erase o }", "return 2"],
+    )
 
 
 def poked_slots(rules):
     """For each slot that `poke` can set: the record that has it, if any, its place and its new value."""
     slots = [(None, slot.text, slot.type) for slot in rules.globals]
-    slots += [(record, f"(o as {record.name}).{slot.text}", slot.type) for record in rules.records for slot in record.fields]
-    return [(owner, text, "clamp(v, {}, {})".format(*type_.bounds) if type_.bounds else
-             {INT: "v", FIXED: "d", FLOAT: "f"}[type_]) for owner, text, type_ in slots if type_.plain in (INT, FIXED, FLOAT)]
+    slots += [
+        (record, f"(o as {record.name}).{slot.text}", slot.type) for record in rules.records for slot in record.fields
+    ]
+    return [
+        (
+            owner,
+            text,
+            "clamp(v, {}, {})".format(*type_.bounds) if type_.bounds else {INT: "v", FIXED: "d", FLOAT: "f"}[type_],
+        )
+        for owner, text, type_ in slots
+        if type_.plain in (INT, FIXED, FLOAT)
+    ]

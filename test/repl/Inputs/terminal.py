@@ -17,8 +17,14 @@ RULES = "kind Frog { health: int = 10 }\nglobal hero = spawn Frog\nglobal score 
 class Terminal(unittest.TestCase):
     def start(self, rules=RULES):
         GAME.write_text(rules)
-        self.repl = pexpect.spawn("relc", ["repl", str(GAME)], encoding="utf-8", timeout=120, dimensions=(50, 200),
-                                  env={**os.environ, "TERM": "xterm", "NO_COLOR": "1"})
+        self.repl = pexpect.spawn(
+            "relc",
+            ["repl", str(GAME)],
+            encoding="utf-8",
+            timeout=120,
+            dimensions=(50, 200),
+            env={**os.environ, "TERM": "xterm", "NO_COLOR": "1"},
+        )
         self.repl.delaybeforesend = None
         self.addCleanup(self.repl.close, force=True)
         self.repl.expect_exact("> ")
