@@ -22,8 +22,6 @@ const std::vector<Shell::Command>& Shell::commands() {
       {"reload", "[--drop]", "read the rules again, as saving them does",
        [](Shell& shell, Text operands) { return shell.reload(operands); }},
       {"reset", "", "start a new world", [](Shell& shell, Text) { return shell.session_.reset(); }},
-      {"explain", "[NAME]", "show what a transaction compiles to",
-       [](Shell& shell, Text name) { return shell.explain(name); }},
       {"test", "[TEXT]", "run the tests whose names contain TEXT",
        [](Shell& shell, Text filter) { return shell.test(filter); }},
       {"watch", "[EXPR]", "show a value after every change",
@@ -110,8 +108,6 @@ Answer Shell::reload(std::string_view operands) {
   if (!operands.empty() && operands != "--drop") return say_error("`:reload` takes `--drop` or nothing");
   return session_.reload(operands.empty() ? rel::OnLoss::Refuse : rel::OnLoss::Drop);
 }
-
-Answer Shell::explain(std::string_view name) const { return say_error(concat(name, session_.version())); }
 
 Answer Shell::test(std::string_view filter) const {
   TestRunner runner;
