@@ -83,7 +83,7 @@ void Declarer::set_type(SymbolId id, const Type*& slot, const Type* type) {
   slot = session_.table.symbols[id].type = type;
 }
 
-const Type* Declarer::resolve(const syntax::Type* written) {
+const Type* Declarer::written_type(const syntax::Type* written) {
   if (written == nullptr) return session_.build.poison();
   Function scratch;
   scratch.kind = FunctionKind::Internal;
@@ -96,7 +96,7 @@ std::optional<Value> Declarer::constant(const syntax::Expr& written, const Type*
   return CodeChecker(session_, scratch, {}).constant(written, wanted);
 }
 
-void Declarer::limit_size(const std::vector<SymbolId>& slots, int64_t limit, std::string what) {
+void Declarer::limit_size(const std::vector<SymbolId>& slots, int64_t limit, const std::string& what) {
   session_.agenda.add(what, [this, slots, limit, what] {
     int64_t words = 0;
     for (const SymbolId slot : slots) {
@@ -114,7 +114,7 @@ void Declarer::declare_constant(const syntax::Decl& decl) {
   const SymbolId id = add_top_level(decl, SymbolKind::Constant, index);
   program_.constants.push_back({declaration_of(id), session_.types.error()});
   session_.declared[id].task = session_.agenda.add(session_.symbol(id).name, [this, &decl, id, index] {
-    std::optional<Value> value = constant(*decl.value, decl.type != nullptr ? resolve(decl.type) : nullptr);
+    std::optional<Value> value = constant(*decl.value, decl.type != nullptr ? written_type(decl.type) : nullptr);
     if (!value) return;
     set_type(id, program_.constants[index].type, value->type);
     program_.constants[index].value = std::move(value->words);
@@ -124,7 +124,7 @@ void Declarer::declare_constant(const syntax::Decl& decl) {
 void Declarer::declare_alias(const syntax::Decl& decl) {
   const SymbolId id = add_top_level(decl, SymbolKind::Alias, 0);
   session_.declared[id].task = session_.agenda.add(session_.symbol(id).name, [this, &decl, id] {
-    const Type* type = resolve(decl.type);
+    const Type* type = written_type(decl.type);
     session_.table.symbols[id].type = type;
   });
 }

@@ -25,10 +25,10 @@ class Declarer {
   Declaration declaration_of(SymbolId id) const;
   void set_type(SymbolId id, const Type*& slot, const Type* type);
   /// Checks a type or a constant that is in no function.
-  const Type* resolve(const syntax::Type* written);
+  const Type* written_type(const syntax::Type* written);
   std::optional<Value> constant(const syntax::Expr& written, const Type* wanted);
   /// Reports the slots that pass `limit` together.
-  void limit_size(const std::vector<SymbolId>& slots, int64_t limit, std::string what);
+  void limit_size(const std::vector<SymbolId>& slots, int64_t limit, const std::string& what);
   void declare_constant(const syntax::Decl& decl);
   void declare_alias(const syntax::Decl& decl);
   void rename_hidden_standard_names();

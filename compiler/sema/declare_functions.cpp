@@ -104,7 +104,7 @@ void Declarer::check_signature(const syntax::Decl& decl, SymbolId id) {
                                 counted(kMaxRowWords, "scalar"));
   }
   if (decl.type != nullptr) {
-    set_type(id, function.result, resolve(decl.type));
+    set_type(id, function.result, written_type(decl.type));
     if (function.kind != FunctionKind::Action) return;
     session_.diagnostics.report(diag::kActionResult, decl.type->span).help("`emit` an event, or use a `transaction`");
   } else if (function.changes_world()) {
@@ -116,7 +116,7 @@ void Declarer::check_signature(const syntax::Decl& decl, SymbolId id) {
 }
 
 void Declarer::check_parameter(const syntax::Field& written, Function& function, size_t position) {
-  const Type* type = function.locals[position].type = resolve(written.type);
+  const Type* type = function.locals[position].type = written_type(written.type);
   if (failed(type) || !function.changes_world()) return;
   if (function.kind == FunctionKind::Action && !is_listable(type)) {
     session_.diagnostics.report(diag::kBadActionParameter, written.type->span, session_.build.name_of(type))
@@ -148,7 +148,7 @@ void Declarer::declare_formula(SymbolId id, FunctionKind kind, const syntax::Typ
   Task signature = -1;
   if (type != nullptr) {
     signature =
-        session_.agenda.add(name, [this, &function, id, type] { set_type(id, function.result, resolve(type)); });
+        session_.agenda.add(name, [this, &function, id, type] { set_type(id, function.result, written_type(type)); });
   }
   const auto check = [this, &value, id, signature](CodeChecker& checker) {
     session_.need(signature, {});
@@ -166,7 +166,7 @@ void Declarer::declare_global(const syntax::Decl& decl) {
   const bool infers = decl.type == nullptr && decl.value != nullptr;
   if (!infers) {
     session_.declared[id].task = session_.agenda.add(
-        global.name, [this, &decl, id, index] { set_type(id, program_.globals[index].type, resolve(decl.type)); });
+        global.name, [this, &decl, id, index] { set_type(id, program_.globals[index].type, written_type(decl.type)); });
   }
   if (decl.value == nullptr) return;
 

@@ -57,7 +57,7 @@ void Declarer::declare_object_field(const syntax::Field& written, int32_t owner,
 
   const std::string name = concat(program_.object_types[owner].name, '.', written.name.text);
   session_.declared[id].task = session_.agenda.add(name, [this, &written, id, owner, index, is_key] {
-    const Type* type = resolve(written.type);
+    const Type* type = written_type(written.type);
     set_type(id, program_.object_types[owner].fields[index].type, type);
     if (is_key && !failed(type)) check_key(written, type);
   });
@@ -90,7 +90,7 @@ void Declarer::declare_event(const syntax::Decl& decl) {
     const SymbolId id = fields.emplace_back(add_field(names, written, SymbolKind::EventField, index, owner));
     program_.events[owner].fields.push_back({declaration_of(id), session_.types.error()});
     session_.declared[id].task = session_.agenda.add(program_.events[owner].name, [this, &written, id, owner, index] {
-      set_type(id, program_.events[owner].fields[index].type, resolve(written.type));
+      set_type(id, program_.events[owner].fields[index].type, written_type(written.type));
     });
   }
   limit_size(fields, kMaxTypeWords, concat('`', decl.name.text, '`'));
@@ -148,7 +148,7 @@ void Declarer::declare_enum_values(const syntax::Decl& decl, int32_t owner, size
   const auto members = static_cast<int64_t>(arguments.size());
   session_.declared[id].task = session_.agenda.add(name, [this, &written, owner, field, id, members] {
     Constant& column = program_.enums[owner].fields[field];
-    set_type(id, column.type, resolve(written.type));
+    set_type(id, column.type, written_type(written.type));
     if (column.type->words * members <= kMaxRowWords) {
       column.value.resize(column.type->words * members);
     } else {

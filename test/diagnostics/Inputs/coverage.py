@@ -1,7 +1,7 @@
 """Fails if a row of the table of diagnostics is shown by no test:  coverage.py TABLE_FOLDER TEST_FOLDER
 
-A test shows a row if it holds `error: ` or `warning: ` and then the row's message. A message that fits several rows counts
-only for the one that says most.
+A test shows a row if it holds `error: ` or `warning: ` and then the row's message. A message that fits several rows
+counts only for the one that says most.
 """
 
 import re

@@ -1,8 +1,8 @@
 """Runs a program's tests and its console transcript on the interpreter, at -O0 and at -O2:  on_every_engine.py FILE...
 
-The transcript is in the program's comments. `//> line` goes to the console, and each `//< line` is the next one that it must
-print. `//> line => answer` is both. An answer may leave out its place; or it may give it as `(@name)`, for the line of the
-program that ends in `// @name`.
+The transcript is in the program's comments. `//> line` goes to the console, and each `//< line` is the next one that it
+must print. `//> line => answer` is both. An answer may leave out its place; or it may give it as `(@name)`, for the
+line of the program that ends in `// @name`.
 """
 
 import difflib
