@@ -9,6 +9,7 @@
 #include "compiler/base/text.h"
 #include "compiler/ir/print.h"
 #include "compiler/lower/lower.h"
+#include "compiler/lower/matrix_text.h"
 
 namespace relc {
 namespace {
@@ -34,7 +35,7 @@ class GameBuilder {
       case Emit::Cpp: return with_header(one_file(cpp_file(library(), c_header(interface()))));
       case Emit::Wasm: return wasm_module();
       case Emit::Web: return web_page();
-      case Emit::Matrix: return {.error = "--emit=matrix is not written yet"};
+      case Emit::Matrix: return one_file(lower::matrix_listing(plan_));
       case Emit::Ir: return one_file(ir::print(lowered(/*stop_before_kernel_form=*/true), plan_.program()));
       case Emit::Kernel: return one_file(ir::print(lowered(), plan_.program()));
       case Emit::Llvm: return compile(library(), CodeForm::LlvmText);

@@ -117,6 +117,7 @@ Value Generator::expand(const Function& callee, const std::vector<Value>& values
   Frame* outer = std::exchange(frame_, &frame);
   const bool was_in_aggregate = std::exchange(in_aggregate_, false);
   ir_.block([&](Node* done) {
+    done->name = "return";
     frame.done = done;
     block(callee.body);
   });

@@ -48,12 +48,7 @@ Value Generator::evaluate(const Expr& expr, Node* gap) {
     case ExprKind::Coalesce: return coalesce(expr);
     case ExprKind::If: return choice(expr);
     case ExprKind::ArrayOf: return array_of(expr);
-    case ExprKind::ArrayFill: {
-      const Value value = evaluate(*expr.operands[0]);
-      const Place array = temporary(expr.type);
-      each_index(expr.type->length, [&](Node* index) { write(element(array, expr.type->element, index), value); });
-      return {.array = array};
-    }
+    case ExprKind::ArrayFill: return array_fill(expr);
     case ExprKind::ArrayFor: return array_for(expr);
     case ExprKind::Call:
     case ExprKind::FieldFormula: return call(expr, gap);
@@ -126,6 +121,16 @@ Value Generator::coalesce(const Expr& expr) {
     write(result, evaluate(*expr.operands[1]));
   });
   return read(result);
+}
+
+Value Generator::array_fill(const Expr& expr) {
+  const Value value = evaluate(*expr.operands[0]);
+  if (Node* filler = value.scalar != nullptr ? value.scalar : value.array.filler) {
+    return {.array = {.type = expr.type, .filler = filler, .offset = ir_.integer(0), .range = filler->range}};
+  }
+  const Place array = temporary(expr.type);
+  each_index(expr.type->length, [&](Node* index) { write(element(array, expr.type->element, index), value); });
+  return {.array = array};
 }
 
 Value Generator::array_of(const Expr& expr) {

@@ -22,6 +22,7 @@ struct Place {
   const Type* type = nullptr;
   ir::Slot slot;
   Node* variable = nullptr;
+  Node* filler = nullptr;  ///< For an array that is one word throughout, and is stored nowhere.
   Node* offset = nullptr;
   Node* object = nullptr;  ///< For a field: the object's ID, and its row when it was last looked up.
   Node* row = nullptr;
@@ -104,6 +105,7 @@ class Generator {
   Value short_circuit(const Expr& expr);
   Value choice(const Expr& expr);
   Value coalesce(const Expr& expr);
+  Value array_fill(const Expr& expr);
   Value array_of(const Expr& expr);
   Value array_for(const Expr& expr);
 

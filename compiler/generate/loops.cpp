@@ -77,8 +77,10 @@ void Generator::iterate_rows(const Clause& clause, const std::function<void(Node
 
 void Generator::loop_statement(const Stmt& stmt) {
   ir_.block([&](Node* done) {
+    done->name = "break";
     const auto turn = [&] {
       ir_.block([&](Node* next) {
+        next->name = "continue";
         frame_->loops.push_back({done, next});
         block(stmt.body);
         frame_->loops.pop_back();

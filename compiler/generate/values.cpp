@@ -59,6 +59,7 @@ Place Generator::element(const Place& array, const Type* type, Node* index) {
 
 Node* Generator::load(const Place& place, Node* index) {
   if (place.variable != nullptr) return ir_.get(place.variable);
+  if (place.filler != nullptr) return place.filler;
   Node* offset = ir_.binary(Op::Add, place.offset, index);
   return ir_.load(type_of_word(place), place.slot, offset, place.row, place.range);
 }

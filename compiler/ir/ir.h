@@ -72,6 +72,8 @@ enum class Scope : uint8_t {
 /// The `number` of an `If` that is rarely taken, and of a `For` that was written as a `repeat`.
 constexpr int64_t kRare = 1;
 constexpr int64_t kRepeat = 1;
+/// The `number` of a `ForRows` that runs only when the bulk loop in its place might fail.
+constexpr int64_t kFallback = 1;
 /// The `number` of a `FloorDiv` or `FloorMod` where `a >= 0` and `b > 0`.
 constexpr int64_t kNaturalOperands = 1;
 

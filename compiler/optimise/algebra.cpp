@@ -12,6 +12,17 @@ bool is_step(const Node* node) { return node->op == Op::Add && node->type == Ty:
 
 bool is_widened_bool(const Node* node) { return node->op == Op::Resize && node->args[0]->type == Ty::Bool; }
 
+bool are_opposite(const Node* a, const Node* b) {
+  if (a->op == Op::Not || b->op == Op::Not) return a->op == Op::Not ? a->args[0] == b : b->args[0] == a;
+  const auto is_order = [](const Node* test) { return (test->op == Op::Lt || test->op == Op::Le) && test->args[0]->type == Ty::I64; };
+  if (!is_order(a) || !is_order(b)) return false;
+  if (a->op != b->op) return a->args[0] == b->args[1] && a->args[1] == b->args[0];
+  // `x <= 5` and `6 <= x`.
+  if (b->args[1]->is_const()) std::swap(a, b);
+  return a->op == Op::Le && a->args[0] == b->args[1] && a->args[1]->is_const() && b->args[0]->is_const() &&
+         __int128_t{a->args[1]->number} + 1 == b->args[0]->number;
+}
+
 }  // namespace
 
 ir::Range Algebra::range_of(const Node& node) const {
@@ -134,6 +145,8 @@ Node* Algebra::choice(Node* condition, Node* a, Node* b) {
   if (a->type != Ty::Bool) return nullptr;
   if (a == condition || a->is_const(1)) return make_(Op::Or, Ty::Bool, {condition, b});
   if (b == condition || b->is_const(0)) return make_(Op::And, Ty::Bool, {condition, a});
+  if (are_opposite(condition, a)) return make_(Op::And, Ty::Bool, {a, b});
+  if (are_opposite(condition, b)) return make_(Op::Or, Ty::Bool, {b, a});
   if (!a->is_const() && !b->is_const()) return nullptr;
   Node* otherwise = negation(condition);
   return a->is_const() ? make_(Op::And, Ty::Bool, {otherwise, b}) : make_(Op::Or, Ty::Bool, {otherwise, a});

@@ -36,7 +36,10 @@ class BulkLoop {
         update_rows(ir);
         ir.leave(done);
       });
-      for (Node* loop : loops_) ir.place(loop);
+      for (Node* loop : loops_) {
+        loop->number = ir::kFallback;
+        ir.place(loop);
+      }
     });
     explain();
   }

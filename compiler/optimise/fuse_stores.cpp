@@ -9,16 +9,19 @@
 namespace relc::optimise {
 namespace {
 
-/// A load that may be of a slot whose store is waiting has to test for that. Past so many tests, storing is cheaper.
+/// A load that may be of a slot whose store is waiting has to test for that. Past so many tests, or past the
+/// last guard, storing is cheaper.
 constexpr int kMostAliasTests = 6;
-constexpr int kMostLoadsInBranch = 2;
 
 class StoreFuser {
  public:
   StoreFuser(const Unit& unit, Region& region) : unit_(unit), out_(region), ir_(unit.function, region), run_(unit) {}
 
   void fuse() {
-    for (Node* node : std::exchange(out_, {})) {
+    const Region nodes = std::exchange(out_, {});
+    const auto last_guard = std::find_if(nodes.rbegin(), nodes.rend(), [&](Node* node) { return unit_.effects.of(*node).may_fail(); });
+    most_alias_tests_ = last_guard == nodes.rend() ? 0 : kMostAliasTests;
+    for (Node* node : nodes) {
       if (run_.is_full()) flush();
       if (node->op == Op::Store && node->slot.is_world()) {
         run_.add_store(node);
@@ -27,6 +30,7 @@ class StoreFuser {
       } else {
         other(node);
       }
+      if (most_alias_tests_ > 0 && node == *last_guard) most_alias_tests_ = 0;
     }
     flush();
   }
@@ -47,7 +51,7 @@ class StoreFuser {
   void load(Node* node) {
     const int tests = count_pending(*node, Alias::Maybe);
     alias_tests_ += tests;
-    if (alias_tests_ > kMostAliasTests) flush();
+    if (tests > 0 && alias_tests_ > most_alias_tests_) flush();
     const Node place = *node;
     const bool is_exact = forward(ir_, node);
     run_.note_load(node, place, is_exact);
@@ -98,7 +102,7 @@ class StoreFuser {
   }
 
   /// Whether the loads inside it can be given the waiting values, which is worth it if they are few or rarely run.
-  bool can_forward_into(const Node& node) const {
+  bool can_forward_into(const Node& node) {
     int loads = 0;
     bool is_simple = ir::has_trait(node.op, ir::kControl) && !ir::has_trait(node.op, ir::kLoop);
     const bool is_doomed = node.op == Op::If && !node.body.empty() && node.body.back()->op == Op::Fail && node.otherwise.empty();
@@ -110,7 +114,8 @@ class StoreFuser {
     };
     ir::each_node(node.body, look_at);
     ir::each_node(node.otherwise, look_at);
-    return is_simple && (is_doomed || loads <= kMostLoadsInBranch);
+    if (!is_doomed) alias_tests_ += loads;
+    return is_simple && (is_doomed || loads == 0 || alias_tests_ <= most_alias_tests_);
   }
 
   void other(Node* node) {
@@ -144,6 +149,7 @@ class StoreFuser {
   ir::Builder ir_;
   StoreRun run_;
   int alias_tests_ = 0;
+  int most_alias_tests_ = 0;
 };
 
 }  // namespace

@@ -1,0 +1,159 @@
+#include "compiler/lower/explanation.h"
+
+#include <algorithm>
+#include <set>
+
+#include "compiler/base/text.h"
+#include "compiler/ir/print.h"
+#include "compiler/ir/walk.h"
+#include "compiler/lower/lower.h"
+#include "compiler/lower/undo_plan.h"
+#include "compiler/optimise/describe.h"
+
+namespace relc::lower {
+namespace {
+
+class CodeLister {
+ public:
+  CodeLister(const Program& program, std::vector<CodeLine>& lines) : program_(program), lines_(lines) {}
+
+  void list(const ir::Region& region) {
+    for (const ir::Node* node : region) list_node(*node);
+  }
+
+ private:
+  using Kind = CodeLine::Kind;
+
+  std::string text(const ir::Node* value) const { return optimise::describe(*value, program_); }
+  std::string table(const ir::Node& node) const { return program_.object_types[node.slot.id].name; }
+  static std::string_view index_name(const ir::Node& loop) { return loop.name.empty() ? "_" : loop.name; }
+  void add(Kind kind, const ir::Node& node, std::string line) { lines_.push_back({kind, depth_, std::move(line), {}, node.span}); }
+
+  void guard(const ir::Node& failing, std::string condition) {
+    add(Kind::Guard, failing, std::move(condition));
+    lines_.back().outcome = ir::site_name(ir::site_of(failing), program_);
+  }
+
+  /// A heading with nothing under it is left out.
+  void nested(const ir::Node& node, std::string heading, const ir::Region& region) {
+    const size_t before = lines_.size();
+    add(Kind::Control, node, std::move(heading));
+    ++depth_;
+    list(region);
+    --depth_;
+    if (lines_.size() == before + 1) lines_.pop_back();
+  }
+
+  void branch(const ir::Node& node) {
+    const std::string condition = text(node.args[0]);
+    if (!node.body.empty() && node.body.back()->op == ir::Op::Fail && node.number == ir::kRare) {
+      return guard(*node.body.back(), concat("not (", condition, ")"));
+    }
+    const size_t before = lines_.size();
+    nested(node, concat("if ", condition), node.body);
+    nested(node, lines_.size() == before ? concat("if not (", condition, ")") : "else", node.otherwise);
+  }
+
+  void list_node(const ir::Node& node) {
+    using ir::Op;
+    switch (node.op) {
+      case Op::Check: return guard(node, text(node.args[0]));
+      case Op::Fail: return guard(node, "false");
+      case Op::Store:
+        if (node.slot.space != ir::Space::Global && node.slot.space != ir::Space::Field) return;
+        return add(Kind::Update, node, concat(optimise::describe_place(node, program_), " = ", text(node.args.back())));
+      case Op::Spawn: return add(Kind::Update, node, concat("spawn ", table(node)));
+      case Op::Insert: return add(Kind::Update, node, concat("link ", text(&node)));
+      case Op::Erase:
+      case Op::EraseAny: return add(Kind::Update, node, concat("erase ", text(node.args[0])));
+      case Op::Call: return add(Kind::Control, node, concat("call ", program_.functions[node.callee->source].name));
+      case Op::Break:
+        if (!node.target->name.empty()) add(Kind::Control, node, std::string(node.target->name));
+        return;
+      case Op::If: return branch(node);
+      case Op::For: return nested(node, concat("for ", index_name(node), " in ", text(node.args[0]), "..", text(node.args[1])), node.body);
+      case Op::FastForward: return nested(node, concat("repeat ", text(node.args[0]), ", skipping turns"), node.body);
+      case Op::Bulk: return nested(node, concat("for ", index_name(node), " in ", table(node), ", in bulk"), node.body);
+      case Op::ForRows:
+        if (node.number == ir::kFallback) return;
+        return nested(node, concat("for ", index_name(node), " in ", table(node)), node.body);
+      case Op::ForMatches: {
+        const std::string& key = program_.object_types[node.slot.id].fields[node.slot.field].name;
+        return nested(node, concat("for ", index_name(node), " in ", table(node), " whose ", key, " is ", text(node.args[0])), node.body);
+      }
+      case Op::Atomic:
+        if (node.scope == ir::Scope::Commit) break;
+        return nested(node, node.scope == ir::Scope::Can ? "can" : "try", node.body);
+      default: break;
+    }
+    list(node.body);
+  }
+
+  const Program& program_;
+  std::vector<CodeLine>& lines_;
+  int depth_ = 0;
+};
+
+std::vector<std::string> undo_strategy(const StoragePlan& plan, const ir::Function& entry) {
+  optimise::EffectAnalysis effects(plan);
+  const UndoPlan undo = plan_undo(entry, plan, effects);
+  const optimise::Effects all = effects.of(entry.body);
+  if (!all.writes_world() && undo.savepoints.empty()) return {"none: it changes nothing"};
+  if (undo.savepoints.empty()) {
+    return {all.may_fail() ? "none: every guard comes before the first store" : "none: it cannot fail"};
+  }
+  int64_t kept_bytes = 0;
+  for (const auto& savepoint : undo.savepoints) kept_bytes = std::max(kept_bytes, savepoint.second.bytes);
+  std::vector<std::string> lines = {concat("a savepoint, which copies ", counted(kept_bytes, "byte"), " of globals")};
+  std::set<std::string> journaled;
+  std::set<std::string> saved;
+  bool has_fallback = false;
+  ir::each_node(entry.body, [&](const ir::Node* node) {
+    has_fallback |= node->op == ir::Op::ForRows && node->number == ir::kFallback;
+    if (node->op != ir::Op::Store) return;
+    if (undo.journaled.contains(node)) {
+      journaled.insert(ir::slot_name(node->slot, plan.program()));
+    } else if (undo.saved_columns.contains(ir::row_of(*node))) {
+      saved.insert(ir::slot_name(node->slot, plan.program()));
+    }
+  });
+  if (!journaled.empty()) lines.push_back(concat("old values are journaled for ", join(journaled, ", ")));
+  if (!saved.empty()) lines.push_back(concat("whole columns are saved for ", join(saved, ", ")));
+  if (all.writes.contains(optimise::kAnyTable)) lines.emplace_back("new objects are dropped, and erased ones revived");
+  if (has_fallback) lines.emplace_back("a bulk loop that might fail gives way to the loops as written, which keep their own undo");
+  return lines;
+}
+
+}  // namespace
+
+Explanation explain(const StoragePlan& plan, int32_t function) {
+  optimise::Report report;
+  const auto module = lower(plan, {{function}}, {.stop_before_kernel_form = true, .report = &report});
+  const ir::Function& entry = *module->functions.back();
+  Explanation explanation{.function = function,
+                          .products = std::move(report.functions.back().products),
+                          .undo = undo_strategy(plan, entry),
+                          .remarks = std::move(report.functions.back().remarks)};
+  CodeLister(plan.program(), explanation.code).list(entry.body);
+  ir::each_node(entry.body, [&](const ir::Node* node) {
+    std::vector<int32_t>& callees = explanation.callees;
+    if (node->op == ir::Op::Call && std::count(callees.begin(), callees.end(), node->callee->source) == 0) {
+      callees.push_back(node->callee->source);
+    }
+  });
+  std::stable_sort(explanation.remarks.begin(), explanation.remarks.end(), [](const auto& a, const auto& b) {
+    return std::pair(a.span.file, a.span.begin) < std::pair(b.span.file, b.span.begin);
+  });
+  return explanation;
+}
+
+std::vector<int32_t> transactions_of(const Program& program) {
+  std::vector<int32_t> functions;
+  for (int32_t index = 0; index < std::ssize(program.functions); ++index) {
+    const FunctionKind kind = program.functions[index].kind;
+    if (kind == FunctionKind::Transaction || kind == FunctionKind::Action) functions.push_back(index);
+  }
+  return functions;
+}
+
+}  // namespace relc::lower
