@@ -184,7 +184,8 @@ Value Generator::random_in_range(const Expr& expr, Node* gap) {
   }
   // The size is unsigned, and wraps to 0 for the range of all ints.
   Node* size = ir_.binary(Op::Add, ir_.binary(Op::Sub, to, from), clause.inclusive ? 1 : 0);
-  return {ir_.binary(Op::Add, from, draw(size, clause.inclusive && from->range.has(ir::kMinInt) && to->range.has(ir::kMaxInt)))};
+  return {ir_.binary(Op::Add, from,
+                     draw(size, clause.inclusive && from->range.has(ir::kMinInt) && to->range.has(ir::kMaxInt)))};
 }
 
 Value Generator::random_element(const Expr& expr, Node* gap) {

@@ -11,7 +11,8 @@ constexpr ir::Range kFlag{0, 1};
 
 /// The int that a fixed is known to equal, or null. Multiplying by one needs no rounding.
 Node* whole_number(ir::Builder& ir, Node* fixed) {
-  if (fixed->is_const()) return fixed->number % rel::kFixedOne == 0 ? ir.integer(fixed->number / rel::kFixedOne) : nullptr;
+  if (fixed->is_const())
+    return fixed->number % rel::kFixedOne == 0 ? ir.integer(fixed->number / rel::kFixedOne) : nullptr;
   return fixed->op == Op::Mul && fixed->args[1]->is_const(rel::kFixedOne) ? fixed->args[0] : nullptr;
 }
 

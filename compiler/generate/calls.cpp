@@ -182,7 +182,8 @@ void Generator::entry(ir::EntryPoint point) {
   constexpr std::string_view kPrefixes[] = {"do", "check", "repeat"};
   const Function& callee = program_.functions[point.function];
   ir::Function& target = ir_.function();
-  target.name = name_for(program_, point.function, callee.changes_world() ? kPrefixes[static_cast<int>(point.mode)] : "get");
+  target.name =
+      name_for(program_, point.function, callee.changes_world() ? kPrefixes[static_cast<int>(point.mode)] : "get");
   target.role = ir::Role::Entry;
   target.source = point.function;
   target.mode = point.mode;

@@ -140,7 +140,8 @@ void Generator::apply(const Stmt& stmt) {
     }
   }
   const int64_t step = ++steps_;
-  for (size_t row = 0; row < values.size(); ++row) commit_store(places[matrix.stores[row].entry], values[row], stmt, step);
+  for (size_t row = 0; row < values.size(); ++row)
+    commit_store(places[matrix.stores[row].entry], values[row], stmt, step);
   for (const int32_t index : matrix.erasures) {
     const Apply::Entry& entry = matrix.entries[index];
     erase(frame_->values[entry.local].scalar, entry.value->type, stmt.span);
@@ -152,10 +153,12 @@ void Generator::require(const Stmt& stmt, Cause cause) {
   const rel::Site failure = site(cause, stmt.span, stmt.index);
   Node* quiet = cause == Cause::Required ? quiet_ : ir_.boolean(false);
   if (stmt.values.size() == 1 || quiet->is_const(1)) return ir_.check(condition, failure);
-  ir_.if_then(ir_.negation(condition), [&] {
-       ir_.if_then(ir_.negation(quiet), [&] { message_holes(stmt); });
-       ir_.fail(failure);
-     })->number = ir::kRare;
+  ir_.if_then(ir_.negation(condition),
+              [&] {
+                ir_.if_then(ir_.negation(quiet), [&] { message_holes(stmt); });
+                ir_.fail(failure);
+              })
+      ->number = ir::kRare;
 }
 
 void Generator::message_holes(const Stmt& stmt) {

@@ -62,7 +62,8 @@ Range shift_range(Op op, Range a, Range b) {
     if (a.is_point() && b.is_point()) return point(static_cast<int64_t>(bits << b.low));
     return corners(a, b, [](Wide value, Wide count) { return value * (Wide{1} << count); }).wrapped();
   }
-  if (op == Op::Shr || a.low >= 0) return corners(a, b, [](Wide value, Wide count) { return value >> count; }).wrapped();
+  if (op == Op::Shr || a.low >= 0)
+    return corners(a, b, [](Wide value, Wide count) { return value >> count; }).wrapped();
   if (a.is_point() && b.is_point()) return point(static_cast<int64_t>(bits >> b.low));
   return b.low == 0 ? Range{} : Range{0, static_cast<int64_t>(~uint64_t{0} >> b.low)};
 }

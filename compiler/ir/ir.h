@@ -39,8 +39,8 @@ enum class Space : uint8_t {
   Table,   ///< Which objects of type `id` there are, and their rows: the ID and live columns.
   Random,  ///< The generator's state.
   Output,
-  Bounds,  ///< The columns' magnitudes.
-  Holes,   ///< The values in a failure's message.
+  Bounds,     ///< The columns' magnitudes.
+  Holes,      ///< The values in a failure's message.
   Variable,   ///< `id` is the variable's node.
   Local,      ///< The function's array `id`.
   Parameter,  ///< The words that parameter `id` points to.
@@ -69,13 +69,13 @@ enum class Scope : uint8_t {
   Fault,   ///< Catches the language's faults.
 };
 
-/// The `number` of an `If` that is rarely taken, and of a `For` that was written as a `repeat`.
-constexpr int64_t kRare = 1;
-constexpr int64_t kRepeat = 1;
-/// The `number` of a `ForRows` that runs only when the bulk loop in its place might fail.
-constexpr int64_t kFallback = 1;
-/// The `number` of a `FloorDiv` or `FloorMod` where `a >= 0` and `b > 0`.
-constexpr int64_t kNaturalOperands = 1;
+// What the `number` of some operations says.
+constexpr int64_t kRare = 1;             ///< A bit, for an `If` that is rarely taken.
+constexpr int64_t kOneJump = 2;          ///< A bit, for an `If` whose condition is easier to predict than its parts.
+constexpr int64_t kRepeat = 1;           ///< A `For` that was written as a `repeat`.
+constexpr int64_t kFallback = 1;         ///< A `ForRows` that runs only when the bulk loop in its place might fail.
+constexpr int64_t kDeadRowsToo = 2;      ///< A `ForRows` whose body tests for erased rows itself.
+constexpr int64_t kNaturalOperands = 1;  ///< A `FloorDiv` or `FloorMod` where `a >= 0` and `b > 0`.
 
 struct Node;
 struct Function;
@@ -125,7 +125,7 @@ struct EntryPoint {
 struct Function {
   std::string name;  ///< Unique in the module, and safe as a C name when prefixed.
   Role role = Role::Internal;
-  int32_t source = -1;  ///< Its function in the checked program.
+  int32_t source = -1;                         ///< Its function in the checked program.
   rel::CallMode mode = rel::CallMode::Commit;  ///< Of an entry.
   Ty result = Ty::I32;
   std::vector<Node*> params;

@@ -10,7 +10,8 @@ namespace {
 
 bool has_right_types(const Node& node) {
   const auto type = [&](size_t index) { return node.args[index]->type; };
-  if (node.op >= Op::Add && node.op <= Op::ShrUnsigned) return type(0) == node.type && node.args.back()->type == node.type;
+  if (node.op >= Op::Add && node.op <= Op::ShrUnsigned)
+    return type(0) == node.type && node.args.back()->type == node.type;
   if (node.op >= Op::Eq && node.op <= Op::SubOverflows) return type(0) == type(1) && node.type == Ty::Bool;
   switch (node.op) {
     case Op::Select: return type(0) == Ty::Bool && type(1) == node.type && type(2) == node.type;

@@ -71,7 +71,8 @@ class BulkWriter {
       const int32_t index = column_of(*old);
       if (index < 0 || columns_.contains(index)) continue;
       std::string_view name = old->op == Op::IdOf ? "ids" : "live";
-      if (old->slot.space == Space::Field) name = plan_.program().object_types[old->slot.id].fields[old->slot.field].name;
+      if (old->slot.space == Space::Field)
+        name = plan_.program().object_types[old->slot.id].fields[old->slot.field].name;
       columns_[index] = kernel_.add_param(Ty::Pointer, name);
       inputs_.columns.push_back(index);
     }
@@ -83,7 +84,8 @@ class BulkWriter {
         inputs_.values.push_back(arg);
       }
       if (old->target != nullptr && !values_.contains(old->target)) {
-        values_[old->target] = ir_.variable(old->target->type, kernel_.constant(old->target->type, 0), old->target->name);
+        values_[old->target] =
+            ir_.variable(old->target->type, kernel_.constant(old->target->type, 0), old->target->name);
         inputs_.totals.push_back(old->target);
       }
       values_[old] = nullptr;
@@ -162,13 +164,15 @@ class BulkWriter {
       case Op::AddOverflows:
       case Op::SubOverflows: return overflow_test(old);
       case Op::MulOverflows:
-        return ir_.not_zero(ir_.helper("rel_mul_overflows", Ty::I64, {as(Ty::I64, old.args[0]), as(Ty::I64, old.args[1])}));
+        return ir_.not_zero(
+            ir_.helper("rel_mul_overflows", Ty::I64, {as(Ty::I64, old.args[0]), as(Ty::I64, old.args[1])}));
       case Op::FloorDiv:
       case Op::FloorMod: {
         const bool is_narrow = old.number == ir::kNaturalOperands && widest < Ty::I64;
         Node* a = as(is_narrow ? widest : Ty::I64, old.args[0]);
         Node* b = as(a->type, old.args[1]);
-        return is_narrow ? ir_.binary(old.op == Op::FloorDiv ? Op::Div : Op::Rem, a, b) : write_division(ir_, old, a, b);
+        return is_narrow ? ir_.binary(old.op == Op::FloorDiv ? Op::Div : Op::Rem, a, b)
+                         : write_division(ir_, old, a, b);
       }
       case Op::Load:
       case Op::Store:

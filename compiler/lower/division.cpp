@@ -19,8 +19,8 @@ ir::Node* write_division(ir::Builder& ir, const ir::Node& old, ir::Node* a, ir::
   Node* divisor = ir.select(ir.binary(Op::Or, overflows, ir.test(Op::Eq, b, int64_t{0})), ir.integer(1), b);
   Node* rest = ir.binary(Op::Rem, a, divisor);
   Node* signs_differ = ir.test(Op::Lt, ir.binary(Op::Xor, rest, divisor), int64_t{0});
-  Node* rounded_up = divisor->range.low > 0 ? ir.test(Op::Lt, rest, int64_t{0})
-                                            : ir.binary(Op::And, signs_differ, ir.not_zero(rest));
+  Node* rounded_up =
+      divisor->range.low > 0 ? ir.test(Op::Lt, rest, int64_t{0}) : ir.binary(Op::And, signs_differ, ir.not_zero(rest));
   if (!is_quotient) return ir.binary(Op::Add, rest, ir.select(rounded_up, divisor, ir.integer(0)));
   Node* quotient = ir.binary(Op::Div, a, divisor);
   return ir.binary(Op::Sub, quotient, ir.to_word(rounded_up));

@@ -27,7 +27,9 @@ class CodeLister {
   std::string text(const ir::Node* value) const { return optimise::describe(*value, program_); }
   std::string table(const ir::Node& node) const { return program_.object_types[node.slot.id].name; }
   static std::string_view index_name(const ir::Node& loop) { return loop.name.empty() ? "_" : loop.name; }
-  void add(Kind kind, const ir::Node& node, std::string line) { lines_.push_back({kind, depth_, std::move(line), {}, node.span}); }
+  void add(Kind kind, const ir::Node& node, std::string line) {
+    lines_.push_back({kind, depth_, std::move(line), {}, node.span});
+  }
 
   void guard(const ir::Node& failing, std::string condition) {
     add(Kind::Guard, failing, std::move(condition));
@@ -71,7 +73,9 @@ class CodeLister {
         if (!node.target->name.empty()) add(Kind::Control, node, std::string(node.target->name));
         return;
       case Op::If: return branch(node);
-      case Op::For: return nested(node, concat("for ", index_name(node), " in ", text(node.args[0]), "..", text(node.args[1])), node.body);
+      case Op::For:
+        return nested(node, concat("for ", index_name(node), " in ", text(node.args[0]), "..", text(node.args[1])),
+                      node.body);
       case Op::FastForward: return nested(node, concat("repeat ", text(node.args[0]), ", skipping turns"), node.body);
       case Op::Bulk: return nested(node, concat("for ", index_name(node), " in ", table(node), ", in bulk"), node.body);
       case Op::ForRows:
@@ -79,7 +83,9 @@ class CodeLister {
         return nested(node, concat("for ", index_name(node), " in ", table(node)), node.body);
       case Op::ForMatches: {
         const std::string& key = program_.object_types[node.slot.id].fields[node.slot.field].name;
-        return nested(node, concat("for ", index_name(node), " in ", table(node), " whose ", key, " is ", text(node.args[0])), node.body);
+        return nested(node,
+                      concat("for ", index_name(node), " in ", table(node), " whose ", key, " is ", text(node.args[0])),
+                      node.body);
       }
       case Op::Atomic:
         if (node.scope == ir::Scope::Commit) break;
@@ -120,7 +126,8 @@ std::vector<std::string> undo_strategy(const StoragePlan& plan, const ir::Functi
   if (!journaled.empty()) lines.push_back(concat("old values are journaled for ", join(journaled, ", ")));
   if (!saved.empty()) lines.push_back(concat("whole columns are saved for ", join(saved, ", ")));
   if (all.writes.contains(optimise::kAnyTable)) lines.emplace_back("new objects are dropped, and erased ones revived");
-  if (has_fallback) lines.emplace_back("a bulk loop that might fail gives way to the loops as written, which keep their own undo");
+  if (has_fallback)
+    lines.emplace_back("a bulk loop that might fail gives way to the loops as written, which keep their own undo");
   return lines;
 }
 

@@ -12,7 +12,8 @@ bool catches_refusals(ir::Scope scope) { return scope == ir::Scope::Try || scope
 
 void KernelWriter::fail(rel::Site site) {
   const rel::Status status = rel::status_of(site.cause());
-  const bool is_caught = status == rel::Status::Refused && !handlers_.empty() && catches_refusals(handlers_.back()->scope);
+  const bool is_caught =
+      status == rel::Status::Refused && !handlers_.empty() && catches_refusals(handlers_.back()->scope);
   if (!is_caught) runtime("rel_fail", Ty::Void, {number(static_cast<int64_t>(site.bits))});
   propagate(ir_.function().constant(Ty::I32, static_cast<int64_t>(status)), status == rel::Status::Fault);
 }
@@ -60,8 +61,9 @@ Node* KernelWriter::atomic(const Node& old) {
   if (has_savepoint && (old.scope == ir::Scope::Can || old.scope == ir::Scope::Dry)) {
     with_kept("rel_rollback");
   } else if (has_savepoint) {
-    ir_.if_else(ir_.not_zero(ir_.get(handler.status)), [&] { with_kept("rel_rollback"); },
-                [&] { runtime("rel_commit", Ty::Void, {state}); })
+    ir_.if_else(
+           ir_.not_zero(ir_.get(handler.status)), [&] { with_kept("rel_rollback"); },
+           [&] { runtime("rel_commit", Ty::Void, {state}); })
         ->number = ir::kRare;
   }
   return settle(handler);

@@ -1,4 +1,5 @@
-// A `repeat` whose turns can be skipped, and the notes that its traced turns take. runtime/table/trace.h has the method.
+// A `repeat` whose turns can be skipped, and the notes that its traced turns take. runtime/table/trace.h has the
+// method.
 #include <bit>
 
 #include "compiler/ir/walk.h"
@@ -36,7 +37,8 @@ void KernelWriter::trace(const Node& old) {
   if (old.args.empty() || old.op == Op::FastForward) return;
   Node* a = value(old.args[0]);
   Node* b = value(old.args.back());
-  const bool is_low_mask = b->is_const() && b->number > 0 && b->number < ir::kMaxInt && std::has_single_bit(static_cast<uint64_t>(b->number) + 1);
+  const bool is_low_mask = b->is_const() && b->number > 0 && b->number < ir::kMaxInt &&
+                           std::has_single_bit(static_cast<uint64_t>(b->number) + 1);
   switch (old.op) {
     case Op::Add:
     case Op::Sub:
@@ -84,7 +86,8 @@ void KernelWriter::trace_overflow_test(const Node& old, Node* a, Node* b) {
     return note(TraceNote::Compare, ir_.binary(Op::Mul, a, b));
   }
   // All that matters is that these stay within 64 bits, as a product's operands must too.
-  for (Node* word : {a, b, ir_.binary(old.op == Op::AddOverflows ? Op::Add : Op::Sub, a, b)}) note(TraceNote::Compare, word);
+  for (Node* word : {a, b, ir_.binary(old.op == Op::AddOverflows ? Op::Add : Op::Sub, a, b)})
+    note(TraceNote::Compare, word);
 }
 
 void KernelWriter::fast_forward(const Node& old) {
@@ -108,7 +111,8 @@ void KernelWriter::skip_turns(const Node& old, Node* turns) {
   runtime("rel_trace_start", Ty::Void, {state, turns});
   ir_.block([&](Node* done) {
     ir_.nest(ir_.make(Op::Loop, Ty::Void), [&](Node*) {
-      Node* plain = ir_.binary(Op::Min, read({Space::Local, -1}, {state, number(0), rel::Storage::I64}, Ty::I64), ir_.get(left));
+      Node* plain =
+          ir_.binary(Op::Min, read({Space::Local, -1}, {state, number(0), rel::Storage::I64}, Ty::I64), ir_.get(left));
       ir_.count(number(0), plain, [&](Node*) { region(old.body); });
       ir_.leave_if(ir_.test(Op::Eq, plain, ir_.get(left)), done);
       Node* after = ir_.binary(Op::Sub, ir_.binary(Op::Sub, ir_.get(left), plain), 1);

@@ -13,11 +13,14 @@ namespace {
 /// Arrays past these sizes, in words, go in the world's scratch block, so that rules run on a small stack.
 constexpr int64_t kLargestStackArray = 128;
 constexpr int64_t kMostStackWords = 512;
+constexpr int64_t kLongestUnhintedLoop = 256;
 
 /// Whether the host's rounding or flush-to-zero mode could change its result.
 bool computes_with_floats(const Node& node) {
-  const bool only_moves_bits = node.op == Op::Select || node.op == Op::Neg || node.op == Op::FloatBits || node.op == Op::BitsToFloat;
-  return ir::has_trait(node.op, ir::kPure) && !only_moves_bits && (node.type == Ty::F32 || node.args[0]->type == Ty::F32);
+  const bool only_moves_bits =
+      node.op == Op::Select || node.op == Op::Neg || node.op == Op::FloatBits || node.op == Op::BitsToFloat;
+  return ir::has_trait(node.op, ir::kPure) && !only_moves_bits &&
+         (node.type == Ty::F32 || node.args[0]->type == Ty::F32);
 }
 
 }  // namespace
@@ -107,7 +110,8 @@ void KernelWriter::place_arrays() {
   if (in_scratch.empty() && (source_.role != ir::Role::Entry || result_.scratch_words == 0)) return;
   Node* scratch = runtime("rel_scratch", Ty::Pointer, {number(result_.scratch_words * 8)});
   need_memory(scratch, plan_.program().functions[source_.source].name_span);
-  for (const auto [array, word] : in_scratch) arrays_[array] = ir_.emit(Op::Offset, Ty::Words, {scratch, number(word * 8)});
+  for (const auto [array, word] : in_scratch)
+    arrays_[array] = ir_.emit(Op::Offset, Ty::Words, {scratch, number(word * 8)});
 }
 
 Node* KernelWriter::value(const Node* node) {
@@ -174,6 +178,12 @@ Node* KernelWriter::node(const Node& old) {
     case Op::FloorDiv:
     case Op::FloorMod: return write_division(ir_, old, arg(0), arg(1));
     case Op::MulOverflows: return ir_.not_zero(ir_.helper("rel_mul_overflows", Ty::I64, values(old.args)));
+    case Op::For:
+      // An inner loop of constant length has been counted with the loop around it.
+      if (!old.args[1]->is_const() || old.args[1]->number > kLongestUnhintedLoop) {
+        expect_rows(old, [&] { return ir_.binary(Op::Sub, arg(1), arg(0)); });
+      }
+      return copy(old);
     case Op::Load: return load(old);
     case Op::Address: return arrays_.at(old.slot.id);
     case Op::Atomic: return atomic(old);

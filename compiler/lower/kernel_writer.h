@@ -109,6 +109,7 @@ class KernelWriter {
   // row_loops.cpp
   void leave(const Node& old);
   void save_columns(const Node& loop);
+  void expect_rows(const Node& loop, const std::function<Node*()>& turns);
   void row_loop(const Node& old);
   void visit_rows(const Node& old);
   void visit_matches(const Node& old, bool may_change);

@@ -18,18 +18,23 @@ std::string grid_text(const Product& product, const ShownMatrix& matrix) {
     const ShownMatrix::Row row = row_at(product, matrix, entry);
     std::vector<std::string>& line = cells.emplace_back(product.entries.size() + 1, "0");
     line[0] = product.entries[entry] + (row.coefficients.empty() ? " (erased)" : "");
-    for (size_t column = 0; column < row.coefficients.size(); ++column) line[column + 1] = concat(row.coefficients[column]);
+    for (size_t column = 0; column < row.coefficients.size(); ++column)
+      line[column + 1] = concat(row.coefficients[column]);
   }
   std::vector<size_t> widths(cells[0].size());
   for (const auto& line : cells) {
-    for (size_t column = 0; column < line.size(); ++column) widths[column] = std::max(widths[column], count_code_points(line[column]));
+    for (size_t column = 0; column < line.size(); ++column)
+      widths[column] = std::max(widths[column], count_code_points(line[column]));
   }
   std::string text;
   for (const auto& line : cells) {
     const bool is_heading = &line == cells.data();
-    const auto padding = [&](size_t column) { return std::string(widths[column] - count_code_points(line[column]), ' '); };
+    const auto padding = [&](size_t column) {
+      return std::string(widths[column] - count_code_points(line[column]), ' ');
+    };
     append(text, "    ", line[0], padding(0), is_heading ? "   " : "  [");
-    for (size_t column = 1; column < line.size(); ++column) append(text, column == 1 ? " " : "  ", padding(column), line[column]);
+    for (size_t column = 1; column < line.size(); ++column)
+      append(text, column == 1 ? " " : "  ", padding(column), line[column]);
     text += is_heading ? "\n" : " ]\n";
   }
   return text;
@@ -38,7 +43,8 @@ std::string grid_text(const Product& product, const ShownMatrix& matrix) {
 std::string matrix_text(const Product& product, const ShownMatrix& matrix) {
   if (product.entries.size() <= kWidestGrid) return grid_text(product, matrix);
   std::string text;
-  for (const ShownMatrix::Row& row : matrix.rows) append(text, "    ", product.entries[row.entry], " <- ", row_text(product, row), "\n");
+  for (const ShownMatrix::Row& row : matrix.rows)
+    append(text, "    ", product.entries[row.entry], " <- ", row_text(product, row), "\n");
   return text;
 }
 
@@ -88,8 +94,8 @@ std::string matrices_text(const Program& program, const Explanation& explanation
   for (const Product& product : explanation.products) {
     int number = 0;
     for (const ShownMatrix& step : product.steps) {
-      append(text, "  step ", ++number, " (", line_text(program, step.span), "): ", statement_text(program, step.span), "\n",
-             matrix_text(product, step));
+      append(text, "  step ", ++number, " (", line_text(program, step.span), "): ", statement_text(program, step.span),
+             "\n", matrix_text(product, step));
     }
     if (number > 1) append(text, "  product of ", number, " steps:\n", matrix_text(product, product.product));
   }
@@ -99,7 +105,8 @@ std::string matrices_text(const Program& program, const Explanation& explanation
 std::string matrix_listing(const StoragePlan& plan) {
   const Program& program = plan.program();
   return join(transactions_of(program), "\n", [&](int32_t function) {
-    return concat(signature(program, program.functions[function]), "\n", matrices_text(program, explain(plan, function)));
+    return concat(signature(program, program.functions[function]), "\n",
+                  matrices_text(program, explain(plan, function)));
   });
 }
 

@@ -112,9 +112,9 @@ Node* KernelWriter::object_operation(const Node& old) {
       return ir_.get(id);
     }
     case Op::Find:
-      return runtime("rel_find", Ty::I64,
-                     {table, number(plan.fields[0].column), number(std::ssize(old.args)), number(plan.key_shape),
-                      key_words(old)});
+      return runtime(
+          "rel_find", Ty::I64,
+          {table, number(plan.fields[0].column), number(std::ssize(old.args)), number(plan.key_shape), key_words(old)});
     case Op::Count: return runtime("rel_count", Ty::I64, {table});
     case Op::Extent: return runtime("rel_rows", Ty::I64, {table});
     case Op::Erase: {

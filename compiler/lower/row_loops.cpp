@@ -1,4 +1,6 @@
 // Loops over rows.
+#include <algorithm>
+
 #include "compiler/base/text.h"
 #include "compiler/lower/bulk_kernel.h"
 #include "compiler/lower/kernel_writer.h"
@@ -15,7 +17,37 @@ void KernelWriter::leave(const Node& old) {
 void KernelWriter::save_columns(const Node& loop) {
   const auto saved = undo_.saved_columns.find(&loop);
   if (saved == undo_.saved_columns.end()) return;
-  for (const int32_t index : saved->second) need_memory(runtime("rel_journal_column", Ty::I64, {number(index)}), loop.span);
+  for (const int32_t index : saved->second)
+    need_memory(runtime("rel_journal_column", Ty::I64, {number(index)}), loop.span);
+}
+
+/// Tells the runtime of the rows that every turn makes, so that their tables grow once.
+void KernelWriter::expect_rows(const Node& loop, const std::function<Node*()>& turns) {
+  constexpr int64_t kMostRows = INT32_MAX;
+  std::map<int32_t, int64_t> each_turn;
+  const std::function<void(const ir::Region&, int64_t)> count = [&](const ir::Region& nodes, int64_t times) {
+    for (const Node* node : nodes) {
+      if (node->op == Op::Spawn || node->op == Op::Insert) {
+        each_turn[node->slot.id] = std::min(each_turn[node->slot.id] + times, kMostRows);
+      }
+      // A `link` makes its fact only if there is none, which is the likely case in a loop.
+      if (node->op == Op::If && node->args[0]->args.size() == 2 && node->args[0]->args[1]->op == Op::Find)
+        count(node->otherwise, times);
+      if (node->op == Op::If && node->args[0]->args.size() == 2 && node->args[0]->args[0]->op == Op::Find)
+        count(node->body, times);
+      if (node->op != Op::For || !node->args[0]->is_const(0) || !node->args[1]->is_const()) continue;
+      count(node->body, std::min(times * std::clamp<int64_t>(node->args[1]->number, 0, kMostRows), kMostRows));
+    }
+  };
+  count(loop.body, 1);
+  if (each_turn.empty()) return;
+  const optimise::Effects effects = module_.effects.of(loop.body);
+  if (!effects.exits.empty()) return;
+  Node* most_turns = ir_.binary(Op::Min, ir_.binary(Op::Max, turns(), int64_t{0}), kMostRows);
+  for (const auto [table, rows] : each_turn) {
+    if (!effects.erased.contains(table))
+      runtime("rel_expect_rows", Ty::Void, {number(table), ir_.binary(Op::Mul, most_turns, rows)});
+  }
 }
 
 void KernelWriter::row_loop(const Node& old) {
@@ -25,6 +57,7 @@ void KernelWriter::row_loop(const Node& old) {
   const bool pins = effects.moved.contains(table);
   if (pins) opened_.push_back({.table = table, .old_pin = runtime("rel_pin", Ty::I64, {number(table)})});
   save_columns(old);
+  if (old.op == Op::ForRows) expect_rows(old, [&] { return runtime("rel_count", Ty::I64, {number(table)}); });
   if (old.op == Op::ForMatches) {
     visit_matches(old, effects.changes_table(table));
   } else {
@@ -39,6 +72,11 @@ void KernelWriter::visit_rows(const Node& old) {
   ir_.count(number(0), runtime("rel_rows", Ty::I64, {number(old.slot.id)}), [&](Node* row) {
     values_[&old] = row;
     row->name = old.name;
+    if (old.op == Op::ForRows && old.number == ir::kDeadRowsToo) {
+      region(old.body);
+      for (Node* branch : row->body) branch->number |= branch->op == Op::If ? ir::kOneJump : 0;
+      return;
+    }
     if (old.op == Op::Bulk || !plan_.table(old.slot.id).erasable) return region(old.body);
     ir_.if_then(table_column(old.slot.id, rel::kLiveColumn, row), [&] { region(old.body); });
   });

@@ -26,11 +26,11 @@ class UndoPlanner {
 
  private:
   struct Level {
-    std::set<const Node*> newborn;  ///< The rows that this atomic makes itself, and undoes by dropping them.
-    bool outside = false;   ///< Whether what this atomic keeps may be undone later.
-    bool changed = false;   ///< Whether it changes the world at all.
-    bool dirty = false;     ///< Whether it may have to undo a change itself.
-    bool wants_outermost = false;  ///< Whether it does what the runtime allows only inside some savepoint.
+    std::set<const Node*> newborn;     ///< The rows that this atomic makes itself, and undoes by dropping them.
+    bool outside = false;              ///< Whether what this atomic keeps may be undone later.
+    bool changed = false;              ///< Whether it changes the world at all.
+    bool dirty = false;                ///< Whether it may have to undo a change itself.
+    bool wants_outermost = false;      ///< Whether it does what the runtime allows only inside some savepoint.
     const Node* whole_loop = nullptr;  ///< The loop over all rows whose own region is being walked.
   };
 
@@ -63,9 +63,7 @@ class UndoPlanner {
         const bool in_body = nested(node.body, fails_later);
         return nested(node.otherwise, fails_later) || in_body;
       }
-      case Op::Block:
-        after_block_[&node] = fails_later;
-        return nested(node.body, fails_later);
+      case Op::Block: after_block_[&node] = fails_later; return nested(node.body, fails_later);
       case Op::Break: return after_block_.at(node.target);
       case Op::Atomic: return atomic(node, fails_later);
       case Op::Store:

@@ -6,7 +6,9 @@
 namespace relc::optimise {
 namespace {
 
-int64_t wrapping_sum(int64_t a, int64_t b) { return static_cast<int64_t>(static_cast<uint64_t>(a) + static_cast<uint64_t>(b)); }
+int64_t wrapping_sum(int64_t a, int64_t b) {
+  return static_cast<int64_t>(static_cast<uint64_t>(a) + static_cast<uint64_t>(b));
+}
 
 bool is_step(const Node* node) { return node->op == Op::Add && node->type == Ty::I64 && node->args[1]->is_const(); }
 
@@ -14,7 +16,9 @@ bool is_widened_bool(const Node* node) { return node->op == Op::Resize && node->
 
 bool are_opposite(const Node* a, const Node* b) {
   if (a->op == Op::Not || b->op == Op::Not) return a->op == Op::Not ? a->args[0] == b : b->args[0] == a;
-  const auto is_order = [](const Node* test) { return (test->op == Op::Lt || test->op == Op::Le) && test->args[0]->type == Ty::I64; };
+  const auto is_order = [](const Node* test) {
+    return (test->op == Op::Lt || test->op == Op::Le) && test->args[0]->type == Ty::I64;
+  };
   if (!is_order(a) || !is_order(b)) return false;
   if (a->op != b->op) return a->args[0] == b->args[1] && a->args[1] == b->args[0];
   // `x <= 5` and `6 <= x`.
@@ -26,7 +30,9 @@ bool are_opposite(const Node* a, const Node* b) {
 }  // namespace
 
 ir::Range Algebra::range_of(const Node& node) const {
-  const auto arg = [&](size_t index) { return index < node.args.size() ? facts_.range(node.args[index]) : ir::Range{}; };
+  const auto arg = [&](size_t index) {
+    return index < node.args.size() ? facts_.range(node.args[index]) : ir::Range{};
+  };
   ir::Range range = ir::infer_range(node, arg(0), arg(1), arg(2));
   if (node.type != Ty::I64 || node.op < Op::Add || node.op > Op::Mul) return range;
   Node* a = node.args[0];
@@ -75,8 +81,7 @@ Node* Algebra::arithmetic(const Node& node) {
     case Op::Mul:
       if (is_widened_bool(b)) std::swap(a, b);
       return is_widened_bool(a) && !b->is_const() ? make_(Op::Select, Ty::I64, {a->args[0], b, number(0)}) : nullptr;
-    case Op::FloorMod:
-      return facts_.range(a).low >= 0 && facts_.range(a).high < facts_.range(b).low ? a : nullptr;
+    case Op::FloorMod: return facts_.range(a).low >= 0 && facts_.range(a).high < facts_.range(b).low ? a : nullptr;
     default: return nullptr;
   }
 }
@@ -105,7 +110,8 @@ bool Algebra::is_exact_step(const Node* node) const {
 
 Node* Algebra::equality(Node* a, Node* b) {
   if (a == b) return truth(true);
-  if (a->op == Op::IdOf && b->op == Op::IdOf && facts_.range(a->args[0]).low >= 0 && facts_.range(b->args[0]).low >= 0) {
+  if (a->op == Op::IdOf && b->op == Op::IdOf && facts_.range(a->args[0]).low >= 0 &&
+      facts_.range(b->args[0]).low >= 0) {
     if (a->slot != b->slot || are_different_rows(unit_, *a->args[0], *b->args[0])) return truth(false);
   }
   if (!b->is_const()) return nullptr;

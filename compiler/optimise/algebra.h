@@ -13,8 +13,7 @@ class Algebra {
   /// Makes a node at the present point, and simplifies it in turn.
   using Make = std::function<Node*(Op, Ty, std::vector<Node*>)>;
 
-  Algebra(const Unit& unit, const Facts& facts, Make make)
-      : unit_(unit), facts_(facts), make_(std::move(make)) {}
+  Algebra(const Unit& unit, const Facts& facts, Make make) : unit_(unit), facts_(facts), make_(std::move(make)) {}
 
   /// The range of a node whose arguments are simplified.
   ir::Range range_of(const Node& node) const;

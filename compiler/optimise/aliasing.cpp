@@ -15,12 +15,15 @@ int32_t type_referred_to(const Unit& unit, const Node& value) {
     type = program.object_types[value.slot.id].fields[value.slot.field].type;
   }
   const Function& source = program.functions[unit.function.source];
-  if (value.op == Op::Param && value.number <= std::ssize(source.parameters)) type = source.locals[value.number - 1].type;
+  if (value.op == Op::Param && value.number <= std::ssize(source.parameters))
+    type = source.locals[value.number - 1].type;
   return type != nullptr && type->scalar()->is(TypeKind::Reference) ? type->scalar()->declaration : -1;
 }
 
 bool never_equal(const Node* a, const Node* b) {
-  const auto base_of = [](const Node* node) { return node->op == Op::Add && node->args[1]->is_const() ? node->args[0] : node; };
+  const auto base_of = [](const Node* node) {
+    return node->op == Op::Add && node->args[1]->is_const() ? node->args[0] : node;
+  };
   const auto step_of = [&](const Node* node) { return base_of(node) == node ? 0 : node->args[1]->number; };
   return a->range.meet(b->range).is_empty() || (base_of(a) == base_of(b) && step_of(a) != step_of(b));
 }

@@ -23,7 +23,8 @@ bool leaves(const Region& region, const Node& block) {
 /// The end of `region` is the end of `block`.
 void remove_exits_in_tail(Region& region, const Node& block, int depth) {
   const auto exit = std::find_if(region.begin(), region.end(), [&](const Node* node) {
-    return node->target == &block || (node->op == Op::If && (leaves(node->body, block) || leaves(node->otherwise, block)));
+    return node->target == &block ||
+           (node->op == Op::If && (leaves(node->body, block) || leaves(node->otherwise, block)));
   });
   if (exit != region.end() && depth < kMostEarlyExits) {
     Node& node = **exit;

@@ -100,7 +100,8 @@ class Liveness {
   }
 
   bool atomic(const Node& node) {
-    if (node.scope != ir::Scope::Can && node.scope != ir::Scope::Dry) return region(node.body) || node.scope == ir::Scope::Commit;
+    if (node.scope != ir::Scope::Can && node.scope != ir::Scope::Dry)
+      return region(node.body) || node.scope == ir::Scope::Commit;
     std::set<ir::Slot> later = std::exchange(world_needed_, {});
     const bool outer = std::exchange(undone_, true);
     const bool any = region(node.body);

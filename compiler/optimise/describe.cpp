@@ -141,12 +141,15 @@ class Describer {
       case Op::Insert: return call(table(), node);
       case Op::Spawn: return concat("(new ", table(), ")");
       case Op::Count: return concat("count(", table(), ")");
-      case Op::Helper: return node.symbol == "rel_mul_high" ? concat("random(0..", value(*node.args[1], kAtom), ")") : call(node.symbol.substr(4), node);
+      case Op::Helper:
+        return node.symbol == "rel_mul_high" ? concat("random(0..", value(*node.args[1], kAtom), ")")
+                                             : call(node.symbol.substr(4), node);
       case Op::Get:
         if (!node.target->name.empty()) return std::string(node.target->name);
         break;
       default:
-        if (ir::has_trait(node.op, ir::kPure | ir::kReads) && !node.args.empty()) return call(ir::name_of(node.op), node);
+        if (ir::has_trait(node.op, ir::kPure | ir::kReads) && !node.args.empty())
+          return call(ir::name_of(node.op), node);
     }
     return node.name.empty() ? "…" : std::string(node.name);
   }

@@ -14,9 +14,9 @@ constexpr ir::Slot kAnyTable{ir::Space::Table, -1};
 
 struct Effects {
   std::set<ir::Slot> reads;
-  std::set<ir::Slot> writes;     ///< What a `can` undoes is only read.
-  std::set<int32_t> moved;       ///< Tables in which a spawn may drop dead rows, even one that is undone.
-  std::set<int32_t> erased;      ///< Tables that lose rows.
+  std::set<ir::Slot> writes;        ///< What a `can` undoes is only read.
+  std::set<int32_t> moved;          ///< Tables in which a spawn may drop dead rows, even one that is undone.
+  std::set<int32_t> erased;         ///< Tables that lose rows.
   std::set<const ir::Node*> exits;  ///< Blocks outside it that it may leave.
   bool may_refuse = false;
   bool may_fault = false;  ///< With a fault that `expect fault` catches.
@@ -24,7 +24,9 @@ struct Effects {
 
   bool may_fail() const { return may_refuse || may_fault || may_stop; }
   bool touches(ir::Slot slot) const { return reads.contains(slot) || writes.contains(slot); }
-  bool changes_table(int32_t table) const { return writes.contains({ir::Space::Table, table}) || moved.contains(table); }
+  bool changes_table(int32_t table) const {
+    return writes.contains({ir::Space::Table, table}) || moved.contains(table);
+  }
   bool writes_world() const;
 };
 

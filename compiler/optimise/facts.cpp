@@ -5,8 +5,8 @@
 namespace relc::optimise {
 
 size_t Facts::KeyHash::operator()(const Key& key) const {
-  auto hash = static_cast<size_t>(key.op) + (static_cast<size_t>(key.version) << 8) + (static_cast<size_t>(key.slot.id) << 24) +
-              (static_cast<size_t>(key.slot.field) << 16);
+  auto hash = static_cast<size_t>(key.op) + (static_cast<size_t>(key.version) << 8) +
+              (static_cast<size_t>(key.slot.id) << 24) + (static_cast<size_t>(key.slot.field) << 16);
   for (const Node* arg : key.args) hash = hash * 1000003 + static_cast<size_t>(arg->id);
   return hash;
 }

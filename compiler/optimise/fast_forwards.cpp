@@ -30,7 +30,8 @@ std::string_view why_not_affine(const Node& node) {
   if (node.slot.space == Space::Random) return "it draws random numbers";
   const Node& value = *node.args.back();
   if (value.type != Ty::F32 || (value.op != Op::Add && value.op != Op::Sub)) return {};
-  return value.args[0]->op == Op::Load && value.args[0]->slot == node.slot ? "it sums floats, which round at each step" : "";
+  return value.args[0]->op == Op::Load && value.args[0]->slot == node.slot ? "it sums floats, which round at each step"
+                                                                           : "";
 }
 
 class Marker {
@@ -66,19 +67,22 @@ class Marker {
   void mark(Node& loop, int marked_inside) {
     Obstacle obstacle = obstacle_in(loop.body);
     if (marked_inside == kDeepestMarks) obstacle = {"the loops inside it are fast-forwarded instead", loop.span};
-    if (obstacle.reason.empty() && loop.range.high < rel::kFewestTracedTurns - 1) obstacle = {"it is too short to gain", loop.span};
+    if (obstacle.reason.empty() && loop.range.high < rel::kFewestTracedTurns - 1)
+      obstacle = {"it is too short to gain", loop.span};
     if (!obstacle.reason.empty()) {
       if (loop.number != ir::kRepeat) return;
-      return unit_.decline(RemarkKind::FastForward, loop.span, concat("it runs step by step: ", obstacle.reason), obstacle.span);
+      return unit_.decline(RemarkKind::FastForward, loop.span, concat("it runs step by step: ", obstacle.reason),
+                           obstacle.span);
     }
     ir::Renaming renaming;
     loop.otherwise = ir::clone(unit_.function, loop.body, renaming);
     loop.op = Op::FastForward;
     loop.type = Ty::Void;
     loop.args.erase(loop.args.begin());
-    unit_.remark(RemarkKind::FastForward, loop.span,
-                 "turns are skipped by powers of its matrix while each slot grows as a polynomial or goes round a short "
-                 "cycle, and run step by step while one does not");
+    unit_.remark(
+        RemarkKind::FastForward, loop.span,
+        "turns are skipped by powers of its matrix while each slot grows as a polynomial or goes round a short "
+        "cycle, and run step by step while one does not");
   }
 
   const Unit& unit_;

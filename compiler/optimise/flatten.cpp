@@ -26,15 +26,20 @@ std::string_view obstacle_of(Op op) {
 class Flattener {
  public:
   Flattener(const Unit& unit, const std::vector<Node*>& loops)
-      : unit_(unit), loops_(loops), table_(loops[0]->slot), effects_(unit.effects.of(loops)),
-        once_(unit.function, flat_.prelude), each_(unit.function, flat_.body) {}
+      : unit_(unit),
+        loops_(loops),
+        table_(loops[0]->slot),
+        effects_(unit.effects.of(loops)),
+        once_(unit.function, flat_.prelude),
+        each_(unit.function, flat_.body) {}
 
   FlatLoop run() {
     flat_.give_up = unit_.function.make(Op::Block, Ty::Void);
     flat_.row = unit_.function.make(Op::Bulk, Ty::I64);
     flat_.row->range = {0, INT32_MAX};
     flat_.varying.insert(flat_.row);
-    Node* live = unit_.plan.table(table_.id).erasable ? add(Op::IsLive, Ty::Bool, {flat_.row}, table_) : each_.boolean(true);
+    Node* live =
+        unit_.plan.table(table_.id).erasable ? add(Op::IsLive, Ty::Bool, {flat_.row}, table_) : each_.boolean(true);
     for (const Node* loop : loops_) {
       values_.add(loop, flat_.row);
       path_.reached = live;
@@ -89,7 +94,8 @@ class Flattener {
 
   void region(const Region& nodes) {
     // What comes before a failure is for its message, which the plain loop will give.
-    if (!nodes.empty() && nodes.back()->op == Op::Fail && unit_.effects.of(nodes).exits.empty()) return step(*nodes.back());
+    if (!nodes.empty() && nodes.back()->op == Op::Fail && unit_.effects.of(nodes).exits.empty())
+      return step(*nodes.back());
     for (const Node* node : nodes) {
       if (flat_.obstacle.empty() && path_.reached != nullptr) step(*node);
     }
@@ -106,9 +112,7 @@ class Flattener {
         exits_[old.target].push_back(std::exchange(path_, {}));
         return;
       case Op::Check: return guard(values_(old.args[0]), old.span);
-      case Op::Fail:
-        flat_.guards.push_back({each_.boolean(false), std::exchange(path_, {}).reached, old.span});
-        return;
+      case Op::Fail: flat_.guards.push_back({each_.boolean(false), std::exchange(path_, {}).reached, old.span}); return;
       case Op::Var: {
         const Key key{slot_of_variable(&old), 0};
         cells_[key] = {.before = unit_.function.constant(old.type, 0)};
@@ -132,11 +136,13 @@ class Flattener {
 
   Node* value(const Node& old) {
     if (old.op == Op::Load || old.op == Op::Get) return read(old);
-    const bool is_lookup = old.op == Op::Row || old.op == Op::Find || old.op == Op::Count || old.op == Op::TypeOf || old.op == Op::IdOf;
+    const bool is_lookup =
+        old.op == Op::Row || old.op == Op::Find || old.op == Op::Count || old.op == Op::TypeOf || old.op == Op::IdOf;
     if (!ir::has_trait(old.op, ir::kPure) && !is_lookup) return nullptr;
     Node* node = copy(old);
     const bool is_own_id = old.op == Op::IdOf && node->args[0] == flat_.row;
-    if (is_lookup && !is_own_id && std::any_of(node->args.begin(), node->args.end(), [&](Node* arg) { return varies(arg); })) {
+    if (is_lookup && !is_own_id &&
+        std::any_of(node->args.begin(), node->args.end(), [&](Node* arg) { return varies(arg); })) {
       return nullptr;
     }
     node = add(node);
@@ -147,7 +153,8 @@ class Flattener {
   }
 
   static Key key_of(const Node& access) {
-    return access.target != nullptr ? Key{slot_of_variable(access.target), 0} : Key{access.slot, access.args[0]->number};
+    return access.target != nullptr ? Key{slot_of_variable(access.target), 0}
+                                    : Key{access.slot, access.args[0]->number};
   }
 
   bool is_own_field(const Node& access) const {
@@ -159,12 +166,18 @@ class Flattener {
     const bool is_own = is_own_field(access);
     const Ty type = ir::has_trait(access.op, ir::kWrites) ? access.args.back()->type : access.type;
     std::string_view obstacle;
-    if (access.slot.space == Space::Random) obstacle = "it draws random numbers";
-    else if (access.slot.space == Space::Field && !is_own) obstacle = "rows reach into what other rows change";
-    else if (access.target == nullptr && !access.args[0]->is_const()) obstacle = "it indexes an array by a value that is not constant";
-    else if (is_own && unit_.plan.field(access.slot.id, access.slot.field).layout.width > 1) obstacle = "it uses a large array field";
-    else if (const auto known = cells_.find(key_of(access)); known != cells_.end()) return &known->second;
-    else if (!is_own && (type != Ty::I64 || access.slot.is_words())) obstacle = "rows share a value that is not a sum of whole numbers";
+    if (access.slot.space == Space::Random)
+      obstacle = "it draws random numbers";
+    else if (access.slot.space == Space::Field && !is_own)
+      obstacle = "rows reach into what other rows change";
+    else if (access.target == nullptr && !access.args[0]->is_const())
+      obstacle = "it indexes an array by a value that is not constant";
+    else if (is_own && unit_.plan.field(access.slot.id, access.slot.field).layout.width > 1)
+      obstacle = "it uses a large array field";
+    else if (const auto known = cells_.find(key_of(access)); known != cells_.end())
+      return &known->second;
+    else if (!is_own && (type != Ty::I64 || access.slot.is_words()))
+      obstacle = "rows share a value that is not a sum of whole numbers";
     if (!obstacle.empty()) return refuse(obstacle, access.span), nullptr;
     return &(cells_[key_of(access)] = new_cell(access, type, is_own));
   }
@@ -176,7 +189,8 @@ class Flattener {
       const Type* held = unit_.plan.program().object_types[slot.id].fields[slot.field].type->scalar();
       cell.before = each_.load(type, slot, each_.integer(element), flat_.row, {held->low, held->high});
     } else {
-      cell.start = cell.variable != nullptr ? once_.get(cell.variable) : once_.load(type, slot, once_.integer(element), nullptr);
+      cell.start =
+          cell.variable != nullptr ? once_.get(cell.variable) : once_.load(type, slot, once_.integer(element), nullptr);
       cell.before = unit_.function.make(Op::Param, type);
       flat_.running.insert(cell.before);
     }
@@ -198,7 +212,8 @@ class Flattener {
     Node*& element = load->args[0];
     Node* row = ir::row_of(*load);
     if (row != nullptr && varies(row)) return nullptr;
-    if (varies(element) && old.slot.space != Space::Data) return refuse("each row indexes an array that is not constant", old.span);
+    if (varies(element) && old.slot.space != Space::Data)
+      return refuse("each row indexes an array that is not constant", old.span);
     // It is about to be read whether or not its branch is taken and its checks have passed.
     if (row != nullptr) guard(once_.not_negative(row), old.span);
     if (!element->is_const()) {

@@ -20,7 +20,8 @@ bool is_scalar_work(const Node& node) {
 
 class BulkLoop {
  public:
-  BulkLoop(const Unit& unit, std::vector<Node*> loops) : unit_(unit), loops_(std::move(loops)), flat_(flatten(unit, loops_)) {
+  BulkLoop(const Unit& unit, std::vector<Node*> loops)
+      : unit_(unit), loops_(std::move(loops)), flat_(flatten(unit, loops_)) {
     if (flat_.obstacle.empty()) sort_guards();
   }
 
@@ -57,7 +58,8 @@ class BulkLoop {
       tested_.push_back(guard);
       const Region needed = slice({guard.condition, guard.reached});
       const bool is_running = flat_.running.contains(guard.condition) || flat_.running.contains(guard.reached);
-      if (!is_running && std::none_of(needed.begin(), needed.end(), [](Node* node) { return is_scalar_work(*node); })) continue;
+      if (!is_running && std::none_of(needed.begin(), needed.end(), [](Node* node) { return is_scalar_work(*node); }))
+        continue;
       flat_.obstacle = is_running ? "a check depends on what earlier rows left in a global or variable"
                                   : "a check would have to be worked out twice, and slowly";
       flat_.obstacle_span = guard.span;
@@ -128,7 +130,8 @@ class BulkLoop {
     Magnitudes magnitudes(unit_, flat_, loops_[0]->slot, ir);
     for (const FlatLoop::Cell& field : flat_.fields) {
       roots.push_back(field.after);
-      if (unit_.plan.field(field.slot.id, field.slot.field).bounded) bounds.emplace_back(&field, magnitudes.of(field.after));
+      if (unit_.plan.field(field.slot.id, field.slot.field).bounded)
+        bounds.emplace_back(&field, magnitudes.of(field.after));
     }
     for (const FlatLoop::Cell& total : flat_.totals) {
       roots.push_back(total.gain);
@@ -143,7 +146,8 @@ class BulkLoop {
       }
     });
     for (const auto& [field, bound] : bounds) {
-      ir.emit(Op::SetBound, Ty::Void, field->slot, {bound != nullptr ? bound : ir.integer(ir::kMaxInt)}, field->element);
+      ir.emit(Op::SetBound, Ty::Void, field->slot, {bound != nullptr ? bound : ir.integer(ir::kMaxInt)},
+              field->element);
     }
     for (size_t index = 0; index < sums.size(); ++index) {
       const FlatLoop::Cell& total = flat_.totals[index];
@@ -159,17 +163,22 @@ class BulkLoop {
   void explain() const {
     const auto line = [&](const Node* loop) { return concat(unit_.plan.program().sources->line(loop->span)); };
     if (loops_.size() > 1) {
-      unit_.remark(RemarkKind::Fused, loops_[0]->span, concat("the loops at lines ", join(loops_, ", ", line), " are one pass"));
+      unit_.remark(RemarkKind::Fused, loops_[0]->span,
+                   concat("the loops at lines ", join(loops_, ", ", line), " are one pass"));
     }
     std::string checks = flat_.guards.empty() ? "no row can fail" : "";
     if (!proved_.empty()) checks = "the columns' bounds rule out overflow before it starts";
-    if (!tested_.empty()) append(checks, checks.empty() ? "" : ", and ", "a pass that only reads checks each row first");
-    const auto scalar = std::find_if(flat_.body.begin(), flat_.body.end(), [](Node* node) { return is_scalar_work(*node) && node->op != Op::MulOverflows; });
+    if (!tested_.empty())
+      append(checks, checks.empty() ? "" : ", and ", "a pass that only reads checks each row first");
+    const auto scalar = std::find_if(flat_.body.begin(), flat_.body.end(),
+                                     [](Node* node) { return is_scalar_work(*node) && node->op != Op::MulOverflows; });
     for (const Node* loop : loops_) {
       if (scalar == flat_.body.end()) {
         unit_.remark(RemarkKind::Vectorised, loop->span, concat("it has no branches, and ", checks));
       } else {
-        unit_.decline(RemarkKind::Vectorised, loop->span, concat("it divides or rounds, which vector units cannot; but it has no branches, and ", checks), (*scalar)->span);
+        unit_.decline(RemarkKind::Vectorised, loop->span,
+                      concat("it divides or rounds, which vector units cannot; but it has no branches, and ", checks),
+                      (*scalar)->span);
       }
     }
   }
@@ -187,7 +196,8 @@ bool can_go_first(const Unit& unit, const Node& node, const std::vector<Node*>& 
   if (node.op != Op::Set && (!ir::has_trait(node.op, ir::kReads) || node.op == Op::Call)) return false;
   const Effects own = unit.effects.of(node);
   const Effects theirs = unit.effects.of(loops);
-  return std::none_of(own.reads.begin(), own.reads.end(), [&](ir::Slot slot) { return theirs.writes.contains(slot); }) &&
+  return std::none_of(own.reads.begin(), own.reads.end(),
+                      [&](ir::Slot slot) { return theirs.writes.contains(slot); }) &&
          std::none_of(own.writes.begin(), own.writes.end(), [&](ir::Slot slot) { return theirs.touches(slot); });
 }
 

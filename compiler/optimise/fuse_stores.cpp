@@ -19,7 +19,8 @@ class StoreFuser {
 
   void fuse() {
     const Region nodes = std::exchange(out_, {});
-    const auto last_guard = std::find_if(nodes.rbegin(), nodes.rend(), [&](Node* node) { return unit_.effects.of(*node).may_fail(); });
+    const auto last_guard =
+        std::find_if(nodes.rbegin(), nodes.rend(), [&](Node* node) { return unit_.effects.of(*node).may_fail(); });
     most_alias_tests_ = last_guard == nodes.rend() ? 0 : kMostAliasTests;
     for (Node* node : nodes) {
       if (run_.is_full()) flush();
@@ -105,7 +106,8 @@ class StoreFuser {
   bool can_forward_into(const Node& node) {
     int loads = 0;
     bool is_simple = ir::has_trait(node.op, ir::kControl) && !ir::has_trait(node.op, ir::kLoop);
-    const bool is_doomed = node.op == Op::If && !node.body.empty() && node.body.back()->op == Op::Fail && node.otherwise.empty();
+    const bool is_doomed =
+        node.op == Op::If && !node.body.empty() && node.body.back()->op == Op::Fail && node.otherwise.empty();
     const auto look_at = [&](const Node* inner) {
       is_simple &= inner->op != Op::Call && (is_doomed || !ir::has_trait(inner->op, ir::kLoop));
       if (!run_.involves(inner->slot) || !inner->slot.is_world()) return;

@@ -13,7 +13,8 @@ bool Invariants::reads_the_same(const Node& node) const {
   switch (node.op) {
     case Op::Load: {
       const Node* row = ir::row_of(node);
-      const bool is_safe = node.args[0]->is_const() && (row == nullptr || (!inside_.contains(row) && row->range.low >= 0));
+      const bool is_safe =
+          node.args[0]->is_const() && (row == nullptr || (!inside_.contains(row) && row->range.low >= 0));
       return is_safe && !effects_.writes.contains(node.slot);
     }
     case Op::Get: return !effects_.writes.contains(slot_of_variable(node.target));
@@ -28,8 +29,8 @@ bool Invariants::reads_the_same(const Node& node) const {
 bool Invariants::has(const Node* value) {
   if (!inside_.contains(value)) return true;
   if (const auto known = known_.find(value); known != known_.end()) return known->second;
-  const bool is_invariant =
-      reads_the_same(*value) && std::all_of(value->args.begin(), value->args.end(), [&](const Node* arg) { return has(arg); });
+  const bool is_invariant = reads_the_same(*value) && std::all_of(value->args.begin(), value->args.end(),
+                                                                  [&](const Node* arg) { return has(arg); });
   return known_[value] = is_invariant;
 }
 

@@ -47,7 +47,8 @@ Node* Magnitudes::compute(Node* value) {
   switch (value->op) {
     case Op::Param: return of_total(value);
     case Op::Load:
-      if (value->slot.space != Space::Field || !unit_.plan.field(value->slot.id, value->slot.field).bounded) return nullptr;
+      if (value->slot.space != Space::Field || !unit_.plan.field(value->slot.id, value->slot.field).bounded)
+        return nullptr;
       columns_.push_back(value);
       return ir_.emit(Op::Bound, Ty::I64, value->slot, {}, value->args[0]->number);
     case Op::Add:
@@ -61,7 +62,8 @@ Node* Magnitudes::compute(Node* value) {
     case Op::Helper: {
       Node* product = value->symbol == "rel_fixed_mul" ? of_last_two(Op::Mul) : nullptr;
       if (product == nullptr) return nullptr;
-      return ir_.select(ir_.test(Op::Lt, product, ir::kMaxInt), ir_.binary(Op::FloorDiv, product, rel::kFixedOne), product);
+      return ir_.select(ir_.test(Op::Lt, product, ir::kMaxInt), ir_.binary(Op::FloorDiv, product, rel::kFixedOne),
+                        product);
     }
     default: return nullptr;
   }
@@ -84,7 +86,9 @@ Node* Magnitudes::proof_of(Node* condition) {
     return at_most(saturating(op, first, of(right)), ir::kMaxInt);
   };
   if (test.op == (is_negated ? Op::Or : Op::And)) {
-    const auto side = [&](Node* part) { return proof_of(is_negated ? unit_.function.make(Op::Not, Ty::Bool, {part}) : part); };
+    const auto side = [&](Node* part) {
+      return proof_of(is_negated ? unit_.function.make(Op::Not, Ty::Bool, {part}) : part);
+    };
     Node* first = side(a);
     Node* second = side(b);
     return first == nullptr || second == nullptr ? nullptr : ir_.binary(Op::And, first, second);

@@ -28,6 +28,7 @@ void optimise_function(const Unit& unit) {
   mark_fast_forwards(unit);
   matches_to_scans(unit);
   fuse_loops(unit);
+  mask_dead_rows(unit);
   clean(unit, Stores::Forward);
 }
 

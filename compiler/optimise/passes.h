@@ -51,5 +51,7 @@ void mark_fast_forwards(const Unit& unit);
 void matches_to_scans(const Unit& unit);
 /// Fuses neighbouring loops over one table into a branch-free bulk loop.
 void fuse_loops(const Unit& unit);
+/// Folds the test for an erased row into a loop's own first branch.
+void mask_dead_rows(const Unit& unit);
 
 }  // namespace relc::optimise

@@ -25,7 +25,8 @@ class Scanner {
     if (folds.empty()) return;
     ir.set_span(outer_.span);
     Node* words = ir.binary(Op::Mul, ir.emit(Op::Extent, Ty::I64, outer_.slot), std::ssize(tallies_));
-    ir.emit(Op::Zeroed, Ty::Void, {}, {words}, static_cast<int64_t>(unit_.plan.site(rel::Cause::OutOfMemory, outer_.span).bits));
+    ir.emit(Op::Zeroed, Ty::Void, {}, {words},
+            static_cast<int64_t>(unit_.plan.site(rel::Cause::OutOfMemory, outer_.span).bits));
     for (Node* fold : folds) scan(ir, *fold);
     ir.fill(outer_.body, [&] {
       for (Node* node : std::exchange(outer_.body, {})) {
@@ -66,7 +67,9 @@ class Scanner {
     const Effects effects = unit_.effects.of(fold);
     if (key->op != Op::IdOf || key->args[0] != &outer_ || effects.may_fail() || !effects.exits.empty()) return false;
     const Type* key_type = unit_.plan.program().object_types[fold.slot.id].fields[fold.slot.field].type;
-    const auto is_changed = [&](ir::Slot slot) { return slot.space != Space::Variable && effects_.writes.contains(slot); };
+    const auto is_changed = [&](ir::Slot slot) {
+      return slot.space != Space::Variable && effects_.writes.contains(slot);
+    };
     if (!key_type->is(TypeKind::Reference) || !effects_.moved.empty() ||
         std::any_of(effects.reads.begin(), effects.reads.end(), is_changed) ||
         std::any_of(effects.writes.begin(), effects.writes.end(), is_changed)) {
@@ -113,7 +116,8 @@ class Scanner {
       Node* key = ir.load(Ty::I64, {Space::Field, fold.slot.id, fold.slot.field}, ir.integer(0), fact);
       Node* row = ir.emit(Op::Row, Ty::I64, outer_.slot, {key});
       ir.if_then(ir.not_negative(row), [&] {
-        for (Node* variable : variables_[&fold]) renaming.add(variable, ir.variable(variable->type, tally_of(ir, variable, row)));
+        for (Node* variable : variables_[&fold])
+          renaming.add(variable, ir.variable(variable->type, tally_of(ir, variable, row)));
         for (Node* node : ir::clone(unit_.function, fold.body, renaming)) ir.place(node);
         for (Node* variable : variables_[&fold]) {
           Node* index = tally_index(ir, variable, row);
@@ -122,7 +126,8 @@ class Scanner {
       });
     });
     unit_.remark(RemarkKind::Scan, fold.span,
-                 concat("the matches of every object are folded in one scan of `", unit_.plan.program().object_types[fold.slot.id].name, "`"));
+                 concat("the matches of every object are folded in one scan of `",
+                        unit_.plan.program().object_types[fold.slot.id].name, "`"));
   }
 
   const Unit& unit_;

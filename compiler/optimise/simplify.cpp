@@ -121,7 +121,8 @@ class Simplifier {
     }
     node->range = range;
     if (node->op == Op::FloorDiv || node->op == Op::FloorMod) {
-      node->number = facts_.range(node->args[0]).low >= 0 && facts_.range(node->args[1]).low > 0 ? ir::kNaturalOperands : 0;
+      node->number =
+          facts_.range(node->args[0]).low >= 0 && facts_.range(node->args[1]).low > 0 ? ir::kNaturalOperands : 0;
     }
     if (node->op == Op::IdOf) row_stamps_[node] = {facts_.erasures(node->slot.id), facts_.moves(node->slot.id)};
     facts_.add(key_of(*node), node);
@@ -132,13 +133,16 @@ class Simplifier {
     Node* a = node.args.empty() ? nullptr : node.args[0];
     if (node.op == Op::Load && node.slot.space == Space::Data && a->is_const()) {
       const std::vector<rel::Word>& words = unit_.module.data[node.slot.id];
-      return a->number < 0 || a->number >= std::ssize(words) ? nullptr : unit_.function.constant(node.type, words[a->number]);
+      return a->number < 0 || a->number >= std::ssize(words) ? nullptr
+                                                             : unit_.function.constant(node.type, words[a->number]);
     }
     if (node.op == Op::Row && a->op == Op::IdOf && a->slot == node.slot) return row_again(*a);
     // Until stores are fused, the `IdOf` is kept for the type that it shows.
-    if (node.op == Op::IdOf && a->op == Op::Row && facts_.range(a).low >= 0 && stores_ == Stores::Forward) return a->args[0];
+    if (node.op == Op::IdOf && a->op == Op::Row && facts_.range(a).low >= 0 && stores_ == Stores::Forward)
+      return a->args[0];
     const bool is_object = node.op == Op::TypeOf && a->op == Op::IdOf && facts_.range(a).low > 0;
-    if (is_object && row_stamps_.contains(a) && row_stamps_.at(a).erasures == facts_.erasures(a->slot.id)) return unit_.function.constant(Ty::I64, a->slot.id);
+    if (is_object && row_stamps_.contains(a) && row_stamps_.at(a).erasures == facts_.erasures(a->slot.id))
+      return unit_.function.constant(Ty::I64, a->slot.id);
     return nullptr;
   }
 
@@ -150,7 +154,8 @@ class Simplifier {
     if (stamp == row_stamps_.end() || (!is_pinned && stamp->second.moves != facts_.moves(id.slot.id))) return nullptr;
     if (stamp->second.erasures == facts_.erasures(id.slot.id)) return row;
     if (facts_.range(row).low < 0) return nullptr;
-    return make(Op::Select, Ty::I64, {make(Op::IsLive, Ty::Bool, {row}, id.slot), row, unit_.function.constant(Ty::I64, -1)});
+    return make(Op::Select, Ty::I64,
+                {make(Op::IsLive, Ty::Bool, {row}, id.slot), row, unit_.function.constant(Ty::I64, -1)});
   }
 
   void effect(Node* node) {
@@ -189,8 +194,8 @@ class Simplifier {
   bool store(const Node& node) {
     Node* value = node.args.back();
     const auto load_key = [&] {
-      return Facts::Key{Op::Load, value->type, {node.args.begin(), node.args.end() - 1}, node.slot, {},
-                        facts_.version(node.slot, node.args[0])};
+      return Facts::Key{Op::Load,  value->type, {node.args.begin(), node.args.end() - 1},
+                        node.slot, {},          facts_.version(node.slot, node.args[0])};
     };
     Node* held = facts_.find(load_key());
     if (held != nullptr && resolve(held) == value) return false;
@@ -235,7 +240,8 @@ class Simplifier {
       case Op::Var:
       case Op::Get:
       case Op::Set: return true;
-      case Op::Load: return node.args[0]->is_const() && (ir::row_of(node) == nullptr || facts_.range(ir::row_of(node)).low >= 0);
+      case Op::Load:
+        return node.args[0]->is_const() && (ir::row_of(node) == nullptr || facts_.range(ir::row_of(node)).low >= 0);
       case Op::FloorDiv:
       case Op::FloorMod:
       case Op::Helper: return false;
@@ -251,7 +257,8 @@ class Simplifier {
         return is_cheap_and_safe(*inner) && std::find(arm.begin(), arm.end(), row) == arm.end();
       });
     };
-    return node.body.size() + node.otherwise.size() <= kLargestSelectedBranch && all_cheap(node.body) && all_cheap(node.otherwise);
+    return node.body.size() + node.otherwise.size() <= kLargestSelectedBranch && all_cheap(node.body) &&
+           all_cheap(node.otherwise);
   }
 
   /// The arms are visited again out here, since their ranges no longer hold.
@@ -283,7 +290,8 @@ class Simplifier {
 
   void block(Node* node) {
     remove_early_exits(*node);
-    const auto first_exit = std::find_if(node->body.begin(), node->body.end(), [&](Node* inner) { return ir::uses({inner}, node); });
+    const auto first_exit =
+        std::find_if(node->body.begin(), node->body.end(), [&](Node* inner) { return ir::uses({inner}, node); });
     const Region before(node->body.begin(), first_exit);
     node->body.erase(node->body.begin(), first_exit);
     inline_region(before);
@@ -312,9 +320,12 @@ class Simplifier {
       return true;
     }
     bool calls_refuser = false;
-    ir::each_node(node->body, [&](const Node* call) { calls_refuser |= call->op == Op::Call && unit_.effects.of(*call).may_refuse; });
+    ir::each_node(node->body, [&](const Node* call) {
+      calls_refuser |= call->op == Op::Call && unit_.effects.of(*call).may_refuse;
+    });
     if (node->scope == ir::Scope::Fault || calls_refuser) return false;
-    if (node->scope == ir::Scope::Can) unit_.remark(RemarkKind::GuardsOnly, node->span, "`can` is reduced to its guards");
+    if (node->scope == ir::Scope::Can)
+      unit_.remark(RemarkKind::GuardsOnly, node->span, "`can` is reduced to its guards");
     inline_region(guards_as_branches(unit_.function, *node, replaced_[node]));
     return true;
   }

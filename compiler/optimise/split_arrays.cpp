@@ -23,7 +23,8 @@ void collect(Region& region, std::vector<Region*>& path, std::map<int32_t, Array
     if (node->slot.space != Space::Local) continue;
     ArrayUses& uses = arrays[node->slot.id];
     if (uses.accesses.empty()) uses.around = path;
-    uses.around.erase(std::mismatch(uses.around.begin(), uses.around.end(), path.begin(), path.end()).first, uses.around.end());
+    uses.around.erase(std::mismatch(uses.around.begin(), uses.around.end(), path.begin(), path.end()).first,
+                      uses.around.end());
     uses.accesses.push_back(node);
     uses.splits &= (node->op == Op::Load || node->op == Op::Store) && node->args[0]->is_const();
   }
@@ -54,7 +55,8 @@ void split_arrays(const Unit& unit) {
       access->target = variable;
     }
   }
-  for (const auto& [region, variables] : declarations) region->insert(region->begin(), variables.begin(), variables.end());
+  for (const auto& [region, variables] : declarations)
+    region->insert(region->begin(), variables.begin(), variables.end());
 }
 
 }  // namespace relc::optimise

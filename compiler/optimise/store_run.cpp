@@ -24,7 +24,8 @@ bool is_slot(const Node& place) { return place.op != Op::Const; }
 }  // namespace
 
 bool StoreRun::involves(ir::Slot slot) const {
-  return std::any_of(column_.begin(), column_.end(), [&](const ColumnEntry& entry) { return entry.place.slot == slot; });
+  return std::any_of(column_.begin(), column_.end(),
+                     [&](const ColumnEntry& entry) { return entry.place.slot == slot; });
 }
 
 bool StoreRun::is_full() const { return column_.size() > kLongestColumn; }
@@ -39,8 +40,9 @@ Entry StoreRun::slot_entry(const Node& place) {
 }
 
 Entry StoreRun::value_entry(Node* value) {
-  const auto known = std::find_if(column_.begin(), column_.end(),
-                                  [&](const ColumnEntry& entry) { return !is_slot(entry.place) && entry.value == value; });
+  const auto known = std::find_if(column_.begin(), column_.end(), [&](const ColumnEntry& entry) {
+    return !is_slot(entry.place) && entry.value == value;
+  });
   if (known != column_.end()) return static_cast<Entry>(known - column_.begin());
   column_.push_back({.value = value});
   return static_cast<Entry>(column_.size()) - 1;
@@ -77,7 +79,8 @@ Affine StoreRun::row_for(Node* value, int& budget) {
 
 void StoreRun::add_store(Node* store) {
   const Entry entry = slot_entry(*store);
-  if (step_is_open_ && (steps_.back().number != store->number || steps_.back().map.rows().contains(entry))) close_step();
+  if (step_is_open_ && (steps_.back().number != store->number || steps_.back().map.rows().contains(entry)))
+    close_step();
   if (!std::exchange(step_is_open_, true)) steps_.push_back({.span = store->span, .number = store->number});
   int budget = kMostOperationsInRow;
   steps_.back().map.set_row(entry, row_for(store->args.back(), budget));
@@ -109,7 +112,8 @@ Node* StoreRun::evaluate(ir::Builder& ir, const Affine& row) {
   Node* sum = ir.integer(0);
   for (const auto [entry, coefficient] : row.terms()) {
     Node* value = column_[entry].value;
-    sum = coefficient == -1 ? ir.binary(Op::Sub, sum, value) : ir.binary(Op::Add, sum, ir.binary(Op::Mul, value, coefficient));
+    sum = coefficient == -1 ? ir.binary(Op::Sub, sum, value)
+                            : ir.binary(Op::Add, sum, ir.binary(Op::Mul, value, coefficient));
   }
   return ir.binary(Op::Add, sum, row.constant());
 }
@@ -155,7 +159,8 @@ void StoreRun::report() const {
     const ColumnEntry& entry = column_[index];
     if (!is_used[index] || !position.emplace(index, shown.entries.size()).second) return;
     const Program& program = unit_.plan.program();
-    shown.entries.push_back(is_slot(entry.place) ? describe_place(entry.place, program) : describe(*entry.value, program));
+    shown.entries.push_back(is_slot(entry.place) ? describe_place(entry.place, program)
+                                                 : describe(*entry.value, program));
   };
   for (const Step& step : steps_) {
     for (const auto& row : step.map.rows()) show(row.first);
@@ -179,7 +184,8 @@ void StoreRun::report() const {
   }
   for (const auto [entry, place] : position) {
     if (place >= shown.slots) continue;
-    shown.product.rows.push_back(column_[entry].is_erased ? ShownMatrix::Row{place, {}} : shown_row(entry, product_.row(entry)));
+    shown.product.rows.push_back(column_[entry].is_erased ? ShownMatrix::Row{place, {}}
+                                                          : shown_row(entry, product_.row(entry)));
   }
   unit_.report->products.push_back(std::move(shown));
 }

@@ -167,7 +167,8 @@ int32_t StoragePlan::searched_key(const Clause& clause) const {
   if (clause.kind != SourceKind::Pattern) return -1;
   const auto values = [&](int32_t key) {
     const Type* type = program_.object_types[clause.object_type].fields[key].type;
-    return type->is(TypeKind::Reference) ? UINT64_MAX : static_cast<uint64_t>(type->high) - static_cast<uint64_t>(type->low);
+    return type->is(TypeKind::Reference) ? UINT64_MAX
+                                         : static_cast<uint64_t>(type->high) - static_cast<uint64_t>(type->low);
   };
   int32_t best = -1;
   for (int32_t key = 0; key < std::ssize(clause.operands); ++key) {

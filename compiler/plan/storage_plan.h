@@ -24,8 +24,8 @@ struct TablePlan {
   int32_t first_column = 0;
   int64_t key_shape = 0;
   bool erasable = false;
-  bool replaces = false;        ///< Whether a `link` can erase a fact: a key is unique.
-  std::vector<int32_t> reach;   ///< If erasable, the tables that erasing one of its objects can erase from.
+  bool replaces = false;       ///< Whether a `link` can erase a fact: a key is unique.
+  std::vector<int32_t> reach;  ///< If erasable, the tables that erasing one of its objects can erase from.
   std::vector<FieldPlan> fields;
 };
 

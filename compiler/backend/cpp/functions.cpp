@@ -122,7 +122,7 @@ class FunctionWriter {
 
   void branch(const Node& node) {
     std::string condition = expressions_.value(*node.args[0]);
-    if (node.number == ir::kRare) condition = concat("REL_UNLIKELY(", condition, ')');
+    if ((node.number & ir::kRare) != 0) condition = concat("REL_UNLIKELY(", condition, ')');
     if (node.otherwise.empty() && node.body.size() == 1 && ir::has_trait(node.body[0]->op, ir::kEnds)) {
       return line("if (", condition, ") ", jump(*node.body[0]));
     }

@@ -149,9 +149,11 @@ class FunctionTranslator {
     BasicBlock* body = block("then");
     BasicBlock* after = block("end");
     BasicBlock* otherwise = node.otherwise.empty() ? after : block("else");
-    llvm::MDNode* odds =
-        node.number == ir::kRare ? llvm::MDBuilder(builder_.getContext()).createBranchWeights(1, 2000) : nullptr;
-    builder_.CreateCondBr(value(node.args[0]), body, otherwise, odds);
+    llvm::MDBuilder notes(builder_.getContext());
+    llvm::MDNode* odds = (node.number & ir::kRare) != 0 ? notes.createBranchWeights(1, 2000) : nullptr;
+    // This is what stops the code generator from splitting a condition into a jump for each part.
+    llvm::MDNode* whole = (node.number & ir::kOneJump) != 0 ? notes.createUnpredictable() : nullptr;
+    builder_.CreateCondBr(value(node.args[0]), body, otherwise, odds, whole);
     region_then(body, node.body, after);
     if (otherwise != after) region_then(otherwise, node.otherwise, after);
     continue_in(after);

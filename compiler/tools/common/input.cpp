@@ -3,12 +3,34 @@
 
 #include <unistd.h>
 
+#include "compiler/base/files.h"
 #include "compiler/base/render.h"
+#include "compiler/base/text.h"
 
 namespace relc {
 
 void write_to(std::FILE* stream, std::string_view text) {
   if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stream);
+}
+
+ExitStatus fail_with(std::string_view message) {
+  std::fflush(stdout);
+  write_to(stderr, concat("relc: error: ", message, '\n'));
+  return ExitStatus::Failure;
+}
+
+std::string write_report(const std::string& path, std::string_view contents, const SourceSet& sources) {
+  const std::string cause =
+      is_source_file(path, sources) ? "it is a source file of these rules" : write_file(path, contents);
+  return cause.empty() ? cause : concat("cannot write ", path, ": ", cause);
+}
+
+bool is_source_file(const std::string& path, const SourceSet& sources) {
+  const std::string canonical = canonical_path(path);
+  for (int32_t index = 0; index < sources.size(); ++index) {
+    if (canonical_path(sources.file(index).path) == canonical) return true;
+  }
+  return false;
 }
 
 void report_diagnostics(const Compilation& compilation) {

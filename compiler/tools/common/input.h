@@ -15,6 +15,11 @@
 namespace relc {
 
 void write_to(std::FILE* stream, std::string_view text);
+/// Writes `relc: error: MESSAGE` to standard error.
+ExitStatus fail_with(std::string_view message);
+/// Writes a report whole or not at all, and never over one of the sources. Returns why it could not, or nothing.
+[[nodiscard]] std::string write_report(const std::string& path, std::string_view contents, const SourceSet& sources);
+bool is_source_file(const std::string& path, const SourceSet& sources);
 /// Writes its diagnostics to standard error.
 void report_diagnostics(const Compilation& compilation);
 /// Compiles the file and reports its diagnostics. Null if there was an error.

@@ -1,5 +1,4 @@
 // `relc explain`.
-#include "compiler/base/files.h"
 #include "compiler/base/text.h"
 #include "compiler/tools/common/input.h"
 #include "compiler/tools/explain/explain.h"
@@ -19,7 +18,10 @@ ExitStatus run_explain(const ExplainOptions& options) {
   if (program == nullptr) return ExitStatus::Failure;
   const Explained explained = explain_rules(*program, options.name);
   if (!explained.error.empty()) return fail_with(concat(options.file, ": ", explained.error));
-  if (!options.html.empty() && !write_or_report(options.html, explanation_page(*program, explained))) return ExitStatus::Failure;
+  if (!options.html.empty()) {
+    const std::string error = write_report(options.html, explanation_page(*program, explained), *program->sources);
+    if (!error.empty()) return fail_with(error);
+  }
   if (options.json) {
     write_to(stdout, explanation_json(*program, explained));
   } else if (options.html.empty()) {
@@ -35,7 +37,9 @@ Command explain_command() {
   return {"explain",
           "Show a transaction's matrices, their product and the code that is left",
           {{.names = "FILE", .help = "The rules", .text = &options->file, .required = true},
-           {.names = "NAME", .help = "A transaction, function or formula; without it, every transaction", .text = &options->name},
+           {.names = "NAME",
+            .help = "A transaction, function or formula; without it, every transaction",
+            .text = &options->name},
            {.names = "--html", .help = "Write a page instead", .text = &options->html, .value_name = "OUT"},
            {.names = "--json", .help = "Print JSON", .flag = &options->json}},
           [options] { return run_explain(*options); }};

@@ -17,17 +17,20 @@ struct RemarkWords {
   std::string_view title;
 };
 
-constexpr RemarkWords kRemarkWords[] = {{"fused", "fused"},       {"vectorised", "vectorised"},
-                                        {"lookup", "looked up"},  {"scan", "scanned"},
-                                        {"unrolled", "unrolled"}, {"fast_forward", "fast-forwarded"},
-                                        {"guards_only", "reduced"}};
+constexpr RemarkWords kRemarkWords[] = {
+    {"fused", "fused"},       {"vectorised", "vectorised"},       {"lookup", "looked up"},   {"scan", "scanned"},
+    {"unrolled", "unrolled"}, {"fast_forward", "fast-forwarded"}, {"guards_only", "reduced"}};
 
 void write_place(JsonWriter& json, const Program& program, Span span) {
   if (!span.valid()) return;
-  json.key("file").string(program.sources->file(span.file).base_name()).key("line").integer(program.sources->line(span));
+  json.key("file")
+      .string(program.sources->file(span.file).base_name())
+      .key("line")
+      .integer(program.sources->line(span));
 }
 
-void write_matrix(JsonWriter& json, const Program& program, const optimise::Product& product, const optimise::ShownMatrix& matrix) {
+void write_matrix(JsonWriter& json, const Program& program, const optimise::Product& product,
+                  const optimise::ShownMatrix& matrix) {
   json.begin_object();
   write_place(json, program, matrix.span);
   json.key("rows").begin_array();
@@ -119,12 +122,14 @@ std::string remark_title(const optimise::Remark& remark) {
 }
 
 std::string remark_text(const Program& program, const optimise::Remark& remark) {
-  return remark.cause.valid() ? concat(remark.message, " (", lower::line_text(program, remark.cause), ")") : remark.message;
+  return remark.cause.valid() ? concat(remark.message, " (", lower::line_text(program, remark.cause), ")")
+                              : remark.message;
 }
 
 std::string code_line_text(const CodeLine& line) {
   const std::string margin(2 * static_cast<size_t>(line.depth), ' ');
-  return line.kind == CodeLine::Kind::Guard ? concat(margin, "guard ", line.text, ", else ", line.outcome) : margin + line.text;
+  return line.kind == CodeLine::Kind::Guard ? concat(margin, "guard ", line.text, ", else ", line.outcome)
+                                            : margin + line.text;
 }
 
 std::string explanation_text(const Program& program, const Explained& explained) {
@@ -136,7 +141,8 @@ std::string explanation_text(const Program& program, const Explained& explained)
     if (explanation.code.empty()) text += "    no guards and no updates\n";
     append(text, "  undo: ", join(explanation.undo, "; "), "\n");
     for (const optimise::Remark& remark : explanation.remarks) {
-      append(text, "  ", lower::line_text(program, remark.span), ": ", remark_title(remark), ": ", remark_text(program, remark), "\n");
+      append(text, "  ", lower::line_text(program, remark.span), ": ", remark_title(remark), ": ",
+             remark_text(program, remark), "\n");
     }
     return text;
   });

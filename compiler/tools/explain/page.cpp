@@ -16,11 +16,15 @@ using optimise::ShownMatrix;
 /// With more steps than this, they are folded away and the product stands alone.
 constexpr size_t kMostOpenSteps = 6;
 
-Html labelled_cell(std::string_view style, const std::string& text) { return tag("tr", tag(style, text, {{"title", text}})); }
+Html labelled_cell(std::string_view style, const std::string& text) {
+  return tag("tr", tag(style, text, {{"title", text}}));
+}
 
 Html equation(const Product& product, const ShownMatrix& matrix) {
   if (product.entries.size() > lower::kWidestGrid) {
-    const auto line = [&](const ShownMatrix::Row& row) { return concat(product.entries[row.entry], " ← ", lower::row_text(product, row)); };
+    const auto line = [&](const ShownMatrix::Row& row) {
+      return concat(product.entries[row.entry], " ← ", lower::row_text(product, row));
+    };
     return tag("pre", join(matrix.rows, "\n", line));
   }
   Html rows;
@@ -34,16 +38,19 @@ Html equation(const Product& product, const ShownMatrix& matrix) {
     after += labelled_cell(is_changed ? style : "td", lower::row_text(product, row));
     row.coefficients.resize(product.entries.size());
     Html cells;
-    for (const int64_t coefficient : row.coefficients) cells += tag(coefficient == 0 ? "td.number.zero" : "td.number", concat(coefficient));
+    for (const int64_t coefficient : row.coefficients)
+      cells += tag(coefficient == 0 ? "td.number.zero" : "td.number", concat(coefficient));
     rows += tag(is_changed ? "tr.changed" : "tr", cells);
   }
-  return tag("div.equation", tag("table", rows) + tag("span", "×") + tag("table", before) + tag("span", "=") + tag("table", after));
+  return tag("div.equation",
+             tag("table", rows) + tag("span", "×") + tag("table", before) + tag("span", "=") + tag("table", after));
 }
 
 Html matrices(const Program& program, const Product& product) {
   Html steps;
   for (const ShownMatrix& step : product.steps) {
-    steps += tag("h4", tag("span.muted", lower::line_text(program, step.span) + " ") + tag("code", lower::statement_text(program, step.span)));
+    steps += tag("h4", tag("span.muted", lower::line_text(program, step.span) + " ") +
+                           tag("code", lower::statement_text(program, step.span)));
     steps += equation(product, step);
   }
   if (product.steps.size() == 1) return steps;
@@ -61,8 +68,9 @@ Html outcome(const Program& program, const lower::Explanation& explanation) {
   Html html = code.empty() ? Html() : tag("h4", "The code that is left") + tag("pre", code);
   html += tag("p", tag("span.badge.accent", "undo") + " " + join(explanation.undo, "; "));
   for (const optimise::Remark& remark : explanation.remarks) {
-    html += tag("p", tag(remark.applied ? "span.badge.good" : "span.badge.warn", remark_title(remark)) + " " +
-                         tag("span.muted", lower::line_text(program, remark.span)) + " " + remark_text(program, remark));
+    html +=
+        tag("p", tag(remark.applied ? "span.badge.good" : "span.badge.warn", remark_title(remark)) + " " +
+                     tag("span.muted", lower::line_text(program, remark.span)) + " " + remark_text(program, remark));
   }
   return html;
 }
@@ -76,16 +84,18 @@ std::string explanation_page(const Program& program, const Explained& explained)
     Html algebra;
     for (const Product& product : explanation.products) algebra += matrices(program, product);
     const Html source = tag("p.muted", function.doc) + tag("pre", program.sources->text(function.span));
-    cards += report_card(tag("code", signature(program, function)),
-                         tag("div.explained", tag("div", source) + tag("div", algebra)) + outcome(program, explanation));
+    cards +=
+        report_card(tag("code", signature(program, function)),
+                    tag("div.explained", tag("div", source) + tag("div", algebra)) + outcome(program, explanation));
   }
   Html content = report_section("Rules", cards);
   if (!program.object_types.empty()) {
     const Html legend = tag("p.muted", "A solid line is a key, and a dashed one a field that refers to an object.");
     content += report_section("Kinds and relations", tag("div.card", type_graph(program) + legend));
   }
-  return report_page(program.sources->file(0).base_name(), "Each rule as matrices, their product, and the code that is left",
-                     content, embedded::explain_style());
+  return report_page(program.sources->file(0).base_name(),
+                     "Each rule as matrices, their product, and the code that is left", content,
+                     embedded::explain_style());
 }
 
 }  // namespace relc

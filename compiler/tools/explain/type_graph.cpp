@@ -25,7 +25,9 @@ struct TypeBox {
   double width = 0;
 
   double height() const { return kLineHeight * static_cast<double>(lines.size()) + kBoxPadding; }
-  double line_middle(size_t line) const { return y + kBoxPadding / 2 + kLineHeight * (static_cast<double>(line) + 0.5); }
+  double line_middle(size_t line) const {
+    return y + kBoxPadding / 2 + kLineHeight * (static_cast<double>(line) + 0.5);
+  }
 };
 
 /// The box that a field's arrow goes to, or -1. The last box stands for `object`.
@@ -44,9 +46,11 @@ std::vector<TypeBox> make_boxes(const Program& program) {
     for (const Field& field : type.fields) {
       uses_object |= box_referred_to(program, field) == std::ssize(program.object_types);
       if (box.lines.size() > kMostFieldsShown) continue;
-      box.lines.push_back(concat(kMarks[static_cast<int>(field.mark)], field.name, ": ", type_name(program, field.type)));
+      box.lines.push_back(
+          concat(kMarks[static_cast<int>(field.mark)], field.name, ": ", type_name(program, field.type)));
     }
-    if (type.fields.size() > kMostFieldsShown) box.lines.push_back(concat("and ", type.fields.size() - kMostFieldsShown, " more"));
+    if (type.fields.size() > kMostFieldsShown)
+      box.lines.push_back(concat("and ", type.fields.size() - kMostFieldsShown, " more"));
   }
   if (uses_object) boxes.push_back({{"any object"}});
   for (int round = 1; round < kGraphColumns; ++round) {
@@ -70,7 +74,8 @@ std::pair<double, double> place_boxes(std::vector<TypeBox>& boxes) {
     double width = 0;
     for (const TypeBox& box : boxes) {
       for (const std::string& line : box.lines) {
-        if (box.column == column) width = std::max(width, kLetterWidth * static_cast<double>(line.size()) + 2 * kBoxPadding);
+        if (box.column == column)
+          width = std::max(width, kLetterWidth * static_cast<double>(line.size()) + 2 * kBoxPadding);
       }
     }
     for (TypeBox& box : boxes) {
@@ -94,9 +99,11 @@ Html arrow_between(const TypeBox& from, size_t line, const TypeBox& to, bool is_
   const double end_x = enters_right ? to.x + to.width : to.x;
   const double end_y = to.line_middle(0);
   const double bend = kColumnGap / 2;
-  const std::string curve = concat("M ", point(start_x, start_y), "C ", point(start_x + (to.column > from.column ? bend : -bend), start_y),
-                                   point(end_x + (enters_right ? bend : -bend), end_y), point(end_x, end_y));
-  return tag(is_key ? "path.key" : "path.field", {}, {{"d", curve}}) + tag("circle", {}, {{"cx", end_x}, {"cy", end_y}, {"r", 3.5}});
+  const std::string curve =
+      concat("M ", point(start_x, start_y), "C ", point(start_x + (to.column > from.column ? bend : -bend), start_y),
+             point(end_x + (enters_right ? bend : -bend), end_y), point(end_x, end_y));
+  return tag(is_key ? "path.key" : "path.field", {}, {{"d", curve}}) +
+         tag("circle", {}, {{"cx", end_x}, {"cy", end_y}, {"r", 3.5}});
 }
 
 }  // namespace
@@ -106,9 +113,11 @@ Html type_graph(const Program& program) {
   const auto [width, height] = place_boxes(boxes);
   Html drawing;
   for (const TypeBox& box : boxes) {
-    drawing += tag("rect", {}, {{"x", box.x}, {"y", box.y}, {"width", box.width}, {"height", box.height()}, {"rx", 8.0}});
+    drawing +=
+        tag("rect", {}, {{"x", box.x}, {"y", box.y}, {"width", box.width}, {"height", box.height()}, {"rx", 8.0}});
     for (size_t line = 0; line < box.lines.size(); ++line) {
-      drawing += tag(line == 0 ? "text.title" : "text", box.lines[line], {{"x", box.x + kBoxPadding}, {"y", box.line_middle(line) + 4}});
+      drawing += tag(line == 0 ? "text.title" : "text", box.lines[line],
+                     {{"x", box.x + kBoxPadding}, {"y", box.line_middle(line) + 4}});
     }
   }
   for (size_t index = 0; index < program.object_types.size(); ++index) {
@@ -119,7 +128,8 @@ Html type_graph(const Program& program) {
     }
   }
   const std::string view = concat("0 0 ", static_cast<int>(width), " ", static_cast<int>(height));
-  return tag("svg.types", drawing, {{"viewBox", view}, {"width", width}, {"role", "img"}, {"aria-label", "Kinds and relations"}});
+  return tag("svg.types", drawing,
+             {{"viewBox", view}, {"width", width}, {"role", "img"}, {"aria-label", "Kinds and relations"}});
 }
 
 }  // namespace relc

@@ -1,0 +1,59 @@
+// Erased rows lie scattered among live ones, so a branch that skips them is often mispredicted. Where a loop does a
+// little work on its own row and then branches anyway, that work is masked instead, and the two branches become one.
+#include <algorithm>
+
+#include "compiler/ir/builder.h"
+#include "compiler/ir/walk.h"
+#include "compiler/optimise/passes.h"
+
+namespace relc::optimise {
+namespace {
+
+constexpr size_t kMostMaskedNodes = 24;
+
+bool is_maskable(const Node& node, const Node& loop) {
+  if (node.op == Op::Load || node.op == Op::Store) {
+    return node.args[0]->is_const() &&
+           (ir::row_of(node) == &loop || (node.op == Op::Load && ir::row_of(node) == nullptr));
+  }
+  if (node.op == Op::IdOf) return node.args[0] == &loop;
+  const bool is_slow = node.op == Op::Helper || node.op == Op::FloorDiv || node.op == Op::FloorMod;
+  return node.op == Op::Check || node.op == Op::Get || (ir::has_trait(node.op, ir::kPure) && !is_slow);
+}
+
+void mask_rows_of(const Unit& unit, Node& loop) {
+  const auto stays_live_only = [&](const Node* node) { return !is_maskable(*node, loop); };
+  if (loop.body.size() > kMostMaskedNodes || std::count_if(loop.body.begin(), loop.body.end(), stays_live_only) != 1)
+    return;
+  const Node* branch = *std::find_if(loop.body.begin(), loop.body.end(), stays_live_only);
+  if (branch->op != Op::If || !branch->otherwise.empty()) return;
+  const Region nodes = std::exchange(loop.body, {});
+  ir::Builder ir(unit.function, loop.body);
+  ir.set_span(loop.span);
+  Node* live = ir.emit(Op::IsLive, Ty::Bool, loop.slot, {&loop});
+  for (Node* node : nodes) {
+    ir.set_span(node->span);
+    if (node->op == Op::Check) {
+      node->args[0] = ir.binary(Op::Or, node->args[0], ir.negation(live));
+    } else if (node->op == Op::Store) {
+      Node*& value = node->args.back();
+      value = ir.select(live, value, ir.load(value->type, node->slot, node->args[0], &loop));
+    } else if (node == branch) {
+      node->args[0] = ir.binary(Op::And, node->args[0], live);
+    }
+    ir.place(node);
+  }
+  loop.number = ir::kDeadRowsToo;
+}
+
+}  // namespace
+
+void mask_dead_rows(const Unit& unit) {
+  ir::each_node(unit.function.body, [&](Node* node) {
+    // Only a loop that erases is likely to have left dead rows behind the last time.
+    if (node->op == Op::ForRows && unit.effects.of(node->body).erased.contains(node->slot.id))
+      mask_rows_of(unit, *node);
+  });
+}
+
+}  // namespace relc::optimise
