@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 #include "compiler/base/text.h"
 #include "compiler/ir/print.h"
@@ -148,8 +149,9 @@ Explanation explain(const StoragePlan& plan, int32_t function) {
       callees.push_back(node->callee->source);
     }
   });
-  std::stable_sort(explanation.remarks.begin(), explanation.remarks.end(), [](const auto& a, const auto& b) {
-    return std::pair(a.span.file, a.span.begin) < std::pair(b.span.file, b.span.begin);
+  std::sort(explanation.remarks.begin(), explanation.remarks.end(), [](const auto& a, const auto& b) {
+    return std::tie(a.span.file, a.span.begin, a.kind, a.message) <
+           std::tie(b.span.file, b.span.begin, b.kind, b.message);
   });
   return explanation;
 }

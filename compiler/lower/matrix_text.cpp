@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/base/text.h"
+#include "compiler/base/utf8.h"
 #include "compiler/sema/type_name.h"
 
 namespace relc::lower {
