@@ -3,6 +3,7 @@
 
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -53,6 +54,26 @@ std::string write_file(const std::string& path, std::string_view bytes, bool exe
   int error = rel::write_file(path.c_str(), to_chars(bytes));
   if (error == 0 && executable) error = make_executable(path);
   return error == 0 ? "" : std::strerror(error);
+}
+
+bool is_folder(const std::string& path) {
+  std::error_code error;
+  return std::filesystem::is_directory(path, error);
+}
+
+std::vector<std::string> find_files(const std::string& folder, std::string_view extension, bool is_deep,
+                                    size_t most_entries) {
+  namespace fs = std::filesystem;
+  std::vector<std::string> files;
+  std::error_code error;
+  fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
+  for (; entry != fs::end(entry) && most_entries > 0; entry.increment(error), --most_entries) {
+    const fs::path& path = entry->path();
+    if (!is_deep || path.filename().string().starts_with('.')) entry.disable_recursion_pending();
+    if (path.extension() == extension && entry->is_regular_file(error)) files.push_back(path.string());
+  }
+  std::sort(files.begin(), files.end());
+  return files;
 }
 
 std::string canonical_path(const std::string& path) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace relc {
 
@@ -28,6 +29,13 @@ std::string decode_text(std::string_view bytes);
 
 /// Writes the file whole or not at all. Returns the cause of a failure, or an empty string.
 [[nodiscard]] std::string write_file(const std::string& path, std::string_view bytes, bool executable = false);
+
+bool is_folder(const std::string& path);
+
+/// The regular files in a folder, sorted; and if `is_deep`, those in its folders that are not hidden. It stops after
+/// looking at `most_entries` of any sort.
+std::vector<std::string> find_files(const std::string& folder, std::string_view extension, bool is_deep,
+                                    size_t most_entries = SIZE_MAX);
 
 /// Absolute, with links followed as far as the path exists: one file has one such name.
 std::string canonical_path(const std::string& path);

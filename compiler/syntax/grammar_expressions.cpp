@@ -30,6 +30,7 @@ void make_type(Builder& builder, syntax::Type& made, const Expr* written) { buil
 bool precedes_colon(Iterator at) { return at[1].is(Colon); }
 /// A line that begins `and:` or `or:` declares a field.
 bool is_no_field(Iterator at) { return !precedes_colon(at); }
+bool opens_generic(Iterator at) { return at[1].is(Less); }
 bool ends_operand(Iterator at) { return at[1].is(kStatementEnds | kClosers | Comma); }
 
 constexpr auto operand = expression[into(&Expr::operands)];
@@ -99,8 +100,9 @@ constexpr auto clause_def =
     node<Clause>((token(For) > token(kNames | Placeholder).called("a name")[into(&Clause::variable)] >
                   token(In).wrapping() > expression[into(&Clause::source)]) >>
                  -(token(Where).continuing().wrapping() > expression[into(&Clause::filter)]));
-constexpr auto type_def = node<syntax::Type>((array_type | expression[call(make_type)]) >>
-                                             -token(Question)[set(&syntax::Type::optional, true)]);
+constexpr auto type_def =
+    node<syntax::Type>((array_type | !token(kNames).only_if(opens_generic) >> expression[call(make_type)]) >>
+                       -token(Question)[set(&syntax::Type::optional, true)]);
 
 BOOST_SPIRIT_DEFINE(primary, suffix, cast, expression, plain_call, argument, clause, type)
 

@@ -53,12 +53,15 @@ constexpr ForeignWords kInnerWords[] = {
     {"step by", "", "a range goes up by 1: scale the variable inside the loop"},
 };
 
+bool is_among(std::string_view words, std::string_view word) {
+  const std::vector<std::string_view> known = split(words, ' ');
+  return std::find(known.begin(), known.end(), word) != known.end();
+}
+
 template <size_t Rows>
 const ForeignWords* find_words(const ForeignWords (&table)[Rows], std::string_view word) {
   for (const ForeignWords& row : table) {
-    for (const std::string_view known : split(row.words, ' ')) {
-      if (known == word) return &row;
-    }
+    if (is_among(row.words, word)) return &row;
   }
   return nullptr;
 }
@@ -118,12 +121,14 @@ class HabitFinder {
       words.push_back(spelling(TokenKind(kind)));
     }
     const bool is_name = at_->is(kNames);
+    if (declared_ != nullptr && looks_like_type(at_) && at_[2].is(kStatementEnds | Assign))
+      return type_first("global ", at_);
     if (is_name && at_[1].is(kNames | String | LeftBrace) && !nearest_name(text(at_), words).empty()) {
       builder_.report(diag::kUnexpectedToken, span(at_), expected_, concat('`', text(at_), '`'))
           .suggest(text(at_), words);
       return true;
     }
-    if (is_name && declared_ != nullptr && at_[2].is(Assign)) return type_first("global ");
+
     declared_ = is_name && at_[1].is({Assign, Colon}) ? at_ : nullptr;
     if (!at_->is(kReservedWords) && !(is_name && at_[1].is(kAssignmentSigns | TokenSet{LeftParen, Dot, LeftBracket}))) {
       return false;
@@ -134,15 +139,20 @@ class HabitFinder {
     return true;
   }
 
+  bool looks_like_type(const Token* word) const {
+    const std::string_view name = text(word);
+    return word->is(Name) &&
+           ((name[0] >= 'A' && name[0] <= 'Z') || is_among("int fixed float bool object vec2 vec3", name));
+  }
+
   /// `int x`, where `x: int` is meant.
-  bool type_first(std::string_view keyword, const Token* type = nullptr) {
-    if (type == nullptr) type = at_;
+  bool type_first(std::string_view keyword, const Token* type) {
     return replace(through(type, type + 1), "types before names", "the type follows the name",
                    concat(keyword, text(type + 1), ": ", text(type)));
   }
 
   bool signature() {
-    if (expected_ == "`:`" && at_->is(kNames) && at_[-1].is(kNames)) return type_first("", at_ - 1);
+    if (expected_ == "`:`" && at_->is(kNames) && looks_like_type(at_ - 1)) return type_first("", at_ - 1);
     const bool is_function = start_[start_->is(Private)].is({Fn, Transaction, Action});
     if (is_function && at_->is(Colon) && at_[-1].is(RightParen) && at_[1].is(kNames | LeftBracket | Number)) {
       return replace(span(at_), "`:` before a result type", "write `->`", " ->");
@@ -185,7 +195,8 @@ class HabitFinder {
     }
     if (!at_[1].is({Assign, Colon})) return false;
     declared_ = at_;
-    return foreign_word(find_words(kStatementWords, text(start_)), start_) || type_first("var ", start_);
+    return foreign_word(find_words(kStatementWords, text(start_)), start_) ||
+           (looks_like_type(start_) && type_first("var ", start_));
   }
 
   bool statement_start() {
@@ -225,8 +236,7 @@ class HabitFinder {
   }
 
   bool print_value() {
-    return advise(span(start_), "`print` of anything but one string",
-                  "put the values in the string: `print \"score {score}\"`");
+    return advise(span(start_), "`print` of bare values", "put the values in the string: `print \"score {score}\"`");
   }
 
   bool operator_habit() {
@@ -249,7 +259,8 @@ class HabitFinder {
     if (at_->is(Assign) && is_in_condition())
       return replace(span(at_), "assignment inside an expression", "to compare, write `==`", "==");
     if (at_->is(Assign) && expected_ == "`,` or `)`" && at_[-2].is({LeftParen, Comma})) {
-      return replace(span(at_), "`=` in an argument", "a named argument is `name: value`", ":");
+      return replace(through(at_ - 1, at_), "`=` in an argument", "a named argument is `name: value`",
+                     concat(text(at_ - 1), ':'));
     }
     return false;
   }
@@ -265,6 +276,10 @@ class HabitFinder {
     }
     if (at_->is(LeftParen) && at_[-2].is(Dot)) {
       return advise(span(at_ - 1), "methods", concat("pass the object as an argument: `", text(at_ - 1), "(x, …)`"));
+    }
+    if ((expected_ == "a type" && at_->is(kNames)) || (expected_ == "`;`" && at_->is({RightBracket, Comma}))) {
+      return advise(span(at_), at_->is(kNames) ? "generic types" : "arrays without `; LENGTH`",
+                    "write `[T; N]` for N values, and a `kind` or `relation` for what grows");
     }
     if (at_[-1].is(LeftBracket) && at_->is(RightBracket) && expected_ == "an expression") {
       builder_.report(diag::kEmptyArray, through(at_ - 1, at_))

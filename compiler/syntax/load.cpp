@@ -66,7 +66,7 @@ class Loader {
   }
 
   void follow(const Decl& import) {
-    if (import.string.starts_with("std/")) return follow_into_library(import);
+    if (import.string.starts_with(kLibraryPrefix)) return follow_into_library(import);
     const std::string path = path_beside(module_.sources->file(import.span.file).path, import.string);
     const auto [identity, is_new] = seen_.insert(canonical_path(path));
     if (!is_new) return;

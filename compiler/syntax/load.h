@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "compiler/base/diagnostics.h"
@@ -12,6 +13,9 @@
 #include "compiler/syntax/tree.h"
 
 namespace relc::syntax {
+
+/// An import that begins with this is from the standard library.
+inline constexpr std::string_view kLibraryPrefix = "std/";
 
 struct NamedText {
   std::string path;

@@ -39,6 +39,11 @@ bool is_reported(const Mistake& mistake) {
   return false;
 }
 
+bool begins_wrapped_line(const Token* token) {
+  return token[-1].is(TokenKind::LineEnd) &&
+         token[-2].is(kBinarySigns | kAssignmentSigns | TokenKind::And | TokenKind::Or);
+}
+
 void report_plainly(Builder& builder, const Mistake& mistake) {
   const Token* at = mistake.at;
   const Token* unclosed = find_unclosed(mistake);
@@ -51,12 +56,15 @@ void report_plainly(Builder& builder, const Mistake& mistake) {
     builder.report(diag::kUnopenedBracket, builder.span(at), builder.text(at)).fix("remove it", builder.span(at), "");
     return;
   }
-  // What is missing at the end of a line is shown there, not at the start of the next.
-  const bool is_on_next_line = at != mistake.start && at[-1].is(TokenKind::LineEnd) &&
-                               at[-2].is(kBinarySigns | kAssignmentSigns | TokenSet{TokenKind::And, TokenKind::Or});
-  if (is_on_next_line) --at;
-  Diagnostic& error =
-      builder.report(diag::kUnexpectedToken, builder.span(at), mistake.expected, describe_found(builder, at));
+  // What is missing at the end of a line is shown there, not on the next.
+  std::string_view expected = mistake.expected;
+  if (at > mistake.start && begins_wrapped_line(at)) {
+    at -= 1;
+  } else if (at - 1 > mistake.start && begins_wrapped_line(at - 1) && starts_declaration(at - 1)) {
+    at -= 2;
+    expected = "an expression";
+  }
+  Diagnostic& error = builder.report(diag::kUnexpectedToken, builder.span(at), expected, describe_found(builder, at));
   if (unclosed != nullptr && at->is(kClosers)) error.label(builder.span(unclosed), "to close this");
 }
 

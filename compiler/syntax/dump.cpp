@@ -1,0 +1,139 @@
+// A syntax tree as text, without its positions.
+#include "compiler/syntax/dump.h"
+
+#include <iterator>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "compiler/base/json.h"
+#include "compiler/base/text.h"
+
+namespace relc::syntax {
+namespace {
+
+// In the order of their enums.
+constexpr std::string_view kExprHeads[] = {
+    "error", "int", "fixed", "float", "bool",      "none", "name",  "_",    "group",     "",      "",     "..",  "as",
+    "is",    ".",   "index", "call",  "aggregate", "if",   "array", "fill", "array-for", "spawn", "link", "try", "can"};
+constexpr std::string_view kStmtHeads[] = {"error",  "let",   "var",      "assign", "update",      "if",    "for",
+                                           "repeat", "break", "continue", "return", "require",     "erase", "emit",
+                                           "print",  "apply", "evaluate", "expect", "expect-fault"};
+constexpr std::string_view kDeclHeads[] = {
+    "error",       "const",  "global",   "formula", "type",      "enum",     "init", "kind",   "relation", "fn",
+    "transaction", "action", "end-when", "event",   "invariant", "conserve", "test", "import", "renamed"};
+constexpr std::string_view kFieldHeads[] = {"field", "unique", "owned"};
+
+static_assert(std::size(kExprHeads) == static_cast<size_t>(ExprKind::Can) + 1);
+static_assert(std::size(kStmtHeads) == static_cast<size_t>(StmtKind::ExpectFault) + 1);
+static_assert(std::size(kDeclHeads) == static_cast<size_t>(DeclKind::Renamed) + 1);
+
+class Dumper {
+ public:
+  std::string run(const File& file) {
+    for (const Decl* declaration : file.declarations) {
+      add(declaration);
+      out_ += '\n';
+    }
+    return std::move(out_);
+  }
+
+ private:
+  /// Parts that are absent or empty leave no trace.
+  template <typename... Parts>
+  void list(std::string_view head, const Parts&... parts) {
+    add(concat('(', head));
+    (add(parts), ...);
+    out_ += ')';
+  }
+
+  template <typename Item>
+  void add(const std::vector<Item>& items) {
+    for (const Item& item : items) add(item);
+  }
+
+  template <typename Node>
+  void add(const Node* node) {
+    if (node != nullptr) add(*node);
+  }
+
+  void add(std::string_view atom) {
+    if (!atom.empty()) append(out_, out_.empty() || out_.back() == '\n' ? "" : " ", atom);
+  }
+
+  static std::string_view flag(bool is_set, std::string_view word) { return is_set ? word : ""; }
+  static std::string quoted(const std::string& text) { return text.empty() ? text : quote_json(text); }
+
+  void add(const Name& name) { add(name.text); }
+
+  void add(const Type& type) {
+    const std::string_view mark = flag(type.optional, "?");
+    if (type.kind == TypeKind::Named) return add(concat(type.name.text, mark));
+    list("type", type.range, type.element, type.length, mark);
+  }
+
+  void add(const Argument& argument) {
+    argument.name.empty() ? add(argument.value) : list(":", argument.name, argument.value);
+  }
+
+  void add(const Clause& clause) {
+    if (clause.source != nullptr) list("in", clause.variable, clause.source, clause.filter);
+  }
+
+  void add(const Expr& expression) {
+    const std::string_view head = kExprHeads[static_cast<int>(expression.kind)];
+    switch (expression.kind) {
+      case ExprKind::Int: return add(concat(expression.value));
+      case ExprKind::Fixed:
+      case ExprKind::Float:
+      case ExprKind::Bool: return list(head, concat(expression.value));
+      case ExprKind::None:
+      case ExprKind::Placeholder: return add(head);
+      case ExprKind::Name: return add(expression.name);
+      case ExprKind::Unary:
+      case ExprKind::Binary: return list(spelling(expression.op), expression.operands);
+      default:
+        return list(concat(head, flag(expression.inclusive, "=")), expression.name, expression.operands,
+                    expression.arguments, expression.clauses);
+    }
+  }
+
+  void add(const Text& text) {
+    for (size_t index = 0; index < text.pieces.size(); ++index) {
+      add(quote_json(text.pieces[index]));
+      if (index < text.holes.size()) add(text.holes[index]);
+    }
+  }
+
+  void add(const Block& block) {
+    if (block.span.valid()) list("block", block.statements);
+  }
+
+  void add(const Stmt& statement) {
+    list(kStmtHeads[static_cast<int>(statement.kind)], flag(statement.kind == StmtKind::Update, spelling(statement.op)),
+         statement.name, statement.type, statement.places, statement.values, statement.clause, statement.text,
+         statement.body, statement.otherwise);
+  }
+
+  void add(const Field& field) {
+    list(field.is_formula ? "formula" : kFieldHeads[static_cast<int>(field.mark)], field.name, quoted(field.doc),
+         field.type, field.value);
+  }
+
+  void add(const Member& member) { list("member", member.name, quoted(member.doc), member.arguments); }
+
+  void add(const Decl& declaration) {
+    list(kDeclHeads[static_cast<int>(declaration.kind)], flag(declaration.is_broken, "broken"),
+         flag(declaration.is_private, "private"), declaration.name, quoted(declaration.doc), quoted(declaration.string),
+         declaration.parameters, flag(!declaration.fields.empty(), "fields"), declaration.fields, declaration.members,
+         declaration.type, declaration.value, declaration.names, declaration.body);
+  }
+
+  std::string out_;
+};
+
+}  // namespace
+
+std::string dump(const File& file) { return Dumper().run(file); }
+
+}  // namespace relc::syntax
