@@ -14,7 +14,8 @@ Compilation compile_file(const std::string& path, const FrontOptions& options) {
   const syntax::Module module = syntax::load(path, result.diagnostics, options.load);
   result.sources = module.sources;
   auto program = std::make_shared<Program>();
-  check(module, evaluate_constant, *program, result.diagnostics);
+  result.draft = program;
+  result.symbols = check(module, evaluate_constant, *program, result.diagnostics);
   if (options.prove && !result.diagnostics.has_errors()) prove_conservations(*program, result.diagnostics);
   if (!result.diagnostics.has_errors()) result.program = std::move(program);
   result.diagnostics.sort();

@@ -7,6 +7,7 @@
 #include "compiler/base/diagnostics.h"
 #include "compiler/base/source.h"
 #include "compiler/sema/program.h"
+#include "compiler/sema/symbols.h"
 #include "compiler/syntax/load.h"
 
 namespace relc {
@@ -20,6 +21,9 @@ struct Compilation {
   std::shared_ptr<const SourceSet> sources;
   Diagnostics diagnostics;                 ///< In order of place.
   std::shared_ptr<const Program> program;  ///< Null if there is an error.
+  /// For editors: the program and its names as far as they were understood, even after an error.
+  std::shared_ptr<const Program> draft;
+  SymbolTable symbols;
 };
 
 Compilation compile_file(const std::string& path, const FrontOptions& options = {});
