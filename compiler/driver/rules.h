@@ -24,6 +24,8 @@ enum class EngineKind : uint8_t { Jit, Interpreter };
 struct RulesOptions {
   EngineKind engine = EngineKind::Jit;
   bool optimise = true;  ///< `-O2` or `-O0`; the interpreter ignores it.
+  /// Whether the JIT puts off optimising each call until it has run for long enough to repay that.
+  bool start_with_drafts = true;
   /// Polled in loops. While it is not 0, a call that polls is undone and ends with `Cause::Interrupted`.
   const std::atomic<int32_t>* interrupt = nullptr;
   /// Is given a line for each call, write and `print`. Setting it selects the interpreter.

@@ -69,6 +69,7 @@ def emitted_cpp(compiler, *flags):
 # For each engine: the commands that build the game, and the one that plays a script.
 ENGINES = {
     REFERENCE: lambda relc: ([], [relc, "run", "game.rel", "--engine=interp"]),
+    "jit": lambda relc: ([], [relc, "run", "game.rel"]),
     "O0": lambda relc: ([], [relc, "run", "game.rel", "-O0"]),
     "O2": lambda relc: ([], [relc, "run", "game.rel", "-O2"]),
     "exe": lambda relc: ([[relc, "build", "game.rel", "-o", "game"]], ["./game"]),

@@ -13,6 +13,8 @@ namespace relc {
 
 namespace orc = llvm::orc;
 
+constexpr const char* kOwnPoll = "jit.poll";
+
 struct Jit::State {
   explicit State(bool optimise) : machine({.cpu = "native", .optimise = optimise}) {}
   ~State() { llvm::consumeError(session.endSession()); }
@@ -22,10 +24,13 @@ struct Jit::State {
   orc::ObjectLinkingLayer linker{session};
   orc::JITDylib& code = session.createBareJITDylib("rules");
   int64_t entries = 0;
+  bool has_own_poll = false;
 };
 
-Jit::Jit(bool optimise) : state_(std::make_unique<State>(optimise)) {
+Jit::Jit(bool optimise, Poll poll) : state_(std::make_unique<State>(optimise)) {
+  state_->has_own_poll = poll != nullptr;
   orc::SymbolMap kernels;
+  kernels[state_->session.intern(kOwnPoll)] = {orc::ExecutorAddr::fromPtr(poll), llvm::JITSymbolFlags::Exported};
   for (const KernelSymbol* symbol = relc_kernel_symbols; symbol->name != nullptr; ++symbol) {
     kernels[state_->session.intern(symbol->name)] = {orc::ExecutorAddr::fromPtr(symbol->address),
                                                      llvm::JITSymbolFlags::Exported};
@@ -47,6 +52,10 @@ rel::Entry Jit::compile(const ir::Module& kernel_form) {
     if (source->role != ir::Role::Entry) continue;
     function->setName(name);
     function->setLinkage(llvm::Function::ExternalLinkage);
+  }
+  if (llvm::Function* poll = module->getFunction("rel_poll"); poll != nullptr && state_->has_own_poll) {
+    poll->setName(kOwnPoll);
+    poll->setAttributes({});
   }
   runtime.link_inline_functions();
   state_->machine.optimise(*module);

@@ -10,7 +10,10 @@ namespace relc {
 /// For one thread at a time; the code that it made may run on any. Destroying it frees that code.
 class Jit {
  public:
-  explicit Jit(bool optimise);
+  using Poll = int64_t (*)(rel::World* world);
+
+  /// `poll`, if it is given, stands in for `rel_poll`.
+  explicit Jit(bool optimise, Poll poll = nullptr);
   ~Jit();
 
   /// `kernel_form` has exactly one function with `Role::Entry`.

@@ -80,21 +80,26 @@ export class Codec {
     return Object.fromEntries(slots.map((slot) => [slot.name, this.decode(slot.type, words)]));
   }
 
-  /** Appends to `words`. @param {Type} type @param {unknown} value @param {string} name @param {bigint[]} words */
-  encode(type, value, name, words) {
+  /**
+   * Appends to `words`, and returns them.
+   * @param {Type} type @param {unknown} value @param {string} name @param {bigint[]} words @returns {bigint[]}
+   */
+  encode(type, value, name, words = []) {
     if (type.kind === "array") {
       const items = /** @type {unknown[]} */ (value);
       if (!(Array.isArray(value) || ArrayBuffer.isView(value)) || items.length !== type.length) {
         throw new TypeError(`${name} must be an array of ${type.length}`);
       }
       items.forEach((item, index) => this.encode(type.element, item, `${name}[${index}]`, words));
-      return;
+      return words;
     }
     const word = this.encodeScalar(type, value);
     if (word === undefined || BigInt.asIntN(64, word) !== word) {
-      throw new TypeError(`${name} must be of type ${type.kind === "enum" ? type.name : type.kind}, not ${String(value)}`);
+      const wanted = type.kind === "enum" ? type.name : type.kind;
+      throw new TypeError(`${name} must be of type ${wanted}, not ${String(value)}`);
     }
     words.push(word);
+    return words;
   }
 
   /** @param {Type} type @param {unknown} value @returns {bigint | undefined} */
@@ -122,7 +127,8 @@ export class Codec {
   /** @param {string} callee @param {Slot[]} slots @param {unknown[]} values @returns {bigint[]} */
   encodeSlots(callee, slots, values) {
     if (values.length !== slots.length) {
-      throw new TypeError(`${callee} takes (${slots.map((slot) => slot.name).join(", ")}), but was given ${values.length}`);
+      const names = slots.map((slot) => slot.name).join(", ");
+      throw new TypeError(`${callee} takes (${names}), but was given ${values.length}`);
     }
     /** @type {bigint[]} */
     const words = [];

@@ -1,16 +1,19 @@
 // Worlds and games. types.d.ts documents them.
-import { Instance, RelError, STATUSES } from "./instance.mjs";
+import { RelError, STATUSES } from "./instance.mjs";
 import { Codec, toInt, wordsOf, wordsOfSlots } from "./values.mjs";
 
 /** @typedef {import("./types").AnyWorld} AnyWorld */
 /** @typedef {import("./types").Callable} Callable */
+/** @typedef {import("./instance.mjs").Instance} WasmInstance */
 /** @typedef {import("./types").Id} Id */
 /** @typedef {import("./types").Outcome} Outcome */
 /** @typedef {import("./types").Output} Output */
 /** @typedef {import("./types").Value} AnyValue */
 
 const [COMMIT, DRY_RUN, REPEAT] = [0, 1, 2];
-const ELEMENT_ARRAYS = [Uint8Array, Int8Array, Uint16Array, Int16Array, Uint32Array, Int32Array, BigInt64Array, Float32Array];
+const ELEMENT_ARRAYS = [
+  Uint8Array, Int8Array, Uint16Array, Int16Array, Uint32Array, Int32Array, BigInt64Array, Float32Array,
+];
 const [OPTIONS_BYTES, ERROR_BYTES] = [32, 272];
 
 /** @param {number | bigint} bits @returns {string} */
@@ -69,7 +72,10 @@ class World {
     if (status !== 0) throw new RelError(this.#wasm.failure(status, this.#api("error")));
   }
 
-  /** @param {Callable} callable @param {number} mode @param {unknown[]} args @param {bigint[]} more @returns {Outcome} */
+  /**
+   * @param {Callable} callable @param {number} mode @param {unknown[]} args @param {bigint[]} more
+   * @returns {Outcome}
+   */
   #invoke(callable, mode, args, more = []) {
     const words = this.#game.codec.encodeSlots(callable.name, callable.parameters, args).concat(more);
     const resultWords = wordsOf(callable.result);
@@ -106,7 +112,7 @@ class World {
 
   /** @param {Id | null} id */
   #id(id) {
-    return this.#game.codec.encodeSlots("", [{ name: "id", doc: "", type: { kind: "reference", name: null } }], [id])[0];
+    return this.#game.codec.encode({ kind: "reference", name: null }, id, "id")[0];
   }
 
   /** @param {string} name @param {number[]} args @returns {Id[]} */
@@ -130,7 +136,7 @@ class World {
 
   /** @param {number | bigint} count @param {string} name @param {AnyValue[]} args */
   repeat(count, name, ...args) {
-    const more = this.#game.codec.encodeSlots("", [{ name: "count", doc: "", type: { kind: "int" } }], [count]);
+    const more = this.#game.codec.encode({ kind: "int" }, count, "count");
     return this.#invoke(this.#transaction(name), REPEAT, args, more);
   }
 
@@ -246,7 +252,7 @@ class World {
     if (keys.length > count) throw new TypeError(`${relation} has ${count} keys, not ${keys.length}`);
     const given = Uint8Array.from({ length: count }, (_, key) => Number(keys[key] !== undefined));
     const words = Array.from(given, (isGiven, key) =>
-      isGiven ? this.#game.codec.encodeSlots(relation, [fields[key]], [keys[key]])[0] : 0n,
+      isGiven ? this.#game.codec.encode(fields[key].type, keys[key], fields[key].name)[0] : 0n,
     );
     return this.#wasm.withWords(words, 0, (address) =>
       this.#wasm.withCopy(given, (flags) => this.#ids("match", type, address, flags)),
@@ -300,7 +306,7 @@ class World {
 
   /** @param {AnyWorld} other */
   copyFrom(other) {
-    if (!(other instanceof World) || other.#game !== this.#game) throw new TypeError("that is not a world of this game");
+    if (!(other instanceof World) || other.#game !== this.#game) throw new TypeError("not a world of this game");
     this.#orThrow(this.#api("copy", other.#liveHandle()));
   }
 
@@ -336,7 +342,7 @@ class World {
 }
 
 export class Game {
-  /** @param {import("./types").Schema} schema @param {string} rulesHash @param {Instance} wasm */
+  /** @param {import("./types").Schema} schema @param {string} rulesHash @param {WasmInstance} wasm */
   constructor(schema, rulesHash, wasm) {
     this.schema = schema;
     this.rulesHash = hexadecimal(wasm.api.game_rules_hash());

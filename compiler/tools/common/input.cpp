@@ -50,13 +50,18 @@ std::vector<Option> EngineChoice::after(std::vector<Option> options) {
                      .text = &engine_,
                      .value_name = "ENGINE",
                      .choices = {"jit", "interp"}});
-  options.push_back(
-      {.names = "-O", .help = "How far to optimise", .text = &level_, .value_name = "LEVEL", .choices = {"0", "2"}});
+  options.push_back({.names = "-O",
+                     .help = "How far to optimise; by default, fully once a call has run for a while",
+                     .text = &level_,
+                     .value_name = "LEVEL",
+                     .choices = {"0", "2"}});
   return options;
 }
 
 RulesOptions EngineChoice::rules_options() const {
-  return {.engine = engine_ == "jit" ? EngineKind::Jit : EngineKind::Interpreter, .optimise = level_ == "2"};
+  return {.engine = engine_ == "jit" ? EngineKind::Jit : EngineKind::Interpreter,
+          .optimise = level_ != "0",
+          .start_with_drafts = level_.empty()};
 }
 
 std::vector<Option> WorldChoice::after(std::vector<Option> options) {

@@ -34,7 +34,7 @@ class EngineChoice {
 
  private:
   std::string engine_ = "jit";
-  std::string level_ = "2";
+  std::string level_;
 };
 
 /// `--seed`, `--load` and `--drop`.

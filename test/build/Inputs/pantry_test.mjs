@@ -30,7 +30,7 @@ assert.deepEqual(world.repeat(2, "stock", shelf, "bread"), {
 });
 assert.equal(world.do.stock(null, "bread").code, "bad argument");
 assert.equal(world.get.share(2n ** 62n, 2), 2n ** 61n);
-assert.throws(() => world.get.share(1, 0), (error) => error instanceof RelError && error.failure.code === "divide by zero");
+assert.throws(() => world.get.share(1, 0), { name: "RelError", message: /^divide by zero \(pantry.rel:/ });
 for (const misuse of [
   () => world.do.stock(shelf, "cake"),
   () => world.do.stock(shelf),
