@@ -67,8 +67,8 @@ void Generator::without_element(const Expr& expr, Node* gap, const Place& result
 
 /// An exact sum wraps, and counts how often it went over the top and under the bottom: it fits if those cancel.
 Value Generator::sum(const Expr& expr, Node* gap) {
-  const Place total = temporary(expr.type);
-  const Place carry = temporary(expr.type);
+  const Place total = temporary(expr.type, "sum");
+  const Place carry = temporary(expr.type, "carry");
   const int64_t most = most_elements(program_, expr.clauses);
   bool may_wrap = false;
   write_constant(total, {});
@@ -115,7 +115,7 @@ Value Generator::count(const Expr& expr, Node* gap) {
     if (gap != nullptr) need(ir_.not_zero(size), expr.at, gap);
     return {size};
   }
-  Node* total = ir_.variable(Ty::I64, ir_.integer(0));
+  Node* total = ir_.variable(Ty::I64, ir_.integer(0), "count");
   total->range = total->declared = {0, most_elements(program_, expr.clauses)};
   fold(expr, gap, [&] {
     Node* one = ir_.to_word(scalar(element));

@@ -113,7 +113,7 @@ Value Generator::invoke(int32_t function, const std::vector<Value>& values) {
 Value Generator::expand(const Function& callee, const std::vector<Value>& values) {
   Frame frame{.function = &callee, .values = values, .places = std::vector<Place>(callee.locals.size())};
   frame.values.resize(callee.locals.size());
-  if (callee.result->words > 0) frame.result = temporary(callee.result);
+  if (callee.result->words > 0) frame.result = temporary(callee.result, callee.name);
   Frame* outer = std::exchange(frame_, &frame);
   const bool was_in_aggregate = std::exchange(in_aggregate_, false);
   ir_.block([&](Node* done) {

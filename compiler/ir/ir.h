@@ -75,6 +75,7 @@ constexpr int64_t kOneJump = 2;          ///< A bit, for an `If` whose condition
 constexpr int64_t kRepeat = 1;           ///< A `For` that was written as a `repeat`.
 constexpr int64_t kFallback = 1;         ///< A `ForRows` that runs only when the bulk loop in its place might fail.
 constexpr int64_t kDeadRowsToo = 2;      ///< A `ForRows` whose body tests for erased rows itself.
+constexpr int64_t kLiveId = 1;           ///< A `Row` of an ID that is known not to have been erased.
 constexpr int64_t kNaturalOperands = 1;  ///< A `FloorDiv` or `FloorMod` where `a >= 0` and `b > 0`.
 
 struct Node;

@@ -111,13 +111,16 @@ std::vector<std::string> undo_strategy(const StoragePlan& plan, const ir::Functi
   }
   int64_t kept_bytes = 0;
   for (const auto& savepoint : undo.savepoints) kept_bytes = std::max(kept_bytes, savepoint.second.bytes);
-  std::vector<std::string> lines = {concat("a savepoint, which copies ", counted(kept_bytes, "byte"), " of globals")};
+  std::vector<std::string> lines = {"a savepoint"};
+  if (kept_bytes > 0) append(lines[0], ", which copies ", counted(kept_bytes, "byte"), " of globals");
   std::set<std::string> journaled;
   std::set<std::string> saved;
-  bool has_fallback = false;
+  std::set<const ir::Node*> in_fallback;
   ir::each_node(entry.body, [&](const ir::Node* node) {
-    has_fallback |= node->op == ir::Op::ForRows && node->number == ir::kFallback;
-    if (node->op != ir::Op::Store) return;
+    if (node->op == ir::Op::ForRows && node->number == ir::kFallback) {
+      ir::each_node(node->body, [&](const ir::Node* inner) { in_fallback.insert(inner); });
+    }
+    if (node->op != ir::Op::Store || in_fallback.contains(node)) return;
     if (undo.journaled.contains(node)) {
       journaled.insert(ir::slot_name(node->slot, plan.program()));
     } else if (undo.saved_columns.contains(ir::row_of(*node))) {
@@ -127,7 +130,7 @@ std::vector<std::string> undo_strategy(const StoragePlan& plan, const ir::Functi
   if (!journaled.empty()) lines.push_back(concat("old values are journaled for ", join(journaled, ", ")));
   if (!saved.empty()) lines.push_back(concat("whole columns are saved for ", join(saved, ", ")));
   if (all.writes.contains(optimise::kAnyTable)) lines.emplace_back("new objects are dropped, and erased ones revived");
-  if (has_fallback)
+  if (!in_fallback.empty())
     lines.emplace_back("a bulk loop that might fail gives way to the loops as written, which keep their own undo");
   return lines;
 }

@@ -101,7 +101,8 @@ Node* KernelWriter::object_operation(const Node& old) {
   }
   const TablePlan& plan = plan_.table(old.slot.id);
   switch (old.op) {
-    case Op::Row: return runtime("rel_row", Ty::I64, {table, a, number(plan.erasable ? 1 : 0)});
+    case Op::Row:
+      return runtime("rel_row", Ty::I64, {table, a, number(plan.erasable && old.number != ir::kLiveId ? 1 : 0)});
     case Op::IsLive: return table_column(old.slot.id, rel::kLiveColumn, a);
     case Op::IdOf: {
       const Node& row = *old.args[0];

@@ -52,7 +52,9 @@ std::string constant_text(const Node& node) {
   return concat(node.number);
 }
 
-bool is_row(const Node& node) { return node.op == Op::Row || node.op == Op::Find; }
+bool is_row(const Node& node) {
+  return node.op == Op::Row || node.op == Op::Find || (node.op == Op::Select && node.args[0]->op == Op::IsLive);
+}
 
 class Describer {
  public:
@@ -70,7 +72,8 @@ class Describer {
       text = program_.globals[access.slot.id].name;
       type = program_.globals[access.slot.id].type;
     } else {
-      return access.slot.is_world() ? "random state" : concat("table[", value(element, kAny), "]");
+      if (access.slot.is_world()) return "random state";
+      return concat(access.slot.space == ir::Space::Tally ? "tally[" : "table[", value(element, kAny), "]");
     }
     if (!element.is_const()) return concat(text, "[", value(element, kAny), "]");
     for (int64_t index = element.number; type->is_array(); index %= (type = type->element)->words) {
@@ -120,6 +123,15 @@ class Describer {
     return concat(left, test.op == Op::AddOverflows ? " + " : " - ", right, " fits");
   }
 
+  std::string choice(const Node& node, int level) {
+    // A row that is looked at again after an erasure.
+    if (node.args[0]->op == Op::IsLive && node.args[2]->is_const(-1)) return value(*node.args[1], level);
+    const std::string condition = value(*node.args[0], kAny);
+    const std::string then = value(*node.args[1], kAny);
+    const std::string text = concat("if ", condition, " { ", then, " } else { ", value(*node.args[2], kAny), " }");
+    return level == kAny ? text : concat("(", text, ")");
+  }
+
   std::string term(const Node& node, int level) {
     const auto table = [&] { return program_.object_types[node.slot.id].name; };
     switch (node.op) {
@@ -127,16 +139,13 @@ class Describer {
         if (node.slot.is_world() || node.name.empty()) return place(node);
         break;
       case Op::Resize:
-      case Op::IntToFloat:
-      case Op::Row:
-      case Op::IdOf: return value(*node.args[0], level);
+      case Op::IntToFloat: return value(*node.args[0], level);
+      case Op::Row: return value(*node.args[0], kBits);
+      case Op::IdOf: return concat(value(*node.args[0], level), level >= kSum ? ".id" : "");
       case Op::Not: return level > kNot ? concat("(", negation(*node.args[0]), ")") : negation(*node.args[0]);
       case Op::Neg: return concat("-", value(*node.args[0], kAtom));
-      case Op::Select: {
-        const std::string condition = value(*node.args[0], kAny);
-        const std::string then = value(*node.args[1], kAny);
-        return concat("if ", condition, " { ", then, " } else { ", value(*node.args[2], kAny), " }");
-      }
+      case Op::Select: return choice(node, level);
+      case Op::IsLive: return concat(value(*node.args[0], kAtom), " != none");
       case Op::Find:
       case Op::Insert: return call(table(), node);
       case Op::Spawn: return concat("(new ", table(), ")");

@@ -71,7 +71,7 @@ class Marker {
       obstacle = {"it is too short to gain", loop.span};
     if (!obstacle.reason.empty()) {
       if (loop.number != ir::kRepeat) return;
-      return unit_.decline(RemarkKind::FastForward, loop.span, concat("it runs step by step: ", obstacle.reason),
+      return unit_.decline(RemarkKind::FastForward, loop.span, concat(obstacle.reason, ", so it runs step by step"),
                            obstacle.span);
     }
     ir::Renaming renaming;

@@ -209,6 +209,7 @@ class Flattener {
     }
     Node* load = copy(old);
     if (old.op == Op::Get) return once_.append(load);
+    if (old.slot.space == Space::Tally) return refuse("it takes in the results of a scan", old.span);
     Node*& element = load->args[0];
     Node* row = ir::row_of(*load);
     if (row != nullptr && varies(row)) return nullptr;

@@ -17,7 +17,9 @@ class StoreFuser {
  public:
   StoreFuser(const Unit& unit, Region& region) : unit_(unit), out_(region), ir_(unit.function, region), run_(unit) {}
 
-  void fuse() {
+  /// `known` are loads from before the region whose slots hold the same at its start.
+  void fuse(const std::vector<std::pair<Node*, Node>>& known = {}) {
+    for (const auto& [load, place] : known) run_.note_load(load, place, true);
     const Region nodes = std::exchange(out_, {});
     const auto last_guard =
         std::find_if(nodes.rbegin(), nodes.rend(), [&](Node* node) { return unit_.effects.of(*node).may_fail(); });
@@ -121,13 +123,15 @@ class StoreFuser {
   }
 
   void other(Node* node) {
+    const Node* erase = node->op == Op::If && node->body.size() == 1 && node->otherwise.empty() ? node->body[0] : node;
+    const bool erases = erase->op == Op::Erase || erase->op == Op::EraseAny;
+    const auto known = node->op == Op::If && !erases ? run_.current_loads() : std::vector<std::pair<Node*, Node>>{};
     if (!ir::has_trait(node->op, ir::kPure)) make_way_for(*node);
-    const Node* erase = node->op == Op::If && node->body.size() == 1 ? node->body[0] : node;
-    if (erase->op == Op::Erase || erase->op == Op::EraseAny) {
+    if (erases) {
       run_.note_erasure(*erase);
     } else if (ir::has_trait(node->op, ir::kControl)) {
-      StoreFuser(unit_, node->body).fuse();
-      StoreFuser(unit_, node->otherwise).fuse();
+      StoreFuser(unit_, node->body).fuse(known);
+      StoreFuser(unit_, node->otherwise).fuse(known);
     }
     out_.push_back(node);
   }

@@ -39,7 +39,7 @@ void Unit::remark(RemarkKind kind, Span span, std::string message) const {
 }
 
 void Unit::decline(RemarkKind kind, Span span, std::string reason, Span cause) const {
-  if (report != nullptr) report->add({kind, false, span, std::move(reason), cause});
+  if (report != nullptr && span.valid()) report->add({kind, false, span, std::move(reason), cause});
 }
 
 void FunctionReport::add(Remark remark) {

@@ -111,6 +111,7 @@ class Scanner {
     Node* loop = ir.make(Op::ForRows, Ty::I64);
     loop->slot = table_slot(fold.slot.id);
     loop->name = fold.name;
+    loop->span = {};  // The author wrote no such loop, and needs no remarks on it.
     ir.nest(loop, [&](Node* fact) {
       renaming.add(&fold, fact);
       Node* key = ir.load(Ty::I64, {Space::Field, fold.slot.id, fold.slot.field}, ir.integer(0), fact);

@@ -120,6 +120,8 @@ class Simplifier {
       return known;
     }
     node->range = range;
+    if (node->op == Op::Row) trust_live_key(*node);
+    if (is_key(*node)) key_stamps_[node] = facts_.erasures(node->slot.id);
     if (node->op == Op::FloorDiv || node->op == Op::FloorMod) {
       node->number =
           facts_.range(node->args[0]).low >= 0 && facts_.range(node->args[1]).low > 0 ? ir::kNaturalOperands : 0;
@@ -127,6 +129,23 @@ class Simplifier {
     if (node->op == Op::IdOf) row_stamps_[node] = {facts_.erasures(node->slot.id), facts_.moves(node->slot.id)};
     facts_.add(key_of(*node), node);
     return out_->emplace_back(node);
+  }
+
+  bool is_key(const Node& node) const {
+    return node.op == Op::Load && node.slot.space == Space::Field &&
+           node.slot.field < unit_.plan.program().object_types[node.slot.id].keys;
+  }
+
+  /// For as long as a fact lives, so do its keys.
+  void trust_live_key(Node& row) {
+    const Node& key = *row.args[0];
+    const auto stamp = key_stamps_.find(&key);
+    row.number = 0;
+    if (stamp == key_stamps_.end() || stamp->second != facts_.erasures(key.slot.id)) return;
+    const Type* type = unit_.plan.program().object_types[key.slot.id].fields[key.slot.field].type;
+    if (!type->is(TypeKind::Reference)) return;
+    row.number = ir::kLiveId;
+    if (type->declaration == row.slot.id) row.range.low = 0;
   }
 
   Node* rewrite_read(const Node& node) {
@@ -359,6 +378,7 @@ class Simplifier {
   Span span_;
   std::unordered_map<const Node*, Node*> replaced_;
   std::unordered_map<const Node*, RowStamp> row_stamps_;
+  std::unordered_map<const Node*, int64_t> key_stamps_;
   std::unordered_map<Node*, ir::Range> held_;
 };
 

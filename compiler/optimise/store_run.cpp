@@ -1,7 +1,6 @@
 #include "compiler/optimise/store_run.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "compiler/optimise/aliasing.h"
 #include "compiler/optimise/describe.h"
@@ -55,6 +54,23 @@ void StoreRun::note_load(Node* load, const Node& place, bool is_exact) {
   if (step_is_open_ && steps_.back().map.rows().contains(entry)) close_step();
   if (column_[entry].writes == 0 && column_[entry].value == nullptr) column_[entry].value = load;
   readings_[load] = {entry, column_[entry].writes, product_.row(entry)};
+  loads_.push_back(load);
+}
+
+std::vector<std::pair<Node*, Node>> StoreRun::current_loads() {
+  close_step();
+  std::vector<std::pair<Node*, Node>> current;
+  for (Node* load : loads_) {
+    const Reading& reading = readings_.at(load);
+    const ColumnEntry& entry = column_[reading.entry];
+    if (reading.writes == entry.writes && !may_be_overwritten(entry.place)) current.emplace_back(load, entry.place);
+  }
+  return current;
+}
+
+bool StoreRun::may_be_overwritten(const Node& place) const {
+  const auto overlaps = [&](const Node* store) { return alias(unit_, *store, place) == Alias::Maybe; };
+  return std::any_of(pending_.begin(), pending_.end(), overlaps);
 }
 
 Affine StoreRun::row_for(Node* value, int& budget) {
@@ -84,6 +100,7 @@ void StoreRun::add_store(Node* store) {
   if (!std::exchange(step_is_open_, true)) steps_.push_back({.span = store->span, .number = store->number});
   int budget = kMostOperationsInRow;
   steps_.back().map.set_row(entry, row_for(store->args.back(), budget));
+  if (store->slot.space != Space::Random) steps_.back().changed.push_back(entry);
   std::erase_if(pending_, [&](const Node* older) { return alias(unit_, *older, *store) == Alias::Always; });
   pending_.push_back(store);
 }
@@ -95,7 +112,7 @@ void StoreRun::note_erasure(const Node& erase) {
   }
   const Entry entry = value_entry(erase.args[0]);
   column_[entry].is_erased = true;
-  steps_.back().erased.push_back(entry);
+  steps_.back().changed.push_back(entry);
 }
 
 void StoreRun::close_step() {
@@ -120,12 +137,12 @@ Node* StoreRun::evaluate(ir::Builder& ir, const Affine& row) {
 
 void StoreRun::flush(ir::Builder& ir) {
   close_step();
+  std::erase_if(steps_, [](const Step& step) { return step.changed.empty(); });
   if (unit_.report != nullptr && !steps_.empty()) report();
   for (Node* store : pending_) {
     const Entry entry = slot_entry(*store);
     const Affine row = product_.row(entry);
-    const auto overlaps = [&](const Node* other) { return alias(unit_, *other, *store) == Alias::Maybe; };
-    if (row == Affine::of_entry(entry) && std::none_of(pending_.begin(), pending_.end(), overlaps)) continue;
+    if (row == Affine::of_entry(entry) && !may_be_overwritten(*store)) continue;
     Node*& value = store->args.back();
     ir.set_span(store->span);
     if (value->type == Ty::I64 && column_[entry].is_rewritten && row.terms().size() <= kMostTermsToEvaluate) {
@@ -135,59 +152,56 @@ void StoreRun::flush(ir::Builder& ir) {
   }
   column_.clear();
   readings_.clear();
+  loads_.clear();
   steps_.clear();
   product_ = {};
   pending_.clear();
 }
 
-void StoreRun::report() const {
-  std::vector<bool> is_used(column_.size());
+/// Slots and objects come first, in the order of their first change, and then what their rows use.
+std::vector<Entry> StoreRun::shown_entries(int32_t& slots) const {
+  std::vector<Entry> entries;
+  const auto show = [&](Entry entry) {
+    if (std::count(entries.begin(), entries.end(), entry) == 0) entries.push_back(entry);
+  };
+  for (const Step& step : steps_) std::for_each(step.changed.begin(), step.changed.end(), show);
+  slots = static_cast<int32_t>(entries.size());
   for (const Step& step : steps_) {
-    for (const Entry entry : step.erased) is_used[entry] = true;
-    for (const auto& [entry, row] : step.map.rows()) {
-      is_used[entry] = true;
-      for (const auto& term : row.terms()) is_used[term.first] = true;
+    for (const Entry entry : step.changed) {
+      for (const Affine& row : {step.map.row(entry), product_.row(entry)}) {
+        for (const auto& term : row.terms()) show(term.first);
+      }
     }
   }
-  for (const auto& changed : product_.rows()) {
-    for (const auto& term : changed.second.terms()) is_used[term.first] = true;
-  }
-  // Slots and objects come first, in the order of their first change, and other values follow.
-  Product shown;
+  return entries;
+}
+
+void StoreRun::report() const {
+  Product& shown = unit_.report->products.emplace_back();
+  const std::vector<Entry> entries = shown_entries(shown.slots);
+  const Program& program = unit_.plan.program();
   std::map<Entry, int32_t> position;
-  const auto show = [&](Entry index) {
+  for (const Entry index : entries) {
     const ColumnEntry& entry = column_[index];
-    if (!is_used[index] || !position.emplace(index, shown.entries.size()).second) return;
-    const Program& program = unit_.plan.program();
+    position.emplace(index, shown.entries.size());
     shown.entries.push_back(is_slot(entry.place) ? describe_place(entry.place, program)
                                                  : describe(*entry.value, program));
-  };
-  for (const Step& step : steps_) {
-    for (const auto& row : step.map.rows()) show(row.first);
-    for (const Entry entry : step.erased) show(entry);
   }
-  shown.slots = static_cast<int32_t>(shown.entries.size());
-  for (Entry entry = 0; entry < std::ssize(column_); ++entry) show(entry);
   shown.entries.emplace_back("1");
-
-  const auto shown_row = [&](Entry entry, const Affine& row) {
-    ShownMatrix::Row result{position.at(entry), std::vector<int64_t>(shown.entries.size())};
+  const auto shown_row = [&](Entry entry, const matrix::AffineMap& map) {
+    ShownMatrix::Row result{position.at(entry), {}};
+    if (column_[entry].is_erased) return result;
+    const Affine row = map.row(entry);
+    result.coefficients.resize(shown.entries.size());
     for (const auto [column, coefficient] : row.terms()) result.coefficients[position.at(column)] = coefficient;
     result.coefficients.back() = row.constant();
     return result;
   };
   for (const Step& step : steps_) {
-    ShownMatrix& matrix = shown.steps.emplace_back();
-    matrix.span = step.span;
-    for (const auto& [entry, row] : step.map.rows()) matrix.rows.push_back(shown_row(entry, row));
-    for (const Entry entry : step.erased) matrix.rows.push_back({position.at(entry), {}});
+    shown.steps.push_back({.span = step.span});
+    for (const Entry entry : step.changed) shown.steps.back().rows.push_back(shown_row(entry, step.map));
   }
-  for (const auto [entry, place] : position) {
-    if (place >= shown.slots) continue;
-    shown.product.rows.push_back(column_[entry].is_erased ? ShownMatrix::Row{place, {}}
-                                                          : shown_row(entry, product_.row(entry)));
-  }
-  unit_.report->products.push_back(std::move(shown));
+  for (int32_t slot = 0; slot < shown.slots; ++slot) shown.product.rows.push_back(shown_row(entries[slot], product_));
 }
 
 }  // namespace relc::optimise

@@ -22,6 +22,8 @@ class StoreRun {
 
   /// Notes which entry of the column a load reads. Call it after the load has been given any pending value.
   void note_load(Node* load, const Node& place, bool is_exact);
+  /// Each load whose slot still holds what it read, with that slot.
+  std::vector<std::pair<Node*, Node>> current_loads();
   void add_store(Node* store);
   void note_erasure(const Node& erase);
   /// Emits one store for each slot, reports the matrices, and starts afresh.
@@ -44,19 +46,23 @@ class StoreRun {
     Span span;
     int64_t number = 0;
     matrix::AffineMap map;
-    std::vector<matrix::Entry> erased;
+    std::vector<matrix::Entry> changed;  ///< In the order written, the erased ones included.
   };
 
   matrix::Entry slot_entry(const Node& place);
   matrix::Entry value_entry(Node* value);
   matrix::Affine row_for(Node* value, int& budget);
   void close_step();
+  /// By a waiting store to what may or may not be another slot.
+  bool may_be_overwritten(const Node& place) const;
   Node* evaluate(ir::Builder& ir, const matrix::Affine& row);
+  std::vector<matrix::Entry> shown_entries(int32_t& slots) const;
   void report() const;
 
   const Unit& unit_;
   std::vector<ColumnEntry> column_;
   std::unordered_map<const Node*, Reading> readings_;
+  std::vector<Node*> loads_;
   std::vector<Step> steps_;
   bool step_is_open_ = false;
   matrix::AffineMap product_;
