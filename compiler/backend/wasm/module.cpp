@@ -1,26 +1,15 @@
 // Joins this folder's scripts and a game's schema into one ES module.
 #include "compiler/backend/wasm/module.h"
 
-#include <cinttypes>
-#include <cstdio>
-
 #include "compiler/backend/wasm/schema_literal.h"
 #include "compiler/base/json.h"
+#include "compiler/base/runtime_text.h"
 #include "compiler/base/text.h"
 #include "embedded/wasm_instance.h"
 #include "embedded/wasm_values.h"
 #include "embedded/wasm_world.h"
 
 namespace relc {
-namespace {
-
-std::string hexadecimal(uint64_t bits) {
-  char digits[17];
-  std::snprintf(digits, sizeof digits, "%016" PRIx64, bits);
-  return digits;
-}
-
-}  // namespace
 
 std::string without_module_syntax(std::string_view script) {
   std::string text;
@@ -46,8 +35,8 @@ std::string es_module(const rel::Schema& schema, std::string_view wasm_name) {
   }
   append(text, "const schema = ", schema_literal(schema), ";\n\n",  //
          "async function load(source = new URL(encodeURIComponent(", quote_json(wasm_name), "), import.meta.url)) {\n",
-         "  return new Game(schema, \"", hexadecimal(schema.rules_hash.get()), "\", await Instance.load(source));\n",
-         "}\n\nexport { load, schema, RelError };\n");
+         "  return new Game(schema, \"", to_string(rel::TextBuffer().hex(schema.rules_hash.get())),
+         "\", await Instance.load(source));\n", "}\n\nexport { load, schema, RelError };\n");
   return text;
 }
 

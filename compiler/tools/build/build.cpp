@@ -24,9 +24,9 @@ struct BuildArguments {
   bool console = false;
 };
 
-ExitStatus fail(ExitStatus status, std::string_view message) {
-  write_to(stderr, concat("relc: error: ", message, '\n'));
-  return status;
+ExitStatus wrong_usage(std::string_view message) {
+  fail_with(message);
+  return ExitStatus::Usage;
 }
 
 std::string_view file_name(std::string_view path) { return path.substr(path.find_last_of('/') + 1); }
@@ -71,7 +71,7 @@ ExitStatus write_build(Build build, const BuildArguments& arguments, const std::
   }
   if (!arguments.depfile.empty()) files.push_back({arguments.depfile, dependency_rule(files[0].path, sources)});
   const std::string error = write_outputs(files, sources);
-  return error.empty() ? ExitStatus::Success : fail(ExitStatus::Failure, error);
+  return error.empty() ? ExitStatus::Success : fail_with(error);
 }
 
 ExitStatus build(const BuildArguments& arguments) {
@@ -83,21 +83,21 @@ ExitStatus build(const BuildArguments& arguments) {
                           .name = std::string(file_name(stem)),
                           .with_console = arguments.console};
   if (const std::string wrong = choose_target(arguments, kind, options.target); !wrong.empty()) {
-    return fail(ExitStatus::Usage, wrong);
+    return wrong_usage(wrong);
   }
   if (options.prefix.empty()) options.prefix = prefix_from_stem(stem_of(arguments.source));
   if (!is_valid_prefix(options.prefix)) {
-    return fail(ExitStatus::Usage, concat("--prefix=", options.prefix, " cannot start a game's C names; try --prefix=",
-                                          prefix_from_stem(options.prefix)));
+    return wrong_usage(concat("--prefix=", options.prefix,
+                              " cannot start a game's C names; try --prefix=", prefix_from_stem(options.prefix)));
   }
   if (arguments.output == "-" && !kind.is_listing()) {
-    return fail(ExitStatus::Usage, concat("--emit=", kind.name, " writes files, not standard output"));
+    return wrong_usage(concat("--emit=", kind.name, " writes files, not standard output"));
   }
 
   const std::shared_ptr<const Program> program = compile_and_report(arguments.source);
   if (program == nullptr) return ExitStatus::Failure;
   Build built = build_game(*program, options);
-  if (!built.error.empty()) return fail(ExitStatus::Failure, built.error);
+  if (!built.error.empty()) return fail_with(built.error);
   if (kind.is_listing() && (arguments.output.empty() || arguments.output == "-")) {
     write_to(stdout, built.files[0].bytes);
     return ExitStatus::Success;

@@ -10,6 +10,7 @@
 
 #include "compiler/base/files.h"
 #include "compiler/base/text.h"
+#include "compiler/tools/common/input.h"
 
 namespace relc {
 namespace {
@@ -22,11 +23,7 @@ std::string_view reason_to_keep(const std::string& path, const SourceSet& source
   struct stat status = {};
   if (stat(path.c_str(), &status) != 0) return "";
   if (S_ISDIR(status.st_mode)) return std::strerror(EISDIR);
-  const std::string canonical = canonical_path(path);
-  for (int32_t index = 0; index < sources.size(); ++index) {
-    if (canonical_path(sources.file(index).path) == canonical) return "it is a source file of these rules";
-  }
-  return "";
+  return is_source_file(path, sources) ? "it is a source file of these rules" : "";
 }
 
 /// Such as /dev/null, which is written to and never replaced.
