@@ -78,7 +78,7 @@ void for_each_global_word(World* world, int32_t global, Visit visit) {
   const TypeInfo& scalar = scalar_of(schema, schema.types[type]);
   with_storage(storage_of(schema, type), world->globals + world->global_offsets[global], [&](auto* values) {
     for (int32_t i = 0, words = schema.types[type].words; i < words; ++i) {
-      const Word word = load_as(values + i);
+      const auto word = Word{load_as(values + i)};
       visit(scalar.kind == ValueKind::Reference ? live_or_none(world, scalar.declaration, word) : word);
     }
   });

@@ -77,6 +77,17 @@ bool reserve_table_copy(World* to, World* from, int32_t number) {
   return reserve_copy(to, table.by_keys, source.by_keys);
 }
 
+bool has_no_gap(const Table& table) {
+  return table.rows != 0 && table.ids[table.rows - 1] - table.ids[0] == table.rows - 1;
+}
+
+/// How many of the first rows are known to be equal in a column of two tables, without reading them all.
+int64_t equal_rows(const Table& a, const Table& b, int32_t column) {
+  const bool same_ids = column == kIdColumn && has_no_gap(a) && has_no_gap(b) && a.ids[0] == b.ids[0];
+  const bool all_live = column == kLiveColumn && a.dead == 0 && b.dead == 0;
+  return same_ids || all_live ? least_of(a.rows, b.rows) : 0;
+}
+
 void copy_table(World* to, World* from, int32_t number) {
   Table& table = table_at(to, number);
   const Table& source = table_at(from, number);
@@ -87,7 +98,9 @@ void copy_table(World* to, World* from, int32_t number) {
     column.unlinked = original.unlinked;
     if (column.indexed) copy_slots(column.chains, original.chains);
     if (source.rows == 0) continue;
-    memcpy(column.values.data, original.values.data, column_bytes(column, source.rows));
+    const size_t equal = column_bytes(column, equal_rows(table, source, i - table.first_column));
+    memcpy(static_cast<char*>(column.values.data) + equal, static_cast<char*>(original.values.data) + equal,
+           column_bytes(column, source.rows) - equal);
     if (column.indexed)
       memcpy(links_of(column), links_of(original), static_cast<size_t>(source.rows) * sizeof(ChainLink));
   }
