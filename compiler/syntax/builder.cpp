@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "compiler/base/diagnostics/syntax.def"
+#include "compiler/syntax/lexer.h"
 #include "compiler/syntax/limits.h"
 
 namespace relc::syntax {
@@ -40,9 +41,16 @@ void Builder::descend(Depth depth, const Token* at) {
   const bool is_nesting = depth == Depth::Nesting;
   const int limit = is_nesting ? kMaxNesting : kMaxElseIfs;
   if (++depths_[static_cast<int>(depth)] <= limit) return;
-  report(is_nesting ? diag::kNestedTooDeeply : diag::kTooManyElseIfs, span(at), limit)
-      .help(is_nesting ? "move the inner parts into functions or locals" : "put the cases in a constant array");
+  if (is_nesting) {
+    report_too_deep(diagnostics_, span(at));
+  } else {
+    report(diag::kTooManyElseIfs, span(at), limit).help("put the cases in a constant array");
+  }
   throw GiveUp();
+}
+
+void Builder::count_recovery() {
+  if (++recoveries_ > kMaxSyntaxErrors) throw GiveUp();
 }
 
 void Builder::check_height(size_t height, Span at) {
@@ -145,8 +153,11 @@ Clause Builder::finish(Clause& clause, const Token* first, const Token* end) con
   return clause;
 }
 
-Block Builder::finish(Block& block, const Token* first, const Token* end) const {
+Block Builder::finish(Block& block, const Token* first, const Token* end) {
   block.span = span(first, end);
+  // Where the `}` is made up, what looks like the last statement may not be.
+  if (end[-1].is_faulty)
+    block.statements.push_back(&file_.stmt_nodes.emplace_back(Stmt{.span = span(end - 1), .at = span(end - 1)}));
   return std::move(block);
 }
 

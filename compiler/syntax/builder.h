@@ -41,6 +41,8 @@ class Builder {
 
   void descend(Depth depth, const Token* at);
   void ascend(Depth depth) { --depths_[static_cast<int>(depth)]; }
+  /// Gives up after too many, reported or not.
+  void count_recovery();
   void check_height(size_t height, Span at);
 
   /// Moves an expression, whose spans are set, into the file.
@@ -57,7 +59,7 @@ class Builder {
   Field finish(Field& field, const Token* first, const Token* end);
   Member finish(Member& member, const Token* first, const Token* end);
   Clause finish(Clause& clause, const Token* first, const Token* end) const;
-  Block finish(Block& block, const Token* first, const Token* end) const;
+  Block finish(Block& block, const Token* first, const Token* end);
   static Argument finish(Argument& argument, const Token*, const Token*) { return argument; }
 
  private:
@@ -69,6 +71,7 @@ class Builder {
   File& file_;
   Diagnostics& diagnostics_;
   int error_budget_;
+  int recoveries_ = 0;
   int depths_[2] = {};
 };
 

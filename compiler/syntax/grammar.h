@@ -116,6 +116,7 @@ struct RecoveringParser : x3::parser<RecoveringParser<Subject>> {
     try {
       return subject.parse(first, last, context, node, x3::unused);
     } catch (const Unmet& unmet) {
+      x3::get<Builder>(context).count_recovery();
       first = recover(x3::get<Builder>(context), node, {start, unmet.where(), unmet.which()});
       return true;
     }

@@ -50,12 +50,14 @@ class Lexer {
         error_budget_(diagnostics.error_count() + kMaxSyntaxErrors) {}
 
   TokenList run() {
+    // No token is shorter than a byte, and memory that is never touched costs nothing.
+    list_.padded.reserve(text_.size() - at_ + 2 * kTokenPadding);
     list_.padded.assign(kTokenPadding, {.begin = at_, .end = at_});
     if (check_encoding()) {
       while (at_ < text_.size() && !list_.is_cut_short) read_next();
     }
     const uint32_t end = list_.padded.back().end;
-    list_.padded.insert(list_.padded.end(), kTokenPadding, {.begin = end, .end = end});
+    list_.padded.insert(list_.padded.end(), kTokenPadding, {.is_faulty = list_.is_cut_short, .begin = end, .end = end});
     return std::move(list_);
   }
 
@@ -68,6 +70,15 @@ class Lexer {
 
   void add(TokenKind kind, bool is_faulty = false) {
     list_.padded.push_back({kind, std::exchange(at_line_start_, false), is_faulty, 0, start_, at_});
+    if (kClosers.has(kind) && depth_ > 0) --depth_;
+    if (kOpeners.has(kind) && ++depth_ > kMaxNesting) stop_at_depth();
+  }
+
+  /// The parser would say the same, but only after the whole file was read. It gets the lines before the nest.
+  void stop_at_depth() {
+    report_too_deep(diagnostics_, taken());
+    list_.padded.resize(outermost_line_end_);
+    list_.is_cut_short = true;
   }
 
   template <typename... Arguments>
@@ -111,6 +122,7 @@ class Lexer {
 
   void end_line() {
     if (std::exchange(at_line_start_, true)) return;
+    if (depth_ == 0) outermost_line_end_ = list_.padded.size();
     const uint32_t end = list_.padded.back().end;
     list_.padded.push_back({.kind = TokenKind::LineEnd, .begin = end, .end = end});
   }
@@ -270,6 +282,8 @@ class Lexer {
   uint32_t at_;
   uint32_t start_ = 0;
   bool at_line_start_ = true;
+  int depth_ = 0;
+  size_t outermost_line_end_ = kTokenPadding;
   Diagnostics& diagnostics_;
   int error_budget_;
   std::vector<std::string_view> bad_names_;
@@ -282,6 +296,10 @@ TokenList lex(const SourceSet& sources, Span range, Diagnostics& diagnostics) {
   TokenList tokens = Lexer(sources, range, diagnostics).run();
   pair_brackets(tokens, sources, range.file, diagnostics);
   return tokens;
+}
+
+void report_too_deep(Diagnostics& diagnostics, Span where) {
+  diagnostics.report(diag::kNestedTooDeeply, where, kMaxNesting).help("move the inner parts into functions or locals");
 }
 
 int indentation_at(const SourceFile& file, uint32_t offset) {

@@ -24,6 +24,8 @@ struct TokenList {
 /// Reads the part `range` of a file. Every `{` of the result has a partner, if only one that was made up.
 TokenList lex(const SourceSet& sources, Span range, Diagnostics& diagnostics);
 
+void report_too_deep(Diagnostics& diagnostics, Span where);
+
 /// How many blanks open the line that holds `offset`.
 int indentation_at(const SourceFile& file, uint32_t offset);
 

@@ -36,7 +36,11 @@ bool is_reported(const Mistake& mistake) {
     if (token->is_faulty) return true;
     if (token->is(TokenKind::LeftBrace) && token + token->partner < mistake.at) token += token->partner;
   }
-  return false;
+  // A missing opening quote shows as a string that is never closed, later in the line.
+  const Token* last = mistake.at;
+  while (mistake.expected == "a string" && !last[1].is({TokenKind::LineEnd, TokenKind::EndOfText}) && !last->is_faulty)
+    ++last;
+  return last->is_faulty;
 }
 
 bool begins_wrapped_line(const Token* token) {

@@ -1,6 +1,7 @@
 // Tokens, and sets of their kinds.
 #include "compiler/syntax/token.h"
 
+#include <array>
 #include <iterator>
 #include <unordered_map>
 
@@ -15,6 +16,17 @@ constexpr std::string_view kTokenSpellings[] = {
 #undef RELC_TOKEN
 };
 
+/// Most tokens are one character, and need no hash.
+constexpr auto kKindOfCharacter = [] {
+  std::array<TokenKind, 256> table{};
+  int kind = kFirstSpelledKind;
+  for (const std::string_view row : kTokenSpellings) {
+    if (row.size() == 1) table[row[0]] = TokenKind(kind);
+    ++kind;
+  }
+  return table;
+}();
+
 static_assert(kFirstSpelledKind + std::size(kTokenSpellings) <= 8 * sizeof(TokenSet));
 
 }  // namespace
@@ -25,6 +37,10 @@ std::string_view spelling(TokenKind kind) {
 }
 
 TokenKind kind_spelled(std::string_view text, TokenKind otherwise) {
+  if (text.size() == 1) {
+    const TokenKind kind = kKindOfCharacter[static_cast<unsigned char>(text[0])];
+    return kind == TokenKind::EndOfText ? otherwise : kind;
+  }
   static const auto kinds = [] {
     std::unordered_map<std::string_view, TokenKind> table;
     int kind = kFirstSpelledKind;

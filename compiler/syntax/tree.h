@@ -246,8 +246,8 @@ struct Decl {
 /// One file's tree, and the owner of its nodes.
 struct File {
   File() = default;
-  File(File&&) = default;
-  File& operator=(File&&) = default;
+  File(File&&) noexcept = default;
+  File& operator=(File&&) noexcept = default;
 
   std::vector<const Decl*> declarations;
   std::vector<Span> comments;

@@ -164,6 +164,10 @@ class Session(unittest.TestCase):
         self.assertIn("transaction bite(f: Frog)\n```\n\nOne bite.", self.hover("b|ite(frog)"))
         self.assertIsNone(self.at("hover", self.game, "glo|bal"))
 
+    def test_hover_shows_fused_updates(self):
+        self.change(self.game, 'print "🐸é"; ', "")
+        self.assertIn("Fused updates:\n```rel\nfrog.health = frog.health - 2\nscore = score + 4\n```", self.hover("sna|ck"))
+
     def test_definition_and_references_cross_imports(self):
         self.assertEqual(self.shown(self.at("definition", self.game, "f.|health")), (self.items, 5, "health"))
         self.assertEqual(self.at("definition", self.game, "the |items")["uri"], self.items)

@@ -1,16 +1,38 @@
 // Hover: a name's declaration and doc comment, and what the compiler makes of a transaction.
+#include "compiler/lower/explanation.h"
 #include "compiler/syntax/lexer.h"
+#include "compiler/tools/explain/explain.h"
 #include "compiler/tools/lsp/describe.h"
 #include "compiler/tools/lsp/requests.h"
 
 namespace relc::lsp {
 namespace {
 
+constexpr size_t kMostLinesShown = 24;
+
 std::string as_code(std::string_view text) { return concat("```rel\n", text, "\n```"); }
+
+/// The code that `relc explain` shows, without its guards.
+std::string fused_updates(const Program& program, int32_t function) {
+  std::vector<std::string> lines;
+  for (const lower::CodeLine& line : lower::explain(StoragePlan(program, false), function).code) {
+    if (line.kind != lower::CodeLine::Kind::Guard) lines.push_back(code_line_text(line));
+  }
+  if (lines.size() > kMostLinesShown) {
+    const size_t more = lines.size() - kMostLinesShown;
+    lines.resize(kMostLinesShown);
+    lines.push_back(concat("// and ", counted(more, "more line"), ": see `relc explain`"));
+  }
+  return lines.empty() ? "" : "\n\nFused updates:\n" + as_code(join(lines, "\n"));
+}
 
 std::string hover_text(const Analysis& analysis, const Symbol& symbol) {
   std::string text = as_code(describe(analysis, symbol));
   if (!symbol.doc.empty()) append(text, "\n\n", symbol.doc);
+  const Program* program = analysis.compilation().program.get();
+  if (program != nullptr && symbol.kind == SymbolKind::Function && program->functions[symbol.index].changes_world()) {
+    text += fused_updates(*program, symbol.index);
+  }
   return text;
 }
 

@@ -171,6 +171,12 @@ TEST(Parser, RefusesWhatIsWellPastTheLimits) {
   EXPECT_EQ(expression("sum(a" + repeated(" for a in S", kMany) + ")"), "chain-too-long");
 }
 
+TEST(Parser, GivesUpOnTextThatIsNotRel) {
+  const Parsed parsed(repeated("a b\n", 20'000));
+  EXPECT_EQ(parsed.errors(), "unexpected-token");
+  EXPECT_LT(parsed.file.declarations.size(), 1000U);
+}
+
 TEST(Parser, EndsOnEveryPrefixOfAProgram) {
   const std::string text =
       "enum E(a: int) { b(1) }\nrelation r(owned k: K) { formula f = [1; 2] }\n"
