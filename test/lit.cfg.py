@@ -27,6 +27,7 @@ config.test_exec_root = str(build / "test" / "output")
 config.environment["PATH"] = os.pathsep.join([str(build / "bin"), site["llvm_tools"], os.environ["PATH"]])
 config.environment["HOME"] = os.environ.get("HOME", str(build))
 
+config.substitutions.append(("%on-every-engine", "%python %root/test/on_every_engine.py"))
 for name, path in {
     "%root": root,
     "%build": build,
