@@ -180,7 +180,9 @@ class Simplifier {
   void effect(Node* node) {
     switch (node->op) {
       case Op::Var:
-      case Op::Set: assign(*node); break;
+      case Op::Set:
+        if (!assign(*node)) return;
+        break;
       case Op::Store:
         if (!store(*node)) return;
         break;
@@ -198,15 +200,21 @@ class Simplifier {
     out_->push_back(node);
   }
 
-  void assign(Node& node) {
+  /// False if the variable holds that value already.
+  bool assign(Node& node) {
     Node* variable = node.op == Op::Var ? &node : node.target;
     const ir::Slot slot = slot_of_variable(variable);
+    const auto get_key = [&] {
+      return Facts::Key{.op = Op::Get, .type = variable->type, .slot = slot, .version = facts_.version(slot)};
+    };
+    if (node.op == Op::Set && facts_.find(get_key()) == node.args[0]) return false;
     facts_.overwrite(slot);
-    if (node.args.empty()) return;
-    facts_.add({.op = Op::Get, .type = variable->type, .slot = slot, .version = facts_.version(slot)}, node.args[0]);
+    if (node.args.empty()) return true;
+    facts_.add(get_key(), node.args[0]);
     const ir::Range range = facts_.range(node.args[0]);
     ir::Range& held = held_.try_emplace(variable, range).first->second;
     held = held.join(range);
+    return true;
   }
 
   /// False if the slot holds that value already.
