@@ -22,6 +22,7 @@ from selenium.webdriver.chrome.service import Service
 FLAGS = [
     "--headless",
     "--disable-gpu",
+    "--hide-scrollbars",
     "--disable-quic",
     "--disable-dev-shm-usage",
     "--no-first-run",

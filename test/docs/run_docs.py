@@ -20,7 +20,7 @@ Each page runs top to bottom in an empty folder of its own. There `relc` is on P
     text diagram          Not code.
 
 Any other block fails. In expected output and in excerpts, `...` within a line stands for any text, and a line of `...`
-alone for any number of lines.
+alone for any number of lines. A link to a file that does not exist fails too.
 """
 
 import os
@@ -200,8 +200,13 @@ class Reader:
                     raise BlockError(f"{path} does not exist")
 
 
+def broken_links(page: Path) -> list[str]:
+    prose = re.sub(r"`[^`\n]*`", "", FENCE.sub("", page.read_text(encoding="utf-8")))
+    return [target for target in re.findall(r"\]\(([^)#:]+)[)#]", prose) if not (page.parent / target).exists()]
+
+
 def check_page(page: Path, relc: Path) -> int:
-    """Returns how many of its blocks failed."""
+    """Returns how many of its blocks and links failed."""
     blocks = read_blocks(page)
     failures = 0
     with tempfile.TemporaryDirectory(prefix="relc-docs-") as folder:
@@ -212,8 +217,11 @@ def check_page(page: Path, relc: Path) -> int:
             except (BlockError, OSError, subprocess.TimeoutExpired) as error:
                 print(f"{page}:{block.line}: error: {error}\n")
                 failures += 1
-    print(f"{page.name}: {len(blocks) - failures} passed, {failures} failed")
-    return failures
+    links = broken_links(page)
+    for target in links:
+        print(f"{page}: error: it links to {target}, which does not exist")
+    print(f"{page.name}: {len(blocks) - failures} passed, {failures + len(links)} failed")
+    return failures + len(links)
 
 
 def main() -> None:

@@ -44,7 +44,7 @@ struct Axis {
   std::string label(double value) const {
     constexpr std::array<const char*, 7> kPrefixes = {"", "k", "M", "G", "T", "P", "E"};
     size_t power = 0;
-    if (std::max(-low, high) >= 10000) {
+    if (const double size = std::max(-low, high); size >= 10000 && high - low > size / 100) {
       for (; std::abs(value) >= 1000 && power + 1 < kPrefixes.size(); ++power) value /= 1000;
     }
     return concat(rounded(value), kPrefixes[power], unit);

@@ -66,11 +66,13 @@ std::array<std::string, 6> statistics_of(const Distribution& distribution) {
 
 std::string rounded(double number) {
   if (std::isnan(number)) return "nan";
-  std::array<char, 64> digits{};
-  const std::to_chars_result result =
-      std::abs(number) >= 1000 ? std::to_chars(digits.begin(), digits.end(), number, std::chars_format::fixed, 0)
-                               : std::to_chars(digits.begin(), digits.end(), number, std::chars_format::general, 4);
-  return {digits.data(), result.ptr};
+  std::array<char, 128> digits{};
+  double shown = std::round(number);
+  if (std::abs(number) < 1000) {
+    const char* end = std::to_chars(digits.begin(), digits.end(), number, std::chars_format::general, 4).ptr;
+    std::from_chars(digits.begin(), end, shown);
+  }
+  return {digits.data(), std::to_chars(digits.begin(), digits.end(), shown, std::chars_format::fixed).ptr};
 }
 
 std::string percentage(int64_t part, int64_t whole) {

@@ -45,7 +45,7 @@ class Page:
         self.driver.find_element(By.XPATH, "//input[@type='file']").send_keys(str(path.resolve()))
 
     def value(self, name):
-        return self.find(f"//section[@aria-label='Values']//tr[th='{name}']/td").text
+        return self.find(f"//div[dt='{name}']/dd").text
 
     def section(self, name):
         return self.find(f"//section[@aria-label='{name}']").text

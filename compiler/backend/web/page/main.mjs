@@ -21,15 +21,17 @@ function layOut(session, clicks) {
   const grids = values.filter(isGrid).map((value) =>
     gridPanel(session, value, clicks.find((click) => click.grid === value.name)));
 
-  const top = toolbar(session, document.title);
-  const left = [...grids, mapPanel(session), movesPanel(session), transactionsPanel(session)];
-  const right = [valuesPanel(session, values.filter((value) => !isGrid(value))), logPanel(session)];
+  const top = [toolbar(session, document.title), valuesPanel(session, values.filter((value) => !isGrid(value)))];
+  const pictures = [...grids, mapPanel(session)].filter(({ node }) => !node.hidden);
+  const controls = [movesPanel(session), transactionsPanel(session)];
+  const log = [logPanel(session)];
   const tables = schema.objectTypes.map((table) => tablePanel(session, table));
   const box = (/** @type {Panel[]} */ panels, className = "") =>
-    element("div", { className }, ...panels.map(({ node }) => node));
-  const columns = element("div", { className: "columns" }, box(left), box(right));
-  document.body.append(element("main", {}, top.node, columns, box(tables, "grid")));
-  return [top, ...left, ...right, ...tables];
+    element("div", { className, hidden: panels.length === 0 }, ...panels.map(({ node }) => node));
+  const columns = element("div", { className: pictures.length > 0 ? "columns illustrated" : "columns" });
+  columns.append(box(pictures), box(controls, "controls"), box(log));
+  document.body.append(element("main", {}, box(top), columns, box(tables, "grid")));
+  return [...top, ...pictures, ...controls, ...log, ...tables];
 }
 
 /** @param {(bytes: BufferSource) => Promise<AnyGame>} load @param {string} base64 @param {Click[]} clicks */

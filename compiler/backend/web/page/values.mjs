@@ -1,4 +1,4 @@
-// Globals and formulas: a line for each, or a grid for a 2-D array.
+// Globals and formulas: an entry for each, or a grid for a 2-D array.
 import { wordsOf } from "../../wasm/values.mjs";
 import { card, colourVariable, docNote, element, setText } from "./dom.mjs";
 import { callablesOf, membersOf, scalarOf, typeName } from "./types.mjs";
@@ -33,11 +33,12 @@ export function readable(session, place, type) {
 
 /** @param {Session} session @param {Slot[]} values @returns {Panel} */
 export function valuesPanel(session, values) {
-  const cells = values.map(() => element("td", { className: "mono" }));
-  const rows = values.map(({ name, doc }, index) =>
-    element("tr", { title: doc }, element("th", { scope: "row" }, name), cells[index]));
+  const cells = values.map(() => element("dd", { className: "mono" }));
+  const entries = values.map(({ name, doc, type }, index) =>
+    element("div", { title: doc, className: wordsOf(type) > 1 ? "long" : "" }, element("dt", {}, name), cells[index]));
   const alarm = element("p", { className: "bad" });
-  const node = card("Values", element("table", { className: "values" }, ...rows), alarm);
+  const node = element("section", { className: "card values", ariaLabel: "Values" });
+  node.append(element("dl", {}, ...entries), alarm);
   const invariants = callablesOf(session.schema, ["invariant"]);
   return {
     node,
