@@ -11,6 +11,8 @@ namespace relc {
 
 inline rel::Chars to_chars(std::string_view text) { return {text.data(), text.size()}; }
 
+inline std::string_view view_of(rel::Chars text) { return {text.data, text.size}; }
+
 inline std::string to_string(const rel::TextBuffer& text) { return {text.begin(), text.end()}; }
 
 }  // namespace relc

@@ -15,8 +15,6 @@ namespace {
 using rel::CallMode;
 using rel::ValueKind;
 
-std::string string_of(rel::Chars text) { return {text.data, text.size}; }
-
 CType pointer_to(const CType& element, std::string_view qualifier = "") {
   return {concat(qualifier, element.text, " *"), Abi::Pointer};
 }
@@ -26,7 +24,7 @@ class InterfaceBuilder {
  public:
   InterfaceBuilder(const rel::Schema& schema, std::string_view prefix) : schema_(schema) {
     out_.prefix = prefix;
-    out_.source = string_of(schema.files[0]);
+    out_.source = view_of(schema.files[0]);
   }
 
   Interface build() {
@@ -61,13 +59,13 @@ class InterfaceBuilder {
   }
 
   static std::string c_name(rel::Chars name) {
-    std::string text = string_of(name);
+    std::string text(view_of(name));
     for (char& c : text) c = rel::is_name_part(c) ? c : '_';
     return text;
   }
 
   static bool is_exported(const rel::FunctionInfo& function, int32_t owner) {
-    return rel::is_public(function) && function.owner == owner && c_name(function.name) == string_of(function.name);
+    return rel::is_public(function) && function.owner == owner && c_name(function.name) == view_of(function.name);
   }
 
   CType scalar_type(const rel::TypeInfo& scalar) const {
@@ -104,7 +102,7 @@ class InterfaceBuilder {
   std::string slot_doc(std::string_view owner, const rel::SlotInfo& slot) const {
     rel::TextBuffer type;
     rel::write_type(type, schema_, schema_.types[slot.type]);
-    return concat(string_of(slot.doc), '\n', owner, string_of(slot.name), ": ", to_string(type));
+    return concat(view_of(slot.doc), '\n', owner, view_of(slot.name), ": ", to_string(type));
   }
 
   Export start(const std::string& suffix, std::string doc, CType result = {"rel_status", Abi::Int32}) {
@@ -137,7 +135,7 @@ class InterfaceBuilder {
   void add_event(int32_t index) {
     const rel::RecordInfo& info = schema_.events[index];
     const std::string name = c_name(info.name);
-    CEvent event = {claim(name), claim("read_" + name), string_of(info.doc), {claim("event_" + name), index}};
+    CEvent event = {claim(name), claim("read_" + name), concat(view_of(info.doc)), {claim("event_" + name), index}};
     for (const rel::SlotInfo& field : info.fields) {
       event.values.push_back(value(c_name(field.name), field.type, field.offset));
     }
@@ -150,7 +148,7 @@ class InterfaceBuilder {
     const std::string name = concat(owner < 0 ? "" : c_name(schema_.object_types[owner].name) + '_', c_name(info.name));
     rel::TextBuffer signature;
     rel::write_signature(signature, schema_, info);
-    const std::string doc = concat(string_of(info.doc), '\n', to_string(signature));
+    const std::string doc = concat(view_of(info.doc), '\n', to_string(signature));
     out_.calls.push_back({claim("call_" + name), index});
     if (!rel::changes_world(info.kind)) {
       add_entry(start("get_" + name, doc), index, CallMode::Commit);
@@ -186,7 +184,7 @@ class InterfaceBuilder {
     const std::string name = c_name(info.name);
     const CType size = {"size_t", Abi::Size};
     out_.types.push_back({claim("type_" + name), index});
-    const std::string doc = concat(string_of(info.doc), info.keys > 0 ? "\nrelation " : "\nkind ", name);
+    const std::string doc = concat(view_of(info.doc), info.keys > 0 ? "\nrelation " : "\nkind ", name);
     forward(start("count_" + name, doc, size), "rel_api_count", {index}, {});
     forward(start("list_" + name, "", size), "rel_api_list", {index}, list_parameters());
     for (int32_t field = 0; field < info.fields.size; ++field) add_field(index, field);

@@ -4,11 +4,10 @@
 #include <string>
 #include <string_view>
 
+#include "compiler/base/runtime_text.h"
 #include "runtime/engine/schema.h"
 
 namespace relc {
-
-inline std::string_view view_of(const rel::String& text) { return {text.begin(), static_cast<size_t>(text.size)}; }
 
 /// False for a declaration of the standard library that the program hides.
 inline bool is_visible(const rel::String& name) { return !view_of(name).starts_with("std."); }

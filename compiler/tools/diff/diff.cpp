@@ -18,8 +18,7 @@ bool read_image(const std::string& path, rel::WorldImage& image) {
   const FileContents file = read_file(path, size_t{1} << 31);
   rel::Problem problem;
   if (file.ok() && rel::read_save(to_chars(file.text), nullptr, image, problem)) return true;
-  const std::string_view cause =
-      file.ok() ? std::string_view(problem.message().data, problem.message().size) : file.error;
+  const std::string_view cause = file.ok() ? view_of(problem.message()) : file.error;
   write_to(stderr, concat("error: cannot read ", path, ": ", cause, '\n'));
   return false;
 }
