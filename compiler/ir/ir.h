@@ -111,9 +111,9 @@ struct Node {
 };
 
 enum class Role : uint8_t {
-  Entry,     ///< `int32_t (World*, const Word* arguments, Word* result)`, giving a `rel::Status`.
-  Internal,  ///< Called only from this module.
-  Opaque,    ///< The same, but never to be inlined: float operations may not move out of it.
+  Entry,  ///< `int32_t (World*, const Word* arguments, Word* result)`, giving a `rel::Status`.
+  /// Called only from this module, and never inlined: the budget is spent, or float operations may not leave it.
+  Internal,
   /// One `For` to be vectorised, with a clone for each instruction set. No pointer parameter overlaps another.
   Kernel,
 };

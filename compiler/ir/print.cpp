@@ -14,7 +14,7 @@ class FunctionPrinter {
   FunctionPrinter(const Program& program, std::string& out) : program_(program), out_(out) {}
 
   void function(const Function& function) {
-    constexpr std::string_view kRoles[] = {"entry", "function", "opaque", "kernel"};
+    constexpr std::string_view kRoles[] = {"entry", "function", "kernel"};
     const auto param = [&](const Node* node) { return concat(value(node), ": ", name_of(node->type)); };
     append(out_, kRoles[static_cast<int>(function.role)], " ", function.name, "(", join(function.params, ", ", param),
            ") {\n");

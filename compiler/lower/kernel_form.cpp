@@ -49,7 +49,7 @@ void ModuleWriter::guard_floats(Written& entry) {
   ir::Function& inner = *entry.function;
   ir::Function& outer = start(inner, inner.name, ir::Role::Entry);
   inner.name = "exactly_" + inner.name;
-  inner.role = ir::Role::Opaque;
+  inner.role = ir::Role::Internal;
   for (const Node* param : inner.params) outer.add_param(param->type, param->name);
   ir::Builder ir(outer, outer.body);
   Node* host = ir.emit(Op::Runtime, Ty::I64, {outer.params[0]});

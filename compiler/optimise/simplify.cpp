@@ -193,11 +193,29 @@ class Simplifier {
           node->args.clear();
         } else {
           facts_.assume(node->args[0], true);
+          drop_weaker_check(*node);
         }
         break;
       default: facts_.overwrite(unit_.effects.of(*node));
     }
     out_->push_back(node);
+  }
+
+  /// Of two bounds on one value that fail alike, with only arithmetic between them, the tighter says it all.
+  void drop_weaker_check(const Node& check) {
+    const auto earlier =
+        std::find_if(out_->rbegin(), out_->rend(), [](Node* node) { return !ir::has_trait(node->op, ir::kPure); });
+    if (earlier == out_->rend() || (*earlier)->op != Op::Check || (*earlier)->number != check.number) return;
+    const Node& first = *(*earlier)->args[0];
+    const Node& second = *check.args[0];
+    if (first.op != Op::Le || second.op != Op::Le || first.args[0]->type != Ty::I64) return;
+    for (const int side : {0, 1}) {
+      const Node* old_limit = first.args[side];
+      const Node* new_limit = second.args[side];
+      if (first.args[1 - side] != second.args[1 - side] || !old_limit->is_const() || !new_limit->is_const()) continue;
+      if ((new_limit->number < old_limit->number) == (side == 1)) out_->erase(std::next(earlier).base());
+      return;
+    }
   }
 
   /// False if the variable holds that value already.

@@ -57,7 +57,7 @@ def keep(options, seed, case):
 
 def examine(options, seed):
     """Returns a verdict, a report if it is bad, and a count of the reference's answers by kind."""
-    case = generate(seed)
+    case = generate(seed, options.small)
     if "wasm" in options.engines:  # It has no files.
         case = Case(case.program, re.sub(r"^:(save|load) .*\n", "", case.script, flags=re.MULTILINE))
     with tempfile.TemporaryDirectory(prefix="relc-differential-") as folder:
@@ -107,6 +107,7 @@ def parse_options():
     parser.add_argument("--print", type=int, metavar="SEED", help="only print that seed's program")
     parser.add_argument("--print-script", type=int, metavar="SEED", help="only print that seed's script")
     parser.add_argument("--write", action="store_true", help="only write each seed's program and script under --keep")
+    parser.add_argument("--small", action="store_true", help="generate programs of a rule or two")
     parser.add_argument("--relc", default="relc")
     parser.add_argument("--seeds", type=seed_range, default=range(100), metavar="A..B", help="B is left out")
     parser.add_argument("--engines", type=engine_list, default=["O0", "O2"], help="some of " + ",".join(ENGINES))
@@ -137,12 +138,12 @@ def compare(options):
 def main():
     parser, options = parse_options()
     if options.print is not None:
-        sys.stdout.write(generate(options.print).program)
+        sys.stdout.write(generate(options.print, options.small).program)
     elif options.print_script is not None:
-        sys.stdout.write(generate(options.print_script).script)
+        sys.stdout.write(generate(options.print_script, options.small).script)
     elif options.write:
         for seed in options.seeds:
-            keep(options, seed, generate(seed))
+            keep(options, seed, generate(seed, options.small))
     else:
         try:
             options.relc = program_path(options.relc)

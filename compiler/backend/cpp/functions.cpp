@@ -60,8 +60,8 @@ class FunctionWriter {
                     is_kernel && parameter->type >= Ty::Words ? " REL_RESTRICT" : "",
                     usage_.is_used(*parameter) ? " " + expressions_.name(*parameter) : "");
     });
-    return concat(is_kernel || function_.role == ir::Role::Opaque ? "REL_NEVER_INLINE " : "",
-                  cpp_type(function_.result), ' ', cpp_name(function_), '(', parameters, ')');
+    return concat(function_.role != ir::Role::Entry ? "REL_NEVER_INLINE " : "", cpp_type(function_.result), ' ',
+                  cpp_name(function_), '(', parameters, ')');
   }
 
   /// A buffer lasts until the function returns, and a `goto` may not pass a declaration.

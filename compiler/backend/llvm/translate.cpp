@@ -312,8 +312,8 @@ llvm::Function* declare_translation(llvm::Module& module, const ir::Function& so
     if (source.role == ir::Role::Kernel && argument.getType()->isPointerTy())
       argument.addAttr(llvm::Attribute::NoAlias);
   }
-  if (source.role == ir::Role::Opaque || source.role == ir::Role::Kernel)
-    function->addFnAttr(llvm::Attribute::NoInline);
+  // The middle end has inlined all that its budget allows.
+  if (source.role != ir::Role::Entry) function->addFnAttr(llvm::Attribute::NoInline);
   return function;
 }
 

@@ -17,17 +17,19 @@ class Case:
     script: str
 
 
-def generate(seed):
+def generate(seed, small=False):
+    """A small case has a rule or two, and is about three times as quick to compile."""
     dice = Dice(seed)
     rules = Rules(dice, risk=dice.choice([0.005, 0.02, 0.05]), population=dice.choice([4, 9, 9, 20, 20, 70, 150]))
     declare_world(rules)
     declare_levers(rules)
     declare_formula(rules)
-    for _ in range(dice.randint(0, 2)):
+    share = 0.25 if small else 1
+    for _ in range(dice.randint(0, 1 if small else 2)):
         declare_mixed(rules, "fn")
-    if dice.chance(0.4):
+    if dice.chance(0.4 * share):
         declare_game(rules)
-    for _ in range(dice.randint(4, 6)):
+    for _ in range(1 if small else dice.randint(4, 6)):
         if dice.chance(0.7):
             declare_trap(rules)
         else:
@@ -40,7 +42,7 @@ def generate(seed):
         (0.15, declare_tests),
         (0.3, declare_init),
     ]:
-        if dice.chance(probability):
+        if dice.chance(probability * share):
             declare(rules)
     return Case("\n".join(rules.lines).replace(BREAK, "\n        ") + "\n", "\n".join(Script(rules).lines()) + "\n")
 
