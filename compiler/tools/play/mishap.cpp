@@ -28,7 +28,7 @@ ExitStatus report_mishaps(bool as_json, const std::function<ExitStatus()>& body)
   try {
     return body();
   } catch (const Mishap& mishap) {
-    write_to(stderr, concat("relc: error: ", mishap.message, '\n'));
+    fail_with(mishap.message);
     if (const std::optional<Reproduction>& reproduction = mishap.reproduction) {
       write_to(stderr, concat("relc: note: this script reproduces it with seed ", reproduction->seed, '\n'));
       write_to(stdout, (as_json ? mishap_json(mishap.message, *reproduction) : mishap_script(*reproduction)) + "\n");

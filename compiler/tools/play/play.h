@@ -24,7 +24,7 @@ class Play {
   void copy_from(const Play& other);
 
   /// A move and the tick that follows it. False if the move is refused, as for the next two.
-  bool step(rel::Move move) {
+  [[gnu::always_inline]] bool step(rel::Move move) {
     if (!call(move)) return false;
     if (game_.tick >= 0 && !ended()) tick();
     return true;

@@ -17,6 +17,28 @@ Candidates::Candidates(const rel::Schema& schema) {
   }
 }
 
+rel::Move Candidates::work_out(uint64_t index) {
+  const Action* action = actions_.data();
+  for (; index >= action->count; ++action) index -= action->count;
+  rel::Word* argument = arguments_.data();
+  for (const Choice& choice : action->choices) {
+    const uint64_t rest = index < choice.count ? 0 : index / choice.count;  // The last parameter needs no division.
+    const uint64_t digit = index - rest * choice.count;
+    index = rest;
+    *argument++ = choice.is_reference ? ids_[choice.first + digit] : static_cast<rel::Word>(choice.first + digit);
+  }
+  return {action->function, arguments_.data()};
+}
+
+void Candidates::work_out_all() {
+  known_arguments_.resize(count_ * arguments_.size());
+  for (uint64_t index = 0; index < count_; ++index) {
+    rel::Word* const arguments = known_arguments_.data() + index * arguments_.size();
+    known_.push_back({work_out(index).function, arguments});
+    std::copy(arguments_.begin(), arguments_.end(), arguments);
+  }
+}
+
 void Candidates::recount(const rel::Engine& world) {
   must_recount_ = false;
   count_ = 0;
@@ -33,6 +55,7 @@ void Candidates::recount(const rel::Engine& world) {
     overflows |= __builtin_add_overflow(count_, action.count, &count_);
   }
   if (overflows) count_ = 0;
+  if (constexpr uint64_t kFew = 4096; !must_recount_ && count_ <= kFew) work_out_all();
 }
 
 Candidates::Choice Candidates::choice_for(const rel::Engine& world, const rel::SlotInfo& parameter) {

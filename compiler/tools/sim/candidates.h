@@ -19,18 +19,7 @@ class Candidates {
   }
 
   /// Valid until the next call of this.
-  rel::Move at(uint64_t index) {
-    const Action* action = actions_.data();
-    for (; index >= action->count; ++action) index -= action->count;
-    rel::Word* argument = arguments_.data();
-    for (const Choice& choice : action->choices) {
-      const uint64_t rest = index < choice.count ? 0 : index / choice.count;  // The last parameter needs no division.
-      const uint64_t digit = index - rest * choice.count;
-      index = rest;
-      *argument++ = choice.is_reference ? ids_[choice.first + digit] : static_cast<rel::Word>(choice.first + digit);
-    }
-    return {action->function, arguments_.data()};
-  }
+  rel::Move at(uint64_t index) { return index < known_.size() ? known_[index] : work_out(index); }
 
  private:
   /// The values of one parameter: `count` numbers from `first` on, or the IDs at those places in `ids_`.
@@ -45,6 +34,8 @@ class Candidates {
     std::vector<Choice> choices;
   };
 
+  rel::Move work_out(uint64_t index);
+  void work_out_all();
   void recount(const rel::Engine& world);
   Choice choice_for(const rel::Engine& world, const rel::SlotInfo& parameter);
 
@@ -53,6 +44,9 @@ class Candidates {
   uint64_t count_ = 0;
   rel::Buffer<rel::Word> ids_;
   std::vector<rel::Word> arguments_;
+  /// All the candidates, if they are few and never change.
+  std::vector<rel::Move> known_;
+  std::vector<rel::Word> known_arguments_;
 };
 
 }  // namespace relc::play

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "runtime/engine/world_hash.h"
 
@@ -30,6 +31,7 @@ Player::Player(const Game& game, const Experiment& experiment, Reproduction* tra
 
 void Player::play(int64_t run, bool takes_samples, Tally& tally) {
   random_state_ = rel::mix_bits(rel::mix_bits(experiment_.seed) + static_cast<uint64_t>(run) * rel::kGoldenGamma);
+  next_draw_ = rel::mix_bits(random_state_ += rel::kGoldenGamma);
   play_.start(draw() >> 11);  // 53 bits pass through any JSON reader whole.
   int64_t steps = 0;
   for (size_t sample = 0;; ++steps) {
@@ -47,11 +49,11 @@ void Player::play(int64_t run, bool takes_samples, Tally& tally) {
   }
 }
 
-uint64_t Player::draw() { return rel::mix_bits(random_state_ += rel::kGoldenGamma); }
+uint64_t Player::draw() { return std::exchange(next_draw_, rel::mix_bits(random_state_ += rel::kGoldenGamma)); }
 
 uint64_t Player::draw_below(uint64_t count) { return static_cast<unsigned __int128>(draw()) * count >> 64; }
 
-bool Player::take_step() {
+[[gnu::always_inline]] inline bool Player::take_step() {
   if (!maximized_ && guess_move()) return true;
   if (play_.ended()) return false;
   const rel::MoveList& moves = play_.moves();
@@ -60,7 +62,7 @@ bool Player::take_step() {
 
 /// Makes calls at random until one is ok. Every move is as likely as any other to be that one, and it takes a call or
 /// two where listing the moves takes one for each candidate.
-bool Player::guess_move() {
+[[gnu::always_inline]] inline bool Player::guess_move() {
   constexpr uint64_t kMostGuesses = 1 << 20;
   const uint64_t count = candidates_.count(play_.world());
   for (uint64_t guess = 0; guess < std::min(count, kMostGuesses); ++guess) {

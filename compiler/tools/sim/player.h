@@ -33,6 +33,7 @@ class Player {
   Play trial_;  ///< Where moves are tried, to see which leaves the most.
   Candidates candidates_;
   uint64_t random_state_ = 0;  ///< The player's own, so that a script needs only the world's seed.
+  uint64_t next_draw_ = 0;     ///< Mixed while the rules run, so that the next move does not wait for it.
 };
 
 }  // namespace relc::play

@@ -1,7 +1,6 @@
 // `relc sim`: its options, and where its reports go.
 #include <charconv>
 
-#include "compiler/base/files.h"
 #include "compiler/base/text.h"
 #include "compiler/tools/command.h"
 #include "compiler/tools/common/input.h"
@@ -30,6 +29,7 @@ struct SimOptions {
   std::string csv;
   bool json = false;
   EngineChoice engine;
+  std::shared_ptr<const SourceSet> sources = std::make_shared<SourceSet>();
 };
 
 bool parse_count(std::string_view text, int64_t& number) {
@@ -61,15 +61,15 @@ std::string check_usage(SimOptions& options) {
   return !options.part.empty() && has_report ? "-o writes a part: give --json, --csv and --html to --merge" : "";
 }
 
-void write_result(const std::string& path, const std::string& contents) {
-  const std::string error = write_file(path, contents);
-  if (!error.empty()) throw Mishap{concat("cannot write ", path, ": ", error)};
+void write_result(const SimOptions& options, const std::string& path, const std::string& contents) {
+  const std::string error = write_report(path, contents, *options.sources);
+  if (!error.empty()) throw Mishap{error};
 }
 
 void write_reports(const SimOptions& options, const Tally& tally) {
   write_to(stdout, options.json ? summary_json(tally) : summary_text(tally));
-  if (!options.csv.empty()) write_result(options.csv, summary_csv(tally));
-  if (!options.html.empty()) write_result(options.html, summary_page(tally));
+  if (!options.csv.empty()) write_result(options, options.csv, summary_csv(tally));
+  if (!options.html.empty()) write_result(options, options.html, summary_page(tally));
 }
 
 /// The parts say all that is needed. Rules and options that are given as well must be the ones that made them.
@@ -94,19 +94,20 @@ void play_runs(SimOptions& options, const Game& game) {
   if (options.part.empty()) {
     write_reports(options, tally);
   } else {
-    write_result(options.part, encode_part(options.workload.shard, std::move(tally)));
+    write_result(options, options.part, encode_part(options.workload.shard, std::move(tally)));
   }
 }
 
 ExitStatus sim(SimOptions& options) {
   if (const std::string problem = check_usage(options); !problem.empty()) {
-    write_to(stderr, concat("relc: error: ", problem, "\nSee `relc sim --help`.\n"));
+    fail_with(problem + "\nSee 'relc sim --help'.");
     return ExitStatus::Usage;
   }
   std::unique_ptr<Rules> rules;
   if (!options.file.empty()) {
     const std::shared_ptr<const Program> program = compile_and_report(options.file);
     if (program == nullptr) return ExitStatus::Failure;
+    options.sources = program->sources;
     rules = load_rules(program, options.engine.rules_options());
     options.experiment.game = program->sources->file(0).base_name();
     options.experiment.rules_hash = rules->schema().rules_hash.get();
