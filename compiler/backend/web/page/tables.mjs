@@ -1,4 +1,5 @@
 // A table for each kind and relation. Only the page in view is read, so its cost does not follow the world's size.
+import { wordsOfSlots } from "../../wasm/values.mjs";
 import { button, card, docNote, element, resize, setText } from "./dom.mjs";
 import { asSlot, callablesOf, typeName } from "./types.mjs";
 import { readable } from "./values.mjs";
@@ -28,7 +29,7 @@ export function tablePanel(session, table) {
   const node = card(table.name, docNote(table.doc), rows, pager);
   const makeRow = () => element("tr", {}, element("td", { className: "muted" }), ...columns.map(() => element("td")));
   node.firstElementChild?.append(" ", total);
-  node.classList.toggle("wide", columns.length > 4);
+  node.classList.toggle("wide", wordsOfSlots(columns) > 4);
 
   function refresh() {
     const count = session.count(table.name);
