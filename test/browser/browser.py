@@ -19,6 +19,7 @@ from pathlib import Path
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 
+IN_PAGE = ("data:", "blob:")
 FLAGS = [
     "--headless",
     "--disable-gpu",
@@ -91,7 +92,7 @@ class Browser:
         if not self.url:
             return
         problems = [f"console: {entry['message']}" for entry in messages if entry["level"] == "SEVERE"]
-        problems += [f"request: {url}" for url in requests if url != self.url and not url.startswith(("data:", "blob:"))]
+        problems += [f"request: {url}" for url in requests if url != self.url and not url.startswith(IN_PAGE)]
         if self.driver.execute_script("return document.documentElement.scrollWidth > innerWidth"):
             problems.append("the page is wider than its window")
         if problems:
