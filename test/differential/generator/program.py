@@ -29,8 +29,8 @@ def generate(seed, small=False):
         declare_mixed(rules, "fn")
     if dice.chance(0.4 * share):
         declare_game(rules)
-    for _ in range(1 if small else dice.randint(4, 6)):
-        if dice.chance(0.7):
+    for _ in range(dice.randint(0, 1) if small else dice.randint(4, 6)):
+        if dice.chance(0.3 if small else 0.7):
             declare_trap(rules)
         else:
             declare_mixed(rules, dice.choice(["transaction", "transaction", "private transaction"]))
@@ -42,7 +42,7 @@ def generate(seed, small=False):
         (0.15, declare_tests),
         (0.3, declare_init),
     ]:
-        if dice.chance(probability * share):
+        if probability == 1 or dice.chance(probability * share):
             declare(rules)
     return Case("\n".join(rules.lines).replace(BREAK, "\n        ") + "\n", "\n".join(Script(rules).lines()) + "\n")
 
