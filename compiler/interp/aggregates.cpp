@@ -7,6 +7,10 @@
 namespace relc::interp {
 namespace {
 
+bool stops_early(Aggregate kind) {
+  return kind == Aggregate::Any || kind == Aggregate::All || kind == Aggregate::First;
+}
+
 bool has_one_unfiltered_clause(const Expr& aggregate, SourceKind kind) {
   const Clause& clause = aggregate.clauses.front();
   return aggregate.clauses.size() == 1 && clause.kind == kind && clause.filter == nullptr;
@@ -18,7 +22,9 @@ bool has_one_unfiltered_clause(const Expr& aggregate, SourceKind kind) {
 template <typename Visit>
 bool Machine::visit_elements(const Expr& expr, size_t clause, Visit& visit) {
   if (clause == expr.clauses.size()) return visit();
-  for (Walk walk(*this, expr.clauses[clause]); walk.next();) {
+  Walk walk(*this, expr.clauses[clause]);
+  if (!stops_early(expr.aggregate) && expr.clauses[clause].kind == SourceKind::Range) meter_.foresee(walk.size());
+  while (walk.next()) {
     if (visit_elements(expr, clause + 1, visit)) return true;
   }
   return false;
@@ -26,22 +32,11 @@ bool Machine::visit_elements(const Expr& expr, size_t clause, Visit& visit) {
 
 bool Machine::aggregate(const Expr& expr, Word* out) {
   std::fill_n(out, expr.type->words, expr.aggregate == Aggregate::All ? 1 : 0);
+  if (stops_early(expr.aggregate)) return search(expr, out);
   switch (expr.aggregate) {
     case Aggregate::Sum: return sum(expr, out);
     case Aggregate::Count: return count(expr, out);
     case Aggregate::Random: return choose(expr, out);
-    case Aggregate::Any:
-    case Aggregate::All:
-    case Aggregate::First: {
-      bool has_element = false;
-      auto is_decisive = [&] {
-        has_element = true;
-        evaluate(*expr.operands[0], out);
-        return expr.aggregate == Aggregate::First || (*out != 0) == (expr.aggregate == Aggregate::Any);
-      };
-      visit_elements(expr, 0, is_decisive);
-      return has_element;
-    }
     default: return find_extreme(expr, out);
   }
 }
@@ -56,6 +51,17 @@ void Machine::aggregate_or_fault(const Expr& expr, Word* out) {
     default:
       if (!expr.type->is(TypeKind::Reference)) fault(Cause::Empty, expr.at);
   }
+}
+
+bool Machine::search(const Expr& expr, Word* out) {
+  bool has_element = false;
+  auto is_decisive = [&] {
+    has_element = true;
+    evaluate(*expr.operands[0], out);
+    return expr.aggregate == Aggregate::First || (*out != 0) == (expr.aggregate == Aggregate::Any);
+  };
+  visit_elements(expr, 0, is_decisive);
+  return has_element;
 }
 
 bool Machine::sum(const Expr& expr, Word* out) {

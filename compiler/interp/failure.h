@@ -41,7 +41,11 @@ class Meter {
 
   /// Copying a word costs far less than a step.
   void spend_on_copy(int64_t words) { spend(words / 16); }
-  bool can_afford(Wide steps) const { return !is_limited_ || steps <= reserve_ + until_poll_; }
+  bool is_limited() const { return is_limited_; }
+  /// Gives up at once if work that is sure to come will use up the steps.
+  void foresee(Wide steps) const {
+    if (is_limited_ && steps > reserve_ + until_poll_) fault(Cause::Interrupted, {});
+  }
 
  private:
   static constexpr int64_t kStepsBetweenPolls = 4096;

@@ -146,6 +146,7 @@ class Machine {
   void aggregate_or_fault(const Expr& expr, Word* out);
   template <typename Visit>
   bool visit_elements(const Expr& expr, size_t clause, Visit& visit);
+  bool search(const Expr& expr, Word* out);
   bool sum(const Expr& expr, Word* out);
   bool count(const Expr& expr, Word* out);
   bool find_extreme(const Expr& expr, Word* out);

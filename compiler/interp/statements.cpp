@@ -10,12 +10,34 @@
 namespace relc::interp {
 namespace {
 
+constexpr int64_t kTurnsWorthALook = 100;
+
 bool may_leave_early(const Block& body) {
   bool may_leave = false;
   walk_statements(body, [&](const Stmt& stmt) {
-    may_leave = may_leave || stmt.kind == StmtKind::Break || stmt.kind == StmtKind::Return;
+    may_leave =
+        may_leave || stmt.kind == StmtKind::Break || stmt.kind == StmtKind::Continue || stmt.kind == StmtKind::Return;
   });
   return may_leave;
+}
+
+/// Of a loop whose count is written out, and otherwise 0.
+Wide literal_turns(const Stmt& stmt) {
+  const auto is_literal = [](const Expr* expr) { return expr->kind == ExprKind::Literal; };
+  if (stmt.kind == StmtKind::Repeat && is_literal(stmt.values[0])) return stmt.values[0]->word;
+  const std::vector<const Expr*>& ends = stmt.clause.operands;
+  const bool is_range = stmt.kind == StmtKind::For && stmt.clause.kind == SourceKind::Range;
+  const bool is_known = is_range && stmt.clause.filter == nullptr && is_literal(ends[0]) && is_literal(ends[1]);
+  return is_known ? Wide{ends[1]->word} - ends[0]->word : 0;
+}
+
+/// How many turns a loop and those directly inside it are sure to take, unless one fails.
+Wide least_turns(Wide turns, const Block& body) {
+  if (turns <= 0 || may_leave_early(body)) return 0;
+  Wide each = 1;
+  for (const Stmt* stmt : body) each += least_turns(literal_turns(*stmt), stmt->body);
+  constexpr Wide kPlenty = Wide{1} << 40;
+  return std::min(turns, kPlenty) * std::min(each, kPlenty);
 }
 
 auto slot_of(const Place& place) { return std::tuple(place.root->kind, place.owner, place.root->index, place.offset); }
@@ -75,13 +97,12 @@ Machine::Flow Machine::loop(const Stmt& stmt) {
     flow = execute(stmt.body);
     return flow == Flow::Next || flow == Flow::Continue;
   };
-  // A loop that is sure to use up the steps says so at once.
   const auto look_ahead = [&](Wide turns) {
-    if (!meter_.can_afford(turns) && !may_leave_early(stmt.body)) fault(Cause::Interrupted, {});
+    if (meter_.is_limited() && turns > kTurnsWorthALook) meter_.foresee(least_turns(turns, stmt.body));
   };
   if (stmt.kind == StmtKind::For) {
     Walk walk(*this, stmt.clause);
-    if (stmt.clause.kind == SourceKind::Range) look_ahead(walk.size());
+    if (stmt.clause.kind == SourceKind::Range && stmt.clause.filter == nullptr) look_ahead(walk.size());
     while (walk.next() && turn()) {
     }
   } else {

@@ -102,6 +102,22 @@ TEST(Interpreter, APatternTakesStepsForItsMatchesAlone) {
   EXPECT_EQ(game.say("many"), "fault: interrupted");
 }
 
+TEST(Interpreter, LoopsThatMustUseUpTheStepsDoNotBegin) {
+  int writes = 0;
+  const Game game(R"(
+    global n = 0
+    transaction nested() { repeat 1000 { for _ in 0..1000 { n += 1 } } }
+    transaction leaves() { repeat 1000 { for _ in 0..1000 { n += 1; return } } }
+    formula found = first(i for i in 0..MAX_INT where i > 2)
+  )",
+                  {.steps = 100'000, .trace = [&](std::string_view line) { writes += line.starts_with("  n = "); }});
+  EXPECT_EQ(game.say("nested"), "fault: interrupted");
+  EXPECT_EQ(writes, 0);
+  EXPECT_EQ(game.say("leaves"), "ok");
+  EXPECT_EQ(writes, 1);
+  EXPECT_EQ(game.say("found"), "3");
+}
+
 TEST(Interpreter, ARaisedFlagUndoesTheCall) {
   std::atomic<int32_t> flag = 0;
   const Game game(
