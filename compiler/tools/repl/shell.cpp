@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <new>
 
+#include "compiler/tools/explain/explain.h"
 #include "compiler/tools/repl/answers.h"
 #include "compiler/tools/repl/completion.h"
 #include "compiler/tools/repl/entry.h"
@@ -22,6 +23,8 @@ const std::vector<Shell::Command>& Shell::commands() {
       {"reload", "[--drop]", "read the rules again, as saving them does",
        [](Shell& shell, Text operands) { return shell.reload(operands); }},
       {"reset", "", "start a new world", [](Shell& shell, Text) { return shell.session_.reset(); }},
+      {"explain", "[NAME]", "show what a transaction compiles to",
+       [](Shell& shell, Text name) { return shell.explain(name); }},
       {"test", "[TEXT]", "run the tests whose names contain TEXT",
        [](Shell& shell, Text filter) { return shell.test(filter); }},
       {"watch", "[EXPR]", "show a value after every change",
@@ -107,6 +110,14 @@ Answer Shell::enter(std::string_view entry) {
 Answer Shell::reload(std::string_view operands) {
   if (!operands.empty() && operands != "--drop") return say_error("`:reload` takes `--drop` or nothing");
   return session_.reload(operands.empty() ? rel::OnLoss::Refuse : rel::OnLoss::Drop);
+}
+
+Answer Shell::explain(std::string_view name) const {
+  const Program& program = session_.rules().program();
+  const Explained explained = explain_rules(program, name);
+  if (!explained.error.empty()) return say_error(explained.error);
+  write_to(stdout, explanation_text(program, explained));
+  return Answer::Ok;
 }
 
 Answer Shell::test(std::string_view filter) const {

@@ -33,6 +33,7 @@ class Shell {
   rel::Answer reload_saved_files();
   rel::Answer enter(std::string_view entry);
   rel::Answer reload(std::string_view operands);
+  rel::Answer explain(std::string_view name) const;
   rel::Answer test(std::string_view filter) const;
   rel::Answer watch(std::string_view expression);
   rel::Answer unwatch(std::string_view expression);

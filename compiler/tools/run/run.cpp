@@ -25,10 +25,7 @@ ExitStatus run_game(const RunOptions& options) {
   if (options.trace) rules_options.trace = write_trace_line;
   const std::unique_ptr<Rules> rules = load_rules(program, rules_options);
   const World world = rules->make_blank();
-  if (world == nullptr) {
-    write_to(stderr, "error: there is no memory for a world\n");
-    return ExitStatus::Failure;
-  }
+  if (world == nullptr) return fail_with("there is no memory for a world");
   rel::ConsoleOptions console = options.world.console_options();
   console.script = options.script.c_str();
   return static_cast<ExitStatus>(rel::run_console(*world, console));
