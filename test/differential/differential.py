@@ -6,6 +6,7 @@
 """
 
 import argparse
+import functools
 import itertools
 import re
 import shutil
@@ -23,6 +24,8 @@ ANSWER = re.compile(r"^(ok|refused|fault: [a-z ]*[a-z]|error)\b", re.MULTILINE)
 
 
 def first_difference(expected, found):
+    if expected.tests and found.tests and not found.tests.agrees_with(expected.tests):
+        return "in its tests, " + first_difference(expected.tests, found.tests)
     if found.status != expected.status and not found.status.startswith("exit"):
         return f"{found.status}\n{found.errors[-2000:]}"
     pairs = itertools.zip_longest(expected.output.splitlines(), found.output.splitlines(), fillvalue="(nothing)")
@@ -38,6 +41,7 @@ def is_valid(outcome):
 
 
 def shrunk(bench, case, engine, status):
+    @functools.cache
     def still_differs(smaller):
         expected = bench.play(smaller, REFERENCE)
         if not is_valid(expected) or "\nerror: " in "\n" + expected.output:

@@ -1,7 +1,7 @@
 """Plays a case on each engine. Every one answers with its exit status and all that it printed."""
 
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 REFERENCE = "interp"
@@ -13,9 +13,12 @@ class Outcome:
     status: str  # "exit N", "signal N", "timeout" or "no build"
     output: str
     errors: str  # standard error, which is not compared
+    tests: "Outcome" = None  # of `relc test`, if the program has tests and the engine can run them
 
     def agrees_with(self, other):
-        return (self.status, self.output) == (other.status, other.output)
+        if (self.status, self.output) != (other.status, other.output):
+            return False
+        return not (self.tests and other.tests) or self.tests.agrees_with(other.tests)
 
 
 class Bench:
@@ -36,8 +39,7 @@ class Bench:
         outcome = self.run([*command, "script.txt"])
         if builds or '\ntest "' not in case.program:
             return outcome
-        tests = self.run([self.relc, "test", *command[2:]])
-        return Outcome(f"{outcome.status}, {tests.status}", outcome.output + tests.output, outcome.errors)
+        return replace(outcome, tests=self.run([self.relc, "test", *command[2:]]))
 
     def run(self, command):
         try:
