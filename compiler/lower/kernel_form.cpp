@@ -110,7 +110,7 @@ void KernelWriter::place_arrays() {
   if (in_scratch.empty() && (source_.role != ir::Role::Entry || result_.scratch_words == 0)) return;
   Node* scratch = runtime("rel_scratch", Ty::Pointer, {number(result_.scratch_words * 8)});
   need_memory(scratch, plan_.program().functions[source_.source].name_span);
-  for (const auto [array, word] : in_scratch)
+  for (const auto& [array, word] : in_scratch)
     arrays_[array] = ir_.emit(Op::Offset, Ty::Words, {scratch, number(word * 8)});
 }
 

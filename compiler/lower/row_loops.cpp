@@ -44,7 +44,7 @@ void KernelWriter::expect_rows(const Node& loop, const std::function<Node*()>& t
   const optimise::Effects effects = module_.effects.of(loop.body);
   if (!effects.exits.empty()) return;
   Node* most_turns = ir_.binary(Op::Min, ir_.binary(Op::Max, turns(), int64_t{0}), kMostRows);
-  for (const auto [table, rows] : each_turn) {
+  for (const auto& [table, rows] : each_turn) {
     if (!effects.erased.contains(table))
       runtime("rel_expect_rows", Ty::Void, {number(table), ir_.binary(Op::Mul, most_turns, rows)});
   }

@@ -25,7 +25,7 @@ Affine Affine::of_entry(Entry entry) {
 
 void Affine::add(const Affine& other, int64_t factor) {
   constant_ = multiply_add(constant_, other.constant_, factor);
-  for (const auto [entry, coefficient] : other.terms_) {
+  for (const auto& [entry, coefficient] : other.terms_) {
     int64_t& sum = terms_[entry];
     sum = multiply_add(sum, coefficient, factor);
     if (sum == 0) terms_.erase(entry);
@@ -41,7 +41,7 @@ void AffineMap::then(const AffineMap& step) {
   std::map<Entry, Affine> changed;
   for (const auto& [entry, step_row] : step.rows_) {
     Affine& result = changed[entry] = Affine::of_constant(step_row.constant());
-    for (const auto [column, coefficient] : step_row.terms()) result.add(row(column), coefficient);
+    for (const auto& [column, coefficient] : step_row.terms()) result.add(row(column), coefficient);
   }
   for (auto& [entry, result] : changed) rows_[entry] = std::move(result);
 }

@@ -127,7 +127,7 @@ void StoreRun::close_step() {
 
 Node* StoreRun::evaluate(ir::Builder& ir, const Affine& row) {
   Node* sum = ir.integer(0);
-  for (const auto [entry, coefficient] : row.terms()) {
+  for (const auto& [entry, coefficient] : row.terms()) {
     Node* value = column_[entry].value;
     sum = coefficient == -1 ? ir.binary(Op::Sub, sum, value)
                             : ir.binary(Op::Add, sum, ir.binary(Op::Mul, value, coefficient));
@@ -193,7 +193,7 @@ void StoreRun::report() const {
     if (column_[entry].is_erased) return result;
     const Affine row = map.row(entry);
     result.coefficients.resize(shown.entries.size());
-    for (const auto [column, coefficient] : row.terms()) result.coefficients[position.at(column)] = coefficient;
+    for (const auto& [column, coefficient] : row.terms()) result.coefficients[position.at(column)] = coefficient;
     result.coefficients.back() = row.constant();
     return result;
   };
