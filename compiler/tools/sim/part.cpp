@@ -29,6 +29,9 @@ class Archive {
   }
 
  private:
+  friend Derived;
+  Archive() = default;
+
   Derived& self() { return static_cast<Derived&>(*this); }
 
   template <typename Value>

@@ -16,7 +16,8 @@ async function activate(context) {
   const fileEvents = vscode.workspace.createFileSystemWatcher("**/*.rel");
   context.subscriptions.push(fileEvents);
   const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: "rel" }));
-  client = new LanguageClient("rel", "Rel", { command, args: ["lsp"] }, { documentSelector, synchronize: { fileEvents } });
+  const options = { documentSelector, synchronize: { fileEvents } };
+  client = new LanguageClient("rel", "Rel", { command, args: ["lsp"] }, options);
   try {
     await client.start();
   } catch {
