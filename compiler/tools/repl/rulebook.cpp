@@ -15,9 +15,10 @@ std::string identity_of(const syntax::Decl& declaration) {
 
 /// Blanks a declaration and its `///` lines, and leaves all else where it was.
 void blank_out(std::string& text, const SourceFile& file, Span declaration) {
-  int line = file.line_of(declaration.begin);
   uint32_t begin = declaration.begin;
-  while (--line > 0 && trim(file.line_text(line)).starts_with("///")) begin = file.line_starts[line - 1];
+  for (int line = file.line_of(begin) - 1; line > 0 && trim(file.line_text(line)).starts_with("///"); --line) {
+    begin = file.line_starts[line - 1];
+  }
   std::replace_if(&text[begin], &text[declaration.end], [](char letter) { return letter != '\n'; }, ' ');
 }
 

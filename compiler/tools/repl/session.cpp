@@ -148,7 +148,7 @@ Answer Session::undo() {
   const Step& step = steps_.back();
   const std::string before = save();
   const Answer answer =
-      step.book ? adopt(*step.book, Warnings::None, step.save, rel::OnLoss::Drop, "") : load(step.save);
+      step.book ? adopt(Rulebook(*step.book), Warnings::None, step.save, rel::OnLoss::Drop, "") : load(step.save);
   if (answer != Answer::Ok) return answer;
   steps_.pop_back();
   ++version_;
@@ -192,7 +192,7 @@ std::unique_ptr<Session::Game> Session::prepare(Rulebook& book, Warnings warning
 }
 
 /// Goes on under the book's rules, with the world of the save.
-Answer Session::adopt(Rulebook book, Warnings warnings, std::string_view save, rel::OnLoss on_loss,
+Answer Session::adopt(Rulebook&& book, Warnings warnings, std::string_view save, rel::OnLoss on_loss,
                       std::string_view advice) {
   std::unique_ptr<Game> game = prepare(book, warnings);
   if (game == nullptr) return Answer::Error;

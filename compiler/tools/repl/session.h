@@ -50,7 +50,7 @@ class Session {
   enum class Warnings : uint8_t { OfAll, OfLastTyped, None };
 
   std::unique_ptr<Game> prepare(Rulebook& book, Warnings warnings);
-  rel::Answer adopt(Rulebook book, Warnings warnings, std::string_view save, rel::OnLoss on_loss,
+  rel::Answer adopt(Rulebook&& book, Warnings warnings, std::string_view save, rel::OnLoss on_loss,
                     std::string_view advice);
   rel::Answer declare(std::string text);
   rel::Answer bind(const std::string& binding);
