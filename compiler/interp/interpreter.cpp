@@ -6,6 +6,7 @@
 
 #include "compiler/interp/machine.h"
 #include "compiler/interp/tracer.h"
+#include "compiler/interp/world_memory.h"
 #include "compiler/schema/schema.h"
 #include "runtime/engine/world_hash.h"
 
@@ -16,25 +17,6 @@ using interp::Object;
 using interp::Store;
 
 constexpr int64_t kStepsForAConstant = 100'000'000;
-
-/// Lets standard containers draw on a `rel::Allocator`.
-class WorldMemory final : public std::pmr::memory_resource {
- public:
-  explicit WorldMemory(const rel::Allocator& source) : allocator(source) {}
-
-  rel::Allocator allocator;
-
- private:
-  void* do_allocate(size_t size, size_t /*alignment*/) override {
-    void* block = allocator.allocate(allocator.user, size);
-    if (block == nullptr) throw std::bad_alloc();
-    return block;
-  }
-  void do_deallocate(void* block, size_t size, size_t /*alignment*/) override {
-    allocator.release(allocator.user, block, size);
-  }
-  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
-};
 
 /// Whether `code` ran to its end.
 template <typename Code>
@@ -183,7 +165,7 @@ class Interpreter::World final : public rel::Engine {
 
   const Interpreter& rules_;
   const Program& program_;
-  WorldMemory memory_;
+  interp::WorldMemory memory_;
   std::unique_ptr<Store> store_;
   interp::FrameLayouts layouts_;
   interp::Messages messages_;  ///< Of the call under way.
