@@ -74,13 +74,14 @@ class FunctionPrinter {
 
 }  // namespace
 
-std::string print(const Module& module, const Program& program) {
+std::string print(const Function& function, const Program& program) {
   std::string out;
-  for (const Function* function : module.functions) {
-    if (!out.empty()) out += '\n';
-    FunctionPrinter(program, out).function(*function);
-  }
+  FunctionPrinter(program, out).function(function);
   return out;
+}
+
+std::string print(const Module& module, const Program& program) {
+  return join(module.functions, "\n", [&](const Function* function) { return print(*function, program); });
 }
 
 std::string slot_name(Slot slot, const Program& program) {

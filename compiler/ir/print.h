@@ -8,6 +8,7 @@
 
 namespace relc::ir {
 
+std::string print(const Function& function, const Program& program);
 std::string print(const Module& module, const Program& program);
 
 /// `score`, `Frog.health` or `Frog`; the compiler's own slots are numbered.

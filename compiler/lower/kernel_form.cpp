@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "compiler/base/text.h"
+#include "compiler/ir/print.h"
 #include "compiler/ir/walk.h"
 #include "compiler/lower/division.h"
 #include "compiler/lower/kernel_writer.h"
@@ -32,6 +34,15 @@ ir::Function& ModuleWriter::start(const ir::Function& like, std::string name, ir
   function.source = like.source;
   function.mode = like.mode;
   return function;
+}
+
+ir::Function& ModuleWriter::finish_kernel(ir::Function& kernel, std::string_view caller) {
+  const auto [known, is_new] = kernels_.emplace(ir::print(kernel, plan.program()), &kernel);
+  if (is_new) {
+    kernel.name = concat("bulk", kernels_.size(), "_", caller);
+    finish(kernel);
+  }
+  return *known->second;
 }
 
 const Written& ModuleWriter::written(const ir::Function& source, bool traced) {

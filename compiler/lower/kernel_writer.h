@@ -33,6 +33,8 @@ class ModuleWriter {
   /// The function joins the module with `finish`, after those that it calls.
   ir::Function& start(const ir::Function& like, std::string name, ir::Role role);
   void finish(ir::Function& function) { target.functions.push_back(&function); }
+  /// Names and finishes a bulk kernel, unless the module has the same one already. Gives the one to call.
+  ir::Function& finish_kernel(ir::Function& kernel, std::string_view caller);
 
   const StoragePlan& plan;
   optimise::EffectAnalysis effects;
@@ -42,6 +44,7 @@ class ModuleWriter {
   void guard_floats(Written& entry);
 
   std::map<std::pair<const ir::Function*, bool>, Written> written_;
+  std::map<std::string, ir::Function*> kernels_;  ///< By their text.
 };
 
 class KernelWriter {

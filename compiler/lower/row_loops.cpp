@@ -1,7 +1,6 @@
 // Loops over rows.
 #include <algorithm>
 
-#include "compiler/base/text.h"
 #include "compiler/lower/bulk_kernel.h"
 #include "compiler/lower/kernel_writer.h"
 
@@ -106,15 +105,13 @@ void KernelWriter::visit_matches(const Node& old, bool may_change) {
 void KernelWriter::bulk(const Node& old) {
   save_columns(old);
   if (tracing_ != Tracing::Off) return visit_rows(old);
-  ir::Function& function =
-      module_.start(source_, concat("bulk", module_.target.storage.size(), "_", source_.name), ir::Role::Kernel);
+  ir::Function& function = module_.start(source_, "", ir::Role::Kernel);
   const KernelInputs inputs = write_bulk_kernel(old, plan_, function);
-  module_.finish(function);
   std::vector<Node*> args = {runtime("rel_rows", Ty::I64, {number(old.slot.id)})};
   for (const int32_t index : inputs.columns) args.push_back(column(number(index)));
   for (const Node* free : inputs.values) args.push_back(value(free));
   if (!inputs.totals.empty()) args.push_back(buffer(std::ssize(inputs.totals)));
-  ir_.emit(Op::Call, Ty::Void, args)->callee = &function;
+  ir_.emit(Op::Call, Ty::Void, args)->callee = &module_.finish_kernel(function, source_.name);
   for (int64_t index = 0; index < std::ssize(inputs.totals); ++index) {
     Node* total = value(inputs.totals[index]);
     ir_.set(total, read({Space::Local, -1}, {args.back(), number(index), rel::Storage::I64}, total->type));
