@@ -57,9 +57,4 @@ std::string escape_html(std::string_view text) {
   return out;
 }
 
-std::string escape_csv(std::string_view text) {
-  if (text.find_first_of(",\"\r\n") == std::string_view::npos) return std::string(text);
-  return concat('"', join(split(text, '"'), "\"\""), '"');
-}
-
 }  // namespace relc

@@ -58,7 +58,5 @@ std::string_view nearest_name(std::string_view name, const std::vector<std::stri
 
 /// Safe as an element's text and inside a quoted attribute.
 std::string escape_html(std::string_view text);
-/// One field, quoted if it needs to be.
-std::string escape_csv(std::string_view text);
 
 }  // namespace relc

@@ -3,6 +3,7 @@
 #include "compiler/syntax/literals.h"
 #include "compiler/syntax/rules.h"
 
+// NOLINTBEGIN(bugprone-chained-comparison): here `a > b > c` is a sequence.
 namespace relc::syntax::grammar {
 namespace {
 
@@ -93,6 +94,7 @@ constexpr auto whole_file = *(token(kSeparators) | !token(EndOfText) >> declarat
 
 }  // namespace
 }  // namespace relc::syntax::grammar
+// NOLINTEND(bugprone-chained-comparison)
 
 namespace relc::syntax {
 

@@ -4,6 +4,7 @@
 #include "compiler/syntax/literals.h"
 #include "compiler/syntax/rules.h"
 
+// NOLINTBEGIN(bugprone-chained-comparison): here `a > b > c` is a sequence.
 namespace relc::syntax::grammar {
 
 constexpr x3::rule<struct PrimaryId, const Expr*> primary = "an expression";
@@ -113,6 +114,7 @@ BOOST_SPIRIT_INSTANTIATE(ClauseRule, Iterator, Context)
 BOOST_SPIRIT_INSTANTIATE(TypeRule, Iterator, Context)
 
 }  // namespace relc::syntax::grammar
+// NOLINTEND(bugprone-chained-comparison)
 
 namespace relc::syntax {
 

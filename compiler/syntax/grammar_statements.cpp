@@ -2,6 +2,7 @@
 #include "compiler/syntax/grammar.h"
 #include "compiler/syntax/literals.h"
 
+// NOLINTBEGIN(bugprone-chained-comparison): here `a > b > c` is a sequence.
 namespace relc::syntax::grammar {
 
 constexpr x3::rule<struct StatementId, const Stmt*> statement = "a statement";
@@ -103,3 +104,4 @@ BOOST_SPIRIT_DEFINE(statement, block)
 BOOST_SPIRIT_INSTANTIATE(BlockRule, Iterator, Context)
 
 }  // namespace relc::syntax::grammar
+// NOLINTEND(bugprone-chained-comparison)

@@ -77,7 +77,8 @@ class Session(unittest.TestCase):
         self.folder = folder
         self.texts = {}
         self.game, self.items = self.write("game.rel", GAME), self.write("the items.rel", ITEMS)
-        self.server = self.enterContext(subprocess.Popen(["relc", "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE))
+        server = subprocess.Popen(["relc", "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.server = self.enterContext(server)
         self.addCleanup(self.server.kill)
         self.published, self.unmatched = {}, queue.Queue()
         handlers = {"textDocument/publishDiagnostics": lambda report: self.published.update({report["uri"]: report}),
@@ -103,19 +104,22 @@ class Session(unittest.TestCase):
         return self.client.request(method, params).result(PATIENCE)
 
     def open(self, uri):
-        self.client.notify("textDocument/didOpen", {"textDocument": {"uri": uri, "version": 1, "text": self.texts[uri]}})
+        document = {"uri": uri, "languageId": "rel", "version": 1, "text": self.texts[uri]}
+        self.client.notify("textDocument/didOpen", {"textDocument": document})
 
     def change(self, uri, old, new):
         text = self.texts[uri]
         start = text.index(old)
         change = {"range": {"start": position(text, start), "end": position(text, start + len(old))}, "text": new}
         self.texts[uri] = text.replace(old, new, 1)
-        self.client.notify("textDocument/didChange", {"textDocument": {"uri": uri, "version": 2}, "contentChanges": [change]})
+        document = {"uri": uri, "version": 2}
+        self.client.notify("textDocument/didChange", {"textDocument": document, "contentChanges": [change]})
 
     def at(self, method, uri, marked, **params):
         """Asks about the place of the `|` in `marked`."""
         offset = self.texts[uri].index(marked.replace("|", "")) + marked.index("|")
-        return self.ask(f"textDocument/{method}", textDocument={"uri": uri}, position=position(self.texts[uri], offset), **params)
+        place = position(self.texts[uri], offset)
+        return self.ask(f"textDocument/{method}", textDocument={"uri": uri}, position=place, **params)
 
     def hover(self, marked):
         return self.at("hover", self.game, marked)["contents"]["value"]
@@ -125,7 +129,8 @@ class Session(unittest.TestCase):
         return self.published[uri]["diagnostics"]
 
     def shown(self, location):
-        return location["uri"], location["range"]["start"]["line"], text_in(self.texts[location["uri"]], location["range"])
+        uri, span = location["uri"], location["range"]
+        return uri, span["start"]["line"], text_in(self.texts[uri], span)
 
     def completions(self, marked):
         line = marked.replace("|", "") + "\n"
@@ -166,7 +171,8 @@ class Session(unittest.TestCase):
 
     def test_hover_shows_fused_updates(self):
         self.change(self.game, 'print "🐸é"; ', "")
-        self.assertIn("Fused updates:\n```rel\nfrog.health = frog.health - 2\nscore = score + 4\n```", self.hover("sna|ck"))
+        updates = "Fused updates:\n```rel\nfrog.health = frog.health - 2\nscore = score + 4\n```"
+        self.assertIn(updates, self.hover("sna|ck"))
 
     def test_definition_and_references_cross_imports(self):
         self.assertEqual(self.shown(self.at("definition", self.game, "f.|health")), (self.items, 5, "health"))

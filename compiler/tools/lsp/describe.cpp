@@ -104,7 +104,7 @@ std::span<const BuiltinHelp> builtin_help() { return kBuiltinHelp; }
 
 std::string describe(const Analysis& analysis, const Symbol& symbol) {
   const Program& program = analysis.program();
-  const std::string plain = typed(program, symbol.name, symbol.type);
+  std::string plain = typed(program, symbol.name, symbol.type);
   if (symbol.kind == SymbolKind::Alias) return typed(program, "type " + symbol.name, symbol.type, " = ");
   // A declaration that did not parse has no row in the program.
   if (symbol.index < 0) return plain;

@@ -62,8 +62,6 @@ TEST(Render, ShowsAnErrorAfterAnyNumberOfWarnings) {
 
 TEST(Text, EscapesForEachFormat) {
   EXPECT_EQ(escape_html("<a b='&\">"), "&lt;a b=&#39;&amp;&quot;&gt;");
-  EXPECT_EQ(escape_csv("plain"), "plain");
-  EXPECT_EQ(escape_csv("a,\"b\""), "\"a,\"\"b\"\"\"");
   JsonWriter json;
   json.begin_array()
       .string("a:\xff")
