@@ -36,7 +36,8 @@ Term Executor::aggregate(const Expr& expr, bool in_chain) {
 /// The aggregate over this clause and those after it.
 Executor::Partial Executor::gather(const Expr& expr, size_t clause) {
   if (clause < expr.clauses.size()) {
-    const Source source = source_of(expr.clauses[clause]);
+    Source source = source_of(expr.clauses[clause]);
+    if (expr.aggregate == Aggregate::Random) source.is_listed = false;
     return source.is_listed ? gather_listed(expr, clause, source) : gather_unlisted(expr, clause, source);
   }
   const Term element = evaluate(*expr.operands[0]);
@@ -101,7 +102,7 @@ Executor::Partial Executor::gather_unlisted(const Expr& expr, size_t clause, con
   const Term found = is_never_filtered ? less(zero, extent.size) : exists(extent, each.found);
   if (tests(expr.aggregate)) return {found, zero, zero};
 
-  const Term winner = unknown_number();
+  const Term winner = expr.aggregate == Aggregate::Random ? random_draw(false) : unknown_number();
   const auto of_winner = [&](Term term) { return substitute(term, extent.variable, winner); };
   assume(implies(found, of_winner(both(extent.condition, each.found))));
   if (picks_by_rank(expr) || expr.aggregate == Aggregate::First) {

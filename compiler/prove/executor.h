@@ -89,6 +89,7 @@ class Executor {
   Term unknown(const Type& type) const;
   Term unknown_number() const { return terms_.new_symbol(scope_); }
   Term unknown_truth() const { return terms_.new_symbol(scope_, true); }
+  Term random_draw(bool is_truth) const;
 
   // statements.cpp
   void execute(const Block& block);

@@ -126,7 +126,7 @@ Term Executor::operation(const Expr& expr) {
     case Operator::NotEqual: return negation(equality(expr, operands[0], operands[1]));
     case Operator::MatrixProduct: return matrix_product(expr, operands[0], operands[1]);
     case Operator::Length: return terms_.number(type.length);
-    case Operator::Chance: return unknown_truth();
+    case Operator::Chance: return random_draw(true);
     case Operator::Divide:
     case Operator::Modulo:
       if (!type.scalar()->is(TypeKind::Float)) assume(throughout(negation(is_zero(operands[1])), *expr.type));

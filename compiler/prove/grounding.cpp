@@ -15,6 +15,11 @@ constexpr int32_t kDeepestAxiom = 3;
 constexpr size_t kMostPoints = 48;
 constexpr size_t kMostSplitPoints = 24;
 constexpr size_t kMostPairedSums = 3;
+constexpr size_t kPointsPerRound = 6;
+/// Until then a sum is split at no points, which is enough where its terms cancel one by one.
+constexpr int32_t kFirstRoundWithPoints = 3;
+/// Until then only the sums of the gain are taken apart, and only together, which is enough for most rules.
+constexpr int32_t kFirstRoundOfSingleSums = 5;
 
 Term is_positive(Term term) { return not_negative(term + -1); }
 
@@ -94,17 +99,20 @@ Term division_lemma(Term division) {
 
 }  // namespace
 
-Grounding::Grounding(Term claim, Term gain) : terms_(claim.terms()), combinations_{gain} {
+Grounding::Grounding(Term claim, Term gain) : terms_(claim.terms()), gain_(gain), combinations_{gain} {
   take(gain, 0);
   add(claim);
 }
 
 std::vector<Term> Grounding::next_round() {
-  if (std::exchange(has_begun_, true)) {
-    split_points_ = points_;
+  if (round_++ > 0) {
+    if (round_ > kFirstRoundWithPoints) split_points_ = points_;
+    if (round_ == kFirstRoundWithPoints + 1) combinations_.push_back(gain_);
     const size_t end = binders_.size();
     for (const Term combination : std::exchange(combinations_, {})) cancel_sums(combination);
     for (; explained_ < end; ++explained_) explain(binders_[explained_]);
+    const size_t sums = round_ > kFirstRoundOfSingleSums ? sums_.size() : 0;
+    for (; explained_sums_ < sums; ++explained_sums_) explain_sum(explained_sums_);
     instantiate();
   }
   return std::exchange(lemmas_, {});
@@ -161,11 +169,12 @@ void Grounding::add_point(int32_t domain, Term point) {
 Term Grounding::new_witness(int32_t domain) {
   const Term witness = terms_.new_symbol({});
   points_[domain].push_back(witness);
+  admitted_[domain].push_back(witness);
   return witness;
 }
 
 void Grounding::explain(Term binder) {
-  if (binder.is(Op::Sum)) return explain_sum(binder);
+  if (binder.is(Op::Sum)) return sums_.push_back(binder);
   const Term variable = terms_.new_variable();
   const Term body = open(binder, 0, variable);
   if (binder.is(Op::Always)) return universals_.push_back({variable, binder->index, implies(binder, body)});
@@ -175,7 +184,8 @@ void Grounding::explain(Term binder) {
 
 /// Unless a sum has a negative term, it is at least any one of its terms. And two sums that agree at each point are
 /// equal.
-void Grounding::explain_sum(Term total) {
+void Grounding::explain_sum(size_t position) {
+  const Term total = sums_[position];
   const int32_t domain = total->index;
   const Split parts = split(total, domain);
   Term has_negative = negation(not_negative(parts.summand));
@@ -184,8 +194,8 @@ void Grounding::explain_sum(Term total) {
   universals_.push_back({parts.variable, domain, either(has_negative, covers)});
 
   std::vector<Term> earlier;
-  for (size_t i = 0; i < explained_; ++i) {
-    if (binders_[i].is(Op::Sum) && binders_[i]->index == domain) earlier.push_back(binders_[i]);
+  for (size_t i = 0; i < position; ++i) {
+    if (sums_[i]->index == domain) earlier.push_back(sums_[i]);
   }
   if (earlier.size() > kMostPairedSums) return;
   for (const Term other : earlier) combinations_.push_back(total - other);
@@ -199,9 +209,7 @@ void Grounding::cancel_sums(Term combination) {
   });
   for (const int32_t domain : domains) {
     const Term whole = LinearPart(domain, [](Term total) { return total; })(combination);
-    const Combination parts(whole);
-    const bool is_one_sum = parts.parts.size() == 1 && parts.parts[0].atom.is(Op::Sum);
-    if (!parts.parts.empty() && !is_one_sum) split(whole, domain);
+    if (!whole.is_number()) split(whole, domain);
   }
 }
 
@@ -226,13 +234,20 @@ Grounding::Split Grounding::split(Term combination, int32_t domain) {
   return parts;
 }
 
+/// Each instance brings new points, so they are let in a few at a time.
 void Grounding::instantiate() {
-  const std::map<int32_t, std::vector<Term>> points = points_;
-  for (Universal& universal : universals_) {
-    const auto found = points.find(universal.domain);
-    for (; found != points.end() && universal.tried < found->second.size(); ++universal.tried) {
-      add(substitute(universal.truth, universal.variable, found->second[universal.tried]));
+  for (const auto& [domain, points] : points_) {
+    std::vector<Term>& admitted = admitted_[domain];
+    const size_t most = admitted.size() + kPointsPerRound;
+    for (const Term point : points) {
+      if (admitted.size() < most && std::find(admitted.begin(), admitted.end(), point) == admitted.end())
+        admitted.push_back(point);
     }
+  }
+  for (Universal& universal : universals_) {
+    const std::vector<Term>& points = admitted_[universal.domain];
+    for (; universal.tried < points.size(); ++universal.tried)
+      add(substitute(universal.truth, universal.variable, points[universal.tried]));
   }
 }
 

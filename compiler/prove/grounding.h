@@ -44,21 +44,25 @@ class Grounding {
   void add_point(int32_t domain, Term point);
   Term new_witness(int32_t domain);
   void explain(Term binder);
-  void explain_sum(Term total);
+  void explain_sum(size_t position);
   void cancel_sums(Term combination);
   Split split(Term combination, int32_t domain);
   void instantiate();
 
   Terms& terms_;
-  bool has_begun_ = false;
+  Term gain_;
+  int32_t round_ = 0;
   std::vector<Term> lemmas_;
   std::map<int32_t, llvm::DenseSet<uint32_t>> seen_;  ///< By axiom depth.
   std::vector<Term> binders_;
   size_t explained_ = 0;
+  std::vector<Term> sums_;
+  size_t explained_sums_ = 0;
   std::vector<Term> combinations_;
   std::vector<Universal> universals_;
   std::map<int32_t, std::vector<Term>> points_;        ///< By domain.
   std::map<int32_t, std::vector<Term>> split_points_;  ///< Those that were known when the round began.
+  std::map<int32_t, std::vector<Term>> admitted_;      ///< Those at which universals are tried.
 };
 
 }  // namespace relc::prove

@@ -144,6 +144,12 @@ void Executor::rejoin(State Exits::* exit, Action action) {
   if (other_exits() == before) state_.guard = guard;
 }
 
+Term Executor::random_draw(bool is_truth) const {
+  const Term draw = terms_.new_symbol(scope_, is_truth);
+  terms_.symbol(draw).is_drawn = true;
+  return draw;
+}
+
 Term Executor::unknown(const Type& type) const { return world_.unknown(type, state_.cells, scope_); }
 
 }  // namespace relc::prove

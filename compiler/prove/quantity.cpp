@@ -35,10 +35,10 @@ class WeightReader {
     for (auto& [cell, weights] : listed_) add_weight(cell, table(weights, world_.cell(cell).type->words));
     std::erase_if(quantity_.weights, [](const auto& entry) { return entry.second.equals(0); });
     quantity_.cells.resize(world_.size());
-    for (const auto& [cell, weight] : quantity_.weights) note_cell(cell);
+    for (const auto& [cell, weight] : quantity_.weights) quantity_.depend_on(world_, cell);
     for (const auto& [owner, value] : quantity_.rounded) {
       contains(value, [&](Term part) {
-        if (is_slot(part)) note_cell(world_.initial_cell(part));
+        if (is_slot(part)) quantity_.depend_on(world_, world_.initial_cell(part));
         return false;
       });
     }
@@ -61,11 +61,6 @@ class WeightReader {
     if (cell.type == nullptr || cell.owner != owner_ || cell.type->scalar()->is(TypeKind::Reference)) return false;
     if (cell.type->is_array() && has_slot(slot->operands.back())) return false;
     return owner_ == kNoOwner || slot.operand(0) == terms_.row();
-  }
-
-  void note_cell(int32_t cell) {
-    quantity_.cells.set(cell);
-    if (world_.cell(cell).owner != kNoOwner) quantity_.cells.set(world_.alive(world_.cell(cell).owner));
   }
 
   static void accumulate(Term& so_far, Term more) { so_far = so_far.is_null() ? more : so_far + more; }
@@ -171,6 +166,11 @@ class WeightReader {
 };
 
 }  // namespace
+
+void Quantity::depend_on(const World& world, int32_t cell) {
+  cells.set(cell);
+  if (world.cell(cell).owner != kNoOwner) cells.set(world.alive(world.cell(cell).owner));
+}
 
 Term Quantity::rounded_part(const World& world, const Cells& now, int32_t owner, Term row) const {
   Terms& terms = now[0].terms();

@@ -16,6 +16,7 @@ struct Quantity {
   /// The cells whose change can change it.
   CellSet cells;
 
+  void depend_on(const World& world, int32_t cell);
   /// Its rounded part, for the globals or for one object.
   Term rounded_part(const World& world, const Cells& now, int32_t owner, Term row) const;
   /// What one object adds to it.

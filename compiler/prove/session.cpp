@@ -89,4 +89,13 @@ bool Session::is_balanced(Term facts, Term gain) {
   return solver_.solve(facts, gain, Sign::NotZero).verdict == Verdict::Impossible;
 }
 
+bool Session::is_possible(Term facts) { return !is_balanced(facts, terms_.number(1)); }
+
+std::optional<Integer> Session::only_value(Term facts, Term term) {
+  if (term.is_number()) return term->constant;
+  const std::vector<Integer> sample = solver_.solve(facts, term, Sign::NotZero, {term}).model.watched;
+  const Integer value = sample.empty() ? Integer(0) : sample[0];
+  return is_balanced(facts, term - terms_.number(value)) ? std::optional(value) : std::nullopt;
+}
+
 }  // namespace relc::prove

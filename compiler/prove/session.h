@@ -72,6 +72,10 @@ class Session {
   const Summary& summary(int32_t function);
   /// Whether `gain` is proved to be 0 wherever `facts` hold.
   bool is_balanced(Term facts, Term gain);
+  /// False if it is proved that they cannot hold.
+  bool is_possible(Term facts);
+  /// The value that `term` is proved to have wherever `facts` hold, if there is one.
+  std::optional<Integer> only_value(Term facts, Term term);
 
  private:
   Term summarised_gain(const Run& run, size_t quantity);

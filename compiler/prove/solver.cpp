@@ -16,7 +16,7 @@ namespace {
 // The limits count work, never time, so that a build gives the same result on any machine.
 constexpr unsigned kSolverResources = 3'000'000;
 constexpr int64_t kGroundingSteps = 1'000'000;
-constexpr int kRounds = 5;
+constexpr int kRounds = 8;
 
 /// One question.
 class Query {
@@ -156,7 +156,7 @@ Answer Solver::solve(Term facts, Term gain, Sign sign, const std::vector<Term>& 
     Grounding grounding(claim, gain);
     for (int round = 0; round < kRounds; ++round) {
       const std::vector<Term> lemmas = grounding.next_round();
-      if (lemmas.empty()) break;
+      if (lemmas.empty()) continue;
       answer.verdict = query->check(lemmas);
       if (answer.verdict != Verdict::Possible || !grounding.has_binders()) break;
     }

@@ -94,6 +94,7 @@ using TermMap = std::map<Term, Value, ByAge>;
 /// An unknown function.
 struct Symbol {
   bool is_truth = false;
+  bool is_drawn = false;         ///< Whether it is a random draw.
   std::vector<Term> parameters;  ///< Variables.
   Term axiom;                    ///< What holds for all values of the parameters, or null.
   /// The operands worth trying in a binder: each one's position and domain.
