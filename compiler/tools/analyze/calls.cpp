@@ -1,0 +1,147 @@
+// Chooses arguments, and runs the rule with each choice.
+#include "compiler/tools/analyze/calls.h"
+
+#include <algorithm>
+#include <set>
+
+#include "compiler/base/runtime_text.h"
+#include "compiler/base/text.h"
+#include "compiler/prove/binders.h"
+#include "runtime/text/format.h"
+
+namespace relc::analyze {
+namespace {
+
+using prove::Term;
+/// A null argument may be anything.
+using Arguments = std::vector<Term>;
+
+constexpr size_t kMostCalls = 1024;
+constexpr uint64_t kMostRangeValues = 32;
+
+bool is_small(const Type& type) {
+  return static_cast<uint64_t>(type.high) - static_cast<uint64_t>(type.low) < kMostRangeValues;
+}
+
+/// All of a short range. Of a longer one, the small amounts at which rounding matters most, a few larger, and its ends.
+std::vector<Word> values_of(const Type& type) {
+  std::vector<Word> values;
+  if (type.is(TypeKind::Enum) || is_small(type)) {
+    for (Word offset = 0; offset <= type.high - type.low; ++offset) values.push_back(type.low + offset);
+    return values;
+  }
+  for (const Word amount : {1, 2, 3, 5, 10, 100, -1}) {
+    if (amount >= type.low && amount <= type.high)
+      values.push_back(type.is(TypeKind::Fixed) ? amount * rel::kFixedOne : amount);
+  }
+  for (const Word end : {type.low, type.high}) {
+    if (end != INT64_MIN && end != INT64_MAX && std::count(values.begin(), values.end(), end) == 0)
+      values.push_back(end);
+  }
+  return values;
+}
+
+class CallLister {
+ public:
+  CallLister(prove::Session& session, const rel::Schema& schema, const std::vector<Stock>& stocks, int32_t rule)
+      : session_(session),
+        schema_(schema),
+        stocks_(stocks),
+        rule_(rule),
+        function_(session.program().functions[rule]) {}
+
+  RuleCalls list() {
+    std::vector<Arguments> choices = {Arguments(function_.parameters.size())};
+    const std::optional<prove::Run> any = run(choices[0]);
+    if (!any) return {.general = {unknown_call()}, .is_too_large = true};
+    choose(choices, *any, {TypeKind::Enum, TypeKind::Bool});
+    calls_.general = possible_calls(choices);
+    const bool has_numbers = choose(choices, *any, {TypeKind::Int, TypeKind::Fixed});
+    calls_.concrete = has_numbers ? possible_calls(choices) : calls_.general;
+    return std::move(calls_);
+  }
+
+ private:
+  std::optional<prove::Run> run(const Arguments& arguments) {
+    std::optional<prove::Run> direct = session_.run(rule_, prove::kDirect, arguments);
+    return direct ? direct : session_.run(rule_, prove::kModular, arguments);
+  }
+
+  /// Multiplies `choices` by the values of each parameter of these kinds that a gain depends on. False if there is
+  /// none.
+  bool choose(std::vector<Arguments>& choices, const prove::Run& any, const std::set<TypeKind>& kinds) {
+    bool has_chosen = false;
+    for (size_t i = 0; i < any.arguments.size(); ++i) {
+      const Type& type = *function_.locals[i].type;
+      if (!kinds.contains(type.kind) || !matters(any, i)) continue;
+      const std::vector<Word> values = values_of(type);
+      if (choices.size() * values.size() > kMostCalls) continue;
+      has_chosen = true;
+      calls_.is_sampled = calls_.is_sampled || !(type.is(TypeKind::Enum) || is_small(type));
+      for (const Arguments& choice : std::exchange(choices, {})) {
+        for (const Word value : values) choices.emplace_back(choice)[i] = session_.terms().number(value);
+      }
+    }
+    return has_chosen;
+  }
+
+  /// A fact's key reaches a gain by way of the facts, so an enum matters whenever a gain is not constant.
+  bool matters(const prove::Run& any, size_t parameter) const {
+    const bool is_enum = function_.locals[parameter].type->is(TypeKind::Enum);
+    const auto is_argument = [&](Term part) { return part == any.arguments[parameter]; };
+    for (size_t i = 0; i < stocks_.size(); ++i) {
+      if (stocks_[i].role == StockRole::Attribute || any.gains[i].is_number()) continue;
+      if (is_enum || contains(any.gains[i], is_argument)) return true;
+    }
+    return false;
+  }
+
+  std::vector<Call> possible_calls(const std::vector<Arguments>& choices) {
+    std::vector<Call> calls;
+    for (const Arguments& arguments : choices) {
+      std::optional<prove::Run> call = run(arguments);
+      if (!call) {
+        calls.push_back(unknown_call());
+      } else if (session_.is_possible(call->facts)) {
+        calls.push_back({text_of(arguments), call->facts, std::move(call->gains)});
+      }
+    }
+    return calls;
+  }
+
+  Call unknown_call() {
+    prove::Terms& terms = session_.terms();
+    Call call{text_of(Arguments(function_.parameters.size())), terms.truth(true)};
+    for (const prove::Quantity& quantity : session_.quantities()) {
+      call.gains.push_back(session_.may_change(rule_, quantity) ? terms.new_symbol({}) : terms.number(0));
+    }
+    return call;
+  }
+
+  std::string text_of(const Arguments& arguments) const {
+    std::vector<std::string> shown;
+    for (int64_t i = 0; i < std::ssize(arguments); ++i) {
+      rel::TextBuffer text;
+      const Word word = arguments[i].is_null() ? 0 : static_cast<Word>(arguments[i]->constant);
+      if (!arguments[i].is_null())
+        rel::write_value(text, schema_, schema_.types[schema_.functions[rule_].parameters[i].type], &word);
+      shown.push_back(arguments[i].is_null() ? "_" : to_string(text));
+    }
+    return concat(function_.name, '(', join(shown, ", "), ')');
+  }
+
+  prove::Session& session_;
+  const rel::Schema& schema_;
+  const std::vector<Stock>& stocks_;
+  int32_t rule_;
+  const Function& function_;
+  RuleCalls calls_;
+};
+
+}  // namespace
+
+RuleCalls calls_of(prove::Session& session, const rel::Schema& schema, const std::vector<Stock>& stocks, int32_t rule) {
+  return CallLister(session, schema, stocks, rule).list();
+}
+
+}  // namespace relc::analyze

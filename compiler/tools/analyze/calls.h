@@ -1,0 +1,28 @@
+// Runs a rule symbolically for each choice of the arguments that decide what it does.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compiler/tools/analyze/stocks.h"
+#include "runtime/engine/schema.h"
+
+namespace relc::analyze {
+
+struct Call {
+  std::string text;  ///< With `_` for an argument that may be anything.
+  prove::Term facts;
+  std::vector<prove::Term> gains;  ///< By stock.
+};
+
+/// Only calls that may be ok.
+struct RuleCalls {
+  std::vector<Call> general;   ///< One for each choice of enums and bools. Together they cover every call.
+  std::vector<Call> concrete;  ///< With numbers chosen too.
+  bool is_sampled = false;     ///< Whether `concrete` has only some of a number's values.
+  bool is_too_large = false;   ///< Then all that is known is which stocks it may change.
+};
+
+RuleCalls calls_of(prove::Session& session, const rel::Schema& schema, const std::vector<Stock>& stocks, int32_t rule);
+
+}  // namespace relc::analyze

@@ -1,0 +1,215 @@
+// Runs every rule symbolically, and reads flows, conserved quantities and the steps of loops off its gains.
+#include "compiler/tools/analyze/economy.h"
+
+#include <algorithm>
+#include <set>
+
+#include "compiler/prove/algebra.h"
+#include "compiler/prove/binders.h"
+#include "compiler/schema/schema.h"
+#include "compiler/tools/analyze/loops.h"
+#include "compiler/tools/analyze/outcomes.h"
+
+namespace relc::analyze {
+namespace {
+
+using prove::Sign;
+using prove::Term;
+using prove::Verdict;
+
+bool is_constant(const Call& call) {
+  return std::all_of(call.gains.begin(), call.gains.end(), [](Term gain) { return gain.is_number(); });
+}
+
+class Study {
+ public:
+  explicit Study(const Program& program) : program_(program), session_(program), schema_block_(build_schema(program)) {}
+
+  Economy run() {
+    stocks_ = stocks_of(session_, schema());
+    measure_declared();
+    std::vector<prove::Quantity> quantities;
+    for (const Stock& stock : stocks_) {
+      quantities.push_back(quantity_of(session_, stock));
+      if (stock.role != StockRole::Flag) economy_.resources.push_back(stock.resource);
+    }
+    session_.track(std::move(quantities));
+    for (const int32_t rule : rules_of(program_)) add_rule(rule);
+    find_conserved();
+    find_profit_loops(steps_, economy_);
+    return std::move(economy_);
+  }
+
+ private:
+  const rel::Schema& schema() const { return schema_block_.root<rel::Schema>(); }
+  int32_t resources() const { return static_cast<int32_t>(economy_.resources.size()); }
+
+  void measure_declared() {
+    for (const Conservation& conservation : program_.conservations) {
+      const std::optional<prove::Quantity> quantity = session_.measure(conservation.function);
+      const std::optional<Row> weights = quantity ? weights_of(*quantity, stocks_) : std::nullopt;
+      if (!weights || weights->empty()) continue;
+      Row direction;
+      add_multiple(direction, primitive(*weights), Integer(weights->begin()->second < 0 ? -1 : 1));
+      declared_.try_emplace(direction, program_.functions[conservation.function].name);
+    }
+  }
+
+  void add_rule(int32_t rule) {
+    const auto is_changed = [&](const prove::Quantity& quantity) { return session_.may_change(rule, quantity); };
+    if (std::none_of(session_.quantities().begin(), session_.quantities().end(), is_changed)) return;
+    const std::string& name = program_.functions[rule].name;
+    const RuleCalls calls = calls_of(session_, schema(), stocks_, rule);
+    for (const Call& call : calls.general) {
+      Move move{name, call.text, changes_of(call)};
+      if (!move.changes.empty()) economy_.moves.push_back(std::move(move));
+      calls_.push_back(call);
+    }
+    std::string gap = add_steps(calls);
+    if (!gap.empty()) economy_.gaps.push_back({name, std::move(gap)});
+  }
+
+  std::map<int32_t, Change> changes_of(const Call& call) {
+    std::map<int32_t, Change> changes;
+    for (int32_t i = 0; i < resources(); ++i) {
+      const Term gain = call.gains[i];
+      Change change{session_.only_value(call.facts, gain)};
+      if (change.amount) {
+        change.may_grow = *change.amount > 0;
+        change.may_shrink = *change.amount < 0;
+      } else {
+        change = directions_of(both(call.facts, reads_no_debt(gain)), gain);
+        if (!change.may_grow && !change.may_shrink) change = directions_of(call.facts, gain);
+      }
+      if (change.may_grow || change.may_shrink) changes[i] = change;
+    }
+    return changes;
+  }
+
+  Change directions_of(Term facts, Term gain) {
+    const auto may_be = [&](Sign sign) {
+      return session_.solver().solve(facts, gain, sign).verdict != Verdict::Impossible;
+    };
+    return {.may_grow = may_be(Sign::Positive), .may_shrink = may_be(Sign::Negative)};
+  }
+
+  /// That no slot which `gain` reads is negative. Or `gold += miners` would be a sink, with fewer than no miners.
+  Term reads_no_debt(Term gain) {
+    const prove::World& world = session_.world();
+    prove::Terms& terms = session_.terms();
+    std::vector<Term> truths;
+    contains(gain, [&](Term slot) {
+      const int32_t index = world.initial_cell(slot);
+      const Type* type = index < 0 ? nullptr : world.cell(index).type;
+      if (type == nullptr || !is_amount(*type)) return false;
+      if (slot->variables.empty()) {
+        truths.push_back(not_negative(slot));
+      } else if (!type->is_array()) {
+        const prove::Extent rows{terms.new_variable(), world.cell(index).owner, terms.truth(true)};
+        truths.push_back(always(rows, not_negative(world.read(world.initial(), index, rows.variable))));
+      }
+      return false;
+    });
+    return conjunction(terms, truths);
+  }
+
+  /// Returns what is missing from them, if anything.
+  std::string add_steps(const RuleCalls& calls) {
+    if (calls.is_too_large) return "it is too large to follow";
+    std::set<Row> directions;
+    bool is_complete = true;
+    bool is_random = false;
+    bool changes_anything = false;
+    for (const Call& call : calls.concrete) {
+      const Outcomes outcomes = outcomes_of(session_, stocks_, call);
+      is_complete = is_complete && outcomes.is_complete;
+      is_random = is_random || outcomes.is_random;
+      for (const Row& effect : outcomes.effects) {
+        changes_anything = changes_anything || !effect.empty();
+        if (effect.empty() || !directions.insert(primitive(effect)).second) continue;
+        steps_.push_back({call.text, Integer(1), effect, !outcomes.is_complete || outcomes.effects.size() > 1});
+      }
+    }
+    if (is_random) return "what it does depends on a random draw";
+    if (!is_complete)
+      return changes_anything ? "in some cases its amounts depend on the world" : "its amounts depend on the world";
+    const bool is_one_direction_each = directions.size() <= 2 * calls.general.size();
+    return calls.is_sampled && changes_anything && !is_one_direction_each
+               ? "only some values of its arguments were tried"
+               : "";
+  }
+
+  void find_conserved() {
+    NullSpace space(resources());
+    std::partition(calls_.begin(), calls_.end(), is_constant);
+    for (const Call& call : calls_) {
+      if (is_constant(call) || !exclude_by_examples(call, space)) exclude_by_atoms(call, space);
+    }
+    for (const Row& weights : space.reduced_basis()) {
+      const auto declared = declared_.find(weights);
+      economy_.conserved.push_back({per_whole_unit(weights), declared == declared_.end() ? "" : declared->second});
+    }
+  }
+
+  /// Asks for a call that changes a candidate, and excludes its gains, until no candidate is left that can change.
+  /// False if the solver cannot tell.
+  bool exclude_by_examples(const Call& call, NullSpace& space) {
+    const std::vector<Term> gains(call.gains.begin(), call.gains.begin() + resources());
+    for (size_t proved = 0; proved < space.basis().size();) {
+      const Row candidate = space.basis()[proved];
+      prove::Combination gain;
+      for (const auto& [resource, weight] : candidate) gain.add(gains[resource], weight);
+      const prove::Answer answer =
+          session_.solver().solve(call.facts, gain.build(session_.terms()), Sign::NotZero, gains);
+      if (answer.verdict == Verdict::Impossible) {
+        ++proved;
+        continue;
+      }
+      Row example;
+      for (int32_t i = 0; i < std::ssize(answer.model.watched); ++i) {
+        if (answer.model.watched[i] != 0) example[i] = answer.model.watched[i];
+      }
+      // Excluding changes no candidate before the first that the example changes, so those stay proved.
+      const auto is_changed = [&](const Row& row) { return dot(row, example) != 0; };
+      const auto first = std::find_if(space.basis().begin(), space.basis().end(), is_changed);
+      if (first != space.basis().begin() + static_cast<ptrdiff_t>(proved)) return false;
+      space.exclude(example);
+    }
+    return true;
+  }
+
+  /// Takes each atom of the gains to be free. That may exclude too much, but never too little.
+  void exclude_by_atoms(const Call& call, NullSpace& space) const {
+    Row constants;
+    prove::TermMap<Row> by_atom;
+    for (int32_t i = 0; i < resources(); ++i) {
+      const prove::Combination gain(call.gains[i]);
+      if (gain.constant != 0) constants[i] = gain.constant;
+      for (const prove::Combination::Part& part : gain.parts) by_atom[part.atom][i] = part.weight;
+    }
+    space.exclude(constants);
+    for (const auto& [atom, row] : by_atom) space.exclude(row);
+  }
+
+  Row per_whole_unit(Row weights) const {
+    for (auto& [resource, weight] : weights) {
+      if (economy_.resources[resource].is_fixed) weight *= rel::kFixedOne;
+    }
+    return primitive(std::move(weights));
+  }
+
+  const Program& program_;
+  prove::Session session_;
+  DataBlock schema_block_;
+  std::vector<Stock> stocks_;
+  std::map<Row, std::string> declared_;  ///< By primitive weights that start with a positive one.
+  std::vector<Call> calls_;
+  std::vector<Step> steps_;
+  Economy economy_;
+};
+
+}  // namespace
+
+Economy study_economy(const Program& program) { return Study(program).run(); }
+
+}  // namespace relc::analyze

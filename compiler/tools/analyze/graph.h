@@ -1,0 +1,12 @@
+// Draws the economy.
+#pragma once
+
+#include "compiler/backend/web/html.h"
+#include "compiler/tools/analyze/economy.h"
+
+namespace relc::analyze {
+
+/// The moves in a column, with arrows in from what they spend and out to what they make. Loops stand out.
+Html economy_graph(const Economy& economy);
+
+}  // namespace relc::analyze

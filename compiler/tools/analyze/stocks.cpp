@@ -1,0 +1,173 @@
+// Turns globals, fields and counts into stocks.
+#include "compiler/tools/analyze/stocks.h"
+
+#include <algorithm>
+#include <set>
+
+#include "compiler/base/runtime_text.h"
+#include "compiler/base/text.h"
+#include "compiler/prove/algebra.h"
+#include "compiler/prove/binders.h"
+#include "runtime/text/format.h"
+
+namespace relc::analyze {
+namespace {
+
+using prove::Term;
+
+/// A longer array or enum is taken as a whole.
+constexpr int64_t kMostParts = 256;
+
+class StockLister {
+ public:
+  StockLister(prove::Session& session, const rel::Schema& schema)
+      : program_(session.program()),
+        world_(session.world()),
+        terms_(session.terms()),
+        schema_(schema),
+        written_(world_.size()) {
+    for (const int32_t rule : rules_of(program_)) written_ |= session.effects().of_function(rule).cells;
+    for (const Stmt& stmt : program_.statements) {
+      for (const Expr* place : stmt.places) note_store(*place);
+      for (const Apply::Store& store : stmt.apply.stores) note_store(*stmt.apply.entries[store.entry].value);
+    }
+  }
+
+  std::vector<Stock> list() {
+    for (int32_t i = 0; i < std::ssize(program_.globals); ++i) add_global(i);
+    for (int32_t i = 0; i < std::ssize(program_.object_types); ++i) add_object_type(i);
+    for (int32_t i = 0; i < std::ssize(program_.globals); ++i) add_flag(i);
+    return stocks_;
+  }
+
+ private:
+  void note_store(const Expr& place) {
+    if (place.kind == ExprKind::Element) note_store(*place.operands[0]);
+    if (place.kind == ExprKind::Field)
+      assigned_.insert(world_.field(place.operands[0]->type->declaration, place.index));
+  }
+
+  void add_global(int32_t index) {
+    const Global& global = program_.globals[index];
+    if (is_amount(*global.type))
+      add_elements({{global.name}, StockRole::Resource, prove::World::global(index)}, schema_.globals[index]);
+  }
+
+  void add_flag(int32_t index) {
+    const int32_t cell = prove::World::global(index);
+    if (written_[cell] && world_.cell(cell).type->scalar()->is(TypeKind::Bool))
+      add_elements({{}, StockRole::Flag, cell}, schema_.globals[index]);
+  }
+
+  void add_object_type(int32_t index) {
+    const ObjectType& type = program_.object_types[index];
+    const auto fields = type.fields.begin() + type.keys;
+    const bool has_amounts =
+        std::any_of(fields, type.fields.end(), [](const Field& one) { return is_amount(*one.type); });
+    const std::vector<Stock> groups = groups_of(index);
+    // A fact with amounts is only a place to keep them.
+    for (Stock group : groups) {
+      group.cell = world_.alive(index);
+      group.resource.name = concat("count(", group.resource.name, ')');
+      if (written_[group.cell] && !(type.is_relation() && has_amounts)) stocks_.push_back(group);
+    }
+    for (int32_t field = type.keys; field < std::ssize(type.fields); ++field) {
+      if (!is_amount(*type.fields[field].type)) continue;
+      for (Stock group : groups) {
+        group.cell = world_.field(index, field);
+        group.resource.name += '.' + type.fields[field].name;
+        if (!type.is_relation() && !assigned_.contains(group.cell)) group.role = StockRole::Attribute;
+        add_elements(group, schema_.object_types[index].fields[field]);
+      }
+    }
+  }
+
+  /// All of a type's objects, or for a relation with an enum key, the facts of each member.
+  std::vector<Stock> groups_of(int32_t index) {
+    const ObjectType& type = program_.object_types[index];
+    for (int32_t key = 0; key < type.keys; ++key) {
+      const Type& key_type = *type.fields[key].type;
+      if (!key_type.is(TypeKind::Enum) || key_type.high >= kMostParts) continue;
+      std::vector<Stock> groups;
+      std::vector<std::string> pattern(type.keys, "_");
+      for (const Declaration& member : program_.enums[key_type.declaration].members) {
+        pattern[key] = member.name;
+        groups.push_back({.resource = {concat(type.name, '(', join(pattern, ", "), ')')},
+                          .key = world_.key(index, key, terms_.row()),
+                          .member = terms_.number(std::ssize(groups))});
+      }
+      return groups;
+    }
+    return {{.resource = {type.name}}};
+  }
+
+  void add_elements(Stock whole, const rel::SlotInfo& slot) {
+    const Type& type = *world_.cell(whole.cell).type;
+    whole.resource.is_fixed = type.scalar()->is(TypeKind::Fixed);
+    if (type.words > kMostParts) whole.resource.name = concat("sum(", whole.resource.name, ')');
+    if (!type.is_array() || type.words > kMostParts) return stocks_.push_back(whole);
+    for (int64_t word = 0; word < type.words; ++word) {
+      rel::TextBuffer subscripts;
+      rel::write_subscripts(subscripts, schema_, schema_.types[slot.type], word);
+      Stock& element = stocks_.emplace_back(whole);
+      element.resource.name += to_string(subscripts);
+      element.position = terms_.number(word);
+    }
+  }
+
+  const Program& program_;
+  const prove::World& world_;
+  prove::Terms& terms_;
+  const rel::Schema& schema_;
+  prove::CellSet written_;
+  std::set<int32_t> assigned_;  ///< The fields that a statement stores to.
+  std::vector<Stock> stocks_;
+};
+
+}  // namespace
+
+bool is_amount(const Type& type) { return type.scalar()->is(TypeKind::Int) || type.scalar()->is(TypeKind::Fixed); }
+
+std::vector<int32_t> rules_of(const Program& program) {
+  std::vector<int32_t> rules;
+  for (int32_t i = 0; i < std::ssize(program.functions); ++i) {
+    const Function& function = program.functions[i];
+    const bool is_tick =
+        function.kind == FunctionKind::Transaction && function.name == "tick" && function.parameters.empty();
+    if (is_tick || prove::is_public_rule(function)) rules.push_back(i);
+  }
+  return rules;
+}
+
+std::vector<Stock> stocks_of(prove::Session& session, const rel::Schema& schema) {
+  return StockLister(session, schema).list();
+}
+
+prove::Quantity quantity_of(prove::Session& session, const Stock& stock) {
+  Term weight = session.terms().number(1);
+  if (!stock.position.is_null()) weight = same(session.terms().index(), stock.position);
+  if (!stock.key.is_null()) weight = both(weight, same(stock.key, stock.member));
+  prove::Quantity quantity{.weights = {{stock.cell, weight}}, .cells = prove::CellSet(session.world().size())};
+  quantity.depend_on(session.world(), stock.cell);
+  return quantity;
+}
+
+std::optional<Row> weights_of(const prove::Quantity& quantity, const std::vector<Stock>& stocks) {
+  Row weights;
+  std::set<int32_t> cells;
+  for (int32_t i = 0; i < std::ssize(stocks); ++i) {
+    const Stock& stock = stocks[i];
+    const auto found = quantity.weights.find(stock.cell);
+    if (found == quantity.weights.end()) continue;
+    cells.insert(stock.cell);
+    Term weight = found->second;
+    if (!stock.position.is_null()) weight = substitute(weight, weight.terms().index(), stock.position);
+    if (!stock.key.is_null()) weight = substitute(weight, stock.key, stock.member);
+    if (!weight.is_number()) return std::nullopt;
+    if (!weight.equals(0)) weights[i] = weight->constant;
+  }
+  if (cells.size() < quantity.weights.size() || !quantity.rounded.empty()) return std::nullopt;
+  return weights;
+}
+
+}  // namespace relc::analyze
