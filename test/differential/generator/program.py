@@ -18,7 +18,7 @@ class Case:
 
 
 def generate(seed, small=False):
-    """A small case has a rule or two, and is about three times as quick to compile."""
+    """A small case has a rule or two, and is about twice as quick to compile."""
     dice = Dice(seed)
     rules = Rules(dice, risk=dice.choice([0.005, 0.02, 0.05]), population=dice.choice([4, 9, 9, 20, 20, 70, 150]))
     declare_world(rules)
@@ -67,6 +67,20 @@ def declare_trap(rules):
     add_function(
         rules, Function(rules.name(trap.__name__), "transaction", scope.parameters, counts=scope.counts), scope, body
     )
+    if rules.dice.chance(0.3):
+        declare_trial_of(rules, rules.functions[-1])
+
+
+def declare_trial_of(rules, callee):
+    """The same trap where a `can` leaves only its guards, and where a `try` and then its caller have to undo it."""
+    scope = Statements(rules)
+    scope.spend(2 * callee.cost)
+    call = f"{callee.name}({', '.join(slot.text for slot in callee.parameters)})"
+    body = [f"let could = can {call}", 'print "{could}"']
+    if rules.dice.chance(0.5):
+        body += [f"let did = try {call}", 'print "{did}"', "require chance(0.7)"]
+    trial = Function(rules.name("trial"), "transaction", callee.parameters, counts=callee.counts)
+    add_function(rules, trial, scope, body)
 
 
 def declare_mixed(rules, keyword, types=None):
