@@ -13,6 +13,7 @@ namespace {
 constexpr int64_t kStepsPerPlay = 50'000;
 constexpr int32_t kPlaysToFind = 400;
 constexpr int32_t kPlaysToShrink = 600;
+constexpr int32_t kCostOfEndlessPlay = 50;  ///< In plays, for one that uses up its steps.
 constexpr int64_t kMostSearchedWords = 20'000;
 
 bool build_world(rel::Engine& world, const Scenario& scenario) {
@@ -85,6 +86,7 @@ Word CounterexampleSearch::change_in(Scenario& scenario) {
   const bool is_played = is_ok(formula_, nullptr, &before) &&
                          is_ok(scenario.function, flattened(scenario.arguments).data(), result.data()) &&
                          is_ok(formula_, nullptr, &after);
+  if (!is_played && world->failure().site.cause() == rel::Cause::Interrupted) plays_left_ -= kCostOfEndlessPlay;
   return is_played && !__builtin_sub_overflow(after, before, &change) ? change : 0;
 }
 

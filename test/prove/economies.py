@@ -70,7 +70,7 @@ SLIPS = [
     (r"require [^\n;]*", "require true"),
     (r" \?\? 0", " ?? 1"),
     (r"= 0\b", "= 1"),
-    (r"\btry\b", "can"),
+    (r"if try", "if can"),
     (r"; (?=[a-z(])", "; if n == 1 { return }; "),
     (r"; (?=[a-z(])", "; erase a.friend; "),
     (r"; (?=[a-z(])", "; a.gold, b.gold = b.gold, a.gold; "),

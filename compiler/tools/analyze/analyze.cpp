@@ -1,6 +1,4 @@
 // `relc analyze`: conserved quantities, sources, sinks and profit loops.
-#include "compiler/base/files.h"
-#include "compiler/base/text.h"
 #include "compiler/tools/analyze/output.h"
 #include "compiler/tools/common/input.h"
 
@@ -19,10 +17,9 @@ ExitStatus analyze_file(const AnalyzeOptions& options) {
   const analyze::Economy economy = analyze::study_economy(*program);
   write_to(stdout, options.json ? economy_json(economy) : economy_text(economy));
   if (options.html.empty()) return ExitStatus::Success;
-  const std::string error = write_file(options.html, economy_page(economy, program->sources->file(0).base_name()));
-  if (error.empty()) return ExitStatus::Success;
-  write_to(stderr, concat("relc: error: cannot write ", options.html, ": ", error, '\n'));
-  return ExitStatus::Failure;
+  const SourceSet& sources = *program->sources;
+  const std::string error = write_report(options.html, economy_page(economy, sources.file(0).base_name()), sources);
+  return error.empty() ? ExitStatus::Success : fail_with(error);
 }
 
 }  // namespace
