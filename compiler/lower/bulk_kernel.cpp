@@ -31,8 +31,8 @@ int64_t truncated(int64_t value, Ty type) {
 
 class BulkWriter {
  public:
-  BulkWriter(const Node& loop, const StoragePlan& plan, ir::Function& kernel)
-      : loop_(loop), plan_(plan), kernel_(kernel), ir_(kernel, kernel.body) {}
+  BulkWriter(const Node& loop, const ir::Region& nodes, const StoragePlan& plan, ir::Function& kernel)
+      : loop_(loop), nodes_(nodes), plan_(plan), kernel_(kernel), ir_(kernel, kernel.body) {}
 
   KernelInputs write() {
     kernel_.result = Ty::Void;
@@ -42,7 +42,7 @@ class BulkWriter {
     ir_.count(ir_.integer(0), rows, [&](Node* row) {
       values_[&loop_] = row;
       row->name = loop_.name;
-      for (const Node* old : loop_.body) {
+      for (const Node* old : nodes_) {
         ir_.set_span(old->span);
         values_[old] = node(*old);
       }
@@ -57,7 +57,51 @@ class BulkWriter {
     return inputs_;
   }
 
+  KernelInputs write_sift() {
+    kernel_.result = Ty::Void;
+    ir_.set_span(loop_.span);
+    Node* first = kernel_.add_param(Ty::I64, "first");
+    Node* end = kernel_.add_param(Ty::I64, "end");
+    find_inputs();
+    Node* flags = kernel_.add_param(Ty::Words, "flags");
+    ir_.count(first, end, [&](Node* row) {
+      values_[&loop_] = row;
+      row->name = loop_.name;
+      Node* flagged = ir_.boolean(false);
+      for (const Node* old : nodes_) {
+        if (old->op == Op::If || old->op == Op::Check) {
+          Node* condition = as(Ty::Bool, old->args[0]);
+          flagged = ir_.binary(Op::Or, flagged, old->op == Op::If ? condition : ir_.negation(condition));
+        } else if (old->op != Op::Store) {
+          values_[old] = node(*old);
+        }
+      }
+      for (const Node* old : nodes_) {
+        if (old->op == Op::Store) store_unless(flagged, *old);
+      }
+      Node* flag = ir_.emit(Op::Resize, Ty::I8, {flagged});
+      ir_.emit(Op::Write, Ty::Void, {Space::Local, -1}, {flags, ir_.binary(Op::Sub, row, first), flag})->storage =
+          rel::Storage::U8;
+    });
+    ir_.set_span({});
+    ir_.emit(Op::Return, Ty::Void);
+    return inputs_;
+  }
+
  private:
+  /// Works at the column's own width, since the ranges say nothing about a flagged row.
+  void store_unless(Node* flagged, const Node& old) {
+    const rel::Storage storage = plan_.field(old.slot.id, old.slot.field).layout.storage;
+    const int32_t bytes = rel::size_of(storage);
+    Ty type = bytes == 1 ? Ty::I8 : bytes == 2 ? Ty::I16 : bytes == 4 ? Ty::I32 : Ty::I64;
+    if (storage == rel::Storage::F32) type = Ty::F32;
+    Node* base = columns_.at(column_of(old));
+    Node* before = ir_.emit(Op::Read, type, old.slot, {base, values_.at(&loop_)});
+    before->storage = storage;
+    Node* after = ir_.select(flagged, before, as(type, old.args.back()));
+    ir_.emit(Op::Write, Ty::Void, old.slot, {base, values_.at(&loop_), after})->storage = storage;
+  }
+
   /// The column that a node reads or writes, or -1.
   int32_t column_of(const Node& old) const {
     if (old.op == Op::IdOf) return plan_.table(old.slot.id).first_column + rel::kIdColumn;
@@ -67,7 +111,7 @@ class BulkWriter {
   }
 
   void find_inputs() {
-    for (const Node* old : loop_.body) {
+    for (const Node* old : nodes_) {
       const int32_t index = column_of(*old);
       if (index < 0 || columns_.contains(index)) continue;
       std::string_view name = old->op == Op::IdOf ? "ids" : "live";
@@ -77,7 +121,7 @@ class BulkWriter {
       inputs_.columns.push_back(index);
     }
     values_[&loop_] = nullptr;
-    for (const Node* old : loop_.body) {
+    for (const Node* old : nodes_) {
       for (const Node* arg : old->args) {
         if (arg->is_const() || values_.contains(arg)) continue;
         values_[arg] = kernel_.add_param(arg->type, arg->name);
@@ -185,6 +229,7 @@ class BulkWriter {
   }
 
   const Node& loop_;
+  const ir::Region& nodes_;
   const StoragePlan& plan_;
   ir::Function& kernel_;
   ir::Builder ir_;
@@ -196,7 +241,12 @@ class BulkWriter {
 }  // namespace
 
 KernelInputs write_bulk_kernel(const ir::Node& loop, const StoragePlan& plan, ir::Function& kernel) {
-  return BulkWriter(loop, plan, kernel).write();
+  return BulkWriter(loop, loop.body, plan, kernel).write();
+}
+
+KernelInputs write_sift_kernel(const ir::Node& loop, const ir::Region& nodes, const StoragePlan& plan,
+                               ir::Function& kernel) {
+  return BulkWriter(loop, nodes, plan, kernel).write_sift();
 }
 
 }  // namespace relc::lower

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compiler/ir/builder.h"
+#include "compiler/lower/bulk_kernel.h"
 #include "compiler/lower/undo_plan.h"
 #include "runtime/table/trace.h"
 
@@ -116,7 +117,12 @@ class KernelWriter {
   void row_loop(const Node& old);
   void visit_rows(const Node& old);
   void visit_matches(const Node& old, bool may_change);
+  void add_inputs(const KernelInputs& inputs, std::vector<Node*>& args);
   void bulk(const Node& old);
+
+  // sift.cpp
+  bool can_sift(const Node& loop);
+  void sift(const Node& old);
 
   // fast_forward.cpp
   void fast_forward(const Node& old);

@@ -59,6 +59,8 @@ void KernelWriter::row_loop(const Node& old) {
   if (old.op == Op::ForRows) expect_rows(old, [&] { return runtime("rel_count", Ty::I64, {number(table)}); });
   if (old.op == Op::ForMatches) {
     visit_matches(old, effects.changes_table(table));
+  } else if (old.number == ir::kDeadRowsToo && can_sift(old)) {
+    sift(old);
   } else {
     visit_rows(old);
   }
@@ -102,14 +104,18 @@ void KernelWriter::visit_matches(const Node& old, bool may_change) {
   });
 }
 
+void KernelWriter::add_inputs(const KernelInputs& inputs, std::vector<Node*>& args) {
+  for (const int32_t index : inputs.columns) args.push_back(column(number(index)));
+  for (const Node* free : inputs.values) args.push_back(value(free));
+}
+
 void KernelWriter::bulk(const Node& old) {
   save_columns(old);
   if (tracing_ != Tracing::Off) return visit_rows(old);
   ir::Function& function = module_.start(source_, "", ir::Role::Kernel);
   const KernelInputs inputs = write_bulk_kernel(old, plan_, function);
   std::vector<Node*> args = {runtime("rel_rows", Ty::I64, {number(old.slot.id)})};
-  for (const int32_t index : inputs.columns) args.push_back(column(number(index)));
-  for (const Node* free : inputs.values) args.push_back(value(free));
+  add_inputs(inputs, args);
   if (!inputs.totals.empty()) args.push_back(buffer(std::ssize(inputs.totals)));
   ir_.emit(Op::Call, Ty::Void, args)->callee = &module_.finish_kernel(function, source_.name);
   for (int64_t index = 0; index < std::ssize(inputs.totals); ++index) {

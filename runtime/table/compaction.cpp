@@ -1,4 +1,5 @@
 // Dropping dead rows, in order and with no memory, after a commit or in the middle of a transaction.
+#include "runtime/table/row_list.h"
 #include "runtime/table/rows.h"
 #include "runtime/table/slot_map.h"
 
@@ -12,7 +13,7 @@ class RowMoves {
   RowMoves(const Table& table, int64_t fixed_rows)
       : pages_(static_cast<RankPage*>(table.kept.data)), first_(fixed_rows), rows_(table.rows) {
     for (int64_t row = first_ - first_ % kPageSpan; row < rows_; row += kPageSpan) {
-      pages_[row / kPageSpan].present = live_bits(table.live + row, least_of(kPageSpan, rows_ - row));
+      pages_[row / kPageSpan].present = bits_of_flags(table.live + row, least_of(kPageSpan, rows_ - row));
     }
     if (first_ < rows_) pages_[first_ / kPageSpan].present |= (uint32_t{1} << first_ % kPageSpan) - 1;
   }
@@ -69,38 +70,14 @@ class RowMoves {
     return pages_[at / kPageSpan].present >> at % kPageSpan & 1;
   }
 
-  /// Four rows at a time, with no branch.
   void list_kept(Batch& batch, int64_t rows) const {
-    static constexpr uint16_t kOffsets[16][4] = {{},     {0},       {1},       {0, 1},      {2},    {0, 2},
-                                                 {1, 2}, {0, 1, 2}, {3},       {0, 3},      {1, 3}, {0, 1, 3},
-                                                 {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
-    static constexpr uint8_t kCounts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
-    size_t count = 0;
-    uint64_t bases = 0;
+    uint16_t* end = batch.offsets;
     for (int64_t row = 0; row < rows; row += kPageSpan) {
       uint32_t bits = pages_[(batch.from + row) / kPageSpan].present;
       if (rows - row < kPageSpan) bits &= (uint32_t{1} << (rows - row)) - 1;
-      for (int step = 0; step < kPageSpan / 4; ++step, bits >>= 4, bases += 0x0004000400040004) {
-        uint64_t offsets = 0;
-        memcpy(&offsets, kOffsets[bits & 15], sizeof offsets);
-        offsets += bases;
-        memcpy(batch.offsets + count, &offsets, sizeof offsets);
-        count += kCounts[bits & 15];
-      }
+      end = list_bits(bits, row, end);
     }
-    batch.count = count;
-  }
-
-  static uint32_t live_bits(const uint8_t* live, int64_t count) {
-    uint32_t bits = 0;
-    int64_t i = 0;
-    for (; i + 8 <= count; i += 8) {
-      uint64_t bytes = 0;
-      for (int byte = 0; byte < 8; ++byte) bytes |= uint64_t{live[i + byte]} << 8 * byte;
-      bits |= static_cast<uint32_t>(bytes * 0x0102040810204080 >> 56) << i;
-    }
-    for (; i < count; ++i) bits |= uint32_t{live[i]} << i;
-    return bits;
+    batch.count = static_cast<size_t>(end - batch.offsets);
   }
 
   RankPage* pages_;

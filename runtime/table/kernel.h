@@ -280,6 +280,11 @@ REL_KERNEL void* rel_scratch(World* world, int64_t bytes);
 /// A second such block, of `words` zeros.
 REL_KERNEL void* rel_zeroed_scratch(World* world, int64_t words);
 
+constexpr int64_t kSiftRows = 1024;
+/// Lists the flags that are 1 among up to `kSiftRows` bytes, as 16-bit indexes, and returns how many. `out` has room
+/// for `kSiftRows + 4`.
+REL_KERNEL int64_t rel_list_flagged(World* world, const void* flags, int64_t rows, void* out);
+
 /// Not 0 once the host wants the call to stop.
 REL_INLINE_KERNEL int64_t rel_poll(World* world) { return *world->interrupt; }
 

@@ -1,0 +1,95 @@
+// A masked loop still mispredicts its one branch. Sifting takes a batch of rows at a time: a vector kernel finishes
+// those that neither take the branch nor fail, and flags the others, for which the body then runs as it stands.
+#include <algorithm>
+
+#include "compiler/ir/walk.h"
+#include "compiler/lower/kernel_writer.h"
+#include "runtime/table/kernel.h"
+
+namespace relc::lower {
+namespace {
+
+/// A value from outside the loop's own row.
+bool is_outer_read(const Node& node) {
+  return node.op == Op::Get || (node.op == Op::Load && ir::row_of(node) == nullptr);
+}
+
+/// The kernel leaves its stores until it knows whether the row is flagged, so nothing may look at one.
+bool fits_kernel(const Node& loop) {
+  std::set<std::pair<ir::Slot, int64_t>> stored;
+  return std::all_of(loop.body.begin(), loop.body.end(), [&](const Node* node) {
+    if (is_outer_read(*node)) return node->op == Op::Get || node->args[0]->is_const();
+    if (node->op == Op::IsLive || node->op == Op::IdOf) return node->args[0] == &loop;
+    if (node->op == Op::If) return node->otherwise.empty();
+    if (node->op != Op::Load && node->op != Op::Store) {
+      return node->op == Op::Check || node->op == Op::Poll || ir::has_trait(node->op, ir::kPure);
+    }
+    if (ir::row_of(*node) != &loop || !node->args[0]->is_const()) return false;
+    const std::pair element = {node->slot, node->args[0]->number};
+    return node->op == Op::Load ? !stored.contains(element) : stored.insert(element).second;
+  });
+}
+
+/// Whether the branch, taken for one row, neither sees nor changes what `node` does for another.
+bool is_independent(const Node& node, const Node& branch, const Node& loop, optimise::EffectAnalysis& effects) {
+  if (node.op != Op::Get && node.op != Op::Load && node.op != Op::Store) return true;
+  const ir::Slot slot = node.op == Op::Get ? optimise::slot_of_variable(node.target) : node.slot;
+  bool independent = true;
+  ir::each_node(branch.body, [&](const Node* inner) {
+    if (ir::has_trait(inner->op, ir::kControl)) return;
+    const bool is_access = inner->op == Op::Load || inner->op == Op::Store;
+    const Node* row = is_access ? ir::row_of(*inner) : nullptr;
+    if (row == &loop || (row != nullptr && row->op == Op::Spawn)) return;
+    const optimise::Effects own = effects.of(*inner);
+    independent &= node.op == Op::Store ? !own.touches(slot) : !own.writes.contains(slot);
+  });
+  return independent;
+}
+
+}  // namespace
+
+bool KernelWriter::can_sift(const Node& loop) {
+  if (tracing_ != Tracing::Off || !fits_kernel(loop) || !module_.effects.of(loop.body).exits.empty()) return false;
+  return std::all_of(loop.body.begin(), loop.body.end(), [&](const Node* node) {
+    if (node->slot.space == Space::Field) {
+      const FieldPlan& field = plan_.field(node->slot.id, node->slot.field);
+      if (field.layout.width != 1 || undo_.journaled.contains(node) || (node->op == Op::Store && field.bounded))
+        return false;
+    }
+    return std::all_of(loop.body.begin(), loop.body.end(), [&](const Node* branch) {
+      return branch->op != Op::If || is_independent(*node, *branch, loop, module_.effects);
+    });
+  });
+}
+
+void KernelWriter::sift(const Node& old) {
+  ir::Region rest = old.body;
+  std::erase_if(rest, [&](const Node* read) {
+    if (is_outer_read(*read)) values_[read] = node(*read);
+    return is_outer_read(*read) || read->op == Op::Poll;
+  });
+  ir::Function& function = module_.start(source_, "", ir::Role::Kernel);
+  const KernelInputs inputs = write_sift_kernel(old, rest, plan_, function);
+  ir::Function& kernel = module_.finish_kernel(function, source_.name);
+
+  Node* flags = buffer(rel::kSiftRows / 8);
+  Node* flagged = buffer(rel::kSiftRows / 4 + 1);
+  Node* rows = runtime("rel_rows", Ty::I64, {number(old.slot.id)});
+  Node* batches = ir_.binary(Op::Div, ir_.binary(Op::Add, rows, rel::kSiftRows - 1), rel::kSiftRows);
+  ir_.count(number(0), batches, [&](Node* batch) {
+    Node* first = ir_.binary(Op::Mul, batch, rel::kSiftRows);
+    Node* end = ir_.binary(Op::Min, ir_.binary(Op::Add, first, rel::kSiftRows), rows);
+    std::vector<Node*> args = {first, end};
+    add_inputs(inputs, args);
+    args.push_back(flags);
+    ir_.emit(Op::Call, Ty::Void, args)->callee = &kernel;
+    ir_.count(number(0), runtime("rel_list_flagged", Ty::I64, {flags, ir_.binary(Op::Sub, end, first), flagged}),
+              [&](Node* index) {
+                values_[&old] =
+                    ir_.binary(Op::Add, first, read({Space::Local, -1}, {flagged, index, rel::Storage::U16}, Ty::I64));
+                region(old.body);
+              });
+  });
+}
+
+}  // namespace relc::lower
