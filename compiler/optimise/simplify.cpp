@@ -8,6 +8,7 @@
 #include "compiler/ir/walk.h"
 #include "compiler/optimise/algebra.h"
 #include "compiler/optimise/control.h"
+#include "compiler/optimise/rows.h"
 
 namespace relc::optimise {
 namespace {
@@ -57,11 +58,6 @@ class Simplifier {
   }
 
  private:
-  struct RowStamp {
-    int64_t erasures;
-    int64_t moves;
-  };
-
   void inline_region(const Region& nodes) {
     for (Node* node : nodes) {
       if (ir::ends(*out_)) break;
@@ -120,32 +116,13 @@ class Simplifier {
       return known;
     }
     node->range = range;
-    if (node->op == Op::Row) trust_live_key(*node);
-    if (is_key(*node)) key_stamps_[node] = facts_.erasures(node->slot.id);
+    rows_.note(*node);
     if (node->op == Op::FloorDiv || node->op == Op::FloorMod) {
       node->number =
           facts_.range(node->args[0]).low >= 0 && facts_.range(node->args[1]).low > 0 ? ir::kNaturalOperands : 0;
     }
-    if (node->op == Op::IdOf) row_stamps_[node] = {facts_.erasures(node->slot.id), facts_.moves(node->slot.id)};
     facts_.add(key_of(*node), node);
     return out_->emplace_back(node);
-  }
-
-  bool is_key(const Node& node) const {
-    return node.op == Op::Load && node.slot.space == Space::Field &&
-           node.slot.field < unit_.plan.program().object_types[node.slot.id].keys;
-  }
-
-  /// For as long as a fact lives, so do its keys.
-  void trust_live_key(Node& row) {
-    const Node& key = *row.args[0];
-    const auto stamp = key_stamps_.find(&key);
-    row.number = 0;
-    if (stamp == key_stamps_.end() || stamp->second != facts_.erasures(key.slot.id)) return;
-    const Type* type = unit_.plan.program().object_types[key.slot.id].fields[key.slot.field].type;
-    if (!type->is(TypeKind::Reference)) return;
-    row.number = ir::kLiveId;
-    if (type->declaration == row.slot.id) row.range.low = 0;
   }
 
   Node* rewrite_read(const Node& node) {
@@ -160,18 +137,15 @@ class Simplifier {
     if (node.op == Op::IdOf && a->op == Op::Row && facts_.range(a).low >= 0 && stores_ == Stores::Forward)
       return a->args[0];
     const bool is_object = node.op == Op::TypeOf && a->op == Op::IdOf && facts_.range(a).low > 0;
-    if (is_object && row_stamps_.contains(a) && row_stamps_.at(a).erasures == facts_.erasures(a->slot.id))
-      return unit_.function.constant(Ty::I64, a->slot.id);
+    if (is_object && rows_.is_still_live(*a)) return unit_.function.constant(Ty::I64, a->slot.id);
     return nullptr;
   }
 
   /// The row of an ID that was read from a row, if that row is still where it was.
   Node* row_again(const Node& id) {
-    const auto stamp = row_stamps_.find(&id);
     Node* row = id.args[0];
-    const bool is_pinned = ir::has_trait(row->op, ir::kLoop);
-    if (stamp == row_stamps_.end() || (!is_pinned && stamp->second.moves != facts_.moves(id.slot.id))) return nullptr;
-    if (stamp->second.erasures == facts_.erasures(id.slot.id)) return row;
+    if (!rows_.is_in_place(id)) return nullptr;
+    if (rows_.is_still_live(id)) return row;
     if (facts_.range(row).low < 0) return nullptr;
     return make(Op::Select, Ty::I64,
                 {make(Op::IsLive, Ty::Bool, {row}, id.slot), row, unit_.function.constant(Ty::I64, -1)});
@@ -399,12 +373,11 @@ class Simplifier {
   const Unit& unit_;
   Stores stores_;
   Facts facts_;
+  RowFacts rows_{unit_, facts_};
   Algebra algebra_;
   Region* out_ = nullptr;
   Span span_;
   std::unordered_map<const Node*, Node*> replaced_;
-  std::unordered_map<const Node*, RowStamp> row_stamps_;
-  std::unordered_map<const Node*, int64_t> key_stamps_;
   std::unordered_map<Node*, ir::Range> held_;
 };
 
