@@ -19,7 +19,7 @@ bool read_image(const std::string& path, rel::WorldImage& image) {
   rel::Problem problem;
   if (file.ok() && rel::read_save(to_chars(file.text), nullptr, image, problem)) return true;
   const std::string_view cause = file.ok() ? view_of(problem.message()) : file.error;
-  write_to(stderr, concat("error: cannot read ", path, ": ", cause, '\n'));
+  fail_with(concat("cannot read ", path, ": ", cause));
   return false;
 }
 
