@@ -58,7 +58,7 @@ CounterexampleSearch::CounterexampleSearch(const Program& program)
   numbers_.assign(numbers.begin(), numbers.end());
 }
 
-std::optional<Counterexample> CounterexampleSearch::find(int32_t formula, Scenario hint) {
+std::optional<Counterexample> CounterexampleSearch::find(int32_t formula, const Scenario& hint) {
   formula_ = formula;
   random_state_ = 0;
   Counterexample example{hint};

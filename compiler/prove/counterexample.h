@@ -20,7 +20,7 @@ class CounterexampleSearch {
   explicit CounterexampleSearch(const Program& program);
 
   /// Tries `hint`, then worlds near it and small worlds at random. What it finds is as small as it can make it.
-  std::optional<Counterexample> find(int32_t formula, Scenario hint);
+  std::optional<Counterexample> find(int32_t formula, const Scenario& hint);
   const rel::Schema& schema() const { return interpreter_.schema(); }
 
  private:

@@ -88,9 +88,9 @@ class Prover {
     return failure;
   }
 
-  std::optional<Counterexample> search(Scenario hint) {
+  std::optional<Counterexample> search(const Scenario& hint) {
     if (!search_) search_.emplace(program_);
-    return search_->find(conservation_->function, std::move(hint));
+    return search_->find(conservation_->function, hint);
   }
 
   /// The statements whose changes do not cancel among themselves in the model.

@@ -67,7 +67,7 @@ SLIPS = [
     (r"\ba\.", "b."),
     (r"\bb\b", "a"),
     (r"/ 2", "/ 3"),
-    (r"require [^\n;]*", "require true"),
+    (r"require [^\n;}]*", "require true"),
     (r" \?\? 0", " ?? 1"),
     (r"= 0\b", "= 1"),
     (r"if try", "if can"),
@@ -75,7 +75,7 @@ SLIPS = [
     (r"; (?=[a-z(])", "; erase a.friend; "),
     (r"; (?=[a-z(])", "; a.gold, b.gold = b.gold, a.gold; "),
     (r"; (?=[a-z(])", "; b.gold += 1; bank -= 1; "),
-    (r" where [^{)]*", " "),
+    (r" where v\d+\.\w+ > \w+", ""),
     (r"\bmin\(", "max("),
 ]
 

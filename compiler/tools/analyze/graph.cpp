@@ -83,7 +83,7 @@ class Drawing {
     }
     for (const Side* side : {&spent_, &made_}) {
       for (const auto& [resource, box] : side->boxes) {
-        shapes += tag("g.resource", labelled(side->column, box, economy_.resources[resource].name, kBoxHeight / 2));
+        shapes += tag("g.resource", labelled(side->column, box, economy_.resources[resource].name, kBoxHeight / 2.0));
       }
     }
     const int width = made_.column.right() + 4;

@@ -112,7 +112,8 @@ Integer dot(const Row& left, const Row& right) {
 
 void add_multiple(Row& row, const Row& other, const Integer& factor) {
   for (const auto& [column, value] : other) {
-    if ((row[column] += value * factor) == 0) row.erase(column);
+    row[column] += value * factor;
+    if (row[column] == 0) row.erase(column);
   }
 }
 
