@@ -8,7 +8,7 @@
 #include "compiler/ir/print.h"
 #include "compiler/ir/walk.h"
 #include "compiler/lower/lower.h"
-#include "compiler/lower/undo_plan.h"
+#include "compiler/lower/sift.h"
 #include "compiler/optimise/describe.h"
 
 namespace relc::lower {
@@ -101,10 +101,8 @@ class CodeLister {
   int depth_ = 0;
 };
 
-std::vector<std::string> undo_strategy(const StoragePlan& plan, const ir::Function& entry) {
-  optimise::EffectAnalysis effects(plan);
-  const UndoPlan undo = plan_undo(entry, plan, effects);
-  const optimise::Effects all = effects.of(entry.body);
+std::vector<std::string> undo_strategy(const StoragePlan& plan, const ir::Function& entry, const UndoPlan& undo,
+                                       const optimise::Effects& all) {
   if (!all.writes_world() && undo.savepoints.empty()) return {"none: it changes nothing"};
   if (undo.savepoints.empty()) {
     return {all.may_fail() ? "none: every guard comes before the first store" : "none: it cannot fail"};
@@ -135,18 +133,30 @@ std::vector<std::string> undo_strategy(const StoragePlan& plan, const ir::Functi
   return lines;
 }
 
+/// Sifting is decided after the optimiser has said that the loop as a whole is not vectorised.
+void note_sifting(const ir::Node& loop, std::vector<optimise::Remark>& remarks) {
+  for (optimise::Remark& remark : remarks) {
+    if (remark.kind != optimise::RemarkKind::Vectorised || remark.span != loop.span) continue;
+    remark.applied = true;
+    remark.message = "a vector pass finishes the rows that skip its branch, and the others go one at a time";
+  }
+}
+
 }  // namespace
 
 Explanation explain(const StoragePlan& plan, int32_t function) {
   optimise::Report report;
   const auto module = lower(plan, {{function}}, {.stop_before_kernel_form = true, .report = &report});
   const ir::Function& entry = *module->functions.back();
+  optimise::EffectAnalysis effects(plan);
+  const UndoPlan undo = plan_undo(entry, plan, effects);
   Explanation explanation{.function = function,
                           .products = std::move(report.functions.back().products),
-                          .undo = undo_strategy(plan, entry),
+                          .undo = undo_strategy(plan, entry, undo, effects.of(entry.body)),
                           .remarks = std::move(report.functions.back().remarks)};
   CodeLister(plan.program(), explanation.code).list(entry.body);
   ir::each_node(entry.body, [&](const ir::Node* node) {
+    if (can_sift(*node, plan, undo, effects)) note_sifting(*node, explanation.remarks);
     std::vector<int32_t>& callees = explanation.callees;
     if (node->op == ir::Op::Call && std::count(callees.begin(), callees.end(), node->callee->source) == 0) {
       callees.push_back(node->callee->source);

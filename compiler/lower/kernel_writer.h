@@ -121,7 +121,6 @@ class KernelWriter {
   void bulk(const Node& old);
 
   // sift.cpp
-  bool can_sift(const Node& loop);
   void sift(const Node& old);
 
   // fast_forward.cpp

@@ -3,6 +3,7 @@
 
 #include "compiler/lower/bulk_kernel.h"
 #include "compiler/lower/kernel_writer.h"
+#include "compiler/lower/sift.h"
 
 namespace relc::lower {
 
@@ -59,7 +60,7 @@ void KernelWriter::row_loop(const Node& old) {
   if (old.op == Op::ForRows) expect_rows(old, [&] { return runtime("rel_count", Ty::I64, {number(table)}); });
   if (old.op == Op::ForMatches) {
     visit_matches(old, effects.changes_table(table));
-  } else if (old.number == ir::kDeadRowsToo && can_sift(old)) {
+  } else if (tracing_ == Tracing::Off && can_sift(old, plan_, undo_, module_.effects)) {
     sift(old);
   } else {
     visit_rows(old);

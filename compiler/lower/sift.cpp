@@ -1,5 +1,7 @@
 // A masked loop still mispredicts its one branch. Sifting takes a batch of rows at a time: a vector kernel finishes
 // those that neither take the branch nor fail, and flags the others, for which the body then runs as it stands.
+#include "compiler/lower/sift.h"
+
 #include <algorithm>
 
 #include "compiler/ir/walk.h"
@@ -48,16 +50,17 @@ bool is_independent(const Node& node, const Node& branch, const Node& loop, opti
 
 }  // namespace
 
-bool KernelWriter::can_sift(const Node& loop) {
-  if (tracing_ != Tracing::Off || !fits_kernel(loop) || !module_.effects.of(loop.body).exits.empty()) return false;
+bool can_sift(const Node& loop, const StoragePlan& plan, const UndoPlan& undo, optimise::EffectAnalysis& effects) {
+  if (loop.op != Op::ForRows || loop.number != ir::kDeadRowsToo) return false;
+  if (!fits_kernel(loop) || !effects.of(loop.body).exits.empty()) return false;
   return std::all_of(loop.body.begin(), loop.body.end(), [&](const Node* node) {
     if (node->slot.space == Space::Field) {
-      const FieldPlan& field = plan_.field(node->slot.id, node->slot.field);
-      if (field.layout.width != 1 || undo_.journaled.contains(node) || (node->op == Op::Store && field.bounded))
+      const FieldPlan& field = plan.field(node->slot.id, node->slot.field);
+      if (field.layout.width != 1 || undo.journaled.contains(node) || (node->op == Op::Store && field.bounded))
         return false;
     }
     return std::all_of(loop.body.begin(), loop.body.end(), [&](const Node* branch) {
-      return branch->op != Op::If || is_independent(*node, *branch, loop, module_.effects);
+      return branch->op != Op::If || is_independent(*node, *branch, loop, effects);
     });
   });
 }

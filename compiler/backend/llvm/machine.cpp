@@ -8,6 +8,7 @@
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/SubtargetFeature.h>
@@ -41,6 +42,15 @@ const llvm::Target& llvm_target(const Platform& platform) {
   });
   std::string error;
   return *llvm::TargetRegistry::lookupTarget(platform.triple, error);
+}
+
+/// A kernel mixes bytes with floats and words, and by default the widest would leave the bytes' vectors mostly empty.
+/// LLVM has only a global switch for this.
+void size_vectors_by_narrowest_type() {
+  static std::once_flag switched;
+  std::call_once(switched, [] {
+    llvm::cl::getRegisteredOptions()["vectorizer-maximize-bandwidth"]->addOccurrence(0, "", "true");
+  });
 }
 
 std::string cpu_of(const Target& target) {
@@ -104,6 +114,7 @@ void Machine::optimise(llvm::Module& module) const {
     }
   }
 
+  size_vectors_by_narrowest_type();
   llvm::PipelineTuningOptions tuning;
   tuning.SLPVectorization = true;
   llvm::PassBuilder passes(machine_.get(), tuning);
