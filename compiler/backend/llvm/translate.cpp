@@ -4,6 +4,7 @@
 #include <llvm/IR/MDBuilder.h>
 
 #include "compiler/base/text.h"
+#include "compiler/ir/walk.h"
 
 namespace relc {
 namespace {
@@ -301,6 +302,14 @@ class FunctionTranslator {
   std::vector<Value*> values_;  ///< By node. A variable's is its address, and a block's is where its `Break`s go.
 };
 
+/// Such as an `init` of a thousand spawns. Each line runs once, and LLVM would take many seconds to improve on them.
+bool is_long_list(const ir::Function& source) {
+  constexpr size_t kLongestOptimisedRegion = 8000;
+  bool is_long = source.body.size() > kLongestOptimisedRegion;
+  ir::each_node(source.body, [&](const Node* node) { is_long |= node->body.size() > kLongestOptimisedRegion; });
+  return is_long;
+}
+
 llvm::Function* declare_translation(llvm::Module& module, const ir::Function& source) {
   std::vector<llvm::Type*> parameters;
   for (const Node* parameter : source.params) parameters.push_back(llvm_type(module.getContext(), parameter->type));
@@ -314,6 +323,10 @@ llvm::Function* declare_translation(llvm::Module& module, const ir::Function& so
   }
   // The middle end has inlined all that its budget allows.
   if (source.role != ir::Role::Entry) function->addFnAttr(llvm::Attribute::NoInline);
+  if (is_long_list(source)) {
+    function->addFnAttr(llvm::Attribute::NoInline);
+    function->addFnAttr(llvm::Attribute::OptimizeNone);
+  }
   return function;
 }
 
