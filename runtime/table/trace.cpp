@@ -34,7 +34,7 @@ bool close_traced_turn(World* world) {
        ++index) {
     TracedNote& note = trace.notes.data[index];
     if (kind_of_note(note) >= TraceNote::Store) note.b = load_word(storage_of_note(note), address_of_note(note), 0);
-    shape = hash_key(shape, shape_of_note(note) ^ note.kind << 56);
+    shape = hash_key(hash_key(shape, note.kind), shape_of_note(note));
   }
   if (!reserve_stack(world, trace.turns, 1)) return false;
   trace.turns.data[trace.turns.size++] = {trace.notes.size, shape};
