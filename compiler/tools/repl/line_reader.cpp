@@ -49,8 +49,9 @@ class EditedLines final : public LineReader {
     el_set(editor_, EL_HIST, history, history_);
     el_set(editor_, EL_PROMPT, +[](EditLine* editor) { return of(editor).prompt_; });
     el_set(editor_, EL_GETCFN, +[](EditLine* editor, wchar_t* key) { return of(editor).read_key(key); });
-    el_set(
-        editor_, EL_ADDFN, "complete", "Finish a name", +[](EditLine* editor, int) { return of(editor).complete(); });
+    // The narrow `el_set` leaks its copies of these two strings.
+    el_wset(
+        editor_, EL_ADDFN, L"complete", L"Finish a name", +[](EditLine* editor, int) { return of(editor).complete(); });
     el_set(editor_, EL_BIND, "\t", "complete", nullptr);
     el_set(editor_, EL_BIND, "^R", "em-inc-search-prev", nullptr);
     el_set(editor_, EL_BIND, "^W", "ed-delete-prev-word", nullptr);
