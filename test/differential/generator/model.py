@@ -119,6 +119,11 @@ class Rules:
     def records(self):
         return self.kinds + self.relations
 
+    @property
+    def wide_relation(self):
+        """The one with three or four keys, if there is one."""
+        return next((relation for relation in self.relations if len(relation.keys) > 2), None)
+
     def record(self, reference):
         return next((record for record in self.records if record.name == reference.name), None)
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from .library import import_math
 from .literals import declared_type, scalar_type
 from .model import BOOL, INT, Dice, Function, Rules, Slot, int_range
 from .scope import BREAK
@@ -23,13 +24,20 @@ def generate(seed, small=False):
     rules = Rules(dice, risk=dice.choice([0.005, 0.02, 0.05]), population=dice.choice([4, 9, 9, 20, 20, 70, 150]))
     declare_world(rules)
     declare_levers(rules)
-    declare_formula(rules)
     share = 0.25 if small else 1
+    # A world that is made for a trap gets it, in the place of one of any kind.
+    traps = [Traps.partial_keys] * bool(rules.wide_relation and dice.chance(0.4 if small else 0.9))
+    if dice.chance(0.06 if small else 0.2):
+        import_math(rules)
+        traps.append(Traps.library_calls)
+    declare_formula(rules)
+    for trap in traps:
+        declare_trap(rules, trap)
     for _ in range(dice.randint(0, 1 if small else 2)):
         declare_mixed(rules, "fn")
     if dice.chance(0.4 * share):
         declare_game(rules)
-    for _ in range(dice.randint(0, 1) if small else dice.randint(4, 6)):
+    for _ in range((dice.randint(0, 1) if small else dice.randint(4, 6)) - len(traps)):
         if dice.chance(0.3 if small else 0.7):
             declare_trap(rules)
         else:
@@ -60,14 +68,14 @@ def add_function(rules, function, scope, body):
     rules.functions.append(function)
 
 
-def declare_trap(rules):
+def declare_trap(rules, trap=None):
     scope = Traps(rules)
-    trap = rules.dice.weighted(TRAPS)
+    trap = trap or rules.dice.weighted(TRAPS)
     body = trap(scope)
     add_function(
         rules, Function(rules.name(trap.__name__), "transaction", scope.parameters, counts=scope.counts), scope, body
     )
-    if rules.dice.chance(0.3):
+    if rules.dice.chance(0.7 if trap is Traps.partial_keys else 0.3):
         declare_trial_of(rules, rules.functions[-1])
 
 

@@ -3,6 +3,8 @@
 A trap adds the parameters that it needs, and returns the body's lines.
 """
 
+from .key_traps import KeyTraps
+from .library import MATH
 from .literals import extreme
 from .model import BOOL, FIXED, FLOAT, INT, NUMBERS, Slot, int_range
 from .repeat_traps import RepeatTraps
@@ -10,7 +12,7 @@ from .row_traps import RowTraps
 from .statements import braced
 
 
-class Traps(RowTraps, RepeatTraps):
+class Traps(RowTraps, RepeatTraps, KeyTraps):
     def straight_line(self):
         """One object under two names, overflow that cancels, and guards after stores."""
         dice = self.dice
@@ -156,7 +158,20 @@ class Traps(RowTraps, RepeatTraps):
             *self.guard(),
         ]
 
+    def library_calls(self):
+        """Calls of the standard library, on arguments from outside and on each object of a kind."""
+        dice = self.dice
+        once, for_each = dice.sample([function for function in self.rules.functions if function in MATH], 2)
+        call = self.call(once.name, *(self.parameter(slot.type).text for slot in once.parameters))
+        row = self.variable(dice.choice(self.rules.kinds).type, live=True)
+        with self.nested(row, turns=self.rules.population, in_loop=True):
+            self.spend(for_each.cost)
+            place = self.place(lambda type_: type_ == for_each.result.scalar)
+            step = f"{place.text} += {self.invocation(for_each, 1)}{'.y' if for_each.result.element else ''}"
+        return [f'print "{{{call}}}"', *braced(f"for {row.text} in {row.type.name}", [step])]
 
+
+# Those that suit any world.
 TRAPS = [
     (3, Traps.straight_line),
     (4, Traps.neighbouring_loops),

@@ -16,8 +16,9 @@ def declare_world(rules):
         rules.constants.append(Slot(rules.name("C"), type_))
         rules.lines.append(f"const {rules.constants[-1].text}: {type_.name} = {literal(rules, type_)}")
     rules.kinds = [Record(rules.name("Kind")) for _ in range(dice.randint(1, 2))]
-    for index in range(dice.randint(1, 3)):
-        rules.relations.append(Record(rules.name("fact"), keys=relation_keys(rules, is_pair=index == 0)))
+    widths = [2] + [dice.randint(1, 2)] * dice.chance(0.5) + [dice.randint(3, 4)] * dice.chance(0.4)
+    for width in widths:
+        rules.relations.append(Record(rules.name("fact"), keys=relation_keys(rules, width)))
     for record in rules.records:
         types = [INT] + [declared_type(rules) for _ in range(dice.randint(0, 1 if record.keys else 3))]
         types += [] if record.keys else [dice.choice([INT, range_type(rules)]), dice.choice([INT, FIXED, FLOAT])]
@@ -52,15 +53,17 @@ def declare_enum(rules):
     )
 
 
-def relation_keys(rules, is_pair):
+def relation_keys(rules, width):
+    """The first relation starts with a reference, so that every world has a pattern for an object."""
     dice = rules.dice
     keys = []
-    for position in range(2 if is_pair else dice.choice([1, 2, 2, 3])):
+    for position in range(width):
         options = [(6, dice.choice(rules.kinds).type), (1.5, OBJECT), (1, dice.choice(rules.records).type)]
-        if not is_pair or position > 0:
-            options += [(1, int_range(0, 5)), (0.7, INT), (0.7, rules.enums[0]), (0.4, BOOL)]
+        if rules.relations or position > 0:
+            values = [(1, int_range(0, 5)), (0.7, INT), (0.7, rules.enums[0]), (0.4, BOOL)]
+            options += values * (3 if width > 2 else 1)
         type_ = dice.weighted(options)
-        mark = dice.weighted([(8, ""), (1, "unique"), (1.2 * (type_.kind == "ref"), "owned")])
+        mark = dice.weighted([(4 * max(width, 2), ""), (1, "unique"), (1.2 * (type_.kind == "ref"), "owned")])
         keys.append(Slot(rules.name("k"), type_, live=type_.kind == "ref", mark=mark))
     return keys
 
@@ -134,10 +137,13 @@ def declare_levers(rules):
     def fields(record):
         return [f"{slot.text}: {drawn(rules, slot.type)}" for slot in record.fields if slot.type.scalar.kind != "ref"]
 
-    def key(slot):
+    def key(relation, slot):
+        # Facts of many keys share some of them only if each has few values.
+        is_narrow = relation is rules.wide_relation and not slot.mark
         if slot.type.kind != "ref":
-            return drawn(rules, slot.type)
-        return f"pick_{(rules.record(slot.type) or rules.dice.choice(rules.kinds)).name}(random(0..4 * n))"
+            return "random(0..3)" if is_narrow and slot.type.kind == "int" else drawn(rules, slot.type)
+        record = rules.record(slot.type) or rules.dice.choice(rules.kinds)
+        return f"pick_{record.name}(random(0..{6 if is_narrow else '4 * n'}))"
 
     body = braced("repeat n", [f"spawn {kind.name}({', '.join(fields(kind))})" for kind in rules.kinds])
     for relation in rules.relations:
@@ -152,7 +158,7 @@ def declare_levers(rules):
             )
         body += braced(
             "repeat n",
-            [f"let {slot.text} = {key(slot)}" for slot in relation.keys]
+            [f"let {slot.text} = {key(relation, slot)}" for slot in relation.keys]
             + [f"if {is_live} {{ link {relation.name}({', '.join(names + fields(relation))}) }}"],
         )
     for kind in rules.kinds:
