@@ -6,10 +6,12 @@
 #include "runtime/console/evaluator.h"
 #include "runtime/console/scanner.h"
 #include "runtime/console/views.h"
+#include "runtime/engine/lookup.h"
 #include "runtime/engine/moves.h"
 #include "runtime/save/save.h"
 #include "runtime/text/format.h"
 #include "runtime/text/nearest.h"
+#include "runtime/text/path.h"
 
 namespace rel {
 namespace {
@@ -202,6 +204,9 @@ Answer Console::save(Chars operands, TextBuffer& out) {
   const FileOperands file(operands);
   if (file.path.empty() || file.drop) return answer_error("`:save` takes a file's name", out);
   if (files_.write == nullptr) return answer_file_error("write", file.path, "this console has no files", out);
+  if (find_named(world_.schema().files, base_name_of(file.path)) >= 0) {
+    return answer_file_error("write", file.path, "a source file of these rules has that name", out);
+  }
   TextBuffer bytes(world_.allocator());
   if (!save_world(world_, names_json(file.path) ? SaveForm::Json : SaveForm::Binary, bytes)) {
     return answer_out_of_memory(world_.schema(), out);
