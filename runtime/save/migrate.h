@@ -8,7 +8,7 @@
 
 namespace rel {
 
-/// Replaces the world, or leaves it untouched. The image is sealed or captured; its keys are checked here, against the
+/// Replaces the world, or leaves it untouched. The image is sealed; its keys are checked here, against the
 /// rules that will rely on them.
 bool migrate_image(const WorldImage& image, OnLoss on_loss, Engine& world, Problem& problem);
 

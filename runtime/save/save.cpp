@@ -29,9 +29,4 @@ bool load_world(Chars bytes, OnLoss on_loss, Engine& world, Problem& problem) {
   return read_save(bytes, &world.schema(), image, problem) && migrate_image(image, on_loss, world, problem);
 }
 
-bool migrate_world(const Engine& from, OnLoss on_loss, Engine& to, Problem& problem) {
-  WorldImage image(to.allocator());
-  return image.capture(from) ? migrate_image(image, on_loss, to, problem) : problem.out_of_memory();
-}
-
 }  // namespace rel

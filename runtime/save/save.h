@@ -29,7 +29,4 @@ bool read_save(Chars bytes, const Schema* rules, WorldImage& image, Problem& pro
 /// Replaces the world, or leaves it untouched.
 bool load_world(Chars bytes, OnLoss on_loss, Engine& world, Problem& problem);
 
-/// The same for a live world under other rules, as on a hot reload.
-bool migrate_world(const Engine& from, OnLoss on_loss, Engine& to, Problem& problem);
-
 }  // namespace rel

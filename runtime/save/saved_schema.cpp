@@ -10,6 +10,25 @@
 namespace rel {
 namespace {
 
+void write_saved_type(TextBuffer& out, const Schema& schema, const TypeInfo& type) {
+  if (type.kind == ValueKind::Array) {
+    write_saved_type(out << "{\"array\":", schema, schema.types[type.element]);
+    out << ",\"length\":";
+    type.declaration < 0 ? out << type.length : out << '"' << schema.enums[type.declaration].name << '"';
+    out << '}';
+  } else if (type.kind == ValueKind::Enum || (type.kind == ValueKind::Reference && type.declaration >= 0)) {
+    write_type(out << (type.kind == ValueKind::Enum ? "{\"enum\":\"" : "{\"reference\":\""), schema, type);
+    out << "\"}";
+  } else if (is_range(type)) {
+    write_json_number(out << "{\"min\":", ValueKind::Int, type.low.get(), LongNumbers::Quoted);
+    write_json_number(out << ",\"max\":", ValueKind::Int, type.high.get(), LongNumbers::Quoted);
+    out << '}';
+  } else {
+    write_type(out << '"', schema, type);
+    out << '"';
+  }
+}
+
 void write_saved_slots(TextBuffer& out, const Schema& schema, const List<SlotInfo>& slots) {
   write_json_object(out, slots, [&](const SlotInfo& slot) { write_saved_type(out, schema, schema.types[slot.type]); });
 }
@@ -193,25 +212,6 @@ class SavedSchemaReader {
 bool check_save_format(Word format, Problem& problem) {
   return format == kSaveFormat ||
          problem.invalid("the save has format ", format, ", and this version reads only format ", kSaveFormat);
-}
-
-void write_saved_type(TextBuffer& out, const Schema& schema, const TypeInfo& type) {
-  if (type.kind == ValueKind::Array) {
-    write_saved_type(out << "{\"array\":", schema, schema.types[type.element]);
-    out << ",\"length\":";
-    type.declaration < 0 ? out << type.length : out << '"' << schema.enums[type.declaration].name << '"';
-    out << '}';
-  } else if (type.kind == ValueKind::Enum || (type.kind == ValueKind::Reference && type.declaration >= 0)) {
-    write_type(out << (type.kind == ValueKind::Enum ? "{\"enum\":\"" : "{\"reference\":\""), schema, type);
-    out << "\"}";
-  } else if (is_range(type)) {
-    write_json_number(out << "{\"min\":", ValueKind::Int, type.low.get(), LongNumbers::Quoted);
-    write_json_number(out << ",\"max\":", ValueKind::Int, type.high.get(), LongNumbers::Quoted);
-    out << '}';
-  } else {
-    write_type(out << '"', schema, type);
-    out << '"';
-  }
 }
 
 void write_saved_schema(TextBuffer& out, const Schema& schema) {

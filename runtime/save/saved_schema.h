@@ -15,7 +15,6 @@ constexpr int32_t kSaveFormat = 1;
 /// Fails unless this version of the runtime reads that format.
 bool check_save_format(Word format, Problem& problem);
 
-void write_saved_type(TextBuffer& out, const Schema& schema, const TypeInfo& type);
 void write_saved_schema(TextBuffer& out, const Schema& schema);
 
 /// Gives the image a schema of its own.
