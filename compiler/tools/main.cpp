@@ -2,34 +2,29 @@
 #include <pthread.h>
 
 #include <CLI/CLI.hpp>
-#include <charconv>
 #include <csignal>
 #include <cstdio>
 
+#include "compiler/base/runtime_text.h"
+#include "compiler/base/text.h"
 #include "compiler/tools/command.h"
+#include "runtime/console/main.h"
+#include "runtime/text/number.h"
 
 namespace relc {
 namespace {
 
-/// Decimal only: the library's own conversion reads `010` as octal, and saturates.
-template <typename Number>
-bool parse_decimal(const std::string& text, Number& out) {
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, out);
-  return error == std::errc() && stop == end;
-}
-
+/// Numbers are read as the console reads them: the library's own conversion takes `010` for octal, and saturates.
 void store_number(const Option& option, const std::string& text) {
-  int64_t value = 0;
-  const bool is_signed = parse_decimal(text, value);
   if (option.bits != nullptr) {
-    *option.bits = static_cast<uint64_t>(value);
-    if (is_signed || parse_decimal(text, *option.bits)) return;
-    throw CLI::ValidationError(option.names, "'" + text + "' is not a whole number of 64 bits");
+    if (rel::parse_seed(to_chars(text), *option.bits)) return;
+    throw CLI::ValidationError(option.names, concat('`', text, "` is not a whole number of 64 bits"));
   }
-  if (!is_signed || value < option.min || value > option.max) {
-    throw CLI::ValidationError(option.names, "'" + text + "' is not a whole number from " + std::to_string(option.min) +
-                                                 " to " + std::to_string(option.max));
+  int64_t value = 0;
+  const bool is_whole = rel::parse_number(to_chars(text), rel::ValueKind::Int, value) == rel::Parsed::Ok;
+  if (!is_whole || value < option.min || value > option.max) {
+    throw CLI::ValidationError(option.names,
+                               concat('`', text, "` is not a whole number from ", option.min, " to ", option.max));
   }
   *option.integer = value;
 }
@@ -90,6 +85,14 @@ ExitStatus flush_results(ExitStatus status) {
   return ExitStatus::Failure;
 }
 
+std::string no_such_command(std::string_view word, const std::vector<Command>& commands) {
+  std::vector<std::string_view> names;
+  for (const Command& command : commands) names.emplace_back(command.name);
+  const std::string_view nearest = word.ends_with(".rel") ? "run" : nearest_name(word, names);
+  return concat("there is no command `", word, '`',
+                nearest.empty() ? "" : concat("; did you mean `relc ", nearest, "`?"));
+}
+
 ExitStatus run_command_line(int argc, char** argv) {
   const std::vector<Command> commands = all_commands();
   CLI::App parser("An ahead-of-time compiler for game rules.", "relc");
@@ -106,7 +109,8 @@ ExitStatus run_command_line(int argc, char** argv) {
     if (error.get_exit_code() == 0) return static_cast<ExitStatus>(parser.exit(error));
     const auto chosen = parser.get_subcommands();
     const std::string name = chosen.empty() ? "relc" : "relc " + chosen.front()->get_name();
-    std::fprintf(stderr, "relc: error: %s\nSee '%s --help'.\n", error.what(), name.c_str());
+    const std::string cause = chosen.empty() && argv[1][0] != '-' ? no_such_command(argv[1], commands) : error.what();
+    std::fprintf(stderr, "relc: error: %s\nSee '%s --help'.\n", cause.c_str(), name.c_str());
     return ExitStatus::Usage;
   }
   for (const Command& command : commands) {

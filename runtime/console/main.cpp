@@ -48,15 +48,6 @@ int answer_script(Engine& blank, const ConsoleOptions& options, FILE* stream, co
   return failed ? kExitFailure : 0;
 }
 
-bool parse_seed(Chars text, uint64_t& seed) {
-  const bool negative = text[0] == '-';
-  if (negative) text = text.from(1);
-  const bool is_hex = text.starts_with("0x");
-  if (parse_unsigned(is_hex ? text.from(2) : text, is_hex ? 16 : 10, seed) != Parsed::Ok) return false;
-  if (negative) seed = 0 - seed;
-  return !negative || seed == 0 || seed > static_cast<uint64_t>(INT64_MAX);
-}
-
 /// Returns what is wrong with `argv[index]`, or null. `index` moves on past a value that stands by itself.
 const char* parse_console_argument(char** argv, int& index, ConsoleOptions& options) {
   const Chars argument = argv[index];
@@ -87,6 +78,15 @@ void print_console_usage(FILE* stream, const char* program) {
 }
 
 }  // namespace
+
+bool parse_seed(Chars text, uint64_t& seed) {
+  const bool negative = text[0] == '-';
+  if (negative) text = text.from(1);
+  const bool is_hex = text.starts_with("0x");
+  if (parse_unsigned(is_hex ? text.from(2) : text, is_hex ? 16 : 10, seed) != Parsed::Ok) return false;
+  if (negative) seed = 0 - seed;
+  return !negative || seed == 0 || seed > static_cast<uint64_t>(INT64_MAX);
+}
 
 ConsoleFiles real_files() {
   return {[](const char* path, TextBuffer& out) { return read_file(path, out); }, write_file};

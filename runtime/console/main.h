@@ -15,6 +15,9 @@ struct ConsoleOptions {
   bool drop = false;  ///< As in `:load FILE --drop`.
 };
 
+/// Any 64-bit number, signed or not, in decimal or after `0x`.
+bool parse_seed(Chars text, uint64_t& seed);
+
 /// The machine's own files.
 ConsoleFiles real_files();
 

@@ -192,7 +192,11 @@ void write_reason(TextBuffer& out, const Schema& schema, const Failure& failure)
 
 void write_failure(TextBuffer& out, const Schema& schema, const Failure& failure) {
   const Site site = failure.site;
+  const size_t start = out.size();
   write_reason(out << (status_of(site.cause()) == Status::Refused ? "refused: " : "fault: "), schema, failure);
+  for (size_t at = start; at < out.size(); ++at) {
+    if (out[at] == '\n') out[at] = ' ';
+  }
   if (site.line() != 0) out << " (" << schema.files[site.file()] << ':' << site.line() << ')';
 }
 
