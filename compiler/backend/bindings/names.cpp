@@ -54,7 +54,9 @@ std::string comment_line(std::string_view line) {
 }  // namespace
 
 bool is_valid_prefix(std::string_view prefix) {
-  return !prefix.empty() && rel::is_name_start(prefix[0]) && std::ranges::all_of(prefix, rel::is_name_part);
+  const bool is_name =
+      !prefix.empty() && rel::is_name_start(prefix[0]) && std::ranges::all_of(prefix, rel::is_name_part);
+  return is_name && prefix != "rel_api";  // The runtime's own functions start with that.
 }
 
 std::string prefix_from_stem(std::string_view stem) {
@@ -67,7 +69,7 @@ std::string prefix_from_stem(std::string_view stem) {
     }
   }
   if (prefix.empty()) return "game";
-  return rel::is_digit(prefix[0]) ? "game_" + prefix : prefix;
+  return is_valid_prefix(prefix) ? prefix : "game_" + prefix;
 }
 
 bool NameScope::is_taken(const std::string& name) const {

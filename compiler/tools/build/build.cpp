@@ -69,6 +69,10 @@ ExitStatus write_build(Build build, const BuildArguments& arguments, const std::
   for (BuiltFile& file : build.files) {
     files.push_back({concat(stem, file.extension), std::move(file.bytes), file.is_executable});
   }
+  if (is_device(arguments.output)) {
+    files.resize(1);
+    files[0].path = arguments.output;
+  }
   if (!arguments.depfile.empty()) files.push_back({arguments.depfile, dependency_rule(files[0].path, sources)});
   const std::string error = write_outputs(files, sources);
   return error.empty() ? ExitStatus::Success : fail_with(error);

@@ -26,12 +26,6 @@ std::string_view reason_to_keep(const std::string& path, const SourceSet& source
   return is_source_file(path, sources) ? "it is a source file of these rules" : "";
 }
 
-/// Such as /dev/null, which is written to and never replaced.
-bool is_device(const std::string& path) {
-  struct stat status = {};
-  return stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode);
-}
-
 std::string escaped_for_make(std::string_view path) {
   std::string text;
   for (const char letter : path) {
@@ -43,6 +37,11 @@ std::string escaped_for_make(std::string_view path) {
 }
 
 }  // namespace
+
+bool is_device(const std::string& path) {
+  struct stat status = {};
+  return stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+}
 
 std::string write_outputs(const std::vector<OutputFile>& files, const SourceSet& sources) {
   struct Staged {
