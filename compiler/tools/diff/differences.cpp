@@ -43,8 +43,8 @@ class Comparison {
       : left_(left), right_(right), report_(report), same_schema_(schema_text(left) == schema_text(right)) {}
 
   void run() const {
-    compare({"next_id", std::to_string(left_.next_id), std::to_string(right_.next_id)});
-    compare({"random", hexadecimal(left_.random_state), hexadecimal(right_.random_state)});
+    compare({"next_id", std::to_string(left_.next_id), std::to_string(right_.next_id), /*is_counter=*/true});
+    compare({"random", hexadecimal(left_.random_state), hexadecimal(right_.random_state), /*is_counter=*/true});
     compare_rows(nullptr, nullptr);
     const ImageObject* left = left_.objects.begin();
     const ImageObject* right = right_.objects.begin();

@@ -13,6 +13,7 @@ struct Difference {
   /// The values as the console prints them, or for a whole object `{health: 3}`. Empty where there is no such slot.
   std::string left;
   std::string right;
+  bool is_counter = false;  ///< The next ID or the random state, whose names a global may have too.
 };
 
 /// The counters, then the globals, then the objects in ID order. Slots are matched by name, so the worlds may come from

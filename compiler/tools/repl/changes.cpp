@@ -35,8 +35,7 @@ std::string describe_changes(std::string_view before, std::string_view after) {
   std::string note;
   int64_t changes = 0;
   for_each_difference(old_world, new_world, [&](const Difference& change) {
-    const bool is_counter = change.slot == "next_id" || change.slot == "random";
-    if (!is_counter && ++changes <= kMostChangesShown) note += describe_change(change);
+    if (!change.is_counter && ++changes <= kMostChangesShown) note += describe_change(change);
   });
   if (changes > kMostChangesShown) append(note, "  and ", changes - kMostChangesShown, " more\n");
   return note;

@@ -24,13 +24,6 @@ void blank_out(std::string& text, const SourceFile& file, Span declaration) {
 
 }  // namespace
 
-bool Rulebook::was_typed(std::string_view name) const {
-  const syntax::Module module = load();
-  return std::any_of(module.declarations.begin(), module.declarations.end(), [&](const syntax::Decl* declaration) {
-    return declaration->name.text == name && module.sources->file(declaration->span.file).path == kTypedName;
-  });
-}
-
 Rulebook Rulebook::with_declarations(std::string text) const {
   Rulebook book = *this;
   book.typed_.push_back(std::move(text));

@@ -20,8 +20,6 @@ class Rulebook {
   explicit Rulebook(std::string path) : path_(std::move(path)) {}
 
   const std::string& path() const { return path_; }
-  /// Whether the name's declaration is a typed one.
-  bool was_typed(std::string_view name) const;
 
   /// Each of these gives the book that would result. `compile` then says whether it is any good.
   Rulebook with_declarations(std::string text) const;

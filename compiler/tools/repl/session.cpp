@@ -12,6 +12,7 @@
 #include "compiler/tools/repl/changes.h"
 #include "compiler/tools/repl/entry.h"
 #include "compiler/tools/repl/snippet.h"
+#include "runtime/engine/lookup.h"
 
 namespace relc::repl {
 namespace {
@@ -30,8 +31,6 @@ bool begin_world(rel::Engine& blank, const rel::ConsoleOptions& options) {
   rel::Console console(blank, rel::real_files());
   return rel::begin_game(blank, console, options);
 }
-
-std::string message_of(const rel::Problem& problem) { return {problem.message().begin(), problem.message().end()}; }
 
 }  // namespace
 
@@ -70,7 +69,8 @@ Answer Session::bind(const std::string& binding) {
   const std::string_view name = first_word(binding);
   size_t sign = binding.find('=');
   while (sign != std::string::npos && binding[sign - 1] == '.') sign = binding.find('=', sign + 1);
-  if (sign == std::string::npos || !book_.was_typed(name)) return declare("global " + binding);
+  const bool is_global = rel::find_named(rules().schema().globals, to_chars(name)) >= 0;
+  if (sign == std::string::npos || !is_global) return declare("global " + binding);
   // A global that is declared again keeps its value, so this one is assigned.
   const bool has_type = binding.find(':') < sign;
   if (has_type && declare("global " + binding) != Answer::Ok) return Answer::Error;
@@ -198,7 +198,7 @@ Answer Session::adopt(Rulebook&& book, Warnings warnings, std::string_view save,
   if (game == nullptr) return Answer::Error;
   rel::Problem problem;
   if (!rel::load_world(to_chars(save), on_loss, *game->world, problem)) {
-    return say_error(concat(message_of(problem), problem.status == rel::LoadStatus::WouldLose ? advice : ""));
+    return say_error(concat(view_of(problem.message()), problem.status == rel::LoadStatus::WouldLose ? advice : ""));
   }
   book_ = std::move(book);
   game_ = std::move(game);
@@ -208,8 +208,8 @@ Answer Session::adopt(Rulebook&& book, Warnings warnings, std::string_view save,
 /// An earlier world of this session. What the rules have no place for was given up when they changed.
 Answer Session::load(std::string_view save) {
   rel::Problem problem;
-  return rel::load_world(to_chars(save), rel::OnLoss::Drop, *game_->world, problem) ? Answer::Ok
-                                                                                    : say_error(message_of(problem));
+  if (rel::load_world(to_chars(save), rel::OnLoss::Drop, *game_->world, problem)) return Answer::Ok;
+  return say_error(view_of(problem.message()));
 }
 
 void Session::remember(Step step) {

@@ -24,13 +24,17 @@ std::string as_expression(std::string_view text) {
 }
 std::string as_statements(std::string_view text) { return concat(kStatementStart, text, "\n}"); }
 
+bool declare_same_world(const rel::Schema& rules, const rel::Schema& extended) {
+  return rules.globals.size == extended.globals.size && rules.object_types.size == extended.object_types.size;
+}
+
 /// Between two sets of rules that declare the same world.
 bool transfer(const rel::Engine& from, rel::Engine& to) {
   rel::WorldImage image;
   const World built(to.make_blank());
   if (built == nullptr || !image.capture(from)) return false;
   built->set_counters(image.next_id, image.random_state);
-  for (int32_t global = 0; global < std::min(from.schema().globals.size, to.schema().globals.size); ++global) {
+  for (int32_t global = 0; global < from.schema().globals.size; ++global) {
     built->write_global(global, image.slot(nullptr, from.schema().globals[global]).words);
   }
   for (const rel::ImageObject& object : image.objects) {
@@ -81,6 +85,10 @@ rel::Answer Snippet::run(rel::Engine& world, const RulesOptions& options, bool k
   // Most lines are over sooner than they could be compiled, and both engines give the same answer.
   const Interpreter interpreter(*compilation_.program,
                                 {.steps = kStepsWorthInterpreting, .interrupt = options.interrupt});
+  if (!declare_same_world(world.schema(), interpreter.schema())) {
+    out << "error: the entry closes a bracket that it did not open\n";
+    return rel::Answer::Error;
+  }
   std::unique_ptr<Rules> compiled;
   const int32_t function = rel::find_function(interpreter.schema(), "_typed_line");
   for (World copy(interpreter.make_blank()); copy != nullptr && transfer(world, *copy); copy = compiled->make_blank()) {
