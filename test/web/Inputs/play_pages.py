@@ -99,7 +99,11 @@ def play_odd(page):
     assert '</script><script>document.title = "taken"</script>' in page.section("Moves")
     page.press(Keys.ARROW_UP)
     expect(page.status(), "refused: </script><img src=nowhere> (<i>&odd.rel:12)")
-    page.press(Keys.ARROW_RIGHT, Keys.ARROW_RIGHT)
+    page.press(Keys.ARROW_RIGHT)
+    expect((page.status(), page.value("ticks")), ("event Stepped(right)", "1"))
+    page.find("//label[.='tick after each move']").click()
+    page.press(Keys.ARROW_RIGHT)
+    expect(page.value("ticks"), "1")
     assert "event Stepped(right)" in page.section("Log")
     expect(page.section("Walker").split()[-5:], ["#1", "2", "0", "up", "2"])
 

@@ -5,15 +5,15 @@ import { varietyField } from "./types.mjs";
 /** @import { Scalar } from "./types.mjs" */
 
 export const MOST_LOG_LINES = 200;
+const MOST_STATUS_LINES = 3;
 const MOST_UNDO_STEPS = 1000;
 const MOST_UNDO_BYTES = 128 << 20;
 
 /** Every change to the world goes through its console, so the page answers exactly as `relc run` does. */
 export class Session {
   playing = false;
-  ticksAfterMoves = false;
-  /** The last line that the game answered. */
-  status = "";
+  /** The end of the game's last answer. @type {string[]} */
+  status = [];
   /** Goes up when the world is replaced by an unrelated one. */
   games = 0;
   onChange = () => {};
@@ -29,6 +29,7 @@ export class Session {
   constructor(game) {
     this.#game = game;
     this.schema = game.schema;
+    this.ticksAfterMoves = game.schema.ticks;
     this.#world = game.createWorld();
     this.#say(this.#world.output().map(({ text }) => text));
   }
@@ -38,12 +39,15 @@ export class Session {
   /** @param {string[]} lines Each is run if the one before it was ok, and one undo takes them all back. */
   call(...lines) {
     this.#undoably(() => {
+      /** @type {string[]} */
+      let said = [];
       for (const line of lines) {
         if (line === ":tick" && line !== lines[0] && this.hasEnded()) break;
         const { status, text } = this.#world.console(line);
-        this.#say([`> ${line}`, ...text.split("\n")]);
+        said = said.concat(`> ${line}`, text.split("\n"));
         if (status !== "ok") break;
       }
+      this.#say(said);
     });
   }
 
@@ -60,7 +64,7 @@ export class Session {
     }
     const { status, text } = this.#world.console(":tick");
     const lines = text.trimEnd().split("\n");
-    if (status === "ok" || lines[0] === this.status) lines.pop();
+    if (status === "ok" || lines[0] === this.status.at(-1)) lines.pop();
     this.#say(lines);
     if (status === "fault" || this.hasEnded()) this.playing = false;
   }
@@ -148,7 +152,9 @@ export class Session {
   #say(lines) {
     const said = lines.filter((line) => line !== "");
     this.#news = this.#news.concat(said).slice(-MOST_LOG_LINES);
-    this.status = said.at(-1) ?? this.status;
+    if (said.length === 0) return;
+    const answers = said.filter((line) => line !== "ok" && !line.startsWith("> "));
+    this.status = answers.length > 0 ? answers.slice(-MOST_STATUS_LINES) : ["ok"];
   }
 
   // Reading it.

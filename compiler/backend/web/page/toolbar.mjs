@@ -34,7 +34,8 @@ function clockControls(session) {
   play.className = "primary";
   const rate = element("select", { ariaLabel: "Ticks a second" });
   rate.append(...TICK_RATES.map((each) => new Option(`${each} a second`, `${each}`, false, each === 10)));
-  const follows = element("input", { type: "checkbox", onchange: () => (session.ticksAfterMoves = follows.checked) });
+  const follows = element("input", { type: "checkbox", checked: session.ticksAfterMoves });
+  follows.onchange = () => (session.ticksAfterMoves = follows.checked);
   const hasMoves = callablesOf(session.schema, ["action"]).length > 0;
   const node = element("div", { className: "row", hidden: !session.schema.ticks });
   node.append(play, button("Tick", () => session.call(":tick"), "Key: T"), rate);
@@ -101,8 +102,8 @@ export function toolbar(session, name) {
       clock.refresh();
       undo.classList.toggle("refused", !session.canUndo());
       ended.hidden = !session.hasEnded();
-      status.className = `mono ${toneOf(session.status)}`;
-      setText(status, session.status);
+      status.className = `mono ${toneOf(session.status.at(-1) ?? "")}`;
+      setText(status, session.status.join("\n"));
     },
   };
 }
