@@ -10,6 +10,7 @@ import { callablesOf, membersOf, scalarOf, typeName } from "./types.mjs";
 
 const MOST_WORDS_IN_GRID = 128 * 128;
 const MOST_WORDS_IN_LINE = 256;
+const MOST_LETTERS_IN_ENTRY = 11;
 
 /** @param {Slot} value */
 export function isGrid({ type }) {
@@ -34,8 +35,8 @@ export function readable(session, place, type) {
 /** @param {Session} session @param {Slot[]} values @returns {Panel} */
 export function valuesPanel(session, values) {
   const cells = values.map(() => element("dd", { className: "mono" }));
-  const entries = values.map(({ name, doc, type }, index) =>
-    element("div", { title: doc, className: wordsOf(type) > 1 ? "long" : "" }, element("dt", {}, name), cells[index]));
+  const entries = values.map(({ name, doc }, index) =>
+    element("div", { title: doc }, element("dt", {}, name), cells[index]));
   const alarm = element("p", { className: "bad" });
   const node = element("section", { className: "card values", ariaLabel: "Values" });
   node.append(element("dl", {}, ...entries), alarm);
@@ -43,7 +44,12 @@ export function valuesPanel(session, values) {
   return {
     node,
     refresh() {
-      values.forEach(({ name, type }, index) => setText(cells[index], readable(session, name, type)));
+      values.forEach(({ name, type }, index) => {
+        const text = readable(session, name, type);
+        setText(cells[index], text);
+        // An entry never narrows again, so that the others do not shake.
+        if (text.length > MOST_LETTERS_IN_ENTRY) entries[index].className = "long";
+      });
       const broken = invariants.filter(({ name }) => session.read(name) !== "true");
       setText(alarm, broken.map(({ name }) => `The invariant ${name} is broken.`).join(" "));
       node.hidden = values.length + broken.length === 0;
@@ -85,7 +91,7 @@ export function gridPanel(session, { name, doc, type }, click) {
   grid.style.setProperty("--columns", String(columns));
   const fault = element("p", { className: "bad" });
   return {
-    node: card(name, docNote(doc), element("div", { className: "scroll" }, grid), fault),
+    node: card(name, docNote(doc), element("div", { className: "scroll frame" }, grid), fault),
     refresh() {
       const text = session.read(name);
       grid.hidden = !text.startsWith("[");
