@@ -63,7 +63,7 @@ REL_KERNEL rel_status rel_api_moves(void* world, const rel_move** moves, size_t*
   Host& host = host_of(world);
   *moves = nullptr;
   *count = 0;
-  const Site last_failure = host.world->site;
+  host.take_failure();  // The refusals of the moves that are tried must not take its place.
   const MoveList::Result result = host.move_list.find(host.engine);
   if (result == MoveList::Result::Fault) return REL_FAULT;
   if (result == MoveList::Result::TooMany) return host.misuse("an action has too many arguments to try them all");
@@ -76,7 +76,7 @@ REL_KERNEL rel_status rel_api_moves(void* world, const rel_move** moves, size_t*
     host.moves[index] = {move.function, action.name.begin(), move.arguments,
                          static_cast<size_t>(action.parameter_words)};
   }
-  host.world->site = last_failure;
+  host.world->site = {};
   *moves = host.moves.data();
   *count = host.moves.size();
   return REL_OK;

@@ -7,6 +7,7 @@
 #include "runtime/engine/moves.h"
 #include "runtime/table/table_engine.h"
 #include "runtime/table/world.h"
+#include "runtime/text/format.h"
 #include "runtime/text/text_buffer.h"
 
 namespace rel {
@@ -31,17 +32,27 @@ struct Host {
   /// Notes a failure of the interface's own. It stands until the rules note another.
   rel_status fail(rel_status status, rel_code code, Chars why) {
     world->site = {};
-    error.code = code;
+    error = {code, "", "", 0, {}};
     message.clear();
     message << why;
     return status;
+  }
+  /// A failed call stores one number. This turns it into `error` and `message`, if there is a new one.
+  void take_failure() {
+    const Site site = world->site;
+    if (site.cause() == Cause::Ok) return;
+    message.clear();
+    write_reason(message, schema, engine.failure());
+    const char* file = site.line() != 0 ? schema.files[site.file()].begin() : "";
+    error = {static_cast<rel_code>(site.cause()), "", file, site.line(), {}};
+    world->site = {};
   }
   rel_status misuse(const char* why) { return fail(REL_FAULT, REL_MISUSE, why); }
 
   World* world;
   Engine& engine;
   const Schema& schema;
-  rel_error error = {};
+  rel_error error = {REL_NO_ERROR, "", "", 0, {}};
   TextBuffer message;
   TextBuffer text;  ///< The last save or other text that was handed out.
   Buffer<Word> words;

@@ -113,20 +113,12 @@ REL_KERNEL uint64_t rel_api_rules_hash(const void* rules) {
   return rules == nullptr ? 0 : static_cast<uint64_t>(static_cast<const Rules*>(rules)->schema->rules_hash.get());
 }
 
-/// A failed call stores one number, and its text is made only here.
 REL_KERNEL const rel_error* rel_api_error(void* world) {
   Host& host = host_of(world);
-  const Failure failure = host.engine.failure();
-  const Site site = failure.site;
-  if (site.cause() != Cause::Ok) {
-    host.error.code = static_cast<rel_code>(site.cause());
-    host.message.clear();
-    write_reason(host.message, host.schema, failure);
-  }
-  const char* without_memory = status_of(site.cause()) == Status::Fault ? fault_name(site.cause()) : "?";
-  host.error.message = host.error.code == REL_NO_ERROR ? "" : host.message.terminated(without_memory);
-  host.error.file = site.line() != 0 ? host.schema.files[site.file()].begin() : "";
-  host.error.line = site.line();
+  host.take_failure();
+  if (host.error.code == REL_NO_ERROR) return &host.error;
+  const bool is_fault = host.error.code >= REL_OVERFLOW && host.error.code <= REL_OUT_OF_MEMORY;
+  host.error.message = host.message.terminated(is_fault ? fault_name(static_cast<Cause>(host.error.code)) : "?");
   return &host.error;
 }
 

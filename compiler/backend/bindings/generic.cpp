@@ -42,7 +42,8 @@ constexpr GenericFunction kGenericFunctions[] = {
     {"rel_status", "play", "@ *world, const rel_move *move", "Makes a move, which may come from another world's list."},
     {"const char *", "move_text", "@ *world, const rel_move *move", "As the console writes it: `place(0, 2)`."},
     {"rel_status", "console", "@ *world, const char *line, const char **answer",
-     "Answers one line of the console, which has no files here. An `error:` answer counts as a fault."},
+     "Answers one line of the console, which has no files here. An `error:` answer counts as a fault. Only the\n"
+     "answer says why a line failed."},
     {"int32_t", "type_of", "@ *world, rel_id id", "A type constant, or -1 if there is no such live object."},
     {"size_t", "count", "@ *world, int32_t type",
      "The rest take constants and words, for hosts that handle any game in the same way."},

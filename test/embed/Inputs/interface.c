@@ -91,7 +91,9 @@ static void moves(pond_world* world) {
   size_t count = 0;
   const rel_word arguments[] = {7, 3};
   const char* answer = NULL;
+  CHECK(pond_do_spend(world, 5) == REL_REFUSED);
   CHECK(pond_world_moves(world, &list, &count) == REL_OK && count == 6 && list[1].action == pond_call_put);
+  expect_error(world, REL_REQUIRED, "5 is more than 0", 54);
   CHECK_TEXT(pond_world_move_text(world, &list[1]), "put(x, false, #1)");
   CHECK(pond_world_play(world, &list[1]) == REL_OK);
   CHECK(pond_world_call(world, pond_call_add, REL_REPEAT, arguments, NULL) == REL_OK);
