@@ -32,7 +32,7 @@ class JitRules final : public Rules {
         plan_(*program_, /*with_tests=*/true),
         options_(options),
         entries_(program_->functions.size() * rel::kCallModes),
-        rules_{&plan_.schema(), plan_.indexed().data(), plan_.erasable().data(), find_entry, this} {}
+        rules_{&plan_.schema(), plan_.indexes().data(), plan_.erasable().data(), find_entry, this} {}
 
   const Program& program() const override { return *program_; }
   const rel::Schema& schema() const override { return plan_.schema(); }

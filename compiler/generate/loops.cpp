@@ -1,5 +1,4 @@
 // Loops over ranges, arrays, objects and patterns.
-#include <algorithm>
 
 #include "compiler/generate/generator.h"
 
@@ -59,10 +58,17 @@ void Generator::iterate_range(const Clause& clause, const std::function<void(Nod
 
 void Generator::iterate_rows(const Clause& clause, const std::function<void(Node*)>& turn) {
   const std::vector<Value> keys = evaluate_all(clause.operands);
-  const int32_t searched = plan_.searched_key(clause);
-  Node* loop = ir_.make(searched < 0 ? Op::ForRows : Op::ForMatches, Ty::I64);
-  loop->slot = {Space::Table, clause.object_type, std::max(searched, 0)};
-  if (searched >= 0) loop->args = {ir_.to_word(keys[searched].scalar)};
+  const int32_t index = plan_.index_for(clause);
+  Node* loop = ir_.make(index < 0 ? Op::ForRows : Op::ForMatches, Ty::I64);
+  loop->slot = {Space::Table, clause.object_type};
+  // An index by several keys goes by their hash, so only one by a single key saves testing it.
+  int32_t searched = -1;
+  if (index >= 0) {
+    const std::vector<int32_t>& by = plan_.table(clause.object_type).indexes[index].keys;
+    loop->number = index;
+    for (const int32_t key : by) loop->args.push_back(ir_.to_word(keys[key].scalar));
+    if (by.size() == 1) searched = by[0];
+  }
   ir_.nest(loop, [&](Node* row) {
     Node* matches = ir_.boolean(true);
     for (int32_t key = 0; key < std::ssize(keys); ++key) {

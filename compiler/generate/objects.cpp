@@ -96,8 +96,9 @@ Value Generator::make_object(const Expr& expr) {
     ir_.set(fact, row);
   };
   ir_.if_else(
-      ir_.not_negative(found), [&] { use_row(found, false); },
-      [&] { use_row(ir_.emit(Op::Insert, Ty::I64, table, found->args, failure), true); });
+         ir_.not_negative(found), [&] { use_row(found, false); },
+         [&] { use_row(ir_.emit(Op::Insert, Ty::I64, table, found->args, failure), true); })
+      ->number = ir::kLink;
   return {id_of(expr.index, ir_.get(fact))};
 }
 

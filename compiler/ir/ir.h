@@ -72,6 +72,7 @@ enum class Scope : uint8_t {
 // What the `number` of some operations says.
 constexpr int64_t kRare = 1;             ///< A bit, for an `If` that is rarely taken.
 constexpr int64_t kOneJump = 2;          ///< A bit, for an `If` whose condition is easier to predict than its parts.
+constexpr int64_t kLink = 4;             ///< A bit, for the `If` of a `link`, which makes the fact in one arm.
 constexpr int64_t kRepeat = 1;           ///< A `For` that was written as a `repeat`.
 constexpr int64_t kFallback = 1;         ///< A `ForRows` that runs only when the bulk loop in its place might fail.
 constexpr int64_t kDeadRowsToo = 2;      ///< A `ForRows` whose body tests for erased rows itself.

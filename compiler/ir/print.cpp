@@ -40,7 +40,7 @@ class FunctionPrinter {
     if (node.callee != nullptr) append(text, " ", node.callee->name);
     if (node.target != nullptr) append(text, " ", value(node.target));
     if (node.slot.space != Space::Nowhere && node.op != Op::Call) append(text, " ", slot_name(node.slot, program_));
-    if (node.op == Op::ForMatches) append(text, " key ", node.slot.field);
+    if (node.op == Op::ForMatches) append(text, " index ", node.number, ":");
     if (node.op == Op::Buffer || node.op == Op::Data) append(text, " ", node.number);
     if (!node.args.empty()) append(text, " ", join(node.args, ", ", [&](const Node* arg) { return value(arg); }));
     if (node.op == Op::Check) text += " else";

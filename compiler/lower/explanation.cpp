@@ -16,7 +16,8 @@ namespace {
 
 class CodeLister {
  public:
-  CodeLister(const Program& program, std::vector<CodeLine>& lines) : program_(program), lines_(lines) {}
+  CodeLister(const StoragePlan& plan, std::vector<CodeLine>& lines)
+      : plan_(plan), program_(plan.program()), lines_(lines) {}
 
   void list(const ir::Region& region) {
     for (const ir::Node* node : region) list_node(*node);
@@ -30,6 +31,13 @@ class CodeLister {
   static std::string_view index_name(const ir::Node& loop) { return loop.name.empty() ? "_" : loop.name; }
   void add(Kind kind, const ir::Node& node, std::string line) {
     lines_.push_back({kind, depth_, std::move(line), {}, node.span});
+  }
+
+  std::string given_keys(const ir::Node& loop) const {
+    auto value = loop.args.begin();
+    return join(plan_.table(loop.slot.id).indexes[loop.number].keys, " and ", [&](int32_t key) {
+      return concat(program_.object_types[loop.slot.id].fields[key].name, " is ", text(*value++));
+    });
   }
 
   void guard(const ir::Node& failing, std::string condition) {
@@ -49,7 +57,7 @@ class CodeLister {
 
   void branch(const ir::Node& node) {
     const std::string condition = text(node.args[0]);
-    if (!node.body.empty() && node.body.back()->op == ir::Op::Fail && node.number == ir::kRare) {
+    if (!node.body.empty() && node.body.back()->op == ir::Op::Fail && (node.number & ir::kRare) != 0) {
       return guard(*node.body.back(), concat("not (", condition, ")"));
     }
     const size_t before = lines_.size();
@@ -82,12 +90,9 @@ class CodeLister {
       case Op::ForRows:
         if (node.number == ir::kFallback) return;
         return nested(node, concat("for ", index_name(node), " in ", table(node)), node.body);
-      case Op::ForMatches: {
-        const std::string& key = program_.object_types[node.slot.id].fields[node.slot.field].name;
-        return nested(node,
-                      concat("for ", index_name(node), " in ", table(node), " whose ", key, " is ", text(node.args[0])),
+      case Op::ForMatches:
+        return nested(node, concat("for ", index_name(node), " in ", table(node), " whose ", given_keys(node)),
                       node.body);
-      }
       case Op::Atomic:
         if (node.scope == ir::Scope::Commit) break;
         return nested(node, node.scope == ir::Scope::Can ? "can" : "try", node.body);
@@ -96,6 +101,7 @@ class CodeLister {
     list(node.body);
   }
 
+  const StoragePlan& plan_;
   const Program& program_;
   std::vector<CodeLine>& lines_;
   int depth_ = 0;
@@ -154,7 +160,7 @@ Explanation explain(const StoragePlan& plan, int32_t function) {
                           .products = std::move(report.functions.back().products),
                           .undo = undo_strategy(plan, entry, undo, effects.of(entry.body)),
                           .remarks = std::move(report.functions.back().remarks)};
-  CodeLister(plan.program(), explanation.code).list(entry.body);
+  CodeLister(plan, explanation.code).list(entry.body);
   ir::each_node(entry.body, [&](const ir::Node* node) {
     if (can_sift(*node, plan, undo, effects)) note_sifting(*node, explanation.remarks);
     std::vector<int32_t>& callees = explanation.callees;

@@ -18,6 +18,11 @@ using ir::Op;
 using ir::Space;
 using ir::Ty;
 
+/// Whether it finds an object that is sure to be there.
+inline bool is_row_of_key(const Node& node) {
+  return node.op == Op::Row && node.number == ir::kLiveId && node.range.low >= 0;
+}
+
 /// The kernel form of a function, and what its callers need to know.
 struct Written {
   ir::Function* function = nullptr;
@@ -90,7 +95,7 @@ class KernelWriter {
 
   // memory.cpp
   Node* globals(int64_t offset);
-  Node* column(Node* index) { return runtime("rel_column", Ty::Pointer, {index}); }
+  Node* column(Node* index);
   Node* column_of(const Node& access);
   Element element(const Node& access);
   Node* read(ir::Slot slot, const Element& at, Ty type);
@@ -113,9 +118,12 @@ class KernelWriter {
   // row_loops.cpp
   void leave(const Node& old);
   void save_columns(const Node& loop);
+  std::map<int32_t, Node*> hold_columns(const Node& loop);
   void expect_rows(const Node& loop, const std::function<Node*()>& turns);
   void row_loop(const Node& old);
+  void visit_rows_by_distance(const Node& old, const optimise::Effects& effects);
   void visit_rows(const Node& old);
+  void if_live(const Node& loop, Node* row);
   void visit_matches(const Node& old, bool may_change);
   void add_inputs(const KernelInputs& inputs, std::vector<Node*>& args);
   void bulk(const Node& old);
@@ -145,6 +153,8 @@ class KernelWriter {
   ir::Region stack_;  ///< Buffers, which go first in the function.
   std::unordered_map<const Node*, Node*> values_;
   std::map<int32_t, Node*> arrays_;
+  std::map<int32_t, Node*> held_columns_;
+  std::map<int32_t, Node*> first_ids_;  ///< Of the tables that are known here to have no gap.
   std::vector<Handler*> handlers_;
   std::vector<Opened> opened_;
 };

@@ -10,6 +10,11 @@ Node* KernelWriter::globals(int64_t offset) {
   return offset == 0 ? first : ir_.emit(Op::Offset, Ty::Pointer, {first, number(offset)});
 }
 
+Node* KernelWriter::column(Node* index) {
+  const auto held = index->is_const() ? held_columns_.find(static_cast<int32_t>(index->number)) : held_columns_.end();
+  return held != held_columns_.end() ? held->second : runtime("rel_column", Ty::Pointer, {index});
+}
+
 Node* KernelWriter::column_of(const Node& access) {
   const FieldPlan& field = plan_.field(access.slot.id, access.slot.field);
   return field.layout.columns == 1 ? number(field.column) : ir_.binary(Op::Add, value(access.args[0]), field.column);
@@ -102,6 +107,8 @@ Node* KernelWriter::object_operation(const Node& old) {
   const TablePlan& plan = plan_.table(old.slot.id);
   switch (old.op) {
     case Op::Row:
+      if (is_row_of_key(old) && first_ids_.contains(old.slot.id))
+        return ir_.binary(Op::Sub, a, first_ids_.at(old.slot.id));
       return runtime("rel_row", Ty::I64, {table, a, number(plan.erasable && old.number != ir::kLiveId ? 1 : 0)});
     case Op::IsLive: return table_column(old.slot.id, rel::kLiveColumn, a);
     case Op::IdOf: {

@@ -1,6 +1,7 @@
 // Loops over rows.
 #include <algorithm>
 
+#include "compiler/ir/walk.h"
 #include "compiler/lower/bulk_kernel.h"
 #include "compiler/lower/kernel_writer.h"
 #include "compiler/lower/sift.h"
@@ -21,6 +22,26 @@ void KernelWriter::save_columns(const Node& loop) {
     need_memory(runtime("rel_journal_column", Ty::I64, {number(index)}), loop.span);
 }
 
+/// Reads the addresses of the columns that an innermost loop uses, and cannot move, ahead of it. A C compiler would
+/// not, past a branch or a call. Gives those that were held before.
+std::map<int32_t, Node*> KernelWriter::hold_columns(const Node& loop) {
+  std::map<int32_t, Node*> outer = held_columns_;
+  std::set<int32_t> growing;
+  bool is_innermost = true;
+  ir::each_node(loop.body, [&](const Node* inner) {
+    is_innermost &= inner->op != Op::Call && !ir::has_trait(inner->op, ir::kLoop);
+    if (inner->op == Op::Spawn || inner->op == Op::Insert) growing.insert(inner->slot.id);
+  });
+  if (!is_innermost || loop.op != Op::ForRows) return outer;
+  ir::each_node(loop.body, [&](const Node* inner) {
+    if ((inner->op != Op::Load && inner->op != Op::Store) || inner->slot.space != Space::Field) return;
+    if (growing.contains(inner->slot.id) || !inner->args[0]->is_const()) return;
+    Node* index = column_of(*inner);
+    held_columns_[static_cast<int32_t>(index->number)] = column(index);
+  });
+  return outer;
+}
+
 /// Tells the runtime of the rows that every turn makes, so that their tables grow once.
 void KernelWriter::expect_rows(const Node& loop, const std::function<Node*()>& turns) {
   constexpr int64_t kMostRows = INT32_MAX;
@@ -31,10 +52,10 @@ void KernelWriter::expect_rows(const Node& loop, const std::function<Node*()>& t
         each_turn[node->slot.id] = std::min(each_turn[node->slot.id] + times, kMostRows);
       }
       // A `link` makes its fact only if there is none, which is the likely case in a loop.
-      if (node->op == Op::If && node->args[0]->args.size() == 2 && node->args[0]->args[1]->op == Op::Find)
-        count(node->otherwise, times);
-      if (node->op == Op::If && node->args[0]->args.size() == 2 && node->args[0]->args[0]->op == Op::Find)
+      if (node->op == Op::If && (node->number & ir::kLink) != 0) {
         count(node->body, times);
+        count(node->otherwise, times);
+      }
       if (node->op != Op::For || !node->args[0]->is_const(0) || !node->args[1]->is_const()) continue;
       count(node->body, std::min(times * std::clamp<int64_t>(node->args[1]->number, 0, kMostRows), kMostRows));
     }
@@ -57,17 +78,43 @@ void KernelWriter::row_loop(const Node& old) {
   const bool pins = effects.moved.contains(table);
   if (pins) opened_.push_back({.table = table, .old_pin = runtime("rel_pin", Ty::I64, {number(table)})});
   save_columns(old);
+  const std::map<int32_t, Node*> outer_columns = hold_columns(old);
   if (old.op == Op::ForRows) expect_rows(old, [&] { return runtime("rel_count", Ty::I64, {number(table)}); });
   if (old.op == Op::ForMatches) {
     visit_matches(old, effects.changes_table(table));
   } else if (tracing_ == Tracing::Off && can_sift(old, plan_, undo_, module_.effects)) {
     sift(old);
   } else {
-    visit_rows(old);
+    visit_rows_by_distance(old, effects);
   }
+  held_columns_ = outer_columns;
   if (!pins) return;
   runtime("rel_unpin", Ty::Void, {number(table), opened_.back().old_pin});
   opened_.pop_back();
+}
+
+/// A short loop that follows keys is written twice. While their tables' IDs have no gaps, a row is a subtraction, and
+/// the loop makes no call that would keep it from holding its columns in registers.
+void KernelWriter::visit_rows_by_distance(const Node& old, const optimise::Effects& effects) {
+  constexpr int64_t kLargestCopiedLoop = 48;
+  std::set<int32_t> tables;
+  bool is_short =
+      tracing_ == Tracing::Off && old.number != ir::kFallback && ir::size_of(old.body) <= kLargestCopiedLoop;
+  ir::each_node(old.body, [&](const Node* inner) {
+    is_short &= !ir::has_trait(inner->op, ir::kLoop);
+    if (is_row_of_key(*inner) && !effects.changes_table(inner->slot.id)) tables.insert(inner->slot.id);
+  });
+  if (!is_short || tables.empty()) return visit_rows(old);
+  Node* gapless = ir_.boolean(true);
+  for (const int32_t table : tables) {
+    first_ids_[table] = runtime("rel_gapless_from", Ty::I64, {number(table)});
+    gapless = ir_.binary(Op::And, gapless, ir_.not_zero(first_ids_[table]));
+  }
+  const auto by_lookup = [&] {
+    first_ids_.clear();
+    visit_rows(old);
+  };
+  ir_.if_else(gapless, [&] { visit_rows(old); }, by_lookup);
 }
 
 void KernelWriter::visit_rows(const Node& old) {
@@ -80,15 +127,27 @@ void KernelWriter::visit_rows(const Node& old) {
       return;
     }
     if (old.op == Op::Bulk || !plan_.table(old.slot.id).erasable) return region(old.body);
-    ir_.if_then(table_column(old.slot.id, rel::kLiveColumn, row), [&] { region(old.body); });
+    if_live(old, row);
+  });
+}
+
+/// Compaction keeps most rows live.
+void KernelWriter::if_live(const Node& loop, Node* row) {
+  ir_.block([&](Node* next) {
+    Node* is_dead = ir_.negation(table_column(loop.slot.id, rel::kLiveColumn, row));
+    ir_.if_then(is_dead, [&] { ir_.leave(next); })->number = ir::kRare;
+    region(loop.body);
   });
 }
 
 /// If the body can change the table, the chain may lead through erased rows, and on to rows newer than the loop.
 void KernelWriter::visit_matches(const Node& old, bool may_change) {
-  Node* key = number(plan_.field(old.slot.id, old.slot.field).column);
+  Node* index = number(plan_.table(old.slot.id).indexes[old.number].column);
+  Node* wanted = old.args.size() == 1
+                     ? value(old.args[0])
+                     : runtime("rel_hash_keys", Ty::I64, {number(std::ssize(old.args)), key_words(old)});
   Node* last = may_change ? ir_.binary(Op::Sub, runtime("rel_rows", Ty::I64, {number(old.slot.id)}), 1) : nullptr;
-  Node* cursor = ir_.variable(Ty::I64, runtime("rel_first", Ty::I64, {key, value(old.args[0])}), "match");
+  Node* cursor = ir_.variable(Ty::I64, runtime("rel_first", Ty::I64, {index, wanted}), "match");
   ir_.block([&](Node* done) {
     ir_.nest(ir_.make(Op::Loop, Ty::Void), [&](Node*) {
       Node* row = values_[&old] = ir_.get(cursor);
@@ -96,11 +155,11 @@ void KernelWriter::visit_matches(const Node& old, bool may_change) {
       ir_.leave_if(ir_.test(Op::Lt, row, int64_t{0}), done);
       if (may_change) {
         ir_.leave_if(ir_.test(Op::Lt, last, row), done);
-        ir_.if_then(table_column(old.slot.id, rel::kLiveColumn, row), [&] { region(old.body); });
+        if_live(old, row);
       } else {
         region(old.body);
       }
-      ir_.set(cursor, runtime("rel_next", Ty::I64, {key, row}));
+      ir_.set(cursor, runtime("rel_next", Ty::I64, {index, row}));
     });
   });
 }

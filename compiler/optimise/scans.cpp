@@ -40,6 +40,8 @@ class Scanner {
   }
 
  private:
+  int32_t key_of(const Node& fold) const { return unit_.plan.table(fold.slot.id).indexes[fold.number].keys[0]; }
+
   bool has_tally_to_itself() const {
     bool is_alone = true;
     ir::each_node(outer_.body, [&](const Node* node) { is_alone &= node->op != Op::Call && node->op != Op::Zeroed; });
@@ -65,8 +67,9 @@ class Scanner {
   bool is_fold(Node& fold) {
     const Node* key = fold.args[0];
     const Effects effects = unit_.effects.of(fold);
-    if (key->op != Op::IdOf || key->args[0] != &outer_ || effects.may_fail() || !effects.exits.empty()) return false;
-    const Type* key_type = unit_.plan.program().object_types[fold.slot.id].fields[fold.slot.field].type;
+    if (fold.args.size() != 1 || key->op != Op::IdOf || key->args[0] != &outer_) return false;
+    if (effects.may_fail() || !effects.exits.empty()) return false;
+    const Type* key_type = unit_.plan.program().object_types[fold.slot.id].fields[key_of(fold)].type;
     const auto is_changed = [&](ir::Slot slot) {
       return slot.space != Space::Variable && effects_.writes.contains(slot);
     };
@@ -114,7 +117,7 @@ class Scanner {
     loop->span = {};  // The author wrote no such loop, and needs no remarks on it.
     ir.nest(loop, [&](Node* fact) {
       renaming.add(&fold, fact);
-      Node* key = ir.load(Ty::I64, {Space::Field, fold.slot.id, fold.slot.field}, ir.integer(0), fact);
+      Node* key = ir.load(Ty::I64, {Space::Field, fold.slot.id, key_of(fold)}, ir.integer(0), fact);
       Node* row = ir.emit(Op::Row, Ty::I64, outer_.slot, {key});
       ir.if_then(ir.not_negative(row), [&] {
         for (Node* variable : variables_[&fold])

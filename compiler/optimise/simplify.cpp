@@ -229,7 +229,7 @@ class Simplifier {
     if (!ir::ends(node->body) && (node->body.empty() || ir::ends(node->otherwise))) {
       condition = make(Op::Not, Ty::Bool, {condition});
       std::swap(node->body, node->otherwise);
-      node->number = 0;
+      node->number &= ~ir::kRare;
     }
     scoped(node->body, condition, true);
     span_ = node->span;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 #include "compiler/schema/schema.h"
 #include "compiler/sema/walk.h"
@@ -34,6 +35,21 @@ bool visits_objects(const Clause& clause) {
   return clause.object_type >= 0 && (clause.kind == SourceKind::Objects || clause.kind == SourceKind::Pattern);
 }
 
+/// The keys that a pattern gives; or just one of them, if that is unique.
+std::vector<int32_t> searched_keys(const Program& program, const Clause& clause) {
+  std::vector<int32_t> keys;
+  for (int32_t key = 0; clause.kind == SourceKind::Pattern && key < std::ssize(clause.operands); ++key) {
+    if (clause.operands[key] == nullptr) continue;
+    if (program.object_types[clause.object_type].fields[key].mark != KeyMark::Plain) return {key};
+    keys.push_back(key);
+  }
+  return keys;
+}
+
+auto find_index(const std::vector<IndexPlan>& indexes, const std::vector<int32_t>& keys) {
+  return std::find_if(indexes.begin(), indexes.end(), [&](const IndexPlan& index) { return index.keys == keys; });
+}
+
 }  // namespace
 
 StoragePlan::StoragePlan(const Program& program, bool with_tests)
@@ -43,31 +59,21 @@ StoragePlan::StoragePlan(const Program& program, bool with_tests)
     if (with_tests || function.kind != FunctionKind::Test) study(function);
   }
   follow_cascades();
-  for (size_t table = 0; table < tables_.size(); ++table) {
-    const ObjectType& type = program.object_types[table];
+  for (int32_t table = 0; table < std::ssize(tables_); ++table) {
     erasable_.push_back(tables_[table].erasable ? 1 : 0);
-    for (int32_t index = 0; index < std::ssize(type.fields); ++index) {
-      FieldPlan& field = tables_[table].fields[index];
-      const Type* key = type.fields[index].type;
-      if (index < type.keys && key->is(TypeKind::Reference)) {
-        field.indexed |= key->declaration < 0 ? erases_anything_ : tables_[key->declaration].erasable;
-      }
-      indexed_.push_back(field.indexed ? 1 : 0);
-    }
+    index_own_keys(table);
   }
+  number_columns();
 }
 
 void StoragePlan::lay_out() {
   const rel::Schema& info = schema();
   for (int32_t index = 0; index < info.object_types.size; ++index) {
     TablePlan& table = tables_.emplace_back();
-    table.first_column = column_count_;
     table.key_shape = rel::key_shape(info, index);
-    column_count_ += rel::kFirstFieldColumn;
     for (const rel::SlotInfo& slot : info.object_types[index].fields) {
-      table.fields.push_back({.column = column_count_, .layout = rel::field_layout(info, slot)});
+      table.fields.push_back({.layout = rel::field_layout(info, slot)});
       table.replaces |= slot.mark != KeyMark::Plain;
-      column_count_ += table.fields.back().layout.columns;
     }
   }
   globals_.resize(program_.globals.size());
@@ -79,21 +85,55 @@ void StoragePlan::lay_out() {
   global_bytes_ = layout.bytes;
 }
 
+/// As the runtime will number them, given `indexes_`.
+void StoragePlan::number_columns() {
+  for (size_t number = 0; number < tables_.size(); ++number) {
+    TablePlan& table = tables_[number];
+    table.first_column = column_count_;
+    column_count_ += rel::kFirstFieldColumn;
+    for (FieldPlan& field : table.fields)
+      field.column = std::exchange(column_count_, column_count_ + field.layout.columns);
+    for (IndexPlan& index : table.indexes) {
+      index.column = index.keys.size() == 1 ? table.fields[index.keys[0]].column : column_count_++;
+      indexes_.push_back(1);
+      for (int32_t key = 0; key < program_.object_types[number].keys; ++key) {
+        indexes_.push_back(static_cast<uint8_t>(std::count(index.keys.begin(), index.keys.end(), key)));
+      }
+    }
+    indexes_.push_back(0);
+  }
+}
+
+void StoragePlan::add_index(int32_t table, std::vector<int32_t> keys) {
+  if (keys.empty()) return;
+  std::vector<IndexPlan>& indexes = tables_[table].indexes;
+  if (find_index(indexes, keys) == indexes.end()) indexes.push_back({std::move(keys)});
+}
+
+/// The runtime itself searches a key to find the fact, to replace it, or to cascade.
+void StoragePlan::index_own_keys(int32_t table) {
+  const ObjectType& type = program_.object_types[table];
+  for (int32_t key = 0; key < type.keys; ++key) {
+    const Field& field = type.fields[key];
+    const int32_t target = field.type->declaration;
+    const bool cascades =
+        field.type->is(TypeKind::Reference) && (target < 0 ? erases_anything_ : tables_[target].erasable);
+    if (type.keys == 1 || field.mark != KeyMark::Plain || cascades) add_index(table, {key});
+  }
+}
+
 /// Notes what the function erases, searches and loops over.
 void StoragePlan::study(const Function& function) {
-  const auto index_for = [&](const Clause& clause) {
-    const int32_t key = searched_key(clause);
-    if (key >= 0) tables_[clause.object_type].fields[key].indexed = true;
-  };
+  const auto serve = [&](const Clause& clause) { add_index(clause.object_type, searched_keys(program_, clause)); };
   walk_statements(function.body, [&](const Stmt& stmt) {
-    index_for(stmt.clause);
+    serve(stmt.clause);
     if (stmt.kind == StmtKind::Erase) mark_erasable(stmt.values[0]->type->declaration);
     if (stmt.kind == StmtKind::EraseMatches) mark_erasable(stmt.clause.object_type);
     for (const int32_t entry : stmt.apply.erasures) mark_erasable(stmt.apply.entries[entry].value->type->declaration);
     if (stmt.kind == StmtKind::For && visits_objects(stmt.clause)) mark_bounded_fields(stmt);
   });
   walk_expressions(function.body, [&](const Expr& expr) {
-    for (const Clause& clause : expr.clauses) index_for(clause);
+    for (const Clause& clause : expr.clauses) serve(clause);
     if (expr.kind == ExprKind::Link && tables_[expr.index].replaces) mark_erasable(expr.index);
   });
 }
@@ -135,7 +175,7 @@ void StoragePlan::follow_cascades() {
 void StoragePlan::mark_bounded_fields(const Stmt& loop) {
   const int32_t table = loop.clause.object_type;
   std::vector<int32_t> fields;
-  bool may_be_bulk = searched_key(loop.clause) < 0;
+  bool may_be_bulk = index_for(loop.clause) < 0;
   std::function<void(const Block&)> study_block;
   const auto study_expression = [&](const Expr& expr) {
     if (expr.kind == ExprKind::Field && expr.operands[0]->type->declaration == table) fields.push_back(expr.index);
@@ -162,19 +202,11 @@ void StoragePlan::mark_bounded_fields(const Stmt& loop) {
   }
 }
 
-/// The key with the most possible values is likely to have the fewest facts for each.
-int32_t StoragePlan::searched_key(const Clause& clause) const {
-  if (clause.kind != SourceKind::Pattern) return -1;
-  const auto values = [&](int32_t key) {
-    const Type* type = program_.object_types[clause.object_type].fields[key].type;
-    return type->is(TypeKind::Reference) ? UINT64_MAX
-                                         : static_cast<uint64_t>(type->high) - static_cast<uint64_t>(type->low);
-  };
-  int32_t best = -1;
-  for (int32_t key = 0; key < std::ssize(clause.operands); ++key) {
-    if (clause.operands[key] != nullptr && (best < 0 || values(key) > values(best))) best = key;
-  }
-  return best;
+int32_t StoragePlan::index_for(const Clause& clause) const {
+  const std::vector<int32_t> keys = searched_keys(program_, clause);
+  if (keys.empty()) return -1;
+  const std::vector<IndexPlan>& indexes = tables_[clause.object_type].indexes;
+  return static_cast<int32_t>(find_index(indexes, keys) - indexes.begin());
 }
 
 rel::Site StoragePlan::site(rel::Cause cause, Span span, int32_t text) const {

@@ -15,9 +15,14 @@ namespace relc {
 struct FieldPlan {
   int32_t column = 0;  ///< Its first.
   rel::FieldLayout layout{};
-  bool indexed = false;
   /// Whether every store keeps the runtime's bound on its magnitude true, so that a bulk loop can rule out overflow.
   bool bounded = false;
+};
+
+/// Finds the facts that have given values in some keys.
+struct IndexPlan {
+  std::vector<int32_t> keys;
+  int32_t column = 0;  ///< The one key's; or for several, one that holds their hash.
 };
 
 struct TablePlan {
@@ -27,6 +32,7 @@ struct TablePlan {
   bool replaces = false;       ///< Whether a `link` can erase a fact: a key is unique.
   std::vector<int32_t> reach;  ///< If erasable, the tables that erasing one of its objects can erase from.
   std::vector<FieldPlan> fields;
+  std::vector<IndexPlan> indexes;
 };
 
 struct GlobalPlan {
@@ -45,7 +51,7 @@ class StoragePlan {
   const DataBlock& schema_block() const { return schema_; }
   const rel::Schema& schema() const { return schema_.root<rel::Schema>(); }
   /// For `rel::Rules`.
-  const std::vector<uint8_t>& indexed() const { return indexed_; }
+  const std::vector<uint8_t>& indexes() const { return indexes_; }
   const std::vector<uint8_t>& erasable() const { return erasable_; }
 
   const TablePlan& table(int32_t index) const { return tables_[index]; }
@@ -55,14 +61,17 @@ class StoragePlan {
   int64_t global_bytes() const { return global_bytes_; }
   bool erases_anything() const { return erases_anything_; }
 
-  /// The key by whose index a pattern's matches are found, or -1 if every row is to be looked at.
-  int32_t searched_key(const Clause& clause) const;
+  /// Which of its table's indexes finds a pattern's matches, or -1 if every row is to be looked at.
+  int32_t index_for(const Clause& clause) const;
   bool inlines(int32_t function, bool in_repeat) const { return inlining_.inlines(function, in_repeat); }
   /// An invalid span gives a site with no place.
   rel::Site site(rel::Cause cause, Span span, int32_t text = 0) const;
 
  private:
   void lay_out();
+  void number_columns();
+  void add_index(int32_t table, std::vector<int32_t> keys);
+  void index_own_keys(int32_t table);
   void study(const Function& function);
   void mark_erasable(int32_t table);
   void follow_cascades();
@@ -73,7 +82,7 @@ class StoragePlan {
   Inlining inlining_;
   std::vector<TablePlan> tables_;
   std::vector<GlobalPlan> globals_;
-  std::vector<uint8_t> indexed_;
+  std::vector<uint8_t> indexes_;
   std::vector<uint8_t> erasable_;
   int32_t column_count_ = 0;
   int64_t global_bytes_ = 0;

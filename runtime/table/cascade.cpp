@@ -13,7 +13,7 @@ bool doom(World* world, int64_t table, int64_t row) {
   world->doomed.data[world->doomed.size++] = {static_cast<int32_t>(table), static_cast<int32_t>(row)};
   live = 0;
   // Unlinking will need these, and fetching them now overlaps with the search.
-  for_each_indexed_key(world, table_at(world, table), [row](const Column& key) {
+  for_each_index(table_at(world, table), [row](const Column& key) {
     REL_PREFETCH(links_of(key) + row);
     REL_PREFETCH(static_cast<char*>(key.values.data) + row * size_of(key.storage));
   });
@@ -46,15 +46,28 @@ bool doom_facts(World* world, int32_t column, Word id) {
   return true;
 }
 
+/// Following a chain misses the cache at each step, so the fetches for both ends of all of them start first.
+void prefetch_facts(World* world, int32_t column, Word id) {
+  for (; column >= 0; column = column_at(world, column).next_referrer) {
+    const Column& key = column_at(world, column);
+    if (!may_have_chain(key, id)) continue;
+    const Chain& chain = chain_of(key, id);
+    if (chain.row < 0) continue;
+    REL_PREFETCH(links_of(key) + chain.row);
+    REL_PREFETCH(links_of(key) + chain.last);
+  }
+}
+
 bool find_doomed(World* world, int64_t table, int64_t row) {
   world->doomed.size = 0;
   if (!doom(world, table, row)) return false;
   for (size_t i = 0; i < world->doomed.size; ++i) {
     const RowOfTable object = world->doomed.data[i];
     const Table& rows = table_at(world, object.table);
-    prefetch_neighbours(world, rows, object.row);
+    prefetch_neighbours(rows, object.row);
     if (rows.first_referrer < 0 && world->first_referrer < 0) continue;
     const Word id = rows.ids[object.row];
+    prefetch_facts(world, rows.first_referrer, id);
     if (!doom_facts(world, rows.first_referrer, id) || !doom_facts(world, world->first_referrer, id)) return false;
   }
   return true;

@@ -25,6 +25,11 @@ bool reshape_chains(World* world, Column& key, KeySpan values, size_t entries) {
   const auto place_directly = [&](SlotMap<Chain>& to, const Chain& chain) -> Chain& {
     return to.slots[static_cast<uint32_t>(key_at(key, chain.row)) & to.mask];
   };
+  for (size_t at = 0; map.is_direct && !is_direct && at <= map.mask; ++at) {
+    if (map.slots[at].row < 0) continue;
+    const Word value = key_at(key, map.slots[at].row);
+    map.slots[at].hash = hash_of_keys(&value, 1);
+  }
   if (!(is_direct ? move_slots<Chain>(world, map, bits, place_directly) : rehash<Chain>(world, map, entries)))
     return false;
   map.is_direct = is_direct;
@@ -33,15 +38,28 @@ bool reshape_chains(World* world, Column& key, KeySpan values, size_t entries) {
   return true;
 }
 
+/// With more facts on their way than there are objects to refer to, the map takes all of those in at once.
+bool reshape_for_targets(World* world, Column& key, KeySpan values, size_t entries) {
+  if (key.target < 0) return false;
+  const Table& facts = table_at(world, key.table);
+  const Table& targets = table_at(world, key.target);
+  if (targets.rows == 0 || least_of(facts.expected_rows, facts.capacity * kLargestLeap) < targets.rows) return false;
+  values.include(targets.ids[0]);
+  values.include(targets.ids[targets.rows - 1]);
+  entries = greatest_of(entries, static_cast<size_t>(targets.rows));
+  return is_spare(world, uint64_t{entries} * 4 * sizeof(Chain)) && reshape_chains(world, key, values, entries);
+}
+
 }  // namespace
 
 bool widen_chains(World* world, Column& key, Word value) {
   ChainMap& map = key.chains;
   KeySpan values = map.mask == 0 ? KeySpan{value, 0} : KeySpan{map.low, map.span};
   values.include(value);
-  const bool fits = map.is_direct ? values.span <= map.mask
-                                  : has_room(uint64_t{map.mask} + 1, map.used + static_cast<size_t>(key.unlinked) + 1);
-  if (!fits) return reshape_chains(world, key, values, map.peak);
+  if (map.is_direct ? values.span > map.mask : !has_room_for_chain(key)) {
+    const size_t entries = greatest_of(map.peak, chains_with_one_more(key));
+    return reshape_for_targets(world, key, values, entries) || reshape_chains(world, key, values, entries);
+  }
   map.low = values.low;
   map.span = values.span;
   return true;
@@ -50,7 +68,7 @@ bool widen_chains(World* world, Column& key, Word value) {
 void shrink_chains(World* world, Column& key) {
   ChainMap& map = key.chains;
   rel_link_waiting(world, &key);
-  map.peak = map.used;
+  map.peak = 0;
   if (!is_oversized(map)) return;
   if (map.used == 0) return release_slots(world, map);
   size_t at = 0;

@@ -136,7 +136,7 @@ void move_indexes(World* world, Table& table, const RowMoves& moves) {
   for (size_t i = 0, end = slot_count(table.by_keys); i < end; ++i) {
     table.by_keys.slots[i].row = moves.moved(table.by_keys.slots[i].row);
   }
-  for_each_indexed_key(world, table, [&](Column& key) {
+  for_each_index(table, [&](Column& key) {
     rel_link_waiting(world, &key);
     for (size_t i = 0, end = slot_count(key.chains); i < end; ++i) {
       Chain& chain = key.chains.slots[i];

@@ -6,8 +6,6 @@ namespace rel {
 namespace {
 
 constexpr int64_t kSmallTable = 256;
-/// A hint makes a table at most this many times larger at once, in case it is wrong.
-constexpr int64_t kLargestLeap = 16;
 
 /// Large kinds grow by under a third, to waste little. A relation's indexes double anyway.
 int64_t next_capacity(const Table& table, int64_t rows) {
@@ -46,12 +44,11 @@ uint64_t bytes_per_row(World* world, const Table& table) {
   return bytes;
 }
 
-/// The next step toward the expected rows, or 0. A guess must not take the memory that something else needs.
+/// The next step toward the expected rows, or 0.
 int64_t hinted_capacity(World* world, const Table& table) {
   int64_t rows = least_of(table.expected_rows, kMostRows);
   while (rows > (table.rows + kSmallTable) * kLargestLeap) rows /= kLargestLeap;
-  const uint64_t spare = (world->memory_cap - world->memory_used) / 4;
-  return static_cast<uint64_t>(rows) * bytes_per_row(world, table) <= spare ? rows : 0;
+  return is_spare(world, static_cast<uint64_t>(rows) * bytes_per_row(world, table)) ? rows : 0;
 }
 
 }  // namespace
@@ -74,7 +71,7 @@ REL_KERNEL int64_t rel_make_room(World* world, int64_t table) {
 
 bool shrink_table(World* world, Table& table) {
   if (is_oversized(table.by_keys)) rehash(world, table.by_keys, table.by_keys.used * 2);
-  for_each_indexed_key(world, table, [&](Column& key) { shrink_chains(world, key); });
+  for_each_index(table, [&](Column& key) { shrink_chains(world, key); });
   // The ID column is the first to grow, so it also shows a growth that failed half way.
   const auto held = static_cast<int64_t>(column_at(world, table.first_column).values.bytes / sizeof(Word));
   if (table.rows * 4 >= held || static_cast<uint64_t>(held) * bytes_per_row(world, table) <= kSmallAllocation) {

@@ -69,7 +69,7 @@ REL_ALWAYS_INLINE uint64_t sum_rows(World* world, int32_t number) {
     const Word* ids = table.ids + batch.first_row;
     for (int64_t i = 0, rows = batch.rows; i < rows; ++i) batch.terms[i] = seed + hash_term(ids[i], hash_weight(0));
     int64_t position = 1;
-    for (int32_t i = kFirstFieldColumn; i < table.columns; ++i) {
+    for (int32_t i = kFirstFieldColumn; i < table.value_columns; ++i) {
       const Column& column = column_at(world, table.first_column + i);
       const bool is_weak = column.is_reference && i >= kFirstFieldColumn + table.keys &&
                            (column.target < 0 || world->rules->erasable[column.target] != 0);

@@ -18,7 +18,7 @@ int64_t search_ids(const Word* ids, int64_t low, int64_t high, Word id) {
 void extend_dense_prefix(Table& table) {
   if (table.dense_rows == 0) table.first_id = table.ids[0];
   int64_t rows = table.dense_rows;
-  if (table.ids[table.rows - 1] - table.first_id == table.rows - 1) rows = table.rows;
+  if (has_no_gap(table)) rows = table.rows;
   while (rows < table.rows && table.ids[rows] - table.first_id == rows) ++rows;
   table.dense_rows = rows;
 }
@@ -82,6 +82,10 @@ REL_KERNEL int64_t rel_search_row(World* world, int64_t table, int64_t id) {
   Table& rows = table_at(world, table);
   const int64_t row = row_live_or_dead(world, rows, id);
   return row >= 0 && rows.live[row] != 0 ? row : kNoRow;
+}
+
+REL_KERNEL int64_t rel_gapless_from(World* world, int64_t table) {
+  return has_no_gap(table_at(world, table)) ? table_at(world, table).ids[0] : 0;
 }
 
 REL_KERNEL int64_t rel_type_of(World* world, int64_t id) {

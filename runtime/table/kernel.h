@@ -19,7 +19,7 @@ namespace rel {
 
 // The slow halves of the inline functions below.
 REL_KERNEL int64_t rel_search_row(World* world, int64_t table, int64_t id);
-REL_KERNEL void rel_link_waiting(World* world, Column* key);
+REL_KERNEL void rel_link_waiting(World* world, Column* index);
 REL_KERNEL int64_t rel_make_room(World* world, int64_t table);
 REL_KERNEL int64_t rel_erase_cascading(World* world, int64_t table, int64_t row);
 REL_KERNEL int64_t rel_grow_journal(World* world, int64_t entries);
@@ -50,17 +50,29 @@ REL_INLINE_KERNEL int64_t rel_row(World* world, int64_t table, int64_t id, int64
 #if REL_EXTENSIONS
   if (row < 0) __builtin_unreachable();  // Lets the caller's test for none fold away.
 #endif
-  return erasable == 0 || rows.live[row] != 0 ? row : kNoRow;
+  // With no dead row to find, reading the live column would only risk a cache miss.
+  return erasable == 0 || rows.dead == 0 || rows.live[row] != 0 ? row : kNoRow;
 }
+
+/// The ID of row 0 if the table's IDs have no gap, so that each object's row is its distance from that; else 0.
+REL_KERNEL int64_t rel_gapless_from(World* world, int64_t table);
 
 /// The table of a live object, or -1.
 REL_KERNEL int64_t rel_type_of(World* world, int64_t id);
 
-/// The lowest live row that has `value` in this indexed key.
+/// What an index by several keys holds for these. Facts with other keys may share it.
+REL_INLINE_KERNEL int64_t rel_hash_keys(World* /*world*/, int64_t count, const int64_t* keys) {
+  return hash_of_keys(keys, count);
+}
+
+REL_ALWAYS_INLINE int64_t first_on_chain(World* world, Column& index, Word value) {
+  if (REL_UNLIKELY(index.unlinked != 0)) rel_link_waiting(world, &index);
+  return may_have_chain(index, value) ? chain_of(index, value).row : kNoRow;
+}
+
+/// The lowest live row that has `value` in this indexed column.
 REL_INLINE_KERNEL int64_t rel_first(World* world, int64_t column, int64_t value) {
-  Column& key = column_at(world, column);
-  if (REL_UNLIKELY(key.unlinked != 0)) rel_link_waiting(world, &key);
-  return may_have_chain(key, value) ? chain_of(key, value).row : kNoRow;
+  return first_on_chain(world, column_at(world, column), value);
 }
 /// `row` may have been erased since. The result may then be dead too, or at or above the row count with which the loop
 /// began, which ends the loop.
@@ -138,13 +150,14 @@ REL_ALWAYS_INLINE int64_t append_row(Table& table, Word id) {
   return row;
 }
 
+REL_ALWAYS_INLINE bool has_room_for_row(World* world, int64_t table) {
+  const Table& rows = table_at(world, table);
+  return REL_LIKELY(rows.rows != rows.capacity && world->next_id != kNoId) || rel_make_room(world, table) != 0;
+}
+
 /// A new row of a kind, or -1 without memory. The caller fills every field, with no journal.
 REL_INLINE_KERNEL int64_t rel_spawn(World* world, int64_t table) {
-  Table& rows = table_at(world, table);
-  if (REL_UNLIKELY(rows.rows == rows.capacity || world->next_id == kNoId) && rel_make_room(world, table) == 0) {
-    return kNoRow;
-  }
-  return append_row(rows, world->next_id++);
+  return has_room_for_row(world, table) ? append_row(table_at(world, table), world->next_id++) : kNoRow;
 }
 /// A hint that `rows` spawns or inserts follow, so that the table can grow in fewer steps. It allocates and moves
 /// nothing.

@@ -15,9 +15,9 @@ using Entry = int32_t (*)(World* world, const Word* arguments, Word* result);
 /// Compiled rules: five pointers, which must outlive their worlds.
 struct Rules {
   const Schema* schema;
-  /// A byte for each key and field of each object type in turn: 1 for a key that a pattern searches or that an erasure
-  /// can cascade by. A unique key, and the only key of a relation, have an index whatever this says.
-  const uint8_t* indexed;
+  /// The indexes of each object type in turn, and a 0 after each type's. An index is a 1, and then a byte for each key:
+  /// 1 if it is by that key. A unique key has one of its own, as do a relation's only key and any that can be erased.
+  const uint8_t* indexes;
   /// A byte for each object type: 1 if the rules can erase such an object.
   const uint8_t* erasable;
   /// May compile on first use. `mode` is a `CallMode`.
@@ -50,7 +50,7 @@ inline Storage storage_of(const Schema& schema, int32_t type) {
 }
 
 // Each object type is a table of the same number. Columns are numbered across the world: a table has these two, then
-// those of its keys and fields.
+// those of its keys and fields, and then one for each index by several keys, which holds their hash.
 constexpr int32_t kIdColumn = 0;    ///< I64, ascending.
 constexpr int32_t kLiveColumn = 1;  ///< U8: 1, or 0 for an erased row.
 constexpr int32_t kFirstFieldColumn = 2;
@@ -68,20 +68,6 @@ inline FieldLayout field_layout(const Schema& schema, const SlotInfo& field) {
   const Storage storage = storage_of(schema, field.type);
   const int32_t words = schema.types[field.type].words;
   return words > kMostSplitWords ? FieldLayout{storage, 1, words} : FieldLayout{storage, words, 1};
-}
-
-/// A field's first column, counted from its table's first. One past the last field gives the table's column count.
-inline int32_t column_in_table(const Schema& schema, int32_t table, int32_t field) {
-  int32_t column = kFirstFieldColumn;
-  for (int32_t i = 0; i < field; ++i) column += field_layout(schema, schema.object_types[table].fields[i]).columns;
-  return column;
-}
-
-/// A table's ID column. One past the last table gives the world's column count.
-inline int32_t first_column(const Schema& schema, int32_t table) {
-  int32_t column = 0;
-  for (int32_t i = 0; i < table; ++i) column += column_in_table(schema, i, schema.object_types[i].fields.size);
-  return column;
 }
 
 /// So many keys have their storage in a relation's shape, three bits each.

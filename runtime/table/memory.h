@@ -22,6 +22,11 @@ constexpr T greatest_of(T a, T b) {
   return b > a ? b : a;
 }
 
+/// A guess must not take the memory that something else needs.
+inline bool is_spare(const World* world, uint64_t bytes) {
+  return bytes <= (world->memory_cap - world->memory_used) / 4;
+}
+
 void* allocate_in(World* world, uint64_t bytes);
 void release_in(World* world, void* memory, size_t bytes);
 

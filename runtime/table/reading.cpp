@@ -36,6 +36,23 @@ bool fact_matches(World* world, const Table& table, int64_t row, const Word* key
   return table.live[row] != 0;
 }
 
+/// The index by the most keys that are all given, or null.
+Column* best_index(const Table& table, const uint8_t* given) {
+  Column* best = nullptr;
+  int32_t most = 0;
+  for_each_index(table, [&](Column& index) {
+    int32_t members = 0;
+    for (int32_t key = 0; key < table.keys; ++key) {
+      if (index.members == nullptr ? key != index.key : index.members[key] == 0) continue;
+      if (given[key] == 0) return;
+      ++members;
+    }
+    if (members > most) best = &index;
+    most = greatest_of(most, members);
+  });
+  return best;
+}
+
 /// The least ID from `id` on that still has a row, or `kNoId`.
 Word first_row_id_from(World* world, Word id) {
   Word least = kNoId;
@@ -75,12 +92,9 @@ int64_t list_matches(World* world, int32_t relation, const Word* keys, const uin
                      int64_t capacity) {
   const Table& table = table_at(world, relation);
   IdWriter ids = {out, capacity};
-  int32_t key = 0;
-  while (key < table.keys && (given[key] == 0 || !column_at(world, key_column(table, key)).indexed)) ++key;
-  const bool has_index = key < table.keys;
-  const int32_t column = key_column(table, key);
-  int64_t row = has_index ? rel_first(world, column, keys[key]) : 0;
-  for (; row >= 0 && row < table.rows; row = has_index ? rel_next(world, column, row) : row + 1) {
+  Column* index = best_index(table, given);
+  int64_t row = index != nullptr ? first_on_chain(world, *index, value_in(*index, table, keys)) : 0;
+  for (; row >= 0 && row < table.rows; row = index != nullptr ? links_of(*index)[row].next : row + 1) {
     if (fact_matches(world, table, row, keys, given)) ids.add(table.ids[row]);
   }
   return ids.count;

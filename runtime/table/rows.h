@@ -15,6 +15,8 @@ namespace rel {
 /// Links between rows are 32-bit.
 constexpr int64_t kMostRows = INT32_MAX;
 constexpr int64_t kPageSpan = 32;
+/// A hint makes a table at most this many times larger at once, in case it is wrong.
+constexpr int64_t kLargestLeap = 16;
 
 /// The row of the page's `bit`, or of the next one that is present.
 inline int64_t rank_in(RankPage page, uint64_t bit) {
@@ -34,11 +36,20 @@ REL_ALWAYS_INLINE void for_each_column(World* world, const Table& table, Visit v
 }
 
 template <typename Visit>
-REL_ALWAYS_INLINE void for_each_indexed_key(World* world, const Table& table, Visit visit) {
-  for (int32_t i = 0; i < table.keys; ++i) {
-    Column& key = column_at(world, key_column(table, i));
-    if (key.indexed) visit(key);
-  }
+REL_ALWAYS_INLINE void for_each_index(const Table& table, Visit visit) {
+  for (Column* index = table.first_index; index != nullptr; index = index->next_index) visit(*index);
+}
+
+/// What an indexed column holds for a fact with these keys.
+REL_ALWAYS_INLINE Word value_in(const Column& index, const Table& table, const Word* keys) {
+  if (REL_LIKELY(index.members == nullptr)) return keys[index.key];
+  uint64_t hash = 0;
+  for (int32_t i = 0; i < table.keys; ++i) hash = index.members[i] != 0 ? hash_key(hash, keys[i]) : hash;
+  return static_cast<Word>(hash >> 32);
+}
+
+inline bool has_no_gap(const Table& table) {
+  return table.rows != 0 && table.ids[table.rows - 1] - table.ids[0] == table.rows - 1;
 }
 
 /// The table that an entry of any kind but `Bytes` is about.
@@ -98,11 +109,10 @@ void compact(World* world, Table& table, int64_t least);
 inline int64_t worth_compacting(const Table& table) { return table.rows / 4 + 1; }
 
 // relation.cpp
-bool reserve_fact(World* world, Table& table, const Word* keys);
-/// Writes a new last row's keys, and enters it in the indexes.
-void add_fact(World* world, Table& table, int64_t row, const Word* keys);
+/// Adds a row with these keys to a table that has room for it. False if its indexes find no memory.
+bool append_fact(World* world, Table& table, Word id, const Word* keys);
 /// Starts to fetch what `unlink_fact` will write.
-void prefetch_neighbours(World* world, const Table& table, int64_t row);
+void prefetch_neighbours(const Table& table, int64_t row);
 /// The row keeps its own links.
 void unlink_fact(World* world, Table& table, int64_t row);
 /// Undoes the latest `unlink_fact` of a row that is still there.

@@ -17,6 +17,14 @@ size_t slot_count(const SlotMap<Slot>& map) {
 /// A map is at most five eighths full.
 constexpr bool has_room(uint64_t slots, uint64_t entries) { return entries * 8 <= slots * 5; }
 
+/// Counting one for each fact that is yet to join one.
+inline size_t chains_with_one_more(const Column& index) {
+  return index.chains.used + static_cast<size_t>(index.unlinked) + 1;
+}
+inline bool has_room_for_chain(const Column& index) {
+  return has_room(uint64_t{index.chains.mask} + 1, chains_with_one_more(index));
+}
+
 template <typename Map>
 void release_slots(World* world, Map& map) {
   release_in(world, map.slots, map.allocated * sizeof *map.slots);
@@ -85,7 +93,7 @@ void remove_slot(SlotMap<Slot>& map, Slot& slot) {
     map.slots[gap] = map.slots[at];
     gap = at;
   }
-  map.slots[gap].row = -1;
+  memset(map.slots + gap, 0xFF, sizeof(Slot));
   --map.used;
 }
 
@@ -96,7 +104,7 @@ bool reserve_copy(World* world, SlotMap<Slot>& to, const SlotMap<Slot>& from) {
   auto* slots = static_cast<Slot*>(allocate_in(world, slot_count(from) * sizeof(Slot)));
   if (slots == nullptr) return false;
   const SlotMap<Slot> moved = {slots, to.mask, to.shift, to.used, slot_count(from)};
-  slots[0].row = -1;  // The one slot of a map that had none.
+  memset(slots, 0xFF, sizeof(Slot));  // The one slot of a map that had none.
   if (to.slots != nullptr) memcpy(slots, to.slots, slot_count(to) * sizeof(Slot));
   release_slots(world, to);
   to = moved;

@@ -75,11 +75,10 @@ class TableEngine final : public Engine {
   }
   bool add_object(int32_t object_type, Word id, const Word* fields) override {
     Table& table = table_at(world_, object_type);
-    if (!grow_rows(world_, table, table.rows + 1) || !reserve_fact(world_, table, fields)) return false;
-    const int64_t row = append_row(table, id);
-    add_fact(world_, table, row, fields);
+    const int64_t row = table.rows;
+    if (!grow_rows(world_, table, row + 1) || !append_fact(world_, table, id, fields)) return false;
     fields += table.keys;
-    for (int32_t number = key_column(table, table.keys); number < table.first_column + table.columns; ++number) {
+    for (int32_t number = key_column(table, table.keys); number < table.first_column + table.value_columns; ++number) {
       const Column& column = column_at(world_, number);
       for (int32_t i = 0; i < column.width; ++i, ++fields) {
         store_word(column.storage, column.values.data, row * column.width + i, *fields);

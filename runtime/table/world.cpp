@@ -30,16 +30,7 @@ Column& add_column(World* world, int32_t table, Storage storage) {
   return column;
 }
 
-/// Makes an indexed key of the latest column.
-void index_key(World* world, Column& key) {
-  key.indexed = true;
-  if (!key.is_reference) return;
-  int32_t& first = key.target < 0 ? world->first_referrer : table_at(world, key.target).first_referrer;
-  key.next_referrer = first;
-  first = world->columns - 1;
-}
-
-void add_table(World* world, const Schema& schema, int32_t number, const uint8_t* indexed) {
+void add_value_columns(World* world, const Schema& schema, int32_t number) {
   const RecordInfo& record = schema.object_types[number];
   Table& table = table_at(world, number);
   table.first_column = world->columns;
@@ -52,15 +43,64 @@ void add_table(World* world, const Schema& schema, int32_t number, const uint8_t
     const FieldLayout layout = field_layout(schema, field);
     for (int32_t i = 0; i < layout.columns; ++i) {
       Column& column = add_column(world, number, layout.storage);
+      column.key = index < record.keys ? index : -1;
       column.width = layout.width;
       column.is_reference = scalar.kind == ValueKind::Reference;
       column.target = column.is_reference ? scalar.declaration : -1;
       column.mark = field.mark;
-      const bool is_unique = field.mark != KeyMark::Plain;
-      table.has_unique_key = table.has_unique_key || is_unique;
-      if (index < record.keys && (indexed[index] != 0 || is_unique || record.keys == 1)) index_key(world, column);
+      table.has_unique_key = table.has_unique_key || field.mark != KeyMark::Plain;
     }
   }
+  table.value_columns = table.columns;
+}
+
+/// Calls `visit(members, key)` for one table's part of `Rules::indexes`. `key` is -1 if there are several.
+template <typename Visit>
+void read_indexes(const uint8_t*& at, int32_t keys, Visit visit) {
+  for (; *at++ != 0; at += keys) {
+    int32_t members = 0;
+    int32_t last = -1;
+    for (int32_t key = 0; key < keys; ++key) {
+      members += at[key];
+      last = at[key] != 0 ? key : last;
+    }
+    visit(at, members == 1 ? last : -1);
+  }
+}
+
+void add_index(World* world, Table& table, int32_t number) {
+  Column& index = column_at(world, number);
+  index.indexed = true;
+  index.next_index = table.first_index;
+  table.first_index = &index;
+  if (!index.is_reference) return;
+  int32_t& first = index.target < 0 ? world->first_referrer : table_at(world, index.target).first_referrer;
+  index.next_referrer = first;
+  first = number;
+}
+
+void add_tables(World* world, const Schema& schema) {
+  for (int32_t number = 0; number < world->tables; ++number) new (&table_at(world, number)) Table;
+  const uint8_t* indexes = world->rules->indexes;
+  for (int32_t number = 0; number < world->tables; ++number) {
+    Table& table = table_at(world, number);
+    add_value_columns(world, schema, number);
+    read_indexes(indexes, table.keys, [&](const uint8_t* members, int32_t key) {
+      if (key < 0) add_column(world, number, Storage::U32).members = members;
+      add_index(world, table, key < 0 ? world->columns - 1 : key_column(table, key));
+    });
+  }
+}
+
+int64_t count_columns(const Rules& rules) {
+  int64_t columns = 0;
+  const uint8_t* indexes = rules.indexes;
+  for (const RecordInfo& record : rules.schema->object_types) {
+    columns += kFirstFieldColumn;
+    for (const SlotInfo& field : record.fields) columns += field_layout(*rules.schema, field).columns;
+    read_indexes(indexes, record.keys, [&](const uint8_t* /*members*/, int32_t key) { columns += key < 0 ? 1 : 0; });
+  }
+  return columns;
 }
 
 bool reserve_table_copy(World* to, World* from, int32_t number) {
@@ -70,15 +110,12 @@ bool reserve_table_copy(World* to, World* from, int32_t number) {
   if (table.capacity < source.rows && !grow_rows(to, table, source.capacity) && !grow_rows(to, table, source.rows)) {
     return false;
   }
-  for (int32_t i = 0; i < table.keys; ++i) {
-    const int32_t key = key_column(table, i);
-    if (!reserve_copy(to, column_at(to, key).chains, column_at(from, key).chains)) return false;
+  const Column* original = source.first_index;
+  for (Column* index = table.first_index; index != nullptr;
+       index = index->next_index, original = original->next_index) {
+    if (!reserve_copy(to, index->chains, original->chains)) return false;
   }
   return reserve_copy(to, table.by_keys, source.by_keys);
-}
-
-bool has_no_gap(const Table& table) {
-  return table.rows != 0 && table.ids[table.rows - 1] - table.ids[0] == table.rows - 1;
 }
 
 /// How many of the first rows are known to be equal in a column of two tables, without reading them all.
@@ -125,7 +162,7 @@ World* allocate_world(const Rules& rules, const WorldOptions& options) {
   header.tables = schema.object_types.size;
   header.global_bytes = place_globals(schema, [](int32_t, int64_t) {}).bytes;
 
-  const int32_t columns = first_column(schema, header.tables);
+  const int64_t columns = count_columns(rules);
   const uint64_t before = static_cast<uint64_t>(header.global_bytes) + static_cast<uint64_t>(columns) * sizeof(Column);
   const uint64_t after = sizeof(World) + static_cast<uint64_t>(header.tables) * sizeof(Table) +
                          static_cast<uint64_t>(schema.globals.size) * sizeof(int64_t);
@@ -135,12 +172,7 @@ World* allocate_world(const Rules& rules, const WorldOptions& options) {
   world->global_offsets = reinterpret_cast<int64_t*>(reinterpret_cast<Table*>(world + 1) + world->tables);
 
   fill_zero_values(world, schema);
-  for (int32_t table = 0; table < world->tables; ++table) new (&table_at(world, table)) Table;
-  const uint8_t* indexed = rules.indexed;
-  for (int32_t table = 0; table < world->tables; ++table) {
-    add_table(world, schema, table, indexed);
-    indexed += schema.object_types[table].fields.size;
-  }
+  add_tables(world, schema);
   return world;
 }
 

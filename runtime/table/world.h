@@ -48,9 +48,9 @@ struct SlotMap {
   size_t allocated = 0;
 };
 
-/// The live facts that have one value in one key, as a list in ascending row.
+/// The live facts that have one value in an indexed column, as a list in ascending row.
 struct Chain {
-  uint32_t hash;
+  uint32_t hash;  ///< Unused in a direct map.
   int32_t row;
   int32_t last;
   int32_t length;
@@ -60,7 +60,7 @@ struct Chain {
 struct ChainMap : SlotMap<Chain> {
   Word low = 0;
   uint64_t span = 0;  ///< From `low` to the greatest value, counting those that a rollback could bring back.
-  size_t peak = 0;    ///< The most chains that a rollback could bring back.
+  size_t peak = 0;    ///< The most chains that there were before a removal, which a rollback could bring back.
   bool is_direct = false;
 };
 
@@ -81,8 +81,11 @@ struct alignas(8) Column {
   Block values;
   int64_t bound = 0;      ///< Each live value is in `-bound - 1..=bound`, where generated code keeps it up.
   uint64_t saved_in = 0;  ///< The serial of the savepoint under which the journal last took the whole column.
-  Block links;            ///< Of an indexed key: a `ChainLink` for each row.
+  Block links;            ///< Of an indexed column: a `ChainLink` for each row.
   ChainMap chains;
+  Column* next_index = nullptr;      ///< Of the same table.
+  const uint8_t* members = nullptr;  ///< For a hash of several keys: a byte for each key, 1 if it is among them.
+  int32_t key = -1;                  ///< Which of its table's keys this is.
   int32_t unlinked = 0;  ///< So many of the last rows are yet to join their chains. It is 0 for a first key.
   int32_t table = 0;
   int32_t width = 1;
@@ -122,7 +125,9 @@ struct alignas(8) Table {
   SlotMap<FactSlot> by_keys;  ///< The facts that are not on a short chain of the first key.
   IdMap id_map;
   Block kept;  ///< Room for a `RankPage` for each 32 rows, so that compacting needs no memory.
+  Column* first_index = nullptr;
   int32_t first_column = 0;
+  int32_t value_columns = 0;  ///< Up to the last field's.
   int32_t columns = 0;
   int32_t keys = 0;
   int32_t first_referrer = -1;  ///< The first indexed key that refers to this type.
@@ -261,12 +266,12 @@ REL_ALWAYS_INLINE void store_as(T* place, Word word) {
 }
 
 REL_ALWAYS_INLINE Word load_word(Storage storage, void* values, int64_t index) {
-  if (storage == Storage::I64) return static_cast<Word*>(values)[index];
+  if (REL_LIKELY(storage == Storage::I64)) return static_cast<Word*>(values)[index];
   return with_storage(storage, values, [index](auto* typed) { return Word{load_as(typed + index)}; });
 }
 
 REL_ALWAYS_INLINE void store_word(Storage storage, void* values, int64_t index, Word word) {
-  if (storage == Storage::I64) return store_as(static_cast<Word*>(values) + index, word);
+  if (REL_LIKELY(storage == Storage::I64)) return store_as(static_cast<Word*>(values) + index, word);
   with_storage(storage, values, [index, word](auto* typed) { store_as(typed + index, word); });
 }
 
@@ -296,7 +301,7 @@ REL_ALWAYS_INLINE bool spans(const ChainMap& map, Word value) {
 
 /// The slot that has the value's chain, or would have. The map has slots, and spans the value.
 REL_ALWAYS_INLINE Chain& chain_of(const Column& key, Word value) {
-  if (key.chains.is_direct) return key.chains.slots[static_cast<uint32_t>(value) & key.chains.mask];
+  if (REL_LIKELY(key.chains.is_direct)) return key.chains.slots[static_cast<uint32_t>(value) & key.chains.mask];
   const uint32_t hash = hash_of_keys(&value, 1);
   return probe(key.chains, hash,
                [&](const Chain& chain) { return chain.hash == hash && key_at(key, chain.row) == value; });

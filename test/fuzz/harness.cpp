@@ -3,11 +3,11 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <vector>
 
 #include "compiler/base/files.h"
 #include "compiler/base/render.h"
 #include "compiler/base/runtime_text.h"
+#include "compiler/plan/storage_plan.h"
 #include "runtime/engine/lookup.h"
 #include "runtime/save/save.h"
 #include "runtime/table/table_engine.h"
@@ -15,12 +15,19 @@
 namespace relc::fuzz {
 namespace {
 
-/// A blank world on the runtime table. Its rules have every index, and no code: each call faults.
+const Program& game_program() {
+  static Program program;
+  static const bool kCompiles = check_source(read_file(RELC_FUZZ_GAME).text, program);
+  insist(kCompiles, "the game compiles");
+  return program;
+}
+
+/// A blank world on the runtime table. Its rules have no code: each call faults.
 rel::Engine* blank_table_world() {
-  static const std::vector<uint8_t> kEverything(256, 1);
-  static const rel::Rules kRules = {.schema = &game().schema(),
-                                    .indexed = kEverything.data(),
-                                    .erasable = kEverything.data(),
+  static const StoragePlan kPlan(game_program(), true);
+  static const rel::Rules kRules = {.schema = &kPlan.schema(),
+                                    .indexes = kPlan.indexes().data(),
+                                    .erasable = kPlan.erasable().data(),
                                     .entry = [](void*, int32_t, int32_t) -> rel::Entry {
                                       return [](rel::World*, const Word*, Word*) {
                                         return static_cast<int32_t>(rel::Status::Fault);
@@ -66,10 +73,7 @@ bool check_source(std::string text, Program& program) {
 }
 
 const Interpreter& game() {
-  static Program program;
-  static const bool kCompiles = check_source(read_file(RELC_FUZZ_GAME).text, program);
-  insist(kCompiles, "the game compiles");
-  static const Interpreter kInterpreter(program, {.steps = kSteps});
+  static const Interpreter kInterpreter(game_program(), {.steps = kSteps});
   return kInterpreter;
 }
 

@@ -92,11 +92,11 @@ std::string description(const LoweredGame& game) {
   append(out, "const struct {\n  int32_t numbers[", block.numbers().size(), "];\n  char text[", block.text().size() + 1,
          "];\n} kSchema = {", braced(block.numbers(), cpp_integer), ", ", braced(block.text(), character_literal),
          "};\n\n");
-  append(out, "const uint8_t kIndexed[] = ", braced(game.plan.indexed(), cpp_integer), ";\n");
+  append(out, "const uint8_t kIndexes[] = ", braced(game.plan.indexes(), cpp_integer), ";\n");
   append(out, "const uint8_t kErasable[] = ", braced(game.plan.erasable(), cpp_integer), ";\n");
   append(out, "const Entry kEntries[] = ", braced(entry_table(game), entry_name), ";\n\n");
   out +=
-      "const Rules kRules = {static_cast<const Schema*>(static_cast<const void*>(&kSchema)), kIndexed, kErasable,\n"
+      "const Rules kRules = {static_cast<const Schema*>(static_cast<const void*>(&kSchema)), kIndexes, kErasable,\n"
       "                      rel_entry_in_table, const_cast<Entry*>(kEntries)};\n\n";
   append(out, "const Rules* checked_rules() { return ",
          uses_floats(game.code) ? "passes_float_test() ? &kRules : nullptr" : "&kRules", "; }\n");

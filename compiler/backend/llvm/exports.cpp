@@ -68,7 +68,7 @@ class ExportWriter {
     return define_constant(
         "rules", llvm::ConstantStruct::getAnon(
                      {define_constant("schema", schema),
-                      define_constant("indexed", llvm::ConstantDataArray::get(context, game_.plan.indexed())),
+                      define_constant("indexes", llvm::ConstantDataArray::get(context, game_.plan.indexes())),
                       define_constant("erasable", llvm::ConstantDataArray::get(context, game_.plan.erasable())),
                       runtime_.declare("rel_entry_in_table"), define_constant("entries", entries)}));
   }

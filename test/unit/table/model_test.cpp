@@ -16,11 +16,12 @@ const char* const kModelSource = R"(
   kind Frog { x: int, mood: -5..=5, wide: [0..=1000; 17], pal: object }
   kind Spark { y: 0..100_000, z: 0..1000 }
   relation likes(who: Frog, what: object) { weight: 0..=9 }
+  relation stock(who: Frog, good: -2..2, day: int)
   relation tag(of: object)
   relation holds(holder: object, owned item: object)
   relation seat(unique who: Frog, unique place: -4..4)
 )";
-enum Type : int32_t { kFrog, kSpark, kLikes, kTag, kHolds, kSeat, kTypes };
+enum Type : int32_t { kFrog, kSpark, kLikes, kStock, kTag, kHolds, kSeat, kTypes };
 constexpr int32_t kPalWord = 19;
 
 struct Object {
@@ -34,7 +35,7 @@ struct Model {
   Word small = 0;
   std::vector<Word> large = std::vector<Word>(300);
 
-  static int reference_keys(int32_t type) { return type == kLikes || type == kHolds ? 2 : type >= kTag ? 1 : 0; }
+  static int reference_keys(int32_t type) { return type == kLikes || type == kHolds ? 2 : type >= kStock ? 1 : 0; }
 
   std::vector<Word> matches(int32_t type, size_t key, Word value) const {
     std::vector<Word> ids;
@@ -133,7 +134,7 @@ class Trial {
       case 2: return spawn_spark();
       case 3: return link_many();
       case 4: return link(kLikes, {pick(kFrog), pick(-1)});
-      case 5: return link(kTag, {pick(-1)});
+      case 5: return below(2) == 0 ? link(kTag, {pick(-1)}) : link_stock();
       case 6: return link(kHolds, {pick(-1), pick(-1)});
       case 7: return link(kSeat, {pick(kFrog), below(8) - 4});
       case 8:
@@ -200,6 +201,14 @@ class Trial {
     rel_expect_rows(world_, kLikes, times);
     for (Word i = 0; i < times; ++i) {
       if (!link(kLikes, {frog, pick(-1)})) return false;
+    }
+    return true;
+  }
+
+  bool link_stock() {
+    const Word frog = pick(kFrog);
+    for (Word times = below(4) == 0 ? 2 * kShortChain : 2; times > 0; --times) {
+      if (!link(kStock, {frog, below(4) - 2, below(5) << 40})) return false;
     }
     return true;
   }
@@ -296,8 +305,28 @@ class Trial {
       }
       ASSERT_EQ(ids, expected);
     }
+    compare_pairs();
     for (Word id = model_.next_id - 40; id < model_.next_id + 5; ++id) {
       ASSERT_EQ(engine.type_of(id) >= 0, model_.objects.count(id) != 0);
+    }
+  }
+
+  /// Patterns that give two keys of three. The first and last together have no index of their own.
+  void compare_pairs() {
+    for (size_t open = 0; open < 3; ++open) {
+      std::array<uint8_t, 3> given = {1, 1, 1};
+      given[open] = 0;
+      std::map<std::vector<Word>, std::vector<Word>> matches;
+      for (auto [id, object] : model_.objects) {
+        if (object.type != kStock) continue;
+        object.words[open] = 0;
+        matches[object.words].push_back(id);
+      }
+      for (const auto& [keys, expected] : matches) {
+        std::vector<Word> ids(model_.objects.size());
+        ids.resize(list_matches(world_, kStock, keys.data(), given.data(), ids.data(), std::ssize(ids)));
+        ASSERT_EQ(ids, expected);
+      }
     }
   }
 

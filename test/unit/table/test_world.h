@@ -17,7 +17,7 @@
 
 namespace rel {
 
-/// Declarations, with every key indexed.
+/// Declarations, with an index by each key, and in a relation of three or more by each two neighbours.
 class TestRules {
  public:
   explicit TestRules(const std::string& source)
@@ -26,9 +26,24 @@ class TestRules {
   const Rules& rules() const { return rules_; }
 
  private:
+  static std::vector<uint8_t> indexes_of(const Schema& schema) {
+    std::vector<uint8_t> bytes;
+    for (const RecordInfo& record : schema.object_types) {
+      const auto add = [&](int32_t first, int32_t last) {
+        bytes.push_back(1);
+        for (int32_t key = 0; key < record.keys; ++key) bytes.push_back(first <= key && key <= last ? 1 : 0);
+      };
+      for (int32_t key = 0; key < record.keys; ++key) add(key, key);
+      for (int32_t key = 1; record.keys > 2 && key < record.keys; ++key) add(key - 1, key);
+      bytes.push_back(0);
+    }
+    return bytes;
+  }
+
   relc::DataBlock block_;
-  std::vector<uint8_t> ones_ = std::vector<uint8_t>(100, 1);
-  Rules rules_ = {&block_.root<Schema>(), ones_.data(), ones_.data(), nullptr, nullptr};
+  std::vector<uint8_t> indexes_ = indexes_of(block_.root<Schema>());
+  std::vector<uint8_t> erasable_ = std::vector<uint8_t>(100, 1);
+  Rules rules_ = {&block_.root<Schema>(), indexes_.data(), erasable_.data(), nullptr, nullptr};
 };
 
 /// Counts, fails on request, and expects everything back.
@@ -82,10 +97,13 @@ class TestWorld {
 
   char* globals() const {
     const int64_t bytes = place_globals(schema(), [](int32_t, int64_t) {}).bytes;
-    return static_cast<char*>(rel_globals(world_, first_column(schema(), schema().object_types.size), bytes));
+    return static_cast<char*>(rel_globals(world_, world_->columns, bytes));
   }
   int32_t column(int32_t table, int32_t field) const {
-    return first_column(schema(), table) + column_in_table(schema(), table, field);
+    int32_t column = table_at(world_, table).first_column + kFirstFieldColumn;
+    for (int32_t i = 0; i < field; ++i)
+      column += field_layout(schema(), schema().object_types[table].fields[i]).columns;
+    return column;
   }
   template <typename T>
   T* values(int64_t column) const {
