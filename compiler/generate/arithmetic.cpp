@@ -1,11 +1,11 @@
 // Conversions, operators and built-in functions, each with the checks that go before it.
 #include "compiler/generate/generator.h"
 #include "compiler/ir/infer_range.h"
+#include "runtime/engine/world_hash.h"
 
 namespace relc::generate {
 namespace {
 
-constexpr int64_t kGoldenGamma = static_cast<int64_t>(0x9E3779B97F4A7C15);
 constexpr ir::Range kNatural{0, ir::kMaxInt};
 constexpr ir::Range kFlag{0, 1};
 
@@ -235,7 +235,7 @@ Node* Generator::power(TypeKind kind, Node* base, Node* exponent, Span at) {
 /// One step of SplitMix64, scaled to an index below `count`. That is unsigned, and if `may_be_all`, 0 stands for 2^64.
 Node* Generator::draw(Node* count, bool may_be_all) {
   const ir::Slot random{Space::Random};
-  Node* state = ir_.binary(Op::Add, ir_.load(Ty::I64, random, ir_.integer(0), nullptr), kGoldenGamma);
+  Node* state = ir_.binary(Op::Add, ir_.load(Ty::I64, random, ir_.integer(0), nullptr), static_cast<int64_t>(rel::kGoldenGamma));
   ir_.store(random, ir_.integer(0), nullptr, state)->number = ++steps_;
   const auto fold_in = [&](Node* bits, int64_t shift) {
     return ir_.binary(Op::Xor, bits, ir_.binary(Op::ShrUnsigned, bits, shift));

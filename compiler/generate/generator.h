@@ -74,7 +74,6 @@ class Generator {
 
   // values.cpp
   static Ty type_of(const Type* type);
-  static Ty type_of_word(const Place& place) { return type_of(place.type); }
   rel::Site site(Cause cause, Span span, int32_t text = 0) const;
   Node* literal(const Type* type, Word word);
   Place place_in(ir::Slot slot, const Type* type);

@@ -61,7 +61,7 @@ Node* Generator::load(const Place& place, Node* index) {
   if (place.variable != nullptr) return ir_.get(place.variable);
   if (place.filler != nullptr) return place.filler;
   Node* offset = ir_.binary(Op::Add, place.offset, index);
-  return ir_.load(type_of_word(place), place.slot, offset, place.row, place.range);
+  return ir_.load(type_of(place.type), place.slot, offset, place.row, place.range);
 }
 
 void Generator::store(const Place& place, Node* index, Node* word) {

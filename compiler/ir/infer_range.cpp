@@ -115,7 +115,7 @@ Range computed_range(const Node& node, Range a, Range b, Range c) {
     case Op::Get: return node.target->range;
     case Op::For: return a.low < b.high ? Range{a.low, b.high - 1} : point(a.low);
     case Op::IdOf: return a.high < 0 ? point(0) : Range{a.low < 0 ? 0 : 1, kMaxInt};
-    case Op::Row: return a.high < 1 ? point(-1) : Range{-1, INT32_MAX};
+    case Op::Row:
     case Op::TypeOf: return a.high < 1 ? point(-1) : Range{-1, INT32_MAX};
     case Op::Find: return {-1, INT32_MAX};
     case Op::Count:

@@ -60,6 +60,9 @@ struct Slot {
   bool is_words() const { return space >= Space::Local; }
 };
 
+/// The `Buffer`s that lowering shares with the runtime and with kernels.
+constexpr Slot kBufferWords{Space::Local, -1};
+
 /// What an `Atomic` catches and keeps. It undoes its body at any failure, and passes on those that it does not catch.
 enum class Scope : uint8_t {
   Commit,  ///< Catches nothing.

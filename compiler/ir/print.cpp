@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "compiler/base/text.h"
+#include "compiler/ir/walk.h"
 #include "runtime/text/format.h"
 #include "runtime/text/number.h"
 
@@ -45,7 +46,7 @@ class FunctionPrinter {
     if (!node.args.empty()) append(text, " ", join(node.args, ", ", [&](const Node* arg) { return value(arg); }));
     if (node.op == Op::Check) text += " else";
     if (node.op == Op::Check || node.op == Op::Fail)
-      append(text, " ", site_name({static_cast<uint64_t>(node.number)}, program_));
+      append(text, " ", site_name(site_of(node), program_));
     if (is_integer(node.type) && node.type != Ty::I64) append(text, " : ", name_of(node.type));
     return text;
   }

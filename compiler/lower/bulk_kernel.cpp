@@ -32,11 +32,12 @@ int64_t truncated(int64_t value, Ty type) {
 class BulkWriter {
  public:
   BulkWriter(const Node& loop, const ir::Region& nodes, const StoragePlan& plan, ir::Function& kernel)
-      : loop_(loop), nodes_(nodes), plan_(plan), kernel_(kernel), ir_(kernel, kernel.body) {}
+      : loop_(loop), nodes_(nodes), plan_(plan), kernel_(kernel), ir_(kernel, kernel.body) {
+ kernel.result = Ty::Void;
+ ir_.set_span(loop.span);
+}
 
   KernelInputs write() {
-    kernel_.result = Ty::Void;
-    ir_.set_span(loop_.span);
     Node* rows = kernel_.add_param(Ty::I64, "rows");
     find_inputs();
     ir_.count(ir_.integer(0), rows, [&](Node* row) {
@@ -51,15 +52,13 @@ class BulkWriter {
     Node* out = inputs_.totals.empty() ? nullptr : kernel_.add_param(Ty::Words, "totals");
     for (int64_t index = 0; index < std::ssize(inputs_.totals); ++index) {
       Node* total = ir_.to_word(ir_.get(values_.at(inputs_.totals[index])));
-      ir_.emit(Op::Write, Ty::Void, {Space::Local, -1}, {out, ir_.integer(index), total});
+      ir_.emit(Op::Write, Ty::Void, ir::kBufferWords, {out, ir_.integer(index), total});
     }
     ir_.emit(Op::Return, Ty::Void);
     return inputs_;
   }
 
   KernelInputs write_sift() {
-    kernel_.result = Ty::Void;
-    ir_.set_span(loop_.span);
     Node* first = kernel_.add_param(Ty::I64, "first");
     Node* end = kernel_.add_param(Ty::I64, "end");
     find_inputs();
@@ -80,7 +79,7 @@ class BulkWriter {
         if (old->op == Op::Store) store_unless(flagged, *old);
       }
       Node* flag = ir_.emit(Op::Resize, Ty::I8, {flagged});
-      ir_.emit(Op::Write, Ty::Void, {Space::Local, -1}, {flags, ir_.binary(Op::Sub, row, first), flag})->storage =
+      ir_.emit(Op::Write, Ty::Void, ir::kBufferWords, {flags, ir_.binary(Op::Sub, row, first), flag})->storage =
           rel::Storage::U8;
     });
     ir_.set_span({});

@@ -112,7 +112,7 @@ void KernelWriter::skip_turns(const Node& old, Node* turns) {
   ir_.block([&](Node* done) {
     ir_.nest(ir_.make(Op::Loop, Ty::Void), [&](Node*) {
       Node* plain =
-          ir_.binary(Op::Min, read({Space::Local, -1}, {state, number(0), rel::Storage::I64}, Ty::I64), ir_.get(left));
+          ir_.binary(Op::Min, read(ir::kBufferWords, {state, number(0), rel::Storage::I64}, Ty::I64), ir_.get(left));
       ir_.count(number(0), plain, [&](Node*) { region(old.body); });
       ir_.leave_if(ir_.test(Op::Eq, plain, ir_.get(left)), done);
       Node* after = ir_.binary(Op::Sub, ir_.binary(Op::Sub, ir_.get(left), plain), 1);
@@ -136,11 +136,11 @@ Node* KernelWriter::traced_turn(const Node& old, Node* state, Node* left) {
     carried.emplace_back(value(inner->target), Element{buffer(1), number(0), rel::Storage::I64});
   });
   for (const auto& [variable, at] : carried) {
-    write({Space::Local, -1}, at, ir_.get(variable));
+    write(ir::kBufferWords, at, ir_.get(variable));
     trace_store(at, variable->type != Ty::I64);
   }
   Node* skipped = runtime("rel_trace_turn", Ty::I64, {state, left});
-  for (const auto& [variable, at] : carried) ir_.set(variable, read({Space::Local, -1}, at, variable->type));
+  for (const auto& [variable, at] : carried) ir_.set(variable, read(ir::kBufferWords, at, variable->type));
   return skipped;
 }
 

@@ -91,7 +91,7 @@ Node* KernelWriter::table_column(int32_t table, int32_t which, Node* row) {
 Node* KernelWriter::key_words(const Node& old) {
   Node* keys = buffer(std::ssize(old.args));
   for (int64_t key = 0; key < std::ssize(old.args); ++key) {
-    write({Space::Local, -1}, {keys, number(key), rel::Storage::I64}, value(old.args[key]));
+    write(ir::kBufferWords, {keys, number(key), rel::Storage::I64}, value(old.args[key]));
   }
   return keys;
 }

@@ -180,7 +180,7 @@ void KernelWriter::bulk(const Node& old) {
   ir_.emit(Op::Call, Ty::Void, args)->callee = &module_.finish_kernel(function, source_.name);
   for (int64_t index = 0; index < std::ssize(inputs.totals); ++index) {
     Node* total = value(inputs.totals[index]);
-    ir_.set(total, read({Space::Local, -1}, {args.back(), number(index), rel::Storage::I64}, total->type));
+    ir_.set(total, read(ir::kBufferWords, {args.back(), number(index), rel::Storage::I64}, total->type));
   }
 }
 

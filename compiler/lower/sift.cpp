@@ -89,7 +89,7 @@ void KernelWriter::sift(const Node& old) {
     ir_.count(number(0), runtime("rel_list_flagged", Ty::I64, {flags, ir_.binary(Op::Sub, end, first), flagged}),
               [&](Node* index) {
                 values_[&old] =
-                    ir_.binary(Op::Add, first, read({Space::Local, -1}, {flagged, index, rel::Storage::U16}, Ty::I64));
+                    ir_.binary(Op::Add, first, read(ir::kBufferWords, {flagged, index, rel::Storage::U16}, Ty::I64));
                 region(old.body);
               });
   });

@@ -31,6 +31,17 @@ void add_failure(rel::Cause cause, Effects& effects) {
 
 }  // namespace
 
+std::string_view describe_side_effect(const ir::Node& node) {
+  switch (node.op) {
+    case Op::Spawn:
+    case Op::Insert: return "it makes objects";
+    case Op::Erase:
+    case Op::EraseAny: return "it erases objects";
+    case Op::Output: return "it emits or prints";
+    default: return node.slot.space == ir::Space::Random ? "it draws random numbers" : "";
+  }
+}
+
 bool Effects::writes_world() const {
   return std::any_of(writes.begin(), writes.end(), [](ir::Slot slot) { return slot.is_world(); });
 }

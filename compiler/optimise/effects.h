@@ -33,6 +33,9 @@ struct Effects {
 inline ir::Slot slot_of_variable(const ir::Node* variable) { return {ir::Space::Variable, variable->id}; }
 inline ir::Slot table_slot(int32_t table) { return {ir::Space::Table, table}; }
 
+/// How a remark says that a node spawns, erases, puts out or draws; or nothing, if it does none of those.
+std::string_view describe_side_effect(const ir::Node& node);
+
 class EffectAnalysis {
  public:
   explicit EffectAnalysis(const StoragePlan& plan) : plan_(plan) {}

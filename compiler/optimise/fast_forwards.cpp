@@ -18,16 +18,7 @@ struct Obstacle {
 };
 
 std::string_view why_not_affine(const Node& node) {
-  switch (node.op) {
-    case Op::Spawn:
-    case Op::Insert: return "it makes objects";
-    case Op::Erase:
-    case Op::EraseAny: return "it erases objects";
-    case Op::Output: return "it emits or prints";
-    case Op::Store: break;
-    default: return {};
-  }
-  if (node.slot.space == Space::Random) return "it draws random numbers";
+  if (const std::string_view effect = describe_side_effect(node); !effect.empty() || node.op != Op::Store) return effect;
   const Node& value = *node.args.back();
   if (value.type != Ty::F32 || (value.op != Op::Add && value.op != Op::Sub)) return {};
   return value.args[0]->op == Op::Load && value.args[0]->slot == node.slot ? "it sums floats, which round at each step"

@@ -9,17 +9,13 @@
 namespace relc::optimise {
 namespace {
 
-std::string_view obstacle_of(Op op) {
-  switch (op) {
-    case Op::Spawn:
-    case Op::Insert: return "it makes objects";
-    case Op::Erase:
-    case Op::EraseAny: return "it erases objects";
-    case Op::Output: return "it emits or prints";
+std::string_view obstacle_of(const Node& node) {
+  if (const std::string_view effect = describe_side_effect(node); !effect.empty()) return effect;
+  switch (node.op) {
     case Op::Call: return "it makes a call that is too large to inline";
     case Op::Atomic: return "it has a `try` or `can` that may have to undo";
     case Op::Break: return "it can stop early";
-    default: return ir::has_trait(op, ir::kLoop) ? "it has a loop inside" : "each row looks up another object";
+    default: return ir::has_trait(node.op, ir::kLoop) ? "it has a loop inside" : "each row looks up another object";
   }
 }
 
@@ -126,7 +122,7 @@ class Flattener {
       default:
         if (Node* result = value(old)) return values_.add(&old, result);
     }
-    refuse(obstacle_of(old.op), old.span);
+    refuse(obstacle_of(old), old.span);
   }
 
   void guard(Node* condition, Span span) {
@@ -164,22 +160,22 @@ class Flattener {
   /// The cell that a load or store of something that the loops change is about, or null with an obstacle.
   const FlatLoop::Cell* cell_of(const Node& access) {
     const bool is_own = is_own_field(access);
+    if (const std::string_view obstacle = why_not_a_cell(access, is_own); !obstacle.empty()) {
+      refuse(obstacle, access.span);
+      return nullptr;
+    }
+    if (const auto known = cells_.find(key_of(access)); known != cells_.end()) return &known->second;
     const Ty type = ir::has_trait(access.op, ir::kWrites) ? access.args.back()->type : access.type;
-    std::string_view obstacle;
-    if (access.slot.space == Space::Random)
-      obstacle = "it draws random numbers";
-    else if (access.slot.space == Space::Field && !is_own)
-      obstacle = "rows reach into what other rows change";
-    else if (access.target == nullptr && !access.args[0]->is_const())
-      obstacle = "it indexes an array by a value that is not constant";
-    else if (is_own && unit_.plan.field(access.slot.id, access.slot.field).layout.width > 1)
-      obstacle = "it uses a large array field";
-    else if (const auto known = cells_.find(key_of(access)); known != cells_.end())
-      return &known->second;
-    else if (!is_own && (type != Ty::I64 || access.slot.is_words()))
-      obstacle = "rows share a value that is not a sum of whole numbers";
-    if (!obstacle.empty()) return refuse(obstacle, access.span), nullptr;
-    return &(cells_[key_of(access)] = new_cell(access, type, is_own));
+    if (is_own || (type == Ty::I64 && !access.slot.is_words())) return &(cells_[key_of(access)] = new_cell(access, type, is_own));
+    refuse("rows share a value that is not a sum of whole numbers", access.span);
+    return nullptr;
+  }
+
+  std::string_view why_not_a_cell(const Node& access, bool is_own) const {
+    if (access.slot.space == Space::Field && !is_own) return "rows reach into what other rows change";
+    if (access.target == nullptr && !access.args[0]->is_const()) return "it indexes an array by a value that is not constant";
+    if (is_own && unit_.plan.field(access.slot.id, access.slot.field).layout.width > 1) return "it uses a large array field";
+    return describe_side_effect(access);
   }
 
   FlatLoop::Cell new_cell(const Node& access, Ty type, bool is_own) {
@@ -191,7 +187,7 @@ class Flattener {
     } else {
       cell.start =
           cell.variable != nullptr ? once_.get(cell.variable) : once_.load(type, slot, once_.integer(element), nullptr);
-      cell.before = unit_.function.make(Op::Param, type);
+      cell.before = unit_.function.make(Op::TotalSoFar, type);
       flat_.running.insert(cell.before);
     }
     flat_.varying.insert(cell.before);
@@ -270,7 +266,7 @@ class Flattener {
   /// What `value` adds to the total so far, or null if it is not of that form.
   Node* gain_of(Node* value, const Node* total) {
     if (value == total) return each_.integer(0);
-    if (!is_running(value) || value->op == Op::Param) return nullptr;
+    if (!is_running(value) || value->op == Op::TotalSoFar) return nullptr;
     if (const auto known = gains_.find({value, total}); known != gains_.end()) return known->second;
     std::vector<Node*> args = value->args;
     if (value->op == Op::Add && is_running(args[1])) std::swap(args[0], args[1]);

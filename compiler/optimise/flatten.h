@@ -16,7 +16,7 @@ struct FlatLoop {
     ir::Slot slot;
     int64_t element = 0;
     Node* variable = nullptr;
-    Node* before = nullptr;  ///< At the start of the row's turn. For a total, a stand-in that is in no region.
+    Node* before = nullptr;  ///< At the start of the row's turn. For a total, a `TotalSoFar`.
     Node* after = nullptr;
     Node* start = nullptr;  ///< For a total: its value before the loop, and what one row adds.
     Node* gain = nullptr;

@@ -45,7 +45,7 @@ Node* Magnitudes::compute(Node* value) {
     return saturating(op, first, of(value->args.back()));
   };
   switch (value->op) {
-    case Op::Param: return of_total(value);
+    case Op::TotalSoFar: return of_total(value);
     case Op::Load:
       if (value->slot.space != Space::Field || !unit_.plan.field(value->slot.id, value->slot.field).bounded)
         return nullptr;
