@@ -92,8 +92,8 @@ REL_KERNEL int64_t rel_erase_cascading(World* world, int64_t table, int64_t row)
     }
     if (rows.keys != 0) unlink_fact(world, rows, object.row);
     ++rows.dead;
+    mark_untidy(world, rows);
   }
-  world->untidy = true;
   return ok ? 1 : starve(world);
 }
 

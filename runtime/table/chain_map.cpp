@@ -26,9 +26,7 @@ bool reshape_chains(World* world, Column& key, KeySpan values, size_t entries) {
     return to.slots[static_cast<uint32_t>(key_at(key, chain.row)) & to.mask];
   };
   for (size_t at = 0; map.is_direct && !is_direct && at <= map.mask; ++at) {
-    if (map.slots[at].row < 0) continue;
-    const Word value = key_at(key, map.slots[at].row);
-    map.slots[at].hash = hash_of_keys(&value, 1);
+    if (map.slots[at].row >= 0) map.slots[at].hash = chain_hash(key_at(key, map.slots[at].row));
   }
   if (!(is_direct ? move_slots<Chain>(world, map, bits, place_directly) : rehash<Chain>(world, map, entries)))
     return false;

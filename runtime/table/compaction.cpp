@@ -6,6 +6,11 @@
 namespace rel {
 namespace {
 
+/// The row of the page's `bit`, or of the next one that is present.
+int64_t rank_in(RankPage page, uint64_t bit) {
+  return page.row + rel_popcount(page.present & ((uint32_t{1} << bit) - 1));
+}
+
 /// Which rows stay, and where each goes.
 class RowMoves {
  public:
@@ -202,7 +207,7 @@ REL_KERNEL int64_t rel_pin(World* world, int64_t table) {
   const int64_t word = (reinterpret_cast<char*>(&rows.pin) - world->globals) / 8;
   push_undo(world, Undo::place_of(UndoKind::Bytes, 0, word), static_cast<uint64_t>(old));
   rows.pin = rows.rows;
-  world->untidy = true;
+  mark_untidy(world, rows);
   return old;
 }
 

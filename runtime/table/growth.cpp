@@ -63,6 +63,7 @@ REL_KERNEL int64_t rel_make_room(World* world, int64_t table) {
   if (world->next_id == kNoId) return 0;
   compact(world, rows, worth_compacting(rows));
   if (rows.rows < rows.capacity) return 1;
+  mark_untidy(world, rows);  // A rollback may leave it much too large.
   const int64_t hinted = hinted_capacity(world, rows);
   if ((hinted > rows.rows && grow_rows(world, rows, hinted)) || grow_rows(world, rows, rows.rows + 1)) return 1;
   compact(world, rows, rows.rows / 64 + 1);

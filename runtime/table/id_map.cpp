@@ -1,12 +1,12 @@
-// From an ID to its row: the dense prefix, then a ranked bitmap of the recent IDs, then a search of the ID column.
+// From an ID to its row: the dense prefix, then a map of the recent IDs, then a search of the ID column.
 #include "runtime/table/rows.h"
 
 namespace rel {
 namespace {
 
-/// The bitmap covers at most this many IDs for each row of its table, so its size follows the rows.
-constexpr int64_t kMappedIdsPerRow = 128;
-/// So few rows past the bitmap's end are searched instead.
+/// The map covers at most this many IDs for each row of its table, so its size follows the rows.
+constexpr int64_t kMappedIdsPerRow = 64;
+/// So few rows past the map's end are searched instead.
 constexpr int64_t kUnmappedRows = 8;
 
 int64_t search_ids(const Word* ids, int64_t low, int64_t high, Word id) {
@@ -24,10 +24,10 @@ void extend_dense_prefix(Table& table) {
 }
 
 uint64_t page_of(const IdMap& map, Word id) {
-  return (static_cast<uint64_t>(id) - static_cast<uint64_t>(map.first_id)) / kPageSpan;
+  return (static_cast<uint64_t>(id) - static_cast<uint64_t>(map.first_id)) / IdPage::kIds;
 }
-uint64_t bit_of(const IdMap& map, Word id) {
-  return (static_cast<uint64_t>(id) - static_cast<uint64_t>(map.first_id)) % kPageSpan;
+uint64_t shift_of(const IdMap& map, Word id) {
+  return (static_cast<uint64_t>(id) - static_cast<uint64_t>(map.first_id)) % IdPage::kIds * 4;
 }
 
 /// Starts the map afresh, at the oldest row that is recent enough, with room to go on for a while.
@@ -38,7 +38,7 @@ bool restart_id_map(World* world, Table& table) {
   map.from_row = search_ids(table.ids, table.dense_rows, table.rows, last - table.rows * kMappedIdsPerRow);
   map.to_row = map.from_row;
   map.first_id = table.ids[map.from_row];
-  const uint64_t pages = page_of(map, last) * 3 / 2 + static_cast<uint64_t>(table.rows / kPageSpan) + 2;
+  const uint64_t pages = page_of(map, last) * 3 / 2 + static_cast<uint64_t>(table.rows) / IdPage::kIds + 2;
   return map.pages.capacity >= pages || resize_stack(world, map.pages, pages);
 }
 
@@ -48,13 +48,14 @@ void extend_id_map(World* world, Table& table) {
   if (!fits && !restart_id_map(world, table)) return;
   for (int64_t row = map.to_row; row < table.rows; ++row) {
     const uint64_t page = page_of(map, table.ids[row]);
-    while (map.pages.size <= page) map.pages.data[map.pages.size++] = {0, static_cast<int32_t>(row)};
-    map.pages.data[page].present |= uint32_t{1} << bit_of(map, table.ids[row]);
+    while (map.pages.size <= page) map.pages.data[map.pages.size++] = {0, static_cast<int32_t>(row - 1)};
+    IdPage& last = map.pages.data[page];
+    last.steps |= static_cast<uint32_t>(row - last.row_before) << shift_of(map, table.ids[row]);
   }
   map.to_row = table.rows;
 }
 
-/// For an ID within the table's span that the bitmap does not cover.
+/// For an ID within the table's span that the map does not cover.
 REL_NEVER_INLINE int64_t search_unmapped(World* world, Table& table, Word id) {
   extend_dense_prefix(table);
   if (id - table.first_id < table.dense_rows) return id - table.first_id;
@@ -67,11 +68,7 @@ REL_NEVER_INLINE int64_t search_unmapped(World* world, Table& table, Word id) {
 
 int64_t row_live_or_dead(World* world, Table& table, Word id) {
   const IdMap& map = table.id_map;
-  if (page_of(map, id) < map.pages.size) {
-    const RankPage page = map.pages.data[page_of(map, id)];
-    if ((page.present >> bit_of(map, id) & 1) != 0) return rank_in(page, bit_of(map, id));
-    if (id < table.ids[map.to_row - 1]) return kNoRow;
-  }
+  if (page_of(map, id) < map.pages.size && id <= table.ids[map.to_row - 1]) return mapped_row(map, id);
   if (table.rows == 0 || id < table.ids[0] || id > table.ids[table.rows - 1]) return kNoRow;
   return search_unmapped(world, table, id);
 }
@@ -114,7 +111,7 @@ void forget_ids_from(Table& table, int64_t row) {
   if (row <= map.from_row) return;
   const Word last = table.ids[row - 1];
   map.pages.size = static_cast<size_t>(page_of(map, last)) + 1;
-  map.pages.data[map.pages.size - 1].present &= (uint32_t{2} << bit_of(map, last)) - 1;
+  map.pages.data[map.pages.size - 1].steps &= (uint32_t{16} << shift_of(map, last)) - 1;
 }
 
 void release_id_map(World* world, Table& table) { release_stack(world, table.id_map.pages); }

@@ -11,6 +11,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "runtime/table/chains.h"
 #include "runtime/table/float_environment.h"
 #include "runtime/table/trace.h"
 #include "runtime/table/world.h"
@@ -41,12 +42,24 @@ REL_INLINE_KERNEL int64_t rel_count(World* world, int64_t table) {
   return table_at(world, table).rows - table_at(world, table).dead;
 }
 
+/// The row that the table's map has for an ID, dead or alive. It may lack one that exists.
+REL_ALWAYS_INLINE int64_t mapped_row(const IdMap& map, Word id) {
+  const uint64_t distance = static_cast<uint64_t>(id) - static_cast<uint64_t>(map.first_id);
+  if (REL_UNLIKELY(distance / IdPage::kIds >= map.pages.size)) return kNoRow;
+  const IdPage page = map.pages.data[distance / IdPage::kIds];
+  const uint32_t step = page.steps >> distance % IdPage::kIds * 4 & 15;
+  return REL_LIKELY(step != 0) ? int64_t{page.row_before} + step : kNoRow;
+}
+
 /// The row of a live object of this table. Any number may be given as `id`.
 REL_INLINE_KERNEL int64_t rel_row(World* world, int64_t table, int64_t id, int64_t erasable) {
   const Table& rows = table_at(world, table);
   const uint64_t distance = static_cast<uint64_t>(id) - static_cast<uint64_t>(rows.first_id);
-  if (REL_UNLIKELY(distance >= static_cast<uint64_t>(rows.dense_rows))) return rel_search_row(world, table, id);
-  const auto row = static_cast<int64_t>(distance);
+  auto row = static_cast<int64_t>(distance);
+  if (REL_UNLIKELY(distance >= static_cast<uint64_t>(rows.dense_rows))) {
+    row = mapped_row(rows.id_map, id);
+    if (REL_UNLIKELY(row < 0)) return rel_search_row(world, table, id);
+  }
 #if REL_EXTENSIONS
   if (row < 0) __builtin_unreachable();  // Lets the caller's test for none fold away.
 #endif
@@ -165,7 +178,7 @@ REL_INLINE_KERNEL void rel_expect_rows(World* world, int64_t table, int64_t rows
   Table& target = table_at(world, table);
   if (rows <= target.capacity - target.rows || rows > INT32_MAX) return;
   target.expected_rows = target.rows + rows;
-  world->untidy = true;
+  mark_untidy(world, target);
 }
 
 constexpr int64_t kInsertOutOfMemory = -1;
@@ -180,7 +193,7 @@ REL_INLINE_KERNEL int64_t rel_erase(World* world, int64_t table, int64_t row, in
   Table& rows = table_at(world, table);
   if (!is_newborn(world, rows, row) && !push_undo(world, Undo::place_of(UndoKind::Erasure, table, row), 0)) return 0;
   ++rows.dead;
-  world->untidy = true;
+  mark_untidy(world, rows);
   rows.live[row] = 0;
   return 1;
 }
@@ -228,7 +241,7 @@ REL_INLINE_KERNEL void rel_commit(World* world, void* buffer) {
   if (savepoint.outer != nullptr) return;
   world->spawned_from = savepoint.next_id;
   world->erased.size = 0;
-  if (world->untidy) rel_tidy(world);
+  if (world->first_untidy != nullptr || world->starved) rel_tidy(world);
   world->journal.size = 0;
   world->saved_columns.size = 0;
 }

@@ -73,7 +73,6 @@ void release_if_large(World* world, Stack<T>& stack) {
 /// For the paths on which generated code faults with `out of memory`. Gives 0.
 inline int64_t starve(World* world) {
   world->starved = true;
-  world->untidy = true;
   return 0;
 }
 

@@ -40,7 +40,7 @@ REL_ALWAYS_INLINE Chain& splice_into(Column& index, Chain& chain, Word value, in
   const bool is_new = chain.row < 0;
   ChainLink* links = links_of(index);
   index.chains.used += is_new ? 1 : 0;
-  if (!index.chains.is_direct) chain.hash = hash_of_keys(&value, 1);
+  if (!index.chains.is_direct) chain.hash = chain_hash(value);
   chain.length = (chain.length & (is_new ? 0 : -1)) + 1;
   links[row] = link;
   *(link.previous < 0 ? &chain.row : &links[link.previous].next) = row;
@@ -64,8 +64,7 @@ REL_ALWAYS_INLINE void cut_out(Column& index, Chain& chain, int32_t row) {
 }
 
 REL_ALWAYS_INLINE void prefetch_chain(const ChainMap& map, Word value) {
-  REL_PREFETCH(map.slots +
-               (map.is_direct ? static_cast<uint32_t>(value) & map.mask : hash_of_keys(&value, 1) >> map.shift));
+  REL_PREFETCH(map.slots + (map.is_direct ? static_cast<uint32_t>(value) & map.mask : chain_hash(value) >> map.shift));
 }
 
 /// An empty slot's `last` is -1 too.

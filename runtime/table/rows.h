@@ -18,10 +18,11 @@ constexpr int64_t kPageSpan = 32;
 /// A hint makes a table at most this many times larger at once, in case it is wrong.
 constexpr int64_t kLargestLeap = 16;
 
-/// The row of the page's `bit`, or of the next one that is present.
-inline int64_t rank_in(RankPage page, uint64_t bit) {
-  return page.row + rel_popcount(page.present & ((uint32_t{1} << bit) - 1));
-}
+/// Which of `kPageSpan` rows stay when a table is compacted, and where the first of those goes.
+struct RankPage {
+  uint32_t present;
+  int32_t row;
+};
 
 inline size_t row_bytes(const Column& column) {
   return static_cast<size_t>(size_of(column.storage)) * static_cast<size_t>(column.width);

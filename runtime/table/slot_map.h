@@ -37,6 +37,14 @@ void clear_slots(SlotMap<Slot>& map) {
   map.used = 0;
 }
 
+/// The first slot on the hash's path that is empty or `matches`. The map has slots.
+template <typename Slot, typename Matches>
+REL_ALWAYS_INLINE Slot& probe(const SlotMap<Slot>& map, uint32_t hash, Matches matches) {
+  uint32_t at = hash >> map.shift;
+  while (map.slots[at].row >= 0 && !matches(map.slots[at])) at = (at + 1) & map.mask;
+  return map.slots[at];
+}
+
 template <typename Slot>
 Slot& empty_slot(const SlotMap<Slot>& map, uint32_t hash) {
   return probe(map, hash, [](const Slot&) { return false; });

@@ -1,6 +1,7 @@
 // Keeps the notes, and decides when to study them, when to skip and when to give up for a while.
 #include "runtime/table/trace.h"
 
+#include "runtime/table/chains.h"
 #include "runtime/table/memory.h"
 #include "runtime/table/trace_fit.h"
 

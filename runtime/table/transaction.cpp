@@ -96,15 +96,17 @@ REL_KERNEL void rel_undo(World* world, Savepoint* savepoint) {
 REL_KERNEL void rel_tidy(World* world) {
   if (world->records_changes) note_erased(world);
   bool shrank = false;
-  for (int32_t number = 0; number < world->tables; ++number) {
-    Table& table = table_at(world, number);
+  for (int32_t number = 0; world->starved && number < world->tables; ++number)
+    mark_untidy(world, table_at(world, number));
+  for (; world->first_untidy != nullptr; world->first_untidy = world->first_untidy->next_untidy) {
+    Table& table = *world->first_untidy;
+    table.is_untidy = false;
     table.pin = 0;
     table.expected_rows = 0;
     compact(world, table, worth_compacting(table));
     shrank = shrink_table(world, table) || shrank;
   }
   if (shrank) release_large_journal(world);
-  world->untidy = false;
   world->starved = false;
 }
 

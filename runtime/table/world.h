@@ -10,7 +10,6 @@
 
 #include "runtime/engine/allocator.h"
 #include "runtime/engine/outcome.h"
-#include "runtime/engine/world_hash.h"
 #include "runtime/table/layout.h"
 #include "runtime/table/linkage.h"
 
@@ -97,15 +96,17 @@ struct alignas(8) Column {
   bool indexed = false;
 };
 
-/// Maps the members of a run of 32 numbers to rows in a run.
-struct RankPage {
-  uint32_t present;
-  int32_t row;  ///< Of the first that is present.
+/// The rows of a run of IDs.
+struct IdPage {
+  static constexpr uint64_t kIds = 8;
+
+  uint32_t steps;      ///< Four bits for each ID: how far its row is past `row_before`, or 0 if it has none.
+  int32_t row_before;  ///< Just ahead of the first that has one.
 };
 
 /// Covers the rows `from_row..to_row`, and is brought up to date only by a lookup that needs it.
 struct IdMap {
-  Stack<RankPage> pages;
+  Stack<IdPage> pages;
   Word first_id = 0;
   int64_t from_row = 0;
   int64_t to_row = 0;
@@ -126,12 +127,14 @@ struct alignas(8) Table {
   IdMap id_map;
   Block kept;  ///< Room for a `RankPage` for each 32 rows, so that compacting needs no memory.
   Column* first_index = nullptr;
+  Table* next_untidy = nullptr;
   int32_t first_column = 0;
   int32_t value_columns = 0;  ///< Up to the last field's.
   int32_t columns = 0;
   int32_t keys = 0;
   int32_t first_referrer = -1;  ///< The first indexed key that refers to this type.
   bool has_unique_key = false;
+  bool is_untidy = false;
 };
 
 enum class UndoKind : uint8_t {
@@ -202,8 +205,8 @@ struct alignas(8) World {
   uint64_t serial = 0;             ///< Of the latest savepoint.
   Stack<Undo> journal;
   Stack<Word> saved_columns;
-  bool untidy = false;   ///< A row was erased or pinned since the last commit.
-  bool starved = false;  ///< The open transaction ran out of memory.
+  Table* first_untidy = nullptr;  ///< Of those that lost rows, grew or were pinned since the last commit.
+  bool starved = false;           ///< The open transaction ran out of memory.
   bool records_changes = false;
   const volatile int* interrupt = nullptr;
 
@@ -236,6 +239,13 @@ REL_ALWAYS_INLINE Column& column_at(World* world, int64_t column) {
   return reinterpret_cast<Column*>(world)[-1 - column];
 }
 REL_ALWAYS_INLINE ChainLink* links_of(const Column& column) { return static_cast<ChainLink*>(column.links.data); }
+
+REL_ALWAYS_INLINE void mark_untidy(World* world, Table& table) {
+  if (REL_LIKELY(table.is_untidy)) return;
+  table.is_untidy = true;
+  table.next_untidy = world->first_untidy;
+  world->first_untidy = &table;
+}
 
 /// Calls `visit` with `values` as a pointer to their type. Floats come as their bits.
 template <typename Visit>
@@ -273,42 +283,6 @@ REL_ALWAYS_INLINE Word load_word(Storage storage, void* values, int64_t index) {
 REL_ALWAYS_INLINE void store_word(Storage storage, void* values, int64_t index, Word word) {
   if (REL_LIKELY(storage == Storage::I64)) return store_as(static_cast<Word*>(values) + index, word);
   with_storage(storage, values, [index, word](auto* typed) { store_as(typed + index, word); });
-}
-
-REL_ALWAYS_INLINE uint64_t hash_key(uint64_t hash, Word key) {
-  return ((hash ^ hash >> 29) + static_cast<uint64_t>(key)) * kGoldenGamma;
-}
-
-REL_ALWAYS_INLINE uint32_t hash_of_keys(const Word* keys, int64_t count) {
-  uint64_t hash = 0;
-  for (int64_t i = 0; i < count; ++i) hash = hash_key(hash, keys[i]);
-  return static_cast<uint32_t>(hash >> 32);
-}
-
-/// The first slot on the hash's path that is empty or `matches`. The map has slots.
-template <typename Slot, typename Matches>
-REL_ALWAYS_INLINE Slot& probe(const SlotMap<Slot>& map, uint32_t hash, Matches matches) {
-  uint32_t at = hash >> map.shift;
-  while (map.slots[at].row >= 0 && !matches(map.slots[at])) at = (at + 1) & map.mask;
-  return map.slots[at];
-}
-
-REL_ALWAYS_INLINE Word key_at(const Column& key, int64_t row) { return load_word(key.storage, key.values.data, row); }
-
-REL_ALWAYS_INLINE bool spans(const ChainMap& map, Word value) {
-  return static_cast<uint64_t>(value) - static_cast<uint64_t>(map.low) <= map.span;
-}
-
-/// The slot that has the value's chain, or would have. The map has slots, and spans the value.
-REL_ALWAYS_INLINE Chain& chain_of(const Column& key, Word value) {
-  if (REL_LIKELY(key.chains.is_direct)) return key.chains.slots[static_cast<uint32_t>(value) & key.chains.mask];
-  const uint32_t hash = hash_of_keys(&value, 1);
-  return probe(key.chains, hash,
-               [&](const Chain& chain) { return chain.hash == hash && key_at(key, chain.row) == value; });
-}
-
-REL_ALWAYS_INLINE bool may_have_chain(const Column& key, Word value) {
-  return key.chains.used != 0 && spans(key.chains, value);
 }
 
 }  // namespace rel
