@@ -43,6 +43,8 @@ Value Generator::aggregate(const Expr& expr, Node* gap) {
     case Aggregate::Count: return count(expr, gap);
     case Aggregate::Any:
     case Aggregate::All: return quantifier(expr, gap);
+    case Aggregate::Min:
+    case Aggregate::Max: return type_of(expr.type) == Ty::I64 ? extreme_integer(expr, gap) : pick(expr, gap);
     case Aggregate::Random: return is_bare_range(expr) ? random_in_range(expr, gap) : random_element(expr, gap);
     default: return pick(expr, gap);
   }
@@ -57,6 +59,11 @@ void Generator::fold(const Expr& expr, Node* gap, const Action& body) {
     body();
   });
   need(ir_.get(seen), expr.at, gap);
+}
+
+void Generator::need_element(Node* has_element, const Expr& expr, Node* gap) {
+  if (gap != nullptr) return need(has_element, expr.at, gap);
+  ir_.check(has_element, site(Cause::Empty, expr.at));
 }
 
 void Generator::without_element(const Expr& expr, Node* gap, const Place& result) {
@@ -81,7 +88,7 @@ Value Generator::sum(const Expr& expr, Node* gap) {
       store(total, index, ir_.binary(Op::Add, before, term));
       if (term->type == Ty::F32 || term->range.magnitude() < ir::kMaxInt / most) return;
       may_wrap = true;
-      Node* sign = ir_.binary(Op::Or, ir_.binary(Op::Shr, term, 63), 1);
+      Node* sign = ir_.select(ir_.not_negative(term), ir_.integer(1), ir_.integer(-1));
       Node* wrapped = ir_.select(ir_.test(Op::AddOverflows, before, term), sign, ir_.integer(0));
       store(carry, index, ir_.binary(Op::Add, load(carry, index), wrapped));
     });
@@ -139,7 +146,23 @@ Value Generator::quantifier(const Expr& expr, Node* gap) {
   return {ir_.get(result)};
 }
 
-/// `first`, `min`, `max`, `argmin` and `argmax`.
+/// Equal integers are alike, so the order does not matter, and the loop can be a bulk one.
+Value Generator::extreme_integer(const Expr& expr, Node* gap) {
+  const bool least = expr.aggregate == Aggregate::Min;
+  Node* seen = ir_.variable(Ty::Bool, ir_.boolean(false));
+  Node* best = ir_.variable(Ty::I64, nullptr, least ? "min" : "max");
+  iterate_all(expr.clauses, [&] {
+    Node* value = scalar(*expr.operands[0]);
+    best->range = best->declared = value->range;
+    best->args = {ir_.integer(least ? value->range.high : value->range.low)};
+    ir_.set(seen, ir_.boolean(true));
+    ir_.set(best, ir_.binary(least ? Op::Min : Op::Max, ir_.get(best), value));
+  });
+  need_element(ir_.get(seen), expr, gap);
+  return {ir_.get(best)};
+}
+
+/// `first`, `argmin` and `argmax`, and `min` and `max` of floats and bools.
 Value Generator::pick(const Expr& expr, Node* gap) {
   const Expr& element = *expr.operands[0];
   const Place result = temporary(expr.type);
@@ -177,11 +200,7 @@ Value Generator::random_in_range(const Expr& expr, Node* gap) {
   Node* from = scalar(*clause.operands[0]);
   Node* to = scalar(*clause.operands[1]);
   Node* has_element = ir_.test(clause.inclusive ? Op::Le : Op::Lt, from, to);
-  if (gap == nullptr) {
-    ir_.check(has_element, site(Cause::Empty, expr.at));
-  } else {
-    need(has_element, expr.at, gap);
-  }
+  need_element(has_element, expr, gap);
   // The size is unsigned, and wraps to 0 for the range of all ints.
   Node* size = ir_.binary(Op::Add, ir_.binary(Op::Sub, to, from), clause.inclusive ? 1 : 0);
   return {ir_.binary(Op::Add, from,

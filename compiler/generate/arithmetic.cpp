@@ -16,6 +16,12 @@ Node* whole_number(ir::Builder& ir, Node* fixed) {
   return fixed->op == Op::Mul && fixed->args[1]->is_const(rel::kFixedOne) ? fixed->args[0] : nullptr;
 }
 
+/// `divisor` is positive.
+Node* divide_toward_zero(ir::Builder& ir, Node* value, int64_t divisor) {
+  Node* bias = ir.select(ir.not_negative(value), ir.integer(0), ir.integer(divisor - 1));
+  return ir.binary(Op::FloorDiv, ir.binary(Op::Add, value, bias), divisor);
+}
+
 }  // namespace
 
 Value Generator::conversion(const Expr& expr, Node* gap) {
@@ -51,8 +57,7 @@ Node* Generator::convert(Node* value, const Type* from, const Type* to, Span at)
     need_fit("rel_float_fits_int");
     value = ir_.helper("rel_float_to_int", Ty::I64, {value});
   } else if (from->is(TypeKind::Fixed)) {
-    Node* bias = ir_.select(ir_.not_negative(value), ir_.integer(0), ir_.integer(rel::kFixedOne - 1));
-    value = ir_.binary(Op::FloorDiv, ir_.binary(Op::Add, value, bias), rel::kFixedOne);
+    value = divide_toward_zero(ir_, value, rel::kFixedOne);
   }
   ir_.check(ir_.within(value, {to->low, to->high}), out_of_range);
   return value;
@@ -192,6 +197,8 @@ Node* Generator::divide(Operator op, TypeKind kind, Node* a, Node* b, Span at) {
   if (kind == TypeKind::Float) return ir_.binary(Op::Div, a, b);
   ir_.check(ir_.not_zero(b), site(Cause::DivideByZero, at));
   if (op == Operator::Divide && kind == TypeKind::Fixed) {
+    const Node* whole = whole_number(ir_, b);
+    if (whole != nullptr && whole->is_const() && whole->number > 0) return divide_toward_zero(ir_, a, whole->number);
     return checked_helper("rel_fixed_div_overflows", "rel_fixed_div", a, b, at);
   }
   if (op == Operator::Modulo) return ir_.binary(Op::FloorMod, a, b);
@@ -209,10 +216,13 @@ Node* Generator::extreme(Operator op, Node* a, Node* b) {
 
 Node* Generator::round_to_int(Operator op, TypeKind kind, Node* value, Span at) {
   constexpr std::string_view kOfFloat[] = {"rel_float_floor", "rel_float_ceil", "rel_float_round"};
-  constexpr std::string_view kOfFixed[] = {"rel_fixed_floor", "rel_fixed_ceil", "rel_fixed_round"};
+  
   constexpr int64_t kMostWhole = ir::kMaxInt / rel::kFixedOne + 1;
   const int which = static_cast<int>(op) - static_cast<int>(Operator::Floor);
-  if (kind == TypeKind::Fixed) return ir_.helper(kOfFixed[which], Ty::I64, {value}, {-kMostWhole, kMostWhole});
+  if (kind == TypeKind::Fixed) {
+    if (op == Operator::Floor) return ir_.binary(Op::FloorDiv, value, rel::kFixedOne);
+    return ir_.helper(op == Operator::Ceil ? "rel_fixed_ceil" : "rel_fixed_round", Ty::I64, {value}, {-kMostWhole, kMostWhole});
+  }
   ir_.check(ir_.not_zero(ir_.helper("rel_float_fits_int", Ty::I64, {value}, kFlag)), site(Cause::OutOfRange, at));
   return ir_.helper(kOfFloat[which], Ty::I64, {value});
 }

@@ -152,10 +152,12 @@ class Generator {
   Value sum(const Expr& expr, Node* gap);
   Value count(const Expr& expr, Node* gap);
   Value quantifier(const Expr& expr, Node* gap);
+  Value extreme_integer(const Expr& expr, Node* gap);
   Value pick(const Expr& expr, Node* gap);
   Value random_in_range(const Expr& expr, Node* gap);
   Value random_element(const Expr& expr, Node* gap);
   void fold(const Expr& expr, Node* gap, const Action& body);
+  void need_element(Node* has_element, const Expr& expr, Node* gap);
   void without_element(const Expr& expr, Node* gap, const Place& result);
 
   // statements.cpp

@@ -127,8 +127,8 @@ class BulkWriter {
         inputs_.values.push_back(arg);
       }
       if (old->target != nullptr && !values_.contains(old->target)) {
-        values_[old->target] =
-            ir_.variable(old->target->type, kernel_.constant(old->target->type, 0), old->target->name);
+        const Ty type = narrowest_type(*old->target);
+        values_[old->target] = ir_.variable(type, as(type, old->target->args[0]), old->target->name);
         inputs_.totals.push_back(old->target);
       }
       values_[old] = nullptr;
@@ -222,7 +222,7 @@ class BulkWriter {
       case Op::IdOf:
       case Op::IsLive: return access(old);
       case Op::Get: return ir_.get(values_.at(old.target));
-      case Op::Set: ir_.set(values_.at(old.target), as(old.target->type, old.args[0])); return nullptr;
+      case Op::Set: ir_.set(values_.at(old.target), as(narrowest_type(*old.target), old.args[0])); return nullptr;
       default: return same_operation(old, old.type, Ty::I64);
     }
   }

@@ -12,7 +12,7 @@ namespace relc::lower {
 struct KernelInputs {
   std::vector<int32_t> columns;
   std::vector<const ir::Node*> values;
-  std::vector<const ir::Node*> totals;  ///< Variables, which are zero when the loop starts.
+  std::vector<const ir::Node*> totals;  ///< Variables, which still hold their constants when the loop starts.
 };
 
 /// Each integer is computed in the narrowest type that its range allows, so that more lanes fit a vector.

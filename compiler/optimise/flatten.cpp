@@ -166,8 +166,8 @@ class Flattener {
     }
     if (const auto known = cells_.find(key_of(access)); known != cells_.end()) return &known->second;
     const Ty type = ir::has_trait(access.op, ir::kWrites) ? access.args.back()->type : access.type;
-    if (is_own || (type == Ty::I64 && !access.slot.is_words())) return &(cells_[key_of(access)] = new_cell(access, type, is_own));
-    refuse("rows share a value that is not a sum of whole numbers", access.span);
+    if (is_own || (type != Ty::F32 && !access.slot.is_words())) return &(cells_[key_of(access)] = new_cell(access, type, is_own));
+    refuse("rows share a float or an element of a local array", access.span);
     return nullptr;
   }
 
@@ -263,26 +263,42 @@ class Flattener {
     for (const Path& exit : exits_[&old]) join(exit.reached, exit);
   }
 
-  /// What `value` adds to the total so far, or null if it is not of that form.
-  Node* gain_of(Node* value, const Node* total) {
-    if (value == total) return each_.integer(0);
+  /// What `value` folds into the total so far, or null if it is not of that form.
+  Node* gain_of(Node* value, const FlatLoop::Cell& total) {
+    if (value == total.before) return total.no_gain;
+    // Setting a flag is `or true`, and clearing it `and false`.
+    if (value->is_const() && value->type == Ty::Bool) return value != total.no_gain ? value : nullptr;
     if (!is_running(value) || value->op == Op::TotalSoFar) return nullptr;
-    if (const auto known = gains_.find({value, total}); known != gains_.end()) return known->second;
+    if (const auto known = gains_.find(value); known != gains_.end()) return known->second;
     std::vector<Node*> args = value->args;
-    if (value->op == Op::Add && is_running(args[1])) std::swap(args[0], args[1]);
-    const bool is_sum = (value->op == Op::Add || value->op == Op::Sub) && !is_running(args[1]);
-    if (!is_sum && (value->op != Op::Select || is_running(args[0]))) return nullptr;
-    for (const size_t index : is_sum ? std::vector<size_t>{0} : std::vector<size_t>{1, 2}) {
+    if (value->op == total.fold && is_running(args[1])) std::swap(args[0], args[1]);
+    const bool folds = (value->op == total.fold || (value->op == Op::Sub && total.fold == Op::Add)) && !is_running(args[1]);
+    if (!folds && (value->op != Op::Select || is_running(args[0]))) return nullptr;
+    for (const size_t index : folds ? std::vector<size_t>{0} : std::vector<size_t>{1, 2}) {
       args[index] = gain_of(args[index], total);
       if (args[index] == nullptr) return nullptr;
     }
-    return gains_[{value, total}] = add(value->op, Ty::I64, args);
+    return gains_[value] = add(value->op, value->type, args);
+  }
+
+  void find_gain(FlatLoop::Cell& total) {
+    const Ty type = total.start->type;
+    const ir::Range held = total.start->range;
+    const std::map<Op, int64_t> of_integers = {{Op::Add, 0}, {Op::Min, held.high}, {Op::Max, held.low}};
+    const std::map<Op, int64_t> of_bools = {{Op::Or, 0}, {Op::And, 1}};
+    for (const auto& [fold, no_gain] : type == Ty::Bool ? of_bools : of_integers) {
+      total.fold = fold;
+      total.no_gain = unit_.function.constant(type, no_gain);
+      gains_.clear();
+      total.gain = gain_of(total.after, total);
+      if (total.gain != nullptr) return;
+    }
   }
 
   void finish_cell(FlatLoop::Cell cell, Node* value, Node* live) {
     if (cell.slot.space == Space::Nowhere || value == cell.before) return;
     cell.after = select(live, value, cell.before);
-    if (cell.start != nullptr) cell.gain = gain_of(cell.after, cell.before);
+    if (cell.start != nullptr) find_gain(cell);
     if (cell.start != nullptr ? cell.gain == nullptr : is_running(value)) {
       refuse("a row depends on what earlier rows left in a global or variable", cell.span);
     }
@@ -300,7 +316,7 @@ class Flattener {
   Path path_;
   std::map<Key, FlatLoop::Cell> cells_;
   std::unordered_map<const Node*, std::vector<Path>> exits_;
-  std::map<std::pair<const Node*, const Node*>, Node*> gains_;
+  std::unordered_map<const Node*, Node*> gains_;
 };
 
 }  // namespace

@@ -11,15 +11,17 @@
 namespace relc::optimise {
 
 struct FlatLoop {
-  /// A field of the loop's own row, or a global or outer variable that every row adds to.
+  /// A field of the loop's own row; or a total, which is a global or outer variable that every row folds a value into.
   struct Cell {
     ir::Slot slot;
     int64_t element = 0;
     Node* variable = nullptr;
     Node* before = nullptr;  ///< At the start of the row's turn. For a total, a `TotalSoFar`.
     Node* after = nullptr;
-    Node* start = nullptr;  ///< For a total: its value before the loop, and what one row adds.
+    Node* start = nullptr;  ///< For a total: its value before the loop, and what one row folds in.
     Node* gain = nullptr;
+    Op fold = Op::Add;        ///< Or `Min`, `Max`, `Or` or `And`.
+    Node* no_gain = nullptr;  ///< What leaves it as it is.
     Span span;
   };
   /// A check, which applies to the rows for which `reached` holds.

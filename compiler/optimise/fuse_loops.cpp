@@ -126,7 +126,7 @@ class BulkLoop {
   void update_rows(ir::Builder& ir) {
     std::vector<Node*> roots;
     std::vector<std::pair<const FlatLoop::Cell*, Node*>> bounds;
-    std::vector<Node*> sums;
+    std::vector<Node*> folds;
     Magnitudes magnitudes(unit_, flat_, loops_[0]->slot, ir);
     for (const FlatLoop::Cell& field : flat_.fields) {
       roots.push_back(field.after);
@@ -135,23 +135,24 @@ class BulkLoop {
     }
     for (const FlatLoop::Cell& total : flat_.totals) {
       roots.push_back(total.gain);
-      sums.push_back(ir.variable(Ty::I64, ir.integer(0), "sum"));
+      folds.push_back(ir.variable(total.start->type, total.no_gain, "total"));
+      if (total.fold != Op::Add) folds.back()->range = folds.back()->declared = total.gain->range.join(total.no_gain->range);
     }
     pass(ir, roots, [&](const ir::Renaming& in_loop) {
       for (const FlatLoop::Cell& field : flat_.fields) {
         ir.store(field.slot, ir.integer(field.element), in_loop(flat_.row), in_loop(field.after));
       }
-      for (size_t index = 0; index < sums.size(); ++index) {
-        ir.set(sums[index], ir.binary(Op::Add, ir.get(sums[index]), in_loop(flat_.totals[index].gain)));
+      for (size_t index = 0; index < folds.size(); ++index) {
+        ir.set(folds[index], ir.binary(flat_.totals[index].fold, ir.get(folds[index]), in_loop(flat_.totals[index].gain)));
       }
     });
     for (const auto& [field, bound] : bounds) {
       ir.emit(Op::SetBound, Ty::Void, field->slot, {bound != nullptr ? bound : ir.integer(ir::kMaxInt)},
               field->element);
     }
-    for (size_t index = 0; index < sums.size(); ++index) {
+    for (size_t index = 0; index < folds.size(); ++index) {
       const FlatLoop::Cell& total = flat_.totals[index];
-      Node* result = ir.binary(Op::Add, total.start, ir.get(sums[index]));
+      Node* result = ir.binary(total.fold, total.start, ir.get(folds[index]));
       if (total.variable != nullptr) {
         ir.set(total.variable, result);
       } else {

@@ -27,7 +27,7 @@ Node* Magnitudes::of(Node* value) {
 
 Node* Magnitudes::of_total(const Node* stand_in) {
   for (const FlatLoop::Cell& total : flat_.totals) {
-    if (total.before != stand_in) continue;
+    if (total.before != stand_in || total.fold != Op::Add) continue;
     Node* gain = of(total.gain);
     Node* gained = saturating(Op::Mul, gain, ir_.emit(Op::Extent, Ty::I64, table_));
     return saturating(Op::Add, of(total.start), gained);
@@ -47,9 +47,12 @@ Node* Magnitudes::compute(Node* value) {
   switch (value->op) {
     case Op::TotalSoFar: return of_total(value);
     case Op::Load:
-      if (value->slot.space != Space::Field || !unit_.plan.field(value->slot.id, value->slot.field).bounded)
-        return nullptr;
-      columns_.push_back(value);
+      if (value->slot.space != Space::Field) return nullptr;
+      if (unit_.plan.field(value->slot.id, value->slot.field).bounded) {
+        columns_.push_back(value);
+      } else {
+        ir_.emit(Op::Measure, Ty::Void, value->slot, {}, value->args[0]->number);
+      }
       return ir_.emit(Op::Bound, Ty::I64, value->slot, {}, value->args[0]->number);
     case Op::Add:
     case Op::Sub: return of_last_two(Op::Add);

@@ -19,7 +19,7 @@ class Magnitudes {
   Node* of(Node* value);
   /// A bool that implies `condition` for every live row, or null if bounds cannot show it.
   Node* proof_of(Node* condition);
-  /// The loads whose columns' bounds have been asked for.
+  /// The loads whose columns' bounds were taken as stores have kept them. Any other column is measured first.
   const std::vector<const Node*>& columns() const { return columns_; }
 
  private:

@@ -15,19 +15,27 @@ uint64_t high_product(uint64_t a, uint64_t b) {
   return static_cast<uint64_t>(rel_mul_high(static_cast<int64_t>(a), static_cast<int64_t>(b)));
 }
 
-/// `high` is below `divisor`, which is at most 2^63.
+/// One 32-bit digit of a long division: `rest` and `digit` over a `divisor` whose top bit is set. Updates `rest`.
+uint64_t divide_digit(uint64_t& rest, uint64_t digit, uint64_t divisor) {
+  // Dividing by the upper half alone overshoots by at most 2.
+  uint64_t guess = rest / (divisor >> 32);
+  for (uint64_t left = rest % (divisor >> 32); left <= UINT32_MAX; left += divisor >> 32, --guess) {
+    if (guess <= UINT32_MAX && guess * (divisor & UINT32_MAX) <= (left << 32 | digit)) break;
+  }
+  rest = (rest << 32 | digit) - guess * divisor;
+  return guess;
+}
+
+/// `high` is below `divisor`.
 uint64_t divide_wide(uint64_t high, uint64_t low, uint64_t divisor) {
-  if (divisor <= UINT32_MAX) {
-    const uint64_t upper = high << 32 | low >> 32;
-    return (upper / divisor) << 32 | ((upper % divisor) << 32 | (low & UINT32_MAX)) / divisor;
+  for (int shift = 32; shift > 0; shift /= 2) {
+    if (divisor >> (64 - shift) != 0) continue;
+    divisor <<= shift;
+    high = high << shift | low >> (64 - shift);
+    low <<= shift;
   }
-  for (int bit = 0; bit < 64; ++bit) {
-    high = high << 1 | low >> 63;
-    const uint64_t fits = high >= divisor ? 1 : 0;
-    high -= divisor * fits;
-    low = low << 1 | fits;
-  }
-  return low;
+  const uint64_t upper = divide_digit(high, low >> 32, divisor);
+  return upper << 32 | divide_digit(high, low & UINT32_MAX, divisor);
 }
 
 CheckedWord checked_scale(int64_t a, int64_t b, int64_t divisor) {

@@ -59,7 +59,6 @@ REL_INLINE_KERNEL int64_t rel_fixed_div_overflows(int64_t a, int64_t b) {
   return REL_LIKELY(widens_to_fixed(a)) ? 0 : rel_scale_overflows(a, kFixedOne, b);
 }
 
-REL_INLINE_KERNEL int64_t rel_fixed_floor(int64_t a) { return a / kFixedOne - (a % kFixedOne < 0 ? 1 : 0); }
 REL_INLINE_KERNEL int64_t rel_fixed_ceil(int64_t a) { return a / kFixedOne + (a % kFixedOne > 0 ? 1 : 0); }
 REL_INLINE_KERNEL int64_t rel_fixed_round(int64_t a) { return a / kFixedOne + a % kFixedOne / (kFixedOne / 2); }
 REL_INLINE_KERNEL float rel_fixed_to_float(int64_t a) { return static_cast<float>(static_cast<double>(a) / 1e6); }

@@ -45,7 +45,6 @@ TEST(TableArithmetic, MultipliesAndDivides) {
 
 TEST(TableArithmetic, TakesRootsAndRoundsFixed) {
   for (const Word a : sample_words()) {
-    ASSERT_EQ(rel_fixed_floor(a), static_cast<Word>(floorl(a / 1e6L)));
     ASSERT_EQ(rel_fixed_ceil(a), static_cast<Word>(ceill(a / 1e6L)));
     ASSERT_EQ(rel_fixed_round(a), static_cast<Word>((Wide{a} + (a < 0 ? -500'000 : 500'000)) / kFixedOne));
     if (a < 0) continue;
