@@ -1,6 +1,7 @@
 // Orders work that depends on other work, without recursion.
 #include "compiler/sema/agenda.h"
 
+#include <numeric>
 #include <utility>
 
 #include "compiler/base/diagnostics/sema.def"
@@ -14,20 +15,26 @@ Task Agenda::add(std::string name, std::function<void()> work, std::string_view 
 
 bool Agenda::need(Task task, Span where) {
   const State state = tasks_[task].state;
-  if (state == State::New) path_.back().needs.push_back({task, where});
+  if (state == State::New || state == State::PutOff) path_.back().needs.push_back({task, where});
   if (state == State::Started) report_cycle({task, where});
   return state == State::Succeeded;
 }
 
 void Agenda::run_all(const Attempt& attempt) {
-  for (Task task = 0; task < static_cast<Task>(tasks_.size()); ++task) {
-    start(task);
-    while (!path_.empty()) advance(attempt);
+  std::vector<Task> round(tasks_.size());
+  std::iota(round.begin(), round.end(), 0);
+  for (; !round.empty(); round = std::exchange(put_off_, {}), most_tries_ *= 2) {
+    for (const Task task : round) tasks_[task].state = State::New;
+    for (const Task task : round) {
+      start(task);
+      while (!path_.empty()) advance(attempt);
+    }
   }
 }
 
 void Agenda::start(Task task) {
   Entry& entry = tasks_[task];
+  if (entry.state == State::PutOff) put_off_path();
   if (entry.state != State::New) return;
   entry.state = State::Started;
   entry.step = path_.size();
@@ -40,6 +47,10 @@ void Agenda::advance(const Attempt& attempt) {
     start(step.needs[step.next_need++].task);
     return;
   }
+  if (++step.tries > most_tries_) {
+    put_off_path();
+    return;
+  }
   step.needs.clear();
   step.next_need = 0;
   Entry& entry = tasks_[step.task];
@@ -47,6 +58,14 @@ void Agenda::advance(const Attempt& attempt) {
   if (is_waiting()) return;
   entry.state = succeeded ? State::Succeeded : State::Failed;
   path_.pop_back();
+}
+
+void Agenda::put_off_path() {
+  for (const Step& step : path_) {
+    tasks_[step.task].state = State::PutOff;
+    put_off_.push_back(step.task);
+  }
+  path_.clear();
 }
 
 void Agenda::report_cycle(const Need& closing) {

@@ -2,6 +2,9 @@
 //
 // What a declaration needs is known only by checking it. So a task is simply tried: it asks for what it needs, carries
 // on with errors in place of what is not done yet, and is tried again once those tasks are.
+//
+// In `a.b.c`, each try finds only one more need. To keep such work linear, a task that takes too many tries is put off,
+// with all that needs it, until everything else is done.
 #pragma once
 
 #include <cstdint>
@@ -34,7 +37,7 @@ class Agenda {
   void run_all(const Attempt& attempt);
 
  private:
-  enum class State : uint8_t { New, Started, Succeeded, Failed };
+  enum class State : uint8_t { New, Started, PutOff, Succeeded, Failed };
   struct Entry {
     std::string name;
     std::function<void()> work;
@@ -51,16 +54,20 @@ class Agenda {
     Task task = 0;
     std::vector<Need> needs;
     size_t next_need = 0;
+    int64_t tries = 0;
   };
 
   void start(Task task);
   void advance(const Attempt& attempt);
+  void put_off_path();
   void report_cycle(const Need& closing);
 
   Diagnostics& diagnostics_;
   std::deque<Entry> tasks_;
   /// Each step waits for the one after it.
   std::vector<Step> path_;
+  std::vector<Task> put_off_;
+  int64_t most_tries_ = 4;  ///< It doubles with each round, so that the rounds end.
 };
 
 }  // namespace relc::sema
