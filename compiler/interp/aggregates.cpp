@@ -65,22 +65,17 @@ bool Machine::search(const Expr& expr, Word* out) {
 }
 
 bool Machine::sum(const Expr& expr, Word* out) {
-  const bool is_float = expr.type->scalar()->is(TypeKind::Float);
-  std::vector<Wide> totals(expr.type->words);
-  const Value element(expr.type->words);
+  const bool is_float = expr.type->is(TypeKind::Float);
+  Wide total = 0;
   bool has_element = false;
   auto add = [&] {
     has_element = true;
-    evaluate(*expr.operands[0], element.data());
-    for (size_t i = 0; i < totals.size(); ++i) {
-      const Word term = element.data()[i];
-      totals[i] = is_float ? binary(Operator::Add, TypeKind::Float, static_cast<Word>(totals[i]), term, expr.at)
-                           : totals[i] + term;
-    }
+    const Word term = scalar(*expr.operands[0]);
+    total = is_float ? binary(Operator::Add, TypeKind::Float, static_cast<Word>(total), term, expr.at) : total + term;
     return false;
   };
   visit_elements(expr, 0, add);
-  for (size_t i = 0; i < totals.size(); ++i) out[i] = narrow(totals[i], expr.at);
+  *out = narrow(total, expr.at);
   return has_element;
 }
 

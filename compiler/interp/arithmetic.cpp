@@ -11,9 +11,9 @@ using rel::float_from_word;
 using rel::kFixedOne;
 using rel::word_from_float;
 
-Wide floor_divide(Wide a, Wide b) {
-  const Wide quotient = a / b;
-  return quotient * b != a && (a < 0) != (b < 0) ? quotient - 1 : quotient;
+Wide floor_divide(Word a, Word b) {
+  if (b == -1) return -Wide{a};
+  return a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0);
 }
 
 /// A whole number as a word, or `out of range`, as for NaN.
@@ -92,15 +92,38 @@ float to_float(TypeKind from, Word x) {
 
 /// 1 multiplied by `x`, `exponent` times. Once a step leaves the magnitude alone so does every later one, and only the
 /// sign is left to settle.
-template <typename Number, typename Multiply>
-Number multiply_in_turn(Number product, Word exponent, Meter& meter, Multiply multiply) {
+Word exact_power(TypeKind kind, Word x, Word exponent, Span at, Meter& meter) {
+  Word product = kind == TypeKind::Fixed ? kFixedOne : 1;
   for (Word left = exponent; left > 0; --left) {
     meter.spend(1);
-    const Number next = multiply(product);
-    if (next == product || next == -product || std::isnan(next)) return left % 2 == 1 ? next : multiply(next);
+    const Word next = binary(Operator::Multiply, kind, product, x, at);
+    if (next == product || Wide{next} == -Wide{product}) return left % 2 == 1 ? next : product;
     product = next;
   }
   return product;
+}
+
+/// Between two powers of two, a multiplication adds an amount to the bits of the product that only grows, or only
+/// shrinks, with the product. So if two steps add the same amount, so does each step between them, and all are skipped.
+Word float_power(float x, Word exponent, Meter& meter) {
+  constexpr int kFractionBits = 23;
+  const auto step = [&](Word bits) { return word_from_float(float_from_word(bits) * std::fabs(x)); };
+  Word bits = word_from_float(1);
+  Word stride = 1;
+  for (Word left = exponent; left > 0 && step(bits) != bits && !std::isnan(float_from_word(bits));) {
+    meter.spend(1);
+    const Word amount = step(bits) - bits;
+    const Word goal = bits + stride * amount;
+    const bool is_even = goal >> kFractionBits == bits >> kFractionBits && step(goal - amount) == goal;
+    if (stride == 1 || (stride <= left && is_even)) {
+      bits = goal;
+      left -= stride;
+      stride *= 2;
+    } else {
+      stride /= 2;
+    }
+  }
+  return std::signbit(x) && exponent % 2 == 1 ? word_from_float(-float_from_word(bits)) : bits;
 }
 
 }  // namespace
@@ -114,16 +137,16 @@ bool fits(const Type& type, Word word) { return word >= type.low && word <= type
 
 Word unary(Operator op, TypeKind kind, Word x, Span at) {
   if (kind == TypeKind::Float) return float_unary(op, float_from_word(x), at);
-  const Wide one = kind == TypeKind::Fixed ? kFixedOne : 1;
+  const Word one = kind == TypeKind::Fixed ? kFixedOne : 1;
   switch (op) {
     case Operator::Negate: return narrow(-Wide{x}, at);
     case Operator::Abs: return x < 0 ? narrow(-Wide{x}, at) : x;
     case Operator::BitNot: return ~x;
     case Operator::Not: return x == 0;
     case Operator::Floor: return narrow(floor_divide(x, one), at);
-    case Operator::Ceil: return narrow(-floor_divide(-Wide{x}, one), at);
-    case Operator::Round: return narrow((x < 0 ? x - one / 2 : x + one / 2) / one, at);
-    case Operator::Sqrt: return square_root(x * one, at);
+    case Operator::Ceil: return narrow(floor_divide(x, one) + (x % one != 0 ? 1 : 0), at);
+    case Operator::Round: return narrow((Wide{x} + (x < 0 ? -one : one) / 2) / one, at);
+    case Operator::Sqrt: return square_root(Wide{x} * one, at);
     default: return std::popcount(static_cast<uint64_t>(x));
   }
 }
@@ -151,12 +174,8 @@ Word binary(Operator op, TypeKind kind, Word a, Word b, Span at) {
 
 Word power(TypeKind kind, Word x, Word exponent, Span at, Meter& meter) {
   if (exponent < 0) fault(Cause::OutOfRange, at);
-  if (kind == TypeKind::Float) {
-    const float factor = float_from_word(x);
-    return word_from_float(multiply_in_turn(1.0F, exponent, meter, [=](float product) { return product * factor; }));
-  }
-  return multiply_in_turn(kind == TypeKind::Fixed ? kFixedOne : Word{1}, exponent, meter,
-                          [=](Word product) { return binary(Operator::Multiply, kind, product, x, at); });
+  return kind == TypeKind::Float ? float_power(float_from_word(x), exponent, meter)
+                                 : exact_power(kind, x, exponent, at, meter);
 }
 
 Word convert_number(TypeKind from, const Type& to, Word x, Span at) {

@@ -1,5 +1,6 @@
 // Makes calls: from outside, from code, and under `try`, `can` and `expect fault`.
 #include <algorithm>
+#include <iterator>
 
 #include "compiler/interp/machine.h"
 #include "compiler/interp/tracer.h"
@@ -123,7 +124,7 @@ bool Machine::has_ended() {
 
 /// Runs a function whose arguments are in its frame.
 Machine::Flow Machine::enter(Frame& callee, Caller caller, Span at, bool skips_ended_check) {
-  meter_.spend(1);
+  meter_.spend(2 + std::ssize(callee.function.parameters));
   if (stack_start_ - stack_position() > kStackLimit) throw std::bad_alloc();
   const Function& function = callee.function;
   if (tracer_ != nullptr) tracer_->entered(function, callee.locals.data(), at);
@@ -194,12 +195,11 @@ bool Machine::attempt(const Expr& expr) {
 }
 
 void Machine::expect_fault(const Stmt& stmt) {
-  const Expr& call = *stmt.values[0];
   const size_t depth = tracer_ != nullptr ? tracer_->depth() : 0;
   const std::optional<Failure> failure = catch_failure([&] {
     const Savepoint savepoint(*this);
     const Override<bool> unchecked(frame_->checks_invariants, false);
-    evaluate(call, Value(call.type->words).data());
+    evaluate_and_drop(*stmt.values[0]);
   });
   if (!failure) throw Failure{Cause::Expectation, stmt.span, stmt.index};
   if (!is_rule_fault(failure->cause)) throw Failure(*failure);

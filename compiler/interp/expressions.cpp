@@ -8,34 +8,45 @@
 
 namespace relc::interp {
 
-void Machine::evaluate(const Expr& expr, Word* out) {
+void Machine::evaluate_array(const Expr& expr, Word* out) {
   switch (expr.kind) {
-    case ExprKind::Coalesce: coalesce(expr, out); return;
-    case ExprKind::If: evaluate(*expr.operands[scalar(*expr.operands[0]) != 0 ? 1 : 2], out); return;
+    case ExprKind::Coalesce: coalesce(expr, out); break;
+    case ExprKind::If: evaluate(branch_taken(expr), out); break;
     case ExprKind::ArrayOf:
     case ExprKind::ArrayFill:
-    case ExprKind::ArrayFor: build_array(expr, out); return;
-    case ExprKind::Call: call(expr, out); return;
-    case ExprKind::Aggregate: aggregate_or_fault(expr, out); return;
-    default: break;
-  }
-  if (!expr.type->is_array()) {
-    *out = scalar(expr);
-  } else if (expr.kind == ExprKind::Operation) {
-    array_operation(expr, out);
-  } else {
-    Value scratch;
-    copy(locate(expr, scratch, Gap::Faults), *expr.type, out);
+    case ExprKind::ArrayFor: build_array(expr, out); break;
+    case ExprKind::Aggregate: aggregate_or_fault(expr, out); break;
+    case ExprKind::Operation: array_operation(expr, out); break;
+    default: {
+      Value scratch;
+      copy(locate(expr, scratch, Gap::Faults), *expr.type, out);
+    }
   }
 }
 
-Word Machine::scalar(const Expr& expr) {
+void Machine::evaluate_all(const std::vector<const Expr*>& values, Value& out) {
+  int64_t words = 0;
+  for (const Expr* value : values) words += value->type->words;
+  Word* next = out.reset(words);
+  for (const Expr* value : values) evaluate(*value, std::exchange(next, next + value->type->words));
+}
+
+[[gnu::noinline]] void Machine::evaluate_and_drop(const Expr& expr) { evaluate(expr, Value(expr.type->words).data()); }
+
+const Expr& Machine::branch_taken(const Expr& choice) {
+  meter_.spend(1);
+  return *choice.operands[scalar(*choice.operands[0]) != 0 ? 1 : 2];
+}
+
+Word Machine::other_scalar(const Expr& expr) {
+  Word word = 0;
   switch (expr.kind) {
-    case ExprKind::Literal: return expr.word;
-    case ExprKind::Local: return *frame_->local(expr.index);
-    case ExprKind::Operation: return scalar_operation(expr);
-    case ExprKind::And: return scalar(*expr.operands[0]) != 0 && scalar(*expr.operands[1]) != 0;
-    case ExprKind::Or: return scalar(*expr.operands[0]) != 0 || scalar(*expr.operands[1]) != 0;
+    case ExprKind::Coalesce: coalesce(expr, &word); return word;
+    case ExprKind::Call: call(expr, &word); return word;
+    case ExprKind::Aggregate: aggregate_or_fault(expr, &word); return word;
+    case ExprKind::If: return scalar(branch_taken(expr));
+    case ExprKind::And: meter_.spend(1); return scalar(*expr.operands[0]) != 0 && scalar(*expr.operands[1]) != 0;
+    case ExprKind::Or: meter_.spend(1); return scalar(*expr.operands[0]) != 0 || scalar(*expr.operands[1]) != 0;
     case ExprKind::Is: {
       const Object* object = store_.find(scalar(*expr.operands[0]));
       return object != nullptr && (expr.index < 0 || object->type == expr.index);
@@ -103,7 +114,7 @@ const Word* Machine::locate_member(const Expr& expr, Value& scratch, Gap gap) {
 
 const Word* Machine::locate_element(const Expr& expr, Value& scratch, Gap gap) {
   const Expr& array = *expr.operands[0];
-  if (!can_change_world(*expr.operands[1])) {
+  if (!frame_->function.changes_world() || !can_change_world(*expr.operands[1])) {
     const Word* words = locate(array, scratch, gap);
     return words == nullptr ? nullptr : words + element_offset(expr);
   }
@@ -117,6 +128,7 @@ const Word* Machine::locate_element(const Expr& expr, Value& scratch, Gap gap) {
 
 /// Evaluates and checks the index.
 int64_t Machine::element_offset(const Expr& element) {
+  meter_.spend(1);
   const Word index = scalar(*element.operands[1]);
   if (index < 0 || index >= element.operands[0]->type->length) fault(Cause::OutOfRange, element.at);
   return index * element.type->words;
@@ -130,6 +142,7 @@ bool Machine::can_change_world(const Expr& expr) const {
 }
 
 void Machine::coalesce(const Expr& expr, Word* out) {
+  meter_.spend(1);
   Value scratch;
   const Word* words = locate(*expr.operands[0], scratch, Gap::IsMissing);
   if (words == nullptr || (expr.type->is(TypeKind::Reference) && live(*words) == 0)) {
@@ -155,13 +168,16 @@ void Machine::convert(const Expr& expr, const Word* from, Word* out) {
 void Machine::build_array(const Expr& expr, Word* out) {
   const Type& element = *expr.type->element;
   if (expr.kind == ExprKind::ArrayOf) {
+    meter_.spend(expr.type->length);
     for (const Expr* operand : expr.operands) evaluate(*operand, std::exchange(out, out + element.words));
   } else if (expr.kind == ExprKind::ArrayFor) {
     for (Walk walk(*this, expr.clauses[0]); walk.next(); out += element.words) evaluate(*expr.operands[0], out);
   } else {
     evaluate(*expr.operands[0], out);
     meter_.spend_on_copy(expr.type->words);
-    for (int64_t i = element.words; i < expr.type->words; ++i) out[i] = out[i - element.words];
+    for (int64_t done = element.words; done < expr.type->words; done *= 2) {
+      std::copy_n(out, std::min(done, expr.type->words - done), out + done);
+    }
   }
 }
 

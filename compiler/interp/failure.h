@@ -24,7 +24,7 @@ struct Failure {
   bool is_refusal() const { return rel::status_of(cause) == rel::Status::Refused; }
 };
 
-[[noreturn]] inline void fault(Cause cause, Span at) { throw Failure{cause, at}; }
+[[noreturn, gnu::noinline]] inline void fault(Cause cause, Span at) { throw Failure{cause, at}; }
 
 /// Ends a call with `Cause::Interrupted` once its steps are used up or the flag is raised.
 class Meter {
@@ -40,7 +40,7 @@ class Meter {
   }
 
   /// Copying a word costs far less than a step.
-  void spend_on_copy(int64_t words) { spend(words / 16); }
+  void spend_on_copy(int64_t words) { spend(words / 8); }
   bool is_limited() const { return is_limited_; }
   /// Gives up at once if work that is sure to come will use up the steps.
   void foresee(Wide steps) const {
@@ -50,7 +50,7 @@ class Meter {
  private:
   static constexpr int64_t kStepsBetweenPolls = 4096;
 
-  void poll() {
+  [[gnu::noinline]] void poll() {
     reserve_ += until_poll_;
     const bool is_raised = interrupt_ != nullptr && interrupt_->load(std::memory_order_relaxed) != 0;
     if (reserve_ < 0 || is_raised) fault(Cause::Interrupted, {});

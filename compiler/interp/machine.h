@@ -36,6 +36,8 @@ struct Place {
   const Type* type = nullptr;  ///< As declared, with its range.
 };
 
+/// Here and in the files of `Machine`, `gnu::noinline` keeps a large stack frame out of the functions that run at every
+/// node. A constant that is too slow is refused only once it has taken all its steps.
 class Machine {
  public:
   Machine(const Program& program, Store& store, FrameLayouts& layouts, Messages& messages, Meter meter, Tracer* tracer)
@@ -103,8 +105,11 @@ class Machine {
   Flow loop(const Stmt& stmt);
   void declare(const Stmt& stmt);
   void assign(const Stmt& stmt);
+  /// An `Assign` or `Update` of one scalar local, which needs no `Place`.
+  void set_local(const Stmt& stmt);
   void update(const Stmt& stmt);
   void apply(const Stmt& stmt);
+  void erase_matches(const Stmt& stmt);
   void send(const Stmt& stmt);
   Place find_place(const Expr& expr);
   Word* words_at(const Place& place, Span at);
@@ -121,8 +126,26 @@ class Machine {
   void erase(Word id, Span at);
 
   // expressions.cpp
-  void evaluate(const Expr& expr, Word* out);
-  Word scalar(const Expr& expr);
+  void evaluate(const Expr& expr, Word* out) {
+    if (expr.kind == ExprKind::Call) {
+      call(expr, out);
+    } else if (expr.type->is_array()) {
+      evaluate_array(expr, out);
+    } else {
+      *out = scalar(expr);
+    }
+  }
+  Word scalar(const Expr& expr) {
+    if (expr.kind == ExprKind::Local) return *frame_->local(expr.index);
+    if (expr.kind == ExprKind::Literal) return expr.word;
+    return expr.kind == ExprKind::Operation ? scalar_operation(expr) : other_scalar(expr);
+  }
+  Word other_scalar(const Expr& expr);
+  void evaluate_and_drop(const Expr& expr);
+  const Expr& branch_taken(const Expr& choice);
+  void evaluate_array(const Expr& expr, Word* out);
+  /// Puts the values one after another in `out`.
+  void evaluate_all(const std::vector<const Expr*>& values, Value& out);
   const Word* locate(const Expr& expr, Value& scratch, Gap gap);
   const Word* locate_member(const Expr& expr, Value& scratch, Gap gap);
   const Word* locate_element(const Expr& expr, Value& scratch, Gap gap);
@@ -135,6 +158,7 @@ class Machine {
 
   // operations.cpp
   Word scalar_operation(const Expr& expr);
+  Word other_scalar_operation(const Expr& expr);
   void array_operation(const Expr& expr, Word* out);
   Word operate(const Expr& expr, const Word* operands);
   bool are_equal(const Expr& left, const Expr& right);
@@ -164,7 +188,7 @@ class Machine {
   uintptr_t stack_start_ = 0;
 };
 
-/// Faults with `out of range` unless each word of the value is one that the type may hold.
+/// Faults with `out of range` if the type has a range, and a word of the value is outside it.
 void check_range(const Type& type, const Word* words, Span at);
 
 }  // namespace relc::interp

@@ -18,9 +18,8 @@ void Machine::drop_dead_references(const Type& type, Word* words) {
 }
 
 Word Machine::lookup(const Expr& expr) {
-  const Value keys(static_cast<int64_t>(expr.operands.size()));
-  Word* next = keys.data();
-  for (const Expr* key : expr.operands) *next++ = scalar(*key);
+  Value keys;
+  evaluate_all(expr.operands, keys);
   const Object* fact = store_.find_fact(expr.index, keys.data());
   return fact == nullptr ? 0 : fact->id;
 }

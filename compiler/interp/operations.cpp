@@ -1,11 +1,23 @@
 // Evaluates operators and built-in functions, on scalars and on arrays.
-#include <deque>
+#include <iterator>
 
 #include "compiler/interp/machine.h"
 
 namespace relc::interp {
 
 Word Machine::scalar_operation(const Expr& expr) {
+  const Expr& first = *expr.operands[0];
+  const TypeKind kind = first.type->kind;
+  const bool is_binary =
+      expr.operands.size() == 2 && expr.op != Operator::Pow && kind != TypeKind::Array && kind != TypeKind::Reference;
+  if (!is_binary) return other_scalar_operation(expr);
+  const Word left = scalar(first);
+  const Word right = scalar(*expr.operands[1]);
+  meter_.spend(1);
+  return binary(expr.op, kind, left, right, expr.at);
+}
+
+[[gnu::noinline]] Word Machine::other_scalar_operation(const Expr& expr) {
   const Expr& first = *expr.operands[0];
   switch (expr.op) {
     case Operator::Equal:
@@ -21,9 +33,8 @@ Word Machine::scalar_operation(const Expr& expr) {
       return product;
     }
     default: {
-      const Value operands(static_cast<int64_t>(expr.operands.size()));
-      Word* next = operands.data();
-      for (const Expr* operand : expr.operands) *next++ = scalar(*operand);
+      Value operands;
+      evaluate_all(expr.operands, operands);
       return operate(expr, operands.data());
     }
   }
@@ -34,11 +45,16 @@ void Machine::array_operation(const Expr& expr, Word* out) {
     multiply_matrices(expr, out);
     return;
   }
-  std::deque<Value> values;
-  for (const Expr* operand : expr.operands) evaluate(*operand, values.emplace_back(operand->type->words).data());
-  std::vector<Word> operands(values.size());
+  Value values;
+  evaluate_all(expr.operands, values);
+  const Value operands(std::ssize(expr.operands));
   for (int64_t i = 0; i < expr.type->words; ++i) {
-    for (size_t k = 0; k < operands.size(); ++k) operands[k] = values[k][expr.operands[k]->type->is_array() ? i : 0];
+    const Word* value = values.data();
+    Word* next = operands.data();
+    for (const Expr* operand : expr.operands) {
+      *next++ = value[operand->type->is_array() ? i : 0];
+      value += operand->type->words;
+    }
     out[i] = operate(expr, operands.data());
   }
 }
@@ -54,6 +70,7 @@ Word Machine::operate(const Expr& expr, const Word* operands) {
     case Operator::Chance: return draw(store_.random_state, rel::kFixedOne) < operands[0];
     case Operator::Min:
     case Operator::Max: {
+      meter_.spend(std::ssize(expr.operands) - 2);
       Word best = operands[0];
       for (size_t k = 1; k < expr.operands.size(); ++k) best = binary(expr.op, kind, best, operands[k], {});
       return best;

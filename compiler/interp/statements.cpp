@@ -1,6 +1,7 @@
 // Executes statements, and finds and writes their places.
 #include <algorithm>
-#include <deque>
+#include <iterator>
+#include <tuple>
 
 #include "compiler/interp/machine.h"
 #include "compiler/interp/tracer.h"
@@ -42,10 +43,26 @@ Wide least_turns(Wide turns, const Block& body) {
 
 auto slot_of(const Place& place) { return std::tuple(place.root->kind, place.owner, place.root->index, place.offset); }
 
+using Places = Room<Place, 4>;
+
+bool has_same_slot(const Places& places, const std::vector<Apply::Store>& stores) {
+  const Room<const Place*, 4> sorted(std::ssize(stores));
+  const Place** end = sorted.data();
+  for (const Apply::Store& row : stores) *end++ = &places[row.entry];
+  std::sort(sorted.data(), end, [](const Place* a, const Place* b) { return slot_of(*a) < slot_of(*b); });
+  return std::adjacent_find(sorted.data(), end,
+                            [](const Place* a, const Place* b) { return slot_of(*a) == slot_of(*b); }) != end;
+}
+
+bool sets_one_scalar_local(const Stmt& stmt) {
+  return stmt.places.size() == 1 && stmt.places[0]->kind == ExprKind::Local && !stmt.places[0]->type->is_array();
+}
+
 }  // namespace
 
 void check_range(const Type& type, const Word* words, Span at) {
   const Type& scalar = *type.scalar();
+  if (!scalar.is_range()) return;
   for (int64_t i = 0; i < type.words; ++i) {
     if (!fits(scalar, words[i])) fault(Cause::OutOfRange, at);
   }
@@ -74,24 +91,20 @@ Machine::Flow Machine::execute(const Stmt& stmt) {
     case StmtKind::Require:
     case StmtKind::Expect: return scalar(*stmt.values[0]) != 0 ? Flow::Next : refuse(stmt);
     case StmtKind::Let: declare(stmt); break;
-    case StmtKind::Assign: assign(stmt); break;
-    case StmtKind::Update: update(stmt); break;
+    case StmtKind::Assign: sets_one_scalar_local(stmt) ? set_local(stmt) : assign(stmt); break;
+    case StmtKind::Update: sets_one_scalar_local(stmt) ? set_local(stmt) : update(stmt); break;
     case StmtKind::Apply: apply(stmt); break;
     case StmtKind::Erase: erase(scalar(*stmt.values[0]), stmt.span); break;
-    case StmtKind::EraseMatches: {
-      Walk matches(*this, stmt.clause);
-      while (const Word fact = matches.next_object()) erase(fact, stmt.span);
-      break;
-    }
+    case StmtKind::EraseMatches: erase_matches(stmt); break;
     case StmtKind::Emit:
     case StmtKind::Print: send(stmt); break;
-    case StmtKind::Evaluate: evaluate(*stmt.values[0], Value(stmt.values[0]->type->words).data()); break;
+    case StmtKind::Evaluate: evaluate_and_drop(*stmt.values[0]); break;
     case StmtKind::ExpectFault: expect_fault(stmt); break;
   }
   return Flow::Next;
 }
 
-Machine::Flow Machine::loop(const Stmt& stmt) {
+[[gnu::noinline]] Machine::Flow Machine::loop(const Stmt& stmt) {
   Flow flow = Flow::Next;
   const auto turn = [&] {
     flow = execute(stmt.body);
@@ -125,22 +138,30 @@ void Machine::declare(const Stmt& stmt) {
   check_range(type, local, stmt.span);
 }
 
-void Machine::assign(const Stmt& stmt) {
-  if (stmt.places.size() == 1) {
-    const Place place = find_place(*stmt.places[0]);
-    const Value value(place.type->words);
-    evaluate(*stmt.values[0], value.data());
-    store(place, value.data(), stmt.span);
-    return;
+void Machine::set_local(const Stmt& stmt) {
+  const int32_t local = stmt.places[0]->index;
+  Word value = scalar(*stmt.values[0]);
+  if (stmt.kind == StmtKind::Update) {
+    *frame_->local(stmt.local) = value;
+    *frame_->local(stmt.old_local) = *frame_->local(local);
+    value = scalar(*stmt.values[1]);
   }
-  std::vector<Place> places;
-  for (const Expr* place : stmt.places) places.push_back(find_place(*place));
-  std::deque<Value> values;
-  for (const Expr* value : stmt.values) evaluate(*value, values.emplace_back(value->type->words).data());
-  for (size_t i = 0; i < places.size(); ++i) store(places[i], values[i].data(), stmt.span);
+  if (!fits(frame_->local_type(local), value)) fault(Cause::OutOfRange, stmt.span);
+  *frame_->local(local) = value;
 }
 
-void Machine::update(const Stmt& stmt) {
+[[gnu::noinline]] void Machine::assign(const Stmt& stmt) {
+  const int64_t count = std::ssize(stmt.places);
+  meter_.spend(2 * (count - 1));
+  const Places places(count);
+  for (int64_t i = 0; i < count; ++i) places[i] = find_place(*stmt.places[i]);
+  Value values;
+  evaluate_all(stmt.values, values);
+  const Word* value = values.data();
+  for (int64_t i = 0; i < count; value += places[i++].type->words) store(places[i], value, stmt.span);
+}
+
+[[gnu::noinline]] void Machine::update(const Stmt& stmt) {
   const Place place = find_place(*stmt.places[0]);
   evaluate(*stmt.values[0], frame_->local(stmt.local));
   copy(words_at(place, stmt.span), *place.type, frame_->local(stmt.old_local));
@@ -149,26 +170,32 @@ void Machine::update(const Stmt& stmt) {
   store(place, value.data(), stmt.span);
 }
 
-void Machine::apply(const Stmt& stmt) {
+[[gnu::noinline]] void Machine::apply(const Stmt& stmt) {
   const auto& [entries, stores, erasures] = stmt.apply;
-  std::vector<bool> is_stored(entries.size());
-  for (const Apply::Store& row : stores) is_stored[row.entry] = true;
-  std::vector<Place> places(entries.size());
-  for (size_t i = 0; i < entries.size(); ++i) {
-    if (is_stored[i]) places[i] = find_place(*entries[i].value);
-    *frame_->local(entries[i].local) = is_stored[i] ? *words_at(places[i], stmt.span) : scalar(*entries[i].value);
+  meter_.spend(std::ssize(entries) + 3 * std::ssize(stores));
+  const Places places(std::ssize(entries));
+  auto next_store = stores.begin();
+  for (int32_t i = 0; i < std::ssize(entries); ++i) {
+    const bool is_stored = next_store != stores.end() && next_store->entry == i;
+    if (is_stored) {
+      places[i] = find_place(*entries[i].value);
+      ++next_store;
+    }
+    *frame_->local(entries[i].local) = is_stored ? *words_at(places[i], stmt.span) : scalar(*entries[i].value);
   }
-  std::vector<Word> values;
-  for (const Apply::Store& row : stores) values.push_back(scalar(*row.value));
-  std::set<decltype(slot_of(places[0]))> slots;
-  for (const Apply::Store& row : stores) {
-    if (!slots.insert(slot_of(places[row.entry])).second) fault(Cause::SameSlot, stmt.span);
-  }
-  for (size_t i = 0; i < stores.size(); ++i) store(places[stores[i].entry], &values[i], stmt.span);
+  const Value values(std::ssize(stores));
+  for (int64_t i = 0; i < std::ssize(stores); ++i) values[i] = scalar(*stores[i].value);
+  if (has_same_slot(places, stores)) fault(Cause::SameSlot, stmt.span);
+  for (int64_t i = 0; i < std::ssize(stores); ++i) store(places[stores[i].entry], &values[i], stmt.span);
   for (const int32_t entry : erasures) erase(*frame_->local(entries[entry].local), stmt.span);
 }
 
-void Machine::send(const Stmt& stmt) {
+[[gnu::noinline]] void Machine::erase_matches(const Stmt& stmt) {
+  Walk matches(*this, stmt.clause);
+  while (const Word fact = matches.next_object()) erase(fact, stmt.span);
+}
+
+[[gnu::noinline]] void Machine::send(const Stmt& stmt) {
   const bool is_event = stmt.kind == StmtKind::Emit;
   std::vector<Word> record{is_event ? rel::event_tag(stmt.index) : rel::print_tag(stmt.index)};
   for (const Expr* value : stmt.values) {

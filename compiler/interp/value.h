@@ -1,4 +1,4 @@
-// Room for the words of one value or one call's locals.
+// Room for the words of one value or one call's locals, or for the places of one statement.
 #pragma once
 
 #include <cstdint>
@@ -8,29 +8,30 @@
 
 namespace relc::interp {
 
-/// Its words start undefined. Small values need no allocation.
-class Value {
+/// Its items start undefined. A few need no allocation.
+template <typename Item, int64_t InlineItems>
+class Room {
  public:
-  Value() = default;
-  explicit Value(int64_t words) { reset(words); }
-  Value(const Value&) = delete;
-  Value& operator=(const Value&) = delete;
+  Room() = default;
+  explicit Room(int64_t items) { reset(items); }
+  Room(const Room&) = delete;
+  Room& operator=(const Room&) = delete;
 
-  /// Drops the contents, and makes room for so many words.
-  rel::Word* reset(int64_t words) {
-    if (words > kInlineWords) large_ = std::make_unique_for_overwrite<rel::Word[]>(words);
-    return data_ = words > kInlineWords ? large_.get() : small_;
+  /// Drops the contents, and makes room for so many items.
+  Item* reset(int64_t items) {
+    if (items > InlineItems) large_ = std::make_unique_for_overwrite<Item[]>(items);
+    return data_ = items > InlineItems ? large_.get() : small_;
   }
 
-  rel::Word* data() const { return data_; }
-  rel::Word& operator[](int64_t index) const { return data_[index]; }
+  Item* data() const { return data_; }
+  Item& operator[](int64_t index) const { return data_[index]; }
 
  private:
-  static constexpr int64_t kInlineWords = 12;
-
-  rel::Word small_[kInlineWords];
-  std::unique_ptr<rel::Word[]> large_;
-  rel::Word* data_ = small_;
+  Item small_[InlineItems];
+  std::unique_ptr<Item[]> large_;
+  Item* data_ = small_;
 };
+
+using Value = Room<rel::Word, 12>;
 
 }  // namespace relc::interp

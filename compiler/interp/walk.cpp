@@ -1,9 +1,12 @@
 // Steps through the source of a `for` clause.
 #include "compiler/interp/walk.h"
 
+#include <iterator>
+
 namespace relc::interp {
 
 Machine::Walk::Walk(Machine& machine, const Clause& clause) : machine_(machine), clause_(clause) {
+  machine.meter_.spend(2);
   if (clause.kind == SourceKind::Range) {
     position_ = machine.scalar(*clause.operands[0]);
     end_ = Wide{machine.scalar(*clause.operands[1])} + (clause.inclusive ? 1 : 0);
@@ -13,7 +16,7 @@ Machine::Walk::Walk(Machine& machine, const Clause& clause) : machine_(machine),
     end_ = array.type->length;
   } else {
     const KeySet keys = keys_given(clause);
-    words_.reset(static_cast<int64_t>(clause.operands.size()));
+    words_.reset(std::ssize(clause.operands));
     for (const int32_t key : keys) words_[key] = machine.scalar(*clause.operands[key]);
     index_ = &machine.store_.index(clause.object_type, keys);
     position_ = 1;
