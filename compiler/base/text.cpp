@@ -39,7 +39,7 @@ std::string_view nearest_name(std::string_view name, const std::vector<std::stri
   for (const std::string_view candidate : candidates) {
     if (candidate != name) search.consider(to_chars(candidate));
   }
-  return search.is_close() ? std::string_view(search.nearest().data, search.nearest().size) : std::string_view();
+  return search.is_close() ? view_of(search.nearest()) : std::string_view();
 }
 
 std::string escape_html(std::string_view text) {

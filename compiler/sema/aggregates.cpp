@@ -31,7 +31,7 @@ void CodeChecker::type_source(Clause& clause, const Type* type) {
   clause.operands = {build_.integer(type->low, clause.span), build_.integer(type->high, clause.span)};
 }
 
-Clause CodeChecker::source(const syntax::Expr& grouped, const Type*& element) {
+Clause CodeChecker::source(const syntax::Expr& grouped, const Type*& element, std::string_view user) {
   const syntax::Expr& written = ungrouped(grouped);
   Clause result{.span = written.span};
   if (written.kind == syntax::ExprKind::Range) {
@@ -63,7 +63,7 @@ Clause CodeChecker::source(const syntax::Expr& grouped, const Type*& element) {
   if (element != nullptr) return result;
   element = build_.poison();
   if (failed(type)) return result;
-  Diagnostic& bad = diagnostics_.report(diag::kBadSource, written.span, build_.name_of(type));
+  Diagnostic& bad = diagnostics_.report(diag::kBadSource, written.span, user, build_.name_of(type));
   if (result.kind == SourceKind::Array && type->is(TypeKind::Int)) {
     bad.fix("count up to it with a range", written.span, concat("0..", program_.sources->text(written.span)));
   } else if (result.kind == SourceKind::Array && result.operands[0]->kind == ExprKind::Lookup) {
@@ -100,7 +100,7 @@ const Expr* CodeChecker::aggregate(const syntax::Expr& written, Aggregate which)
 const Expr* CodeChecker::short_aggregate(const syntax::Expr& written, Aggregate which) {
   const Purity purity(*this, "an aggregate");
   const Type* type = nullptr;
-  Clause only = source(*written.arguments[0].value, type);
+  Clause only = source(*written.arguments[0].value, type, concat('`', written.name.text, '`'));
   only.local = add_temporary(type, only.span);
   const bool all_are_true =
       only.kind == SourceKind::Range ? which == Aggregate::Count : only.kind != SourceKind::Array && tests_truth(which);

@@ -149,6 +149,10 @@ const Expr* CodeChecker::row_value(const Value& matrix, size_t row, std::vector<
     if (entry.is_reference()) fault = "uses a reference as a number";
     if (entry.value == nullptr && formula != nullptr) fault = "uses a second formula entry";
     if (entry.value == nullptr && !is_unit) fault = "gives a formula entry a coefficient other than 0 or 1";
+    if (fault.empty() && entry.value != nullptr && !failed(entry.value) &&
+        common_scalar(types_, scalar, entry.value->type) == nullptr) {
+      fault = "mixes `fixed` and `float`: `0.5` is a `fixed`, and `0.5f` is a `float`";
+    }
     if (!fault.empty()) {
       diagnostics_.report(diag::kBadRow, entry.written->span, row, fault);
       return build_.error(span);

@@ -94,7 +94,11 @@ class CodeChecker {
   const Expr* name(const syntax::Expr& written);
   const Expr* declared_value(const syntax::Expr& written, SymbolId id);
   const Expr* global(const syntax::Expr& written, SymbolId id);
+  /// Null if there is none of this name.
   const Expr* builtin_value(const syntax::Expr& written);
+  bool is_unknown_name(const syntax::Expr& written);
+  /// As `Session::report_unknown`.
+  Diagnostic* report_unknown_value(const syntax::Name& name);
   /// The type that `written` names, if it is a declared type's name that nothing hides; otherwise null.
   const Type* type_in_expression(const syntax::Expr& written);
   /// Reports it if the code must be pure. `action` is such as "erase an object".
@@ -106,7 +110,7 @@ class CodeChecker {
   const Type* array_type(const Type* element, const syntax::Expr& length, Span span);
   std::optional<int64_t> constant_int(const syntax::Expr& written);
   bool is_constant(const Expr& expr, int32_t first_own_local);
-  std::optional<std::vector<Word>> run(const Expr& expr);
+  std::optional<std::vector<Word>> run(const Expr& expr, bool has_locals);
 
   // expressions.cpp
   /// Like `value`, but it may be the call of a transaction that returns nothing.
@@ -164,7 +168,8 @@ class CodeChecker {
   const Expr* builtin_operation(Operator op, std::string_view word, Operands operands, Origin origin);
 
   // aggregates.cpp
-  Clause source(const syntax::Expr& written, const Type*& element);
+  /// `user` is what runs over it, for an error.
+  Clause source(const syntax::Expr& written, const Type*& element, std::string_view user = "a loop");
   void type_source(Clause& clause, const Type* type);
   Clause pattern(const syntax::Expr& written, SymbolId id);
   /// Declares its variable in the present scope.
@@ -188,6 +193,7 @@ class CodeChecker {
   /// The declared type of the slots that `place` names, after reporting why it cannot be assigned, if so.
   const Type* assignable(const Expr& place, Span* declared = nullptr);
   const Type* assignable_root(const Expr& root, Span span, Span& declared);
+  const Stmt* assign_to_unknown(const syntax::Stmt& written);
   const Stmt* assign(const syntax::Stmt& written);
   const Stmt* update(const syntax::Stmt& written);
 

@@ -1,5 +1,5 @@
 // Written types, and the constant expressions that they and other declarations hold.
-#include <limits>
+#include <iterator>
 #include <utility>
 
 #include "compiler/base/diagnostics/sema.def"
@@ -110,7 +110,8 @@ std::optional<Value> CodeChecker::constant(const syntax::Expr& written, const Ty
   if (wanted != nullptr) expr = build_.coerce(expr, wanted);
 
   const bool is_sound = diagnostics_.error_count() == errors && build_.poison_count() == poisons;
-  std::optional<std::vector<Word>> words = is_sound && is_constant(*expr, first_own_local) ? run(*expr) : std::nullopt;
+  if (!is_sound || !is_constant(*expr, first_own_local)) return std::nullopt;
+  std::optional<std::vector<Word>> words = run(*expr, std::ssize(function_.locals) > first_own_local);
   if (!words) return std::nullopt;
   if (wanted == nullptr) return Value{plain(types_, expr->type), std::move(*words)};
   const Type* scalar = wanted->scalar();
@@ -151,7 +152,7 @@ bool CodeChecker::is_constant(const Expr& expr, int32_t first_own_local) {
   return false;
 }
 
-std::optional<std::vector<Word>> CodeChecker::run(const Expr& expr) {
+std::optional<std::vector<Word>> CodeChecker::run(const Expr& expr, bool has_locals) {
   if (std::vector<Word> words; copy_literals(program_, expr, words)) return words;
 
   Function wrapper;
@@ -159,9 +160,10 @@ std::optional<std::vector<Word>> CodeChecker::run(const Expr& expr) {
   wrapper.result = plain(types_, expr.type);
   wrapper.span = wrapper.name_span = expr.span;
   wrapper.body = {build_.statement(StmtKind::Return, expr.span, {&expr})};
-  std::swap(wrapper.locals, function_.locals);
+  // Laying out a long function's locals for each of its constants would take quadratic time.
+  if (has_locals) std::swap(wrapper.locals, function_.locals);
   ConstantValue result = session_.evaluate(program_, wrapper);
-  std::swap(wrapper.locals, function_.locals);
+  if (has_locals) std::swap(wrapper.locals, function_.locals);
 
   if (result.cause == rel::Cause::Ok) return std::move(result.words);
   if (result.cause == rel::Cause::Interrupted) {

@@ -6,6 +6,7 @@
 #include "compiler/sema/builder.h"
 #include "compiler/sema/shapes.h"
 #include "compiler/sema/walk.h"
+#include "runtime/engine/chars.h"
 
 namespace relc::sema {
 namespace {
@@ -125,7 +126,7 @@ void Builder::advise(Diagnostic& diagnostic, const Expr& value, const Type* want
     walk_expressions(value, [&](const Expr& part) {
       if (part.kind != ExprKind::Literal || part.type != from || !diagnostic.fixes.empty()) return;
       const std::string_view written = program_.sources->text(part.span);
-      if (written.find('.') == std::string_view::npos || written.back() == ')') return;
+      if (written.find('.') == std::string_view::npos || !rel::is_digit(written.back())) return;
       diagnostic.fix(concat('`', written, "` is a `fixed`; a `float` is written `", written, "f`"), part.span,
                      concat(written, 'f'));
     });

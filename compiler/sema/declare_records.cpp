@@ -101,8 +101,11 @@ void Declarer::declare_enum(const syntax::Decl& decl) {
   const SymbolId enum_id = add_top_level(decl, SymbolKind::Enum, owner);
   Enum& declared = program_.enums.emplace_back(Enum{declaration_of(enum_id)});
   set_type(enum_id, declared.type, session_.types.enumeration(owner, static_cast<int64_t>(decl.members.size())));
-  // The parser has reported an enum without members.
-  if (decl.members.empty()) session_.declared[enum_id].is_broken = true;
+  if (decl.members.empty()) {
+    session_.diagnostics.report(diag::kNoMembers, decl.name.span, decl.name.text)
+        .note("it needs a first one, which is its zero value");
+    session_.declared[enum_id].is_broken = true;
+  }
   EnumScope& scope = session_.enum_scopes.emplace_back();
   for (const syntax::Member& member : decl.members) {
     const SymbolId id =

@@ -128,19 +128,19 @@ bool Session::advise_on_name(Diagnostic& diagnostic, const syntax::Name& name, s
   return false;
 }
 
-void Session::report_unknown(const syntax::Name& name, std::string_view sort, const std::function<bool(SymbolId)>& fits,
-                             std::vector<std::string_view> others) {
+Diagnostic* Session::report_unknown(const syntax::Name& name, std::string_view sort,
+                                    const std::function<bool(SymbolId)>& fits, std::vector<std::string_view> others) {
   build.poison();
-  if (module.may_lack_names || name.empty()) return;
+  if (module.may_lack_names || name.empty()) return nullptr;
   Diagnostic& unknown = diagnostics.report(diag::kUnknownName, name.span, sort, name.text);
-  if (!may_suggest() || advise_on_name(unknown, name, sort)) return;
+  if (!may_suggest() || advise_on_name(unknown, name, sort)) return &unknown;
   for (const Names* names : {&own_names, &standard_names}) {
     for (const auto& [text, id] : *names) {
       if (fits(id)) others.push_back(text);
     }
   }
   std::sort(others.begin(), others.end());
-  unknown.suggest(name.text, others);
+  return &unknown.suggest(name.text, others);
 }
 
 Diagnostic& Session::report_unknown_member(const syntax::Name& name, std::string_view owner, std::string_view sort,

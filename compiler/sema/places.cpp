@@ -53,6 +53,9 @@ const Type* CodeChecker::assignable_root(const Expr& root, Span span, Span& decl
   } else if (root.kind == ExprKind::FieldFormula ||
              (root.kind == ExprKind::Call && program_.functions[root.index].kind == FunctionKind::Formula)) {
     refuse("the formula", program_.functions[root.index]).help("it follows what it reads, so change that");
+  } else if (root.kind == ExprKind::Lookup) {
+    diagnostics_.report(diag::kNotAssignable, span, "a fact")
+        .help("`link` makes one and `erase` takes it away; to change it, assign to one of its fields");
   } else {
     diagnostics_.report(diag::kNotAssignable, span, root.kind == ExprKind::Id ? "an object's ID" : "this expression")
         .note("a place is a `var`, a global, a field, or an element of one");
@@ -60,12 +63,23 @@ const Type* CodeChecker::assignable_root(const Expr& root, Span span, Span& decl
   return build_.poison();
 }
 
+/// It is taken as a declaration, so that later uses of the name are not reported too.
+const Stmt* CodeChecker::assign_to_unknown(const syntax::Stmt& written) {
+  const syntax::Name& name = written.places[0]->name;
+  Diagnostic* unknown = report_unknown_value(name);
+  if (unknown != nullptr && unknown->fixes.empty()) unknown->fix("declare it", name.span, concat("var ", name.text));
+  Stmt* stmt = build_.statement(StmtKind::Let, written.span, {value(*written.values[0])});
+  stmt->local = declare_local(name, build_.poison(), Binding::Var);
+  return stmt;
+}
+
 const Stmt* CodeChecker::assign(const syntax::Stmt& written) {
+  if (written.places.size() == 1 && is_unknown_name(*written.places[0])) return assign_to_unknown(written);
   Stmt* stmt = build_.statement(StmtKind::Assign, written.span);
   for (const syntax::Expr* place : written.places) stmt->places.push_back(value(*place));
   for (size_t i = 0; i < written.values.size(); ++i) {
     Span declared;
-    const Type* type = i < stmt->places.size() ? assignable(*stmt->places[i], &declared) : build_.poison();
+    const Type* type = assignable(*stmt->places[i], &declared);
     stmt->values.push_back(build_.coerce(value(*written.values[i]), type, declared));
   }
   return stmt;

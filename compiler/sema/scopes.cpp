@@ -45,7 +45,8 @@ void CodeChecker::require_effects(Span span, std::string_view action) {
   if (function_.kind == FunctionKind::Fn) {
     impure.label(function_.name_span, "make this a `transaction` if it is to change the world");
   } else if (function_.changes_world() && setting_.pure_as != "a constant") {
-    impure.help("do this in a statement of its own, or in the body of a `for`");
+    impure.help(setting_.pure_as == "an aggregate" ? "do this in a statement of its own, or in the body of a `for`"
+                                                   : "do this first, and keep the result in a `let`");
   }
 }
 
@@ -115,7 +116,16 @@ const Expr* CodeChecker::name(const syntax::Expr& written) {
     return read_member(written, read_local(0, written), member);
   }
   const SymbolId id = session_.find_declared(written.name);
-  return id == kNoSymbol ? builtin_value(written) : declared_value(written, id);
+  if (id != kNoSymbol) return declared_value(written, id);
+  if (const Expr* builtin = builtin_value(written)) return builtin;
+  report_unknown_value(written.name);
+  return build_.error(written);
+}
+
+bool CodeChecker::is_unknown_name(const syntax::Expr& written) {
+  return written.kind == syntax::ExprKind::Name && !visible_.contains(written.name.text) &&
+         find_inner(written.name.text) == kNoSymbol && session_.find_declared(written.name) == kNoSymbol &&
+         builtin_value(written) == nullptr;
 }
 
 const Expr* CodeChecker::declared_value(const syntax::Expr& written, SymbolId id) {
@@ -134,7 +144,8 @@ const Expr* CodeChecker::declared_value(const syntax::Expr& written, SymbolId id
   if (kind == SymbolKind::Function) wrong.help(concat("call it: `", text, "(…)`"));
   if (kind == SymbolKind::Enum) wrong.help(concat("a member is written `", text, ".name`"));
   if (kind == SymbolKind::ObjectType) {
-    wrong.help(concat("`first(", text, ")` is one of them, and `for x in ", text, "` visits all"));
+    wrong.help(concat("`first(", text, ")` is one of them, `count(", text, ")` is how many, and `for x in ", text,
+                      "` visits all"));
   }
   return build_.error(written);
 }
@@ -159,15 +170,17 @@ const Expr* CodeChecker::builtin_value(const syntax::Expr& written) {
   if (text == "MAX_INT") return build_.integer(std::numeric_limits<int64_t>::max(), written);
   if (text == "MIN_INT") return build_.integer(std::numeric_limits<int64_t>::min(), written);
   if (text == "ended") return build_.make(ExprKind::Call, types_.boolean(), written, {}, program_.ended);
+  return nullptr;
+}
 
+Diagnostic* CodeChecker::report_unknown_value(const syntax::Name& name) {
   std::vector<std::string_view> others = {"MAX_INT", "MIN_INT", "ended", "true", "false", "none"};
   constexpr size_t kNearestLocals = 100;
   others.insert(others.end(), declared_.end() - std::min(declared_.size(), kNearestLocals), declared_.end());
   if (function_.owner >= 0) {
     for (const auto& [member, id] : session_.object_scopes[function_.owner].members) others.push_back(member);
   }
-  session_.report_unknown(written.name, "value", [](SymbolId) { return true; }, others);
-  return build_.error(written);
+  return session_.report_unknown(name, "value", [](SymbolId) { return true; }, others);
 }
 
 const Type* CodeChecker::type_in_expression(const syntax::Expr& written) {

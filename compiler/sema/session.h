@@ -82,9 +82,9 @@ class Session {
   /// Reports that `name` means `found` where `wanted`, such as "a type", is needed.
   Diagnostic& report_wrong_sort(const syntax::Name& name, SymbolId found, std::string_view wanted);
   /// Reports that there is no `sort`, such as "type", of this name. It suggests one of `others`, or a top-level name
-  /// that `fits`.
-  void report_unknown(const syntax::Name& name, std::string_view sort, const std::function<bool(SymbolId)>& fits,
-                      std::vector<std::string_view> others = {});
+  /// that `fits`. Null if the name may be in text that was skipped.
+  Diagnostic* report_unknown(const syntax::Name& name, std::string_view sort, const std::function<bool(SymbolId)>& fits,
+                             std::vector<std::string_view> others = {});
   /// Reports that `owner` has no `sort`, such as "field", of this name among `members`.
   Diagnostic& report_unknown_member(const syntax::Name& name, std::string_view owner, std::string_view sort,
                                     const Names& members);

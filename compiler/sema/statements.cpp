@@ -130,6 +130,8 @@ const Stmt* CodeChecker::evaluate(const syntax::Stmt& written) {
                  concat("link ", program_.sources->text(expr->at)));
     } else if (expr->kind == ExprKind::Can) {
       unused.help("`can` changes nothing: `require` it, or use `try`");
+    } else if (program_.sources->text(written.span).starts_with('-') && function_.result->is(TypeKind::Void)) {
+      unused.help("a line end ends a statement, so put the `-` at the end of the line before");
     } else if (!function_.result->is(TypeKind::Void) && loop_depth_ == 0) {
       unused.fix("to give it back, use `return`", {written.span.file, written.span.begin, written.span.begin},
                  "return ");

@@ -26,6 +26,12 @@ void report_missing_field(Builder& builder, Expr& field, Iterator dot) {
   builder.report(diag::kMissingField, field.name.span);
 }
 
+/// Each clause is a level of the tree, and too many are refused before all are read.
+void add_clause(Builder& builder, Expr& aggregate, const Clause& added) {
+  aggregate.clauses.push_back(added);
+  builder.check_height(aggregate.clauses.size(), aggregate.name.span);
+}
+
 void make_type(Builder& builder, syntax::Type& made, const Expr* written) { builder.make_type(made, written); }
 
 bool precedes_colon(Iterator at) { return at[1].is(Colon); }
@@ -42,7 +48,7 @@ constexpr auto literal = token(Number)[call(read_number)] | token({True, False})
                          token(None)[becomes(ExprKind::None)] | token(Placeholder)[becomes(ExprKind::Placeholder)];
 
 // The builder makes an aggregate of a call that has clauses.
-constexpr auto argument_with_clauses = argument[into(&Expr::arguments)] >> *clause[into(&Expr::clauses)];
+constexpr auto argument_with_clauses = argument[into(&Expr::arguments)] >> *clause[call(add_clause)];
 constexpr auto name_or_call = named[becomes(ExprKind::Name)] >>
                               -(token(LeftParen)[becomes(ExprKind::Call)] >>
                                 list_until(RightParen, argument_with_clauses, "an argument or `)`"));

@@ -27,7 +27,7 @@ constexpr ForeignWords kStatementWords[] = {
     {"foreach", "for"},
     {"elif elseif elsif", "else if"},
     {"assert", "require"},
-    {"delete del destroy", "erase"},
+    {"delete del destroy remove unlink", "erase"},
     {"local auto", "var"},
     {"val", "let"},
 };
@@ -74,7 +74,7 @@ class HabitFinder {
       : builder_(builder), start_(mistake.start), at_(mistake.at), expected_(mistake.expected) {}
 
   Habit find(Place place) {
-    const bool found = (place == Place::TopLevel && (declaration_start() || signature())) ||
+    const bool found = (place == Place::TopLevel && (declaration_start() || signature() || declaration_form())) ||
                        (place == Place::Block && (local_declaration() || statement_start() || statement_form())) ||
                        operator_habit() || punctuation() || misplaced_word();
     return {found, declared_};
@@ -175,6 +175,36 @@ class HabitFinder {
     return false;
   }
 
+  bool declaration_form() {
+    if (expected_ == "`:`" && at_->is({Assign, Comma, RightParen, RightBrace, LineEnd})) {
+      builder_.report(diag::kMissingType, span(at_ - 1), text(at_ - 1))
+          .help(concat("write it after a colon, as in `", text(at_ - 1), ": int`"));
+      return true;
+    }
+    if (expected_ == "`:`" && at_->is(kNames) && at_[-1].is({Let, Var})) {
+      return replace(through(at_ - 1, at_), concat('`', text(at_ - 1), "` before a field"), "leave it out",
+                     std::string(text(at_)));
+    }
+    if (expected_ == "`:`" && at_->is(kNames) && at_[1].is(LeftParen)) {
+      return advise(span(at_), "methods", "write a `formula` among the fields, or a function that takes the object");
+    }
+    if (start_->is(Kind) && at_ == start_ + 2 && (at_->is(Colon) || text(at_) == "extends")) {
+      return advise(span(at_), "inheritance",
+                    "put what kinds share in a relation: `relation health(of: object) { … }`");
+    }
+    if (start_->is(Event) && at_ == start_ + 2 && at_->is(LeftBrace)) {
+      return advise(span(at_), "braces after an event", "write `event Ate(who: Frog, amount: int)`");
+    }
+    if (start_->is(Test) && at_ == start_ + 1 && at_->is(kNames)) {
+      return replace(span(at_), "bare names for tests", "put it in quotes", concat('"', text(at_), '"'));
+    }
+    if (start_->is({Invariant, Conserve}) && at_ <= start_ + 2 && !at_->is(kStatementEnds | Colon)) {
+      return advise(span(start_), concat('`', text(start_), "` without a name"),
+                    concat("write `", text(start_), " name = …`"));
+    }
+    return false;
+  }
+
   bool local_declaration() {
     if (start_->is(Let) && text(start_ + 1) == "mut" && start_[2].is(kNames)) {
       declared_ = start_ + 2;
@@ -229,6 +259,12 @@ class HabitFinder {
       return replace(span(at_), concat('`', text(at_), "` in a `for`"), "write `in`",
                      at_[-1].end == at_->begin ? " in" : "in");
     }
+    if (start_->is(Require) && expected_ == kEndOfStatement && at_[at_->is(Else)].is(String)) {
+      const Span gap = {span(at_).file, at_[-1].end, at_[at_->is(Else)].begin};
+      builder_.report(diag::kUnexpectedToken, span(at_), "`,`", at_->is(Else) ? "`else`" : "a string")
+          .fix("a comma comes before the reason", gap, ", ");
+      return true;
+    }
     if (start_->is(Try) && at_->is(LeftBrace)) {
       return advise(span(start_), "`try` blocks", "`try t(…)` calls a transaction, and is `false` if it was refused");
     }
@@ -274,6 +310,10 @@ class HabitFinder {
     if (at_->is(Colon) && expected_.starts_with("`{`")) {
       return advise(span(at_), "`:` before a block", "a block is written in braces: `{ … }`");
     }
+    if (at_->is(Comma) && expected_ == "`)`") return advise(span(at_), "tuples", "an array is written `[1, 2]`");
+    if (at_->is(Comma) && expected_ == "`]`") {
+      return advise(span(at_), "`,` between dimensions", "nest the arrays: `[[int; 3]; 3]` and `a[i][j]`");
+    }
     if (at_->is(LeftParen) && at_[-2].is(Dot)) {
       return advise(span(at_ - 1), "methods", concat("pass the object as an argument: `", text(at_ - 1), "(x, …)`"));
     }
@@ -301,6 +341,9 @@ class HabitFinder {
     if (at_->is(If) && at_[-1].is(kNames | kClosers | Number)) {
       if (follows_for()) return replace(span(at_), "`if` after a source", "write `where`", "where");
       return advise(span(at_), "`if` after a value", "write `if c { a } else { b }`");
+    }
+    if (expected_.starts_with("`{`") && start_->is({If, For, Repeat}) && at_->is(kWords)) {
+      return advise(span(at_), "blocks without braces", "put even one statement in `{ … }`");
     }
     if (expected_ == "`else`") {
       builder_.report(diag::kMissingElse, span(at_ - 1)).note("it needs a value when the condition is false too");

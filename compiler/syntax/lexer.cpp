@@ -2,6 +2,7 @@
 #include "compiler/syntax/lexer.h"
 
 #include <algorithm>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -18,6 +19,14 @@ using rel::is_digit;
 using rel::is_name_part;
 
 bool is_ascii(char letter) { return static_cast<unsigned char>(letter) < 0x80; }
+
+bool may_continue_sign(char letter) {
+  constexpr std::string_view kLetters = "=<>.?&|:";
+  return std::find(kLetters.begin(), kLetters.end(), letter) != kLetters.end();
+}
+
+/// A file with this many uses of names that are not ASCII is not Rel, and the rest of it is skipped.
+constexpr int kMaxBadNameUses = 100'000;
 
 struct Substitute {
   std::string_view written;
@@ -129,7 +138,7 @@ class Lexer {
 
   bool follows_operand() const { return list_.padded.back().end == at_ && list_.padded.back().is(kNames | kClosers); }
 
-  /// Takes all that could belong to a number, so that `12px` is one bad number. literals.cpp judges it.
+  /// Takes all that could belong to a number, so that `12px` is one bad number. numbers.cpp judges it.
   void read_number() {
     const bool is_hexadecimal = looking_at("0x");
     for (;; ++at_) {
@@ -144,22 +153,23 @@ class Lexer {
 
   bool at_foreign_letter() const {
     if (is_ascii(peek())) return false;
+    if (is_continuation_byte(peek())) return true;
     return find_substitute(kLookalikes) == nullptr && foreign_quote().empty();
   }
 
   void read_word() {
     bool is_plain = true;
     for (; is_name_part(peek()) || at_foreign_letter(); ++at_) is_plain = is_plain && is_ascii(peek());
-    if (!is_plain && !was_reported(taken_text())) {
-      report(diag::kNonAsciiName, taken(), taken_text()).note("names are made of `A`-`Z`, `a`-`z`, digits and `_`");
-    }
+    if (!is_plain) note_bad_name();
     add(kind_spelled(taken_text(), TokenKind::Name), !is_plain);
   }
 
-  bool was_reported(std::string_view name) {
-    if (std::find(bad_names_.begin(), bad_names_.end(), name) != bad_names_.end()) return true;
-    bad_names_.push_back(name);
-    return false;
+  /// Each is reported once.
+  void note_bad_name() {
+    if (++bad_name_uses_ > kMaxBadNameUses) list_.is_cut_short = true;
+    if (!bad_names_.insert(taken_text()).second) return;
+    report(diag::kNonAsciiName, taken(), abridge(taken_text()))
+        .note("names are made of `A`-`Z`, `a`-`z`, digits and `_`");
   }
 
   void read_string() {
@@ -197,7 +207,7 @@ class Lexer {
 
   bool read_sign() {
     // Most signs stand alone, and need no search for a longer one.
-    const bool may_be_longer = std::string_view("=<>.?&|:").find(peek(1)) != std::string_view::npos;
+    const bool may_be_longer = may_continue_sign(peek(1));
     const Substitute* foreign = may_be_longer ? find_substitute(kForeignSigns) : nullptr;
     for (size_t length = may_be_longer ? 3 : 1; length > 0; --length) {
       if (foreign != nullptr && foreign->written.size() >= length) return false;
@@ -243,7 +253,7 @@ class Lexer {
 
   std::string_view foreign_quote() const {
     for (const std::string_view quote : kForeignQuotes) {
-      if (looking_at(quote)) return quote;
+      if (quote[0] == peek() && looking_at(quote)) return quote;
     }
     return {};
   }
@@ -286,7 +296,8 @@ class Lexer {
   size_t outermost_line_end_ = kTokenPadding;
   Diagnostics& diagnostics_;
   int error_budget_;
-  std::vector<std::string_view> bad_names_;
+  std::set<std::string_view> bad_names_;
+  int bad_name_uses_ = 0;
   TokenList list_;
 };
 

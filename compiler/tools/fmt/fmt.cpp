@@ -1,10 +1,10 @@
 // `relc fmt`: rewrites files in the one style, or checks that they have it.
 #include <algorithm>
-#include "compiler/tools/command.h"
 
 #include "compiler/base/diagnostics/fmt.def"
 #include "compiler/base/files.h"
 #include "compiler/syntax/limits.h"
+#include "compiler/tools/command.h"
 #include "compiler/tools/common/input.h"
 #include "compiler/tools/fmt/format.h"
 

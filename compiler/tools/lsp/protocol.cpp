@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view kFileScheme = "file://";
 
-std::string_view text_of(const rel::JsonNode& node) { return {node.text().data, node.text().size}; }
+std::string_view text_of(const rel::JsonNode& node) { return view_of(node.text()); }
 
 int take_utf16_units(std::string_view& text) {
   const char32_t code = take_code_point(text);
