@@ -135,7 +135,10 @@ void Declarer::rename_hidden_standard_names() {
     if (!session_.own_names.contains(name) && !name.starts_with('_')) continue;
     const std::string qualified = concat("std.", name);
     const Symbol& hidden = session_.symbol(id);
-    if (hidden.kind == SymbolKind::Function) program_.functions[hidden.index].name = qualified;
+    if (hidden.kind == SymbolKind::Function) {
+      program_.functions[hidden.index].name = qualified;
+      program_.functions[hidden.index].is_private = true;
+    }
     if (hidden.kind == SymbolKind::Constant) program_.constants[hidden.index].name = qualified;
   }
 }
