@@ -214,14 +214,17 @@ TEST(TableScale, ACopyTakesAlongAFactThatHasYetToJoinItsChain) {
   TestWorld world(scale_rules());
   TestWorld snapshot(scale_rules());
   fire_many(world, 2);
-  const Word keys[] = {1, 2};
-  world.begin();
-  rel_insert(world, kHit, keys);
-  world.commit();
+  // The first commit grows the table, and so tidies it.
+  for (const Word first : {2, 1}) {
+    const Word keys[] = {first, 3 - first};
+    world.begin();
+    rel_insert(world, kHit, keys);
+    world.commit();
+  }
   ASSERT_TRUE(copy_world(snapshot, world));
   const int32_t other = world.column(kHit, 1);
   EXPECT_EQ(column_at(world, other).unlinked, 1);
-  EXPECT_EQ(rel_first(snapshot, other, 2), 0);
+  EXPECT_EQ(rel_first(snapshot, other, 2), 1);
 }
 
 TEST(TableScale, AWarmCopyAllocatesNothing) {
