@@ -9,8 +9,8 @@
 namespace relc::optimise {
 namespace {
 
-void clean(const Unit& unit, Stores stores) {
-  simplify(unit, stores);
+void clean(const Unit& unit, Stage stage) {
+  simplify(unit, stage);
   remove_dead_code(unit);
 }
 
@@ -18,18 +18,18 @@ void optimise_function(const Unit& unit) {
   // Unrolling makes indexes constant, which splits arrays, which shows ranges, which removes checks, which empties
   // `can`s, which makes more loops small enough to unroll.
   for (int round = 0; round < 3; ++round) {
-    clean(unit, Stores::Keep);
+    clean(unit, Stage::BeforeFusing);
     split_arrays(unit);
   }
   fuse_stores(unit);
-  clean(unit, Stores::Forward);
+  clean(unit, Stage::AfterFusing);
   masks_to_lookups(unit);
   // The traced copy is taken before the next two passes, whose shortcuts a trace could not follow.
   mark_fast_forwards(unit);
   matches_to_scans(unit);
   fuse_loops(unit);
   mask_dead_rows(unit);
-  clean(unit, Stores::Forward);
+  clean(unit, Stage::Last);
 }
 
 }  // namespace

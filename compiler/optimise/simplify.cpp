@@ -9,12 +9,10 @@
 #include "compiler/optimise/algebra.h"
 #include "compiler/optimise/control.h"
 #include "compiler/optimise/rows.h"
+#include "compiler/optimise/speculation.h"
 
 namespace relc::optimise {
 namespace {
-
-/// Both arms of a branch of at most so many cheap nodes are evaluated, and the result selected.
-constexpr size_t kLargestSelectedBranch = 12;
 
 bool commutes(const Node& node) {
   switch (node.op) {
@@ -34,10 +32,12 @@ bool commutes(const Node& node) {
 
 class Simplifier {
  public:
-  Simplifier(const Unit& unit, Stores stores)
-      : unit_(unit), stores_(stores), algebra_(unit, facts_, [this](Op op, Ty type, std::vector<Node*> args) {
-          return make(op, type, std::move(args));
-        }) {}
+  Simplifier(const Unit& unit, Stage stage)
+      : unit_(unit),
+        stage_(stage),
+        reads_ahead_(stage == Stage::Last && unit.function.role == ir::Role::Entry),
+        algebra_(unit, facts_,
+                 [this](Op op, Ty type, std::vector<Node*> args) { return make(op, type, std::move(args)); }) {}
 
   /// What is learnt inside it is forgotten afterwards.
   void scoped(Region& region, const Node* condition = nullptr, bool holds = true) {
@@ -134,7 +134,7 @@ class Simplifier {
     }
     if (node.op == Op::Row && a->op == Op::IdOf && a->slot == node.slot) return row_again(*a);
     // Until stores are fused, the `IdOf` is kept for the type that it shows.
-    if (node.op == Op::IdOf && a->op == Op::Row && facts_.range(a).low >= 0 && stores_ == Stores::Forward)
+    if (node.op == Op::IdOf && a->op == Op::Row && facts_.range(a).low >= 0 && stage_ != Stage::BeforeFusing)
       return a->args[0];
     const bool is_object = node.op == Op::TypeOf && a->op == Op::IdOf && facts_.range(a).low > 0;
     if (is_object && rows_.is_still_live(*a)) return unit_.function.constant(Ty::I64, a->slot.id);
@@ -219,7 +219,7 @@ class Simplifier {
     Node* held = facts_.find(load_key());
     if (held != nullptr && resolve(held) == value) return false;
     facts_.overwrite(node.slot, node.args[0]);
-    if (stores_ == Stores::Forward || !node.slot.is_world()) facts_.add(load_key(), value);
+    if (stage_ != Stage::BeforeFusing || !node.slot.is_world()) facts_.add(load_key(), value);
     return true;
   }
 
@@ -235,7 +235,7 @@ class Simplifier {
     span_ = node->span;
     if (ir::ends(node->body)) return early_exit(node);
     scoped(node->otherwise, condition, false);
-    if (is_selectable(*node)) return select_arms(*node);
+    if (prepare_to_select(unit_, facts_, *node, reads_ahead_)) return select_arms(*node);
     out_->push_back(node);
     facts_.overwrite(unit_.effects.of(*node));
   }
@@ -254,32 +254,6 @@ class Simplifier {
     inline_region(rest);
   }
 
-  bool is_cheap_and_safe(const Node& node) const {
-    switch (node.op) {
-      case Op::Var:
-      case Op::Get:
-      case Op::Set: return true;
-      case Op::Load:
-        return node.args[0]->is_const() && (ir::row_of(node) == nullptr || facts_.range(ir::row_of(node)).low >= 0);
-      case Op::FloorDiv:
-      case Op::FloorMod:
-      case Op::Helper: return false;
-      default: return ir::has_trait(node.op, ir::kPure);
-    }
-  }
-
-  bool is_selectable(const Node& node) const {
-    const auto all_cheap = [&](const Region& arm) {
-      return std::all_of(arm.begin(), arm.end(), [&](const Node* inner) {
-        // The range of a row that is found inside the arm may rest on the condition.
-        const Node* row = inner->op == Op::Load ? ir::row_of(*inner) : nullptr;
-        return is_cheap_and_safe(*inner) && std::find(arm.begin(), arm.end(), row) == arm.end();
-      });
-    };
-    return node.body.size() + node.otherwise.size() <= kLargestSelectedBranch && all_cheap(node.body) &&
-           all_cheap(node.otherwise);
-  }
-
   /// The arms are visited again out here, since their ranges no longer hold.
   void select_arms(const Node& node) {
     struct Choice {
@@ -288,11 +262,11 @@ class Simplifier {
     };
     std::map<int32_t, Choice> choices;
     for (const int arm : {0, 1}) {
-      for (Node* inner : arm == 0 ? node.body : node.otherwise) {
-        if (inner->op != Op::Set) {
-          visit(inner);
-          continue;
-        }
+      const Region& nodes = arm == 0 ? node.body : node.otherwise;
+      for (Node* inner : nodes) {
+        if (inner->op != Op::Set) visit(inner);
+        // The arm's own variables have been read for the last time.
+        if (inner->op != Op::Set || std::count(nodes.begin(), nodes.end(), inner->target) != 0) continue;
         choices[inner->target->id].variable = inner->target;
         choices[inner->target->id].values[arm] = inner->args[0];
       }
@@ -355,7 +329,9 @@ class Simplifier {
     const size_t mark = facts_.mark();
     facts_.overwrite(unit_.effects.of(*node));
     scoped(node->body);
+    const bool reads_ahead = std::exchange(reads_ahead_, false);
     scoped(node->otherwise);
+    reads_ahead_ = reads_ahead;
     const int64_t turns = turns_to_unroll(unit_.function, *node);
     if (turns < 0) {
       out_->push_back(node);
@@ -371,7 +347,8 @@ class Simplifier {
   }
 
   const Unit& unit_;
-  Stores stores_;
+  Stage stage_;
+  bool reads_ahead_;  ///< Never in what may be traced, where a stray value could stop turns being skipped.
   Facts facts_;
   RowFacts rows_{unit_, facts_};
   Algebra algebra_;
@@ -383,12 +360,12 @@ class Simplifier {
 
 }  // namespace
 
-void simplify(const Unit& unit, Stores stores) {
-  Simplifier simplifier(unit, stores);
+void simplify(const Unit& unit, Stage stage) {
+  Simplifier simplifier(unit, stage);
   simplifier.scoped(unit.function.body);
   simplifier.narrow_variables();
 }
 
-void simplify_copy(const Unit& unit, Region& region) { Simplifier(unit, Stores::Forward).scoped(region); }
+void simplify_copy(const Unit& unit, Region& region) { Simplifier(unit, Stage::AfterFusing).scoped(region); }
 
 }  // namespace relc::optimise

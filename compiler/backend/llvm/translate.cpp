@@ -198,7 +198,7 @@ class FunctionTranslator {
       case Op::Shl: return builder_.CreateShl(args[0], builder_.CreateAnd(args[1], 63));
       case Op::Shr: return builder_.CreateAShr(args[0], builder_.CreateAnd(args[1], 63));
       case Op::ShrUnsigned: return builder_.CreateLShr(args[0], builder_.CreateAnd(args[1], 63));
-      case Op::Select: return builder_.CreateSelect(args[0], args[1], args[2]);
+      case Op::Select: return select(args);
       case Op::Eq: return builder_.CreateICmpEQ(args[0], args[1]);
       case Op::Lt: return builder_.CreateICmpSLT(args[0], args[1]);
       case Op::Le: return builder_.CreateICmpSLE(args[0], args[1]);
@@ -233,6 +233,16 @@ class FunctionTranslator {
         return builder_.CreateZExt(builder_.CreateBitCast(args[0], builder_.getInt32Ty()), builder_.getInt64Ty());
       default: return nullptr;
     }
+  }
+
+  /// The middle end chose to have no branch here, and the code generator would often bring one back.
+  Value* select(const std::vector<Value*>& args) {
+    Value* chosen = builder_.CreateSelect(args[0], args[1], args[2]);
+    if (auto* instruction = llvm::dyn_cast<llvm::SelectInst>(chosen)) {
+      instruction->setMetadata(llvm::LLVMContext::MD_unpredictable,
+                               llvm::MDBuilder(builder_.getContext()).createUnpredictable());
+    }
+    return chosen;
   }
 
   Value* overflows(llvm::Intrinsic::ID operation, const std::vector<Value*>& args) {

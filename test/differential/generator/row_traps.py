@@ -1,7 +1,7 @@
 """Traps for the passes that fuse, vectorise or replace loops over objects."""
 
 from .affine import AffineSteps
-from .model import FIXED, FLOAT, INT, NUMBERS, Slot, int_range
+from .model import BOOL, FIXED, FLOAT, INT, NUMBERS, Slot, int_range
 from .statements import braced
 
 
@@ -52,6 +52,31 @@ class RowTraps(AffineSteps):
             if dice.chance(0.2):
                 lines += self.statement(0)
         return lines
+
+    def row_folds(self):
+        """The least, the greatest, an exact sum and flags over a kind, as aggregates and as statements."""
+        dice = self.dice
+        row = self.variable(dice.choice(self.rules.kinds).type, live=True)
+        flag, best = self.variable(BOOL), self.variable(INT)
+        start = self.parameter(dice.choice([INT, int_range(-3, 3)]))
+        fields = self.numbers_of(row)
+        with self.nested(row, turns=self.rules.population * 3, pure=True):
+            term = dice.choice([slot.text for slot in fields] + [self.expression(INT, 1)])
+            tests = [self.threshold(dice.choice(fields)) for _ in "abc"]
+        clause = f"for {row.text} in {row.type.name}" + f" where {tests[0]}" * dice.chance(0.5)
+        steps = [
+            f"{best.text} = {dice.choice(['min', 'max'])}({best.text}, {term})",
+            f"if {tests[1]} {{ {best.text} = {dice.choice(['min', 'max'])}({term}, {best.text}) }}",
+            f"if {tests[1]} {{ {flag.text} = {dice.choice(['true', 'false'])} }}",
+            f"{flag.text} = {flag.text} {dice.choice(['and', 'or', '^'])} ({tests[2]})",
+        ]
+        return [
+            f"var {best.text} = {start.text}",
+            f"var {flag.text} = {self.parameter(BOOL).text}",
+            *braced(clause, dice.sample(steps, dice.randint(1, 2))),
+            f'print "{{{best.text}}} {{{flag.text}}}"',
+            f"{self.number_globals()[0].text} = {dice.choice(['min', 'max', 'sum'])}({term} {clause}) ?? -1",
+        ]
 
     def mask(self):
         """`eq(f.id, x)`, where the other rows may change or fault all the same."""

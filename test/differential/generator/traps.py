@@ -158,6 +158,25 @@ class Traps(RowTraps, RepeatTraps, KeyTraps):
             *self.guard(),
         ]
 
+    def guarded_squares(self):
+        """Elements of a global array beside an index, each read only if a test says that it is there."""
+        dice = self.dice
+        arrays = [slot for slot in self.rules.globals if slot.type.element and slot.type.element.plain in NUMBERS]
+        if not (board := dice.pick(arrays)):
+            return self.array_sweep()
+        length, at = board.type.length, self.parameter(int_range(0, board.type.length - 1)).text
+        lines = []
+        for step in dice.sample([-2, -1, 1, 3], 2):
+            walk = "0"
+            for distance in range(dice.randint(1, 3), 0, -1):
+                index = f"{at} + {step * distance}"
+                square = f"{board.text}[{index}]"
+                outside = f"{index} < 0 or {index} >= {length}"
+                stops = dice.choice([f"{square} != {board.text}[{at}]", f"{square} < 1"])
+                walk = f"if {outside} or {stops} {{ {distance} }} else {{ {walk} }}"
+            lines += [f'print "{{{self.number_globals()[0].text}}}"', f"{self.number_globals()[0].text} = {walk}"]
+        return lines + [self.affine_step(Slot(f"{board.text}[{at}]", board.type.element), self.number_globals())]
+
     def library_calls(self):
         """Calls of the standard library, on arguments from outside and on each object of a kind."""
         dice = self.dice
@@ -175,6 +194,7 @@ class Traps(RowTraps, RepeatTraps, KeyTraps):
 TRAPS = [
     (3, Traps.straight_line),
     (4, Traps.neighbouring_loops),
+    (1.5, Traps.row_folds),
     (1.2, Traps.mask),
     (1.5, Traps.sums_by_key),
     (3, Traps.affine_repeat),
@@ -184,4 +204,5 @@ TRAPS = [
     (2.5, Traps.trials),
     (0.7, Traps.erasing_operand),
     (1, Traps.array_sweep),
+    (1, Traps.guarded_squares),
 ]
