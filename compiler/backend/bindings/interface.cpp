@@ -48,7 +48,7 @@ class InterfaceBuilder {
   /// An enum is named before the functions that use it, and must not take a name of theirs.
   void reserve_promised_names() {
     const auto promise = [&](std::string_view verb, rel::Chars name) {
-      promised_[concat(verb, c_name(name))] = claim(concat(verb, c_name(name)));
+      promised_[concat(verb, view_of(name))] = claim(concat(verb, view_of(name)));
     };
     for (const rel::FunctionInfo& function : schema_.functions) {
       if (!is_exported(function, -1)) continue;
@@ -58,14 +58,8 @@ class InterfaceBuilder {
     for (const rel::SlotInfo& global : schema_.globals) promise("get_", global.name);
   }
 
-  static std::string c_name(rel::Chars name) {
-    std::string text(view_of(name));
-    for (char& c : text) c = rel::is_name_part(c) ? c : '_';
-    return text;
-  }
-
   static bool is_exported(const rel::FunctionInfo& function, int32_t owner) {
-    return rel::is_public(function) && function.owner == owner && c_name(function.name) == view_of(function.name);
+    return rel::is_public(function) && function.owner == owner;
   }
 
   CType scalar_type(const rel::TypeInfo& scalar) const {
@@ -80,15 +74,15 @@ class InterfaceBuilder {
   }
 
   /// A value of one of the rules' types. For an array, `type` is that of its scalars.
-  CParameter value(std::string name, int32_t type, int32_t offset = 0) const {
+  CParameter value(std::string_view name, int32_t type, int32_t offset = 0) const {
     const rel::TypeInfo& scalar = rel::scalar_of(schema_, schema_.types[type]);
     const CType element = scalar_type(scalar);
     const int32_t members = scalar.kind == ValueKind::Enum ? schema_.enums[scalar.declaration].members.size : 0;
-    return {std::move(name), element, element.abi, offset, schema_.types[type].words, members};
+    return {std::string(name), element, element.abi, offset, schema_.types[type].words, members};
   }
 
   CParameter argument(const rel::SlotInfo& slot) const {
-    CParameter parameter = value(c_name(slot.name), slot.type, slot.offset);
+    CParameter parameter = value(view_of(slot.name), slot.type, slot.offset);
     if (schema_.types[slot.type].kind == ValueKind::Array) parameter.type = pointer_to(parameter.type, "const ");
     return parameter;
   }
@@ -126,18 +120,18 @@ class InterfaceBuilder {
   }
 
   void add_enum(const rel::EnumInfo& info) {
-    CEnum& added = out_.enums.emplace_back(CEnum{claim(c_name(info.name))});
+    CEnum& added = out_.enums.emplace_back(CEnum{claim(view_of(info.name))});
     for (int32_t member = 0; member < info.members.size; ++member) {
-      added.members.push_back({claim(concat(c_name(info.name), '_', c_name(info.members[member]))), member});
+      added.members.push_back({claim(concat(view_of(info.name), '_', view_of(info.members[member]))), member});
     }
   }
 
   void add_event(int32_t index) {
     const rel::RecordInfo& info = schema_.events[index];
-    const std::string name = c_name(info.name);
+    const std::string name(view_of(info.name));
     CEvent event = {claim(name), claim("read_" + name), concat(view_of(info.doc)), {claim("event_" + name), index}};
     for (const rel::SlotInfo& field : info.fields) {
-      event.values.push_back(value(c_name(field.name), field.type, field.offset));
+      event.values.push_back(value(view_of(field.name), field.type, field.offset));
     }
     out_.events.push_back(std::move(event));
   }
@@ -145,7 +139,8 @@ class InterfaceBuilder {
   void add_function(int32_t index, int32_t owner) {
     const rel::FunctionInfo& info = schema_.functions[index];
     if (!is_exported(info, owner)) return;
-    const std::string name = concat(owner < 0 ? "" : c_name(schema_.object_types[owner].name) + '_', c_name(info.name));
+    const std::string name =
+        concat(owner < 0 ? "" : concat(view_of(schema_.object_types[owner].name), '_'), view_of(info.name));
     rel::TextBuffer signature;
     rel::write_signature(signature, schema_, info);
     const std::string doc = concat(view_of(info.doc), '\n', to_string(signature));
@@ -175,13 +170,13 @@ class InterfaceBuilder {
 
   void add_global(int32_t index) {
     const rel::SlotInfo& global = schema_.globals[index];
-    forward(start("get_" + c_name(global.name), slot_doc("", global)), "rel_api_get_global", {index},
+    forward(start(concat("get_", view_of(global.name)), slot_doc("", global)), "rel_api_get_global", {index},
             {result(global.type)});
   }
 
   void add_object_type(int32_t index) {
     const rel::RecordInfo& info = schema_.object_types[index];
-    const std::string name = c_name(info.name);
+    const std::string name(view_of(info.name));
     const CType size = {"size_t", Abi::Size};
     out_.types.push_back({claim("type_" + name), index});
     const std::string doc = concat(view_of(info.doc), info.keys > 0 ? "\nrelation " : "\nkind ", name);
@@ -193,9 +188,9 @@ class InterfaceBuilder {
   }
 
   void add_field(int32_t type, int32_t index) {
-    const std::string owner = c_name(schema_.object_types[type].name);
+    const std::string owner(view_of(schema_.object_types[type].name));
     const rel::SlotInfo& field = schema_.object_types[type].fields[index];
-    const std::string name = concat(owner, '_', c_name(field.name));
+    const std::string name = concat(owner, '_', view_of(field.name));
     forward(start("get_" + name, slot_doc(owner + '.', field)), "rel_api_get_field", {type, index},
             {{"id", {"rel_id", Abi::Int64}}, result(field.type)});
     const CParameter column = {"out", {"rel_column *", Abi::Pointer}};

@@ -135,7 +135,7 @@ class SchemaWriter {
 
   void function(const rel::FunctionInfo& info) {
     constexpr std::string_view kKinds[] = {"fn", "formula", "invariant", "conserved", "transaction", "action"};
-    if (!rel::is_public(info) || !is_visible(info.name)) return;
+    if (!rel::is_public(info)) return;
     begin_named(info).key("kind").string(kKinds[static_cast<int>(info.kind)]);
     json_.key("index").integer(&info - schema_.functions.begin());
     object_type_name("owner", info.owner);

@@ -9,7 +9,7 @@
 
 namespace relc {
 
-/// False for a declaration of the standard library that the program hides.
+/// False for a constant that the standard library keeps to itself, or that the program hides.
 inline bool is_visible(const rel::String& name) { return !view_of(name).starts_with("std."); }
 
 /// An expression of the type `Schema` in types.d.ts. It can stand inside an HTML `<script>`.

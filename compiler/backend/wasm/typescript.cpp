@@ -109,7 +109,7 @@ class DeclarationWriter {
       return concat(view_of(slot.name), is_reserved ? "$: " : ": ", type(slot.type));
     };
     for (const rel::FunctionInfo& info : schema_.functions) {
-      if (!rel::is_public(info) || !is_visible(info.name) || info.owner >= 0) continue;
+      if (!rel::is_public(info) || info.owner >= 0) continue;
       if (rel::changes_world(info.kind) != transactions) continue;
       begin_member(info);
       const std::string result = transactions ? concat("Outcome<", type(info.result), '>') : type(info.result);
