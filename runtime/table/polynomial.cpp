@@ -26,18 +26,17 @@ uint64_t next_binomial(uint64_t before, uint64_t turns, uint64_t order) {
 
 }  // namespace
 
-bool Polynomial::fit(const Word* values, int degree) {
-  Word row[kHighestDegree + 2] = {};
-  for (int i = 0; i < degree + 2; ++i) row[i] = values[i];
-  degree_ = 0;
-  for (int order = 0; order <= degree; ++order) {
-    differences_[order] = row[0];
-    if (row[0] != 0) degree_ = order;
-    for (int i = 0; i <= degree - order; ++i) {
-      if (!subtract_exactly(row[i], row[i + 1])) return false;
+bool Polynomial::fit(Word* values, int degree) {
+  for (degree_ = 0; degree_ <= degree; ++degree_) {
+    differences_[degree_] = values[0];
+    Word changes = 0;
+    for (int i = 0; i <= degree - degree_; ++i) {
+      if (!subtract_exactly(values[i], values[i + 1])) return false;
+      changes |= values[i];
     }
+    if (changes == 0) return true;
   }
-  return row[0] == 0;
+  return false;
 }
 
 bool Polynomial::subtract_changes(const Polynomial& other) {
