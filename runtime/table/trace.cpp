@@ -64,7 +64,11 @@ int64_t skip_turns(const Trace& trace, int64_t least, int64_t left) {
       const auto most = static_cast<uint64_t>(left / period);
       const uint64_t cycles =
           fit.safe_cycles(least_of(static_cast<uint64_t>((least + period - 1) / period), most), most);
-      if (cycles == 0) break;
+      if (cycles == 0) {
+        // The path is about to change, so only a cycle that is longer than this leg could do better.
+        period = greatest_of(period, regular);
+        break;
+      }
       fit.skip(cycles);
       return static_cast<int64_t>(cycles) * period;
     }

@@ -71,24 +71,21 @@ bool TraceFit::holds(int64_t& work) const {
 uint64_t TraceFit::safe_cycles(uint64_t least, uint64_t most) const {
   Polynomial a;
   Polynomial b;
-  // The first round only asks whether searching is worth it.
-  for (int round = 0; round < 2; ++round) {
-    const bool searches = round == 1;
-    for (size_t index = 0; index < length_; ++index) {
-      fit(index, a, b);
-      const bool compares = kind_of_note(latest_[index]) == TraceNote::Compare;
-      const auto is_safe = [&](uint64_t cycles) {
-        return stays_a_word(a, cycles) && stays_a_word(b, cycles) && (!compares || keeps_order(a, b, cycles));
-      };
-      if (is_safe(searches ? most : least)) continue;
-      if (!searches) return 0;
-      uint64_t safe = least;
-      while (most - safe > 1) {
-        const uint64_t middle = safe + (most - safe) / 2;
-        (is_safe(middle) ? safe : most) = middle;
-      }
-      most = safe;
+  for (size_t index = 0; index < length_; ++index) {
+    fit(index, a, b);
+    if (a.degree() == 0 && b.degree() == 0) continue;
+    const bool compares = kind_of_note(latest_[index]) == TraceNote::Compare;
+    const auto is_safe = [&](uint64_t cycles) {
+      return stays_a_word(a, cycles) && stays_a_word(b, cycles) && (!compares || keeps_order(a, b, cycles));
+    };
+    if (is_safe(most)) continue;
+    if (!is_safe(least)) return 0;
+    uint64_t safe = least;
+    while (most - safe > 1) {
+      const uint64_t middle = safe + (most - safe) / 2;
+      (is_safe(middle) ? safe : most) = middle;
     }
+    most = safe;
   }
   return most;
 }
