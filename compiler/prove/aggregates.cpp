@@ -37,7 +37,7 @@ Term Executor::aggregate(const Expr& expr, bool in_chain) {
 Executor::Partial Executor::gather(const Expr& expr, size_t clause) {
   if (clause < expr.clauses.size()) {
     Source source = source_of(expr.clauses[clause]);
-    if (expr.aggregate == Aggregate::Random) source.is_listed = false;
+    if (expr.aggregate == Aggregate::Random && source.points.size() > 1) source.is_listed = false;
     return source.is_listed ? gather_listed(expr, clause, source) : gather_unlisted(expr, clause, source);
   }
   const Term element = evaluate(*expr.operands[0]);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numeric>
 #include <set>
+#include <utility>
 
 #include "runtime/engine/world.h"
 
@@ -15,6 +16,8 @@ constexpr int32_t kPlaysToFind = 400;
 constexpr int32_t kPlaysToShrink = 600;
 constexpr int32_t kCostOfEndlessPlay = 50;  ///< In plays, for one that uses up its steps.
 constexpr int64_t kMostSearchedWords = 20'000;
+constexpr size_t kShortestClearedStretch = 8;
+constexpr Word kLeastIntThatNoFloatHolds = (1 << 24) + 1;
 
 bool build_world(rel::Engine& world, const Scenario& scenario) {
   world.set_counters(scenario.objects.empty() ? 1 : scenario.objects.rbegin()->first + 1, scenario.seed);
@@ -54,6 +57,7 @@ CounterexampleSearch::CounterexampleSearch(const Program& program)
   for (const Expr& expr : program.expressions) {
     const bool is_number = expr.kind == ExprKind::Literal && expr.type != nullptr && expr.type->is(TypeKind::Int);
     if (is_number && expr.word > 0 && expr.word < INT32_MAX) numbers.insert({expr.word, expr.word + 1});
+    if (expr.type != nullptr && expr.type->is(TypeKind::Float)) numbers.insert(kLeastIntThatNoFloatHolds);
   }
   numbers_.assign(numbers.begin(), numbers.end());
 }
@@ -148,14 +152,29 @@ void CounterexampleSearch::shrink(Counterexample& example) {
     Scenario renumbered = example.scenario;
     renumber(program_, renumbered);
     adopt(example, std::move(renumbered));
-    const size_t count = words_of(program_, example.scenario).size();
-    for (size_t position = 0; position < count && plays_left_ > 0; ++position) shrink_word(example, position);
+    shrink_words(example, 0, words_of(program_, example.scenario).size());
   }
+}
+
+/// Clears a long stretch in one play if it can, or a large array would use up the plays.
+void CounterexampleSearch::shrink_words(Counterexample& example, size_t first, size_t end) {
+  if (plays_left_ <= 0) return;
+  Scenario cleared = example.scenario;
+  const std::vector<WordPlace> places = words_of(program_, cleared);
+  bool has_changed = false;
+  for (size_t position = first; position < std::min(end, places.size()); ++position) {
+    const auto& [word, type] = places[position];
+    has_changed |= std::exchange(*word, type->zero()) != type->zero();
+  }
+  if (!has_changed) return;
+  if (end - first == 1) return shrink_word(example, first);
+  if (end - first >= kShortestClearedStretch && adopt(example, std::move(cleared))) return;
+  shrink_words(example, first, std::midpoint(first, end));
+  shrink_words(example, std::midpoint(first, end), end);
 }
 
 void CounterexampleSearch::shrink_word(Counterexample& example, size_t position) {
   const std::vector<WordPlace> places = words_of(program_, example.scenario);
-  if (position >= places.size()) return;
   const Type& type = *places[position].type;
   Word good = *places[position].word;
   const auto works = [&](Word word) {
@@ -166,7 +185,7 @@ void CounterexampleSearch::shrink_word(Counterexample& example, size_t position)
     return word == good || adopt(example, std::move(smaller));
   };
   if (works(type.zero()) || type.is(TypeKind::Reference) || type.is(TypeKind::Float)) return;
-  if (works(type.is(TypeKind::Fixed) ? rel::kFixedOne : 1)) return;
+  if ((type.is(TypeKind::Fixed) && works(rel::kFixedOne)) || works(1)) return;
   if (good < 0 && good != INT64_MIN && works(-good)) good = -good;
   for (Word bad = type.zero(), middle = std::midpoint(bad, good); middle != bad; middle = std::midpoint(bad, good)) {
     (works(middle) ? good : bad) = middle;

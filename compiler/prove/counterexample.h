@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "compiler/interp/interpreter.h"
@@ -30,6 +29,7 @@ class CounterexampleSearch {
   Word random_word(const Scenario& scenario, const Type& type);
   size_t random_below(size_t count);
   void shrink(Counterexample& example);
+  void shrink_words(Counterexample& example, size_t first, size_t end);
   void shrink_word(Counterexample& example, size_t position);
   bool adopt(Counterexample& example, Scenario smaller);
 

@@ -46,6 +46,12 @@ class Executor {
     Term truth;
   };
 
+  /// Where `guard` holds, a fact that was asked for by its keys has them, unless it is none.
+  struct KnownKeys {
+    Term guard;
+    Substitution keys;
+  };
+
   struct Place {
     int32_t cell = 0;
     Term row;     ///< Null outside an object.
@@ -58,7 +64,7 @@ class Executor {
     Extent extent;
     Term array;  ///< If not null, the loop's local is its element at the variable.
     bool is_listed = false;
-    std::vector<Term> points;  ///< If it is listed, the values of the variable that may be in the extent, in order.
+    std::vector<Term> points;  ///< If it is listed, the only values of the variable to try, in order.
   };
 
   struct Loop {
@@ -74,6 +80,7 @@ class Executor {
   };
 
   // paths.cpp: guards, facts, forks and joins.
+  bool is_on_path(Term guard) const;
   Term decide(Term truth) const;
   void assume(Term truth);
   void refuse_unless(Term truth);
@@ -101,6 +108,7 @@ class Executor {
   Term read(const Place& place) const;
   void store(const Place& place, Term value);
   Term stored(const Place& place, Term value) const;
+  Term weighted_step(const Quantity& quantity, const Place& place, Term value) const;
   void assume_fits(Term value, const Type& type);
   Term& local(int32_t index) { return state_.cells[frame_ + index]; }
   int32_t gain_cell(size_t quantity) const { return world_.size() + static_cast<int32_t>(quantity); }
@@ -132,6 +140,9 @@ class Executor {
 
   // objects.cpp
   Term is_alive(int32_t object_type, Term id) const;
+  Term look_up(int32_t relation, const std::vector<Term>& keys);
+  void note_keys(int32_t relation, Term fact, const std::vector<Term>& keys);
+  Term with_known_keys(Term object, Term term) const;
   Term spawn_or_link(const Expr& expr);
   Term link(int32_t relation, const std::vector<Term>& values);
   Term create(int32_t object_type, std::vector<Term> values);
@@ -166,6 +177,7 @@ class Executor {
   State state_;
   Exits exits_;
   std::vector<Fact> facts_;
+  TermMap<KnownKeys> known_keys_;  ///< By fact.
   std::vector<Change> changes_;
   std::vector<Term> scope_;  ///< The variables of the loops being summarised. Every unknown depends on them.
   int64_t copies_ = 1;       ///< How many times the present code is being unrolled.

@@ -20,7 +20,9 @@ Term Executor::evaluate(const Expr& expr, bool in_chain) {
     case ExprKind::Global: return state_.cells[World::global(expr.index)];
     case ExprKind::Field: {
       const Term row = evaluate_object(*expr.operands[0], in_chain);
-      return world_.read(state_.cells, world_.field(expr.operands[0]->type->declaration, expr.index), row);
+      const int32_t cell = world_.field(expr.operands[0]->type->declaration, expr.index);
+      const Term value = world_.read(state_.cells, cell, row);
+      return world_.cell(cell).kind == CellKind::Key ? with_known_keys(row, value) : value;
     }
     case ExprKind::Id: return id_of(*expr.operands[0], in_chain);
     case ExprKind::Element: {
@@ -54,10 +56,7 @@ Term Executor::evaluate(const Expr& expr, bool in_chain) {
     case ExprKind::Can: return attempt(expr);
     case ExprKind::Spawn:
     case ExprKind::Link: return spawn_or_link(expr);
-    case ExprKind::Lookup: {
-      const std::vector<Term> keys = evaluate_all(expr.operands);
-      return world_.find(state_.cells, world_.finders(expr.index)[0], keys);
-    }
+    case ExprKind::Lookup: return look_up(expr.index, evaluate_all(expr.operands));
     case ExprKind::Aggregate: return aggregate(expr, in_chain);
   }
   return unknown(*expr.type);

@@ -61,6 +61,10 @@ class LinearPart {
   TermMap<Term> done_;
 };
 
+Term sums_in(Term combination, int32_t domain) {
+  return LinearPart(domain, [](Term total) { return total; })(combination);
+}
+
 /// The solver knows no multiplication, since it could not promise to finish. These are the facts that it gets.
 Term product_lemma(Term product) {
   Terms& terms = product.terms();
@@ -208,8 +212,7 @@ void Grounding::cancel_sums(Term combination) {
     return false;
   });
   for (const int32_t domain : domains) {
-    const Term whole = LinearPart(domain, [](Term total) { return total; })(combination);
-    if (!whole.is_number()) split(whole, domain);
+    if (!sums_in(combination, domain).is_number()) split(combination, domain);
   }
 }
 
@@ -217,7 +220,7 @@ void Grounding::cancel_sums(Term combination) {
 Grounding::Split Grounding::split(Term combination, int32_t domain) {
   const Term variable = terms_.new_variable();
   const auto term_of = [&](Term total) { return gate(open(total, 0, variable), open(total, 1, variable)); };
-  Split parts{variable, LinearPart(domain, term_of)(combination), terms_.truth(true), combination};
+  Split parts{variable, LinearPart(domain, term_of)(combination), terms_.truth(true), sums_in(combination, domain)};
   const auto at = [&](Term term, Term point) { return substitute(term, variable, point); };
   const std::vector<Term>& points = split_points_[domain];
   for (size_t i = 0; i < std::min(points.size(), kMostSplitPoints); ++i) {

@@ -32,20 +32,22 @@ Executor::Source Executor::range_source(Term low, Term end) {
 
 Executor::Source Executor::object_source(const Clause& clause) {
   const int32_t type = clause.object_type;
-  const std::vector<Term> keys = evaluate_all(clause.operands);
+  std::vector<Term> keys = evaluate_all(clause.operands);
   const Term variable = terms_.new_variable();
   Source source{.extent = {variable, type, world_.is_alive(state_.cells, type, variable)}};
+  const auto is_missing = [&](int32_t key) { return keys.empty() || keys[key].is_null(); };
+  for (const int32_t finder : world_.finders(type)) {
+    const std::vector<int32_t>& needed = world_.cell(finder).keys;
+    if (strategy_.is_measuring || std::any_of(needed.begin(), needed.end(), is_missing)) continue;
+    source.is_listed = true;
+    source.points = {world_.find(state_.cells, finder, keys)};
+    for (const int32_t key : needed) keys[key] = Term();  // What is found has them.
+    break;
+  }
   for (size_t i = 0; i < keys.size(); ++i) {
     if (keys[i].is_null()) continue;
     const Term matches = same(world_.key(type, static_cast<int32_t>(i), variable), keys[i]);
     source.extent.condition = both(source.extent.condition, matches);
-  }
-  if (keys.empty() || strategy_.is_measuring) return source;
-  for (const int32_t finder : world_.finders(type)) {
-    const std::vector<int32_t>& needed = world_.cell(finder).keys;
-    if (std::any_of(needed.begin(), needed.end(), [&](int32_t key) { return keys[key].is_null(); })) continue;
-    source.is_listed = true;
-    source.points = {world_.find(state_.cells, finder, keys)};
   }
   return source;
 }

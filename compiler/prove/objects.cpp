@@ -12,6 +12,30 @@ Term Executor::is_alive(int32_t object_type, Term id) const {
   return decide(world_.is_alive(state_.cells, object_type, id));
 }
 
+Term Executor::look_up(int32_t relation, const std::vector<Term>& keys) {
+  const Term fact = world_.find(state_.cells, world_.finders(relation)[0], keys);
+  note_keys(relation, fact, keys);
+  return fact;
+}
+
+/// A weight may depend on any key that is no reference. With these notes it is a number, and needs no solver.
+void Executor::note_keys(int32_t relation, Term fact, const std::vector<Term>& keys) {
+  const ObjectType& type = program_.object_types[relation];
+  KnownKeys known{state_.guard};
+  for (int32_t i = 0; i < type.keys; ++i) {
+    if (!type.fields[i].type->is(TypeKind::Reference)) known.keys.emplace_back(world_.key(relation, i, fact), keys[i]);
+  }
+  if (known.keys.empty()) return;
+  const auto [entry, is_new] = known_keys_.try_emplace(fact, known);
+  if (!is_on_path(entry->second.guard)) entry->second = std::move(known);
+}
+
+/// `object` is alive.
+Term Executor::with_known_keys(Term object, Term term) const {
+  const auto known = known_keys_.find(object);
+  return known != known_keys_.end() && is_on_path(known->second.guard) ? substitute(term, known->second.keys) : term;
+}
+
 Term Executor::spawn_or_link(const Expr& expr) {
   const ObjectType& type = program_.object_types[expr.index];
   const std::vector<Term> operands = evaluate_all(expr.operands);
@@ -33,7 +57,7 @@ Term Executor::spawn_or_link(const Expr& expr) {
 Term Executor::link(int32_t relation, const std::vector<Term>& values) {
   const ObjectType& type = program_.object_types[relation];
   const std::vector<int32_t>& finders = world_.finders(relation);
-  const Term existing = world_.find(state_.cells, finders[0], values);
+  const Term existing = look_up(relation, values);
   const auto overwrite = [&] {
     for (auto i = type.keys; i < static_cast<int32_t>(values.size()); ++i) {
       if (!values[i].is_null())
@@ -48,7 +72,9 @@ Term Executor::link(int32_t relation, const std::vector<Term>& values) {
     }
     return create(relation, values);
   };
-  return select(is_alive(relation, existing), overwrite, make);
+  const Term fact = select(is_alive(relation, existing), overwrite, make);
+  note_keys(relation, fact, values);
+  return fact;
 }
 
 Term Executor::create(int32_t object_type, std::vector<Term> values) {
@@ -74,7 +100,10 @@ Term Executor::create(int32_t object_type, std::vector<Term> values) {
     for (const int32_t key : world_.cell(finder).keys) is_hit = both(is_hit, same(terms_.key(key), values[key]));
     cells[finder] = choose(is_hit, id, cells[finder]);
   }
-  for (size_t i = 0; i < quantities_.size(); ++i) gain(i, quantities_[i].worth(world_, cells, object_type, id));
+  note_keys(object_type, id, values);
+  for (size_t i = 0; i < quantities_.size(); ++i) {
+    gain(i, with_known_keys(id, quantities_[i].worth(world_, cells, object_type, id)));
+  }
   return id;
 }
 
@@ -90,16 +119,13 @@ void Executor::erase_live(int32_t object_type, Term id) {
     const Term is_root_type = type == object_type         ? terms_.truth(true)
                               : object_type == kAnyObject ? world_.is_alive(before, type, id)
                                                           : terms_.truth(false);
-    const Term other = terms_.new_variable();
-    Term is_taken = terms_.truth(false);
-    if (std::binary_search(dependents.begin(), dependents.end(), type)) {
-      is_taken = both(world_.is_alive(before, type, other), substitute(cascade.takes(type), terms_.row(), other));
-      if (!is_root_type.equals(0)) is_taken = both(is_taken, negation(same(other, id)));
-    }
     for (size_t i = 0; i < quantities_.size(); ++i) {
       if (!quantities_[i].cells[world_.alive(type)]) continue;
       const auto worth = [&](Term row) { return quantities_[i].worth(world_, before, type, row); };
-      gain(i, -gate(is_root_type, worth(id)) - sum({other, type, is_taken}, worth(other)));
+      gain(i, -gate(is_root_type, with_known_keys(id, worth(id))));
+      if (!std::binary_search(dependents.begin(), dependents.end(), type)) continue;
+      gain(i,
+           -(strategy_.sums_by_ownership ? cascade.sum_by_ownership(type, worth) : cascade.sum_by_object(type, worth)));
     }
     state_.cells[world_.alive(type)] = both(before[world_.alive(type)], negation(cascade.takes(type)));
   }

@@ -26,12 +26,15 @@ Term guard_of_both(Term left, Term right) {
 
 }  // namespace
 
+/// Whether all that was known under `guard` is known here.
+bool Executor::is_on_path(Term guard) const { return entails(state_.guard, guard); }
+
 /// `truth`, or its value if the facts so far state it outright.
 Term Executor::decide(Term truth) const {
   if (truth.is_number() || truth.has_placeholder()) return truth;
   const auto is_known = [&](Term claim) {
     return entails(state_.guard, claim) || std::any_of(facts_.begin(), facts_.end(), [&](const Fact& fact) {
-             return fact.truth == claim && entails(state_.guard, fact.guard);
+             return fact.truth == claim && is_on_path(fact.guard);
            });
   };
   if (is_known(negation(truth))) return terms_.truth(false);

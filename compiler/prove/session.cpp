@@ -50,7 +50,9 @@ bool Session::may_change(int32_t function, const Quantity& quantity) {
 std::optional<Run> Session::run(int32_t function, const Strategy& strategy, std::vector<Term> arguments) {
   try {
     const StepLimit limit(terms_, kStepsPerRun);
-    return Executor(*this, strategy).run(function, std::move(arguments));
+    Run run = Executor(*this, strategy).run(function, std::move(arguments));
+    run.steps = limit.used();
+    return run;
   } catch (const OutOfSteps&) {
     return std::nullopt;
   }

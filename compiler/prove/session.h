@@ -18,11 +18,14 @@ struct Strategy {
   int64_t most_turns = 0;    ///< A loop of more turns, counting those around it, is known by one general turn.
   /// Whether each callee and each turn is first tried by itself, which leaves smaller questions.
   bool is_modular = false;
+  /// Whether what an erased owner takes along is summed over the facts that own it, or over the objects themselves. A
+  /// sum cancels only against one of its own form, and a rule may use either.
+  bool sums_by_ownership = false;
   /// Whether the run is of a `conserve` itself. Its sums must then stay sums, over code that is all followed.
   bool is_measuring = false;
 };
 
-constexpr Strategy kDirect{.largest_call = 1000, .most_turns = 64};
+constexpr Strategy kDirect{.largest_call = 1000, .most_turns = 64, .sums_by_ownership = true};
 constexpr Strategy kModular{.largest_call = 1000, .is_modular = true};
 constexpr Strategy kThorough{.largest_call = 100'000, .most_turns = 1024};
 
@@ -39,6 +42,7 @@ struct Run {
   std::vector<Term> gains;
   Term result;
   std::vector<Change> changes;
+  int64_t steps = 0;  ///< What it cost to work out.
 };
 
 /// What a call adds to each quantity, in terms of its parameters alone. A gain that is not known is null.

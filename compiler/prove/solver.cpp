@@ -13,20 +13,24 @@
 namespace relc::prove {
 namespace {
 
-// The limits count work, never time, so that a build gives the same result on any machine.
-constexpr unsigned kSolverResources = 3'000'000;
-constexpr int64_t kGroundingSteps = 1'000'000;
+/// Making a term costs about as much as this many of Z3's units.
+constexpr int64_t kWorkInStep = 3;
+/// So does setting up a question, however small.
+constexpr int64_t kWorkInQuestion = 2000;
 constexpr int kRounds = 8;
 
 /// One question.
 class Query {
  public:
-  explicit Query(z3::context& context) : context_(context), solver_(context, z3::solver::simple()) {
+  Query(z3::context& context, int64_t work_in_round) : context_(context), solver_(context, z3::solver::simple()) {
     z3::params parameters(context);
-    parameters.set("rlimit", kSolverResources);
+    parameters.set("rlimit", static_cast<unsigned>(work_in_round));
     parameters.set("arith.solver", 2U);
     solver_.set(parameters);
+    work_before_ = work_of_context();
   }
+
+  int64_t work() const { return work_of_context() - work_before_; }
 
   Verdict check(const std::vector<Term>& lemmas) {
     for (const Term lemma : lemmas) solver_.add(truth(lemma));
@@ -49,6 +53,15 @@ class Query {
   }
 
  private:
+  int64_t work_of_context() const {
+    const z3::stats statistics = solver_.statistics();
+    for (unsigned i = 0; i < statistics.size(); ++i) {
+      if (statistics.key(i) != "rlimit count") continue;
+      return statistics.is_uint(i) ? statistics.uint_value(i) : static_cast<int64_t>(statistics.double_value(i));
+    }
+    return 0;
+  }
+
   /// One that does not fit a word is cut to fit.
   Integer value_of(Term term) {
     const z3::expr value = model_->eval(number(term), true);
@@ -127,6 +140,7 @@ class Query {
 
   z3::context& context_;
   z3::solver solver_;
+  int64_t work_before_ = 0;
   std::optional<z3::model> model_;
   TermMap<z3::expr> translated_;
   std::vector<Term> applications_;
@@ -147,12 +161,13 @@ Solver::~Solver() = default;
 Answer Solver::solve(Term facts, Term gain, Sign sign, const std::vector<Term>& watched) {
   Answer answer;
   std::optional<Query> query;
+  const StepLimit limit(facts.terms(), budget_.each / kWorkInStep);
   try {
-    const StepLimit limit(facts.terms(), kGroundingSteps);
     const Term claim = both(facts, has_sign(gain, sign));
     if (claim.is_number()) return {claim.equals(0) ? Verdict::Impossible : Verdict::Possible};
+    if (is_spent()) return answer;
     if (!has_started()) context_ = std::make_unique<Context>();
-    query.emplace(*context_);
+    query.emplace(*context_, budget_.each);
     Grounding grounding(claim, gain);
     for (int round = 0; round < kRounds; ++round) {
       const std::vector<Term> lemmas = grounding.next_round();
@@ -163,6 +178,7 @@ Answer Solver::solve(Term facts, Term gain, Sign sign, const std::vector<Term>& 
   } catch (const OutOfSteps&) {
     answer.verdict = Verdict::Unknown;
   }
+  budget_.all -= kWorkInQuestion + limit.used() * kWorkInStep + (query ? query->work() : 0);
   if (query && answer.verdict != Verdict::Impossible) answer.model = query->model(watched);
   return answer;
 }

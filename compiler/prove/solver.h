@@ -27,6 +27,12 @@ struct Answer {
   Model model;  ///< Where it is possible, unless that needed no solver.
 };
 
+/// Counted in Z3's units of work, never in time, so that a program gets the same answers on any machine.
+struct Budget {
+  int64_t each = 3'000'000;  ///< For one round of one question.
+  int64_t all = INT64_MAX;   ///< Once this is spent, a question that needs Z3 is `Unknown`.
+};
+
 class Solver {
  public:
   Solver();
@@ -35,11 +41,14 @@ class Solver {
   /// Whether `gain` can have this sign where `facts` hold. Z3 starts with the first question that needs it.
   Answer solve(Term facts, Term gain, Sign sign, const std::vector<Term>& watched = {});
   bool has_started() const { return context_ != nullptr; }
+  void set_budget(Budget budget) { budget_ = budget; }
+  bool is_spent() const { return budget_.all <= 0; }
 
  private:
   class Context;
 
   std::unique_ptr<Context> context_;
+  Budget budget_;
 };
 
 }  // namespace relc::prove

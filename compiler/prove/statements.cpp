@@ -137,6 +137,18 @@ Term Executor::stored(const Place& place, Term value) const {
   return choose(is_hit, value, state_.cells[place.cell]);
 }
 
+/// What the linear part of `quantity` gains from the store.
+Term Executor::weighted_step(const Quantity& quantity, const Place& place, Term value) const {
+  const auto found = quantity.weights.find(place.cell);
+  if (found == quantity.weights.end()) return terms_.number(0);
+  Term weight = found->second;
+  if (!place.row.is_null()) weight = with_known_keys(place.row, substitute(weight, terms_.row(), place.row));
+  if (!place.offset.is_null()) weight = slice(weight, place.offset, *place.type);
+  if (weight.equals(0)) return weight;
+  const Term step = value - read(place);
+  return total(terms_, place.type->words, [&](Term at) { return word_at(weight, at) * word_at(step, at); });
+}
+
 void Executor::store(const Place& place, Term value) {
   const bool is_local = place.cell >= world_.size();
   const int32_t owner = is_local ? kNoOwner : world_.cell(place.cell).owner;
@@ -146,15 +158,8 @@ void Executor::store(const Place& place, Term value) {
   std::vector<std::pair<size_t, Term>> gains;
   for (size_t i = 0; i < quantities_.size() && !is_local; ++i) {
     if (!quantities_[i].cells[place.cell]) continue;
-    Term amount = -quantities_[i].rounded_part(world_, state_.cells, owner, place.row);
-    if (const auto found = quantities_[i].weights.find(place.cell); found != quantities_[i].weights.end()) {
-      Term weight = owner == kNoOwner ? found->second : substitute(found->second, terms_.row(), place.row);
-      if (!place.offset.is_null()) weight = slice(weight, place.offset, *place.type);
-      const Term step = value - read(place);
-      amount =
-          amount + total(terms_, place.type->words, [&](Term at) { return word_at(weight, at) * word_at(step, at); });
-    }
-    gains.emplace_back(i, amount);
+    const Term rounded_before = quantities_[i].rounded_part(world_, state_.cells, owner, place.row);
+    gains.emplace_back(i, weighted_step(quantities_[i], place, value) - rounded_before);
   }
   state_.cells[place.cell] = stored(place, value);
   for (const auto& [i, amount] : gains)

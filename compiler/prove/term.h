@@ -128,6 +128,7 @@ class Terms {
 
   /// Allows so many more steps, and returns how many were left.
   int64_t set_steps(int64_t steps);
+  int64_t steps_left() const { return steps_; }
   void spend(size_t steps);
 
   static constexpr int32_t kFirstVariable = 1 << 20;  ///< Placeholders are numbered from 0 up to here.
@@ -147,13 +148,16 @@ class Terms {
 /// Gives the work within its scope steps of its own.
 class StepLimit {
  public:
-  StepLimit(Terms& terms, int64_t steps) : terms_(terms), outer_steps_(terms.set_steps(steps)) {}
+  StepLimit(Terms& terms, int64_t steps) : terms_(terms), steps_(steps), outer_steps_(terms.set_steps(steps)) {}
   StepLimit(const StepLimit&) = delete;
   StepLimit& operator=(const StepLimit&) = delete;
   ~StepLimit() { terms_.set_steps(outer_steps_); }
 
+  int64_t used() const { return steps_ - terms_.steps_left(); }
+
  private:
   Terms& terms_;
+  int64_t steps_;
   int64_t outer_steps_;
 };
 
