@@ -16,28 +16,44 @@ using prove::Term;
 /// A null argument may be anything.
 using Arguments = std::vector<Term>;
 
-constexpr size_t kMostCalls = 1024;
+constexpr int64_t kMostCalls = 1024;
+constexpr int64_t kStepsForAllCalls = 50'000'000;
 constexpr uint64_t kMostRangeValues = 32;
 
-bool is_small(const Type& type) {
-  return static_cast<uint64_t>(type.high) - static_cast<uint64_t>(type.low) < kMostRangeValues;
+bool is_tried_in_full(const Type& type) {
+  return type.is(TypeKind::Enum) ||
+         static_cast<uint64_t>(type.high) - static_cast<uint64_t>(type.low) < kMostRangeValues;
 }
 
-/// All of a short range. Of a longer one, the small amounts at which rounding matters most, a few larger, and its ends.
-std::vector<Word> values_of(const Type& type) {
+/// The numbers that the gains divide by, and round.
+std::vector<Word> divisors_in(const std::vector<Term>& gains) {
+  std::vector<Word> divisors;
+  for (const Term gain : gains) {
+    contains(gain, [&](Term part) {
+      const bool divides = (part.is(prove::Op::Floor) || part.is(prove::Op::Quotient)) && part.operand(1).is_number();
+      if (divides) divisors.push_back(prove::narrow(part.operand(1)->constant).value_or(1));
+      return false;
+    });
+  }
+  return divisors;
+}
+
+/// All of a short range. Of a longer one, the small amounts at which rounding matters most, a few larger, those that
+/// lose nothing to rounding, and its ends.
+std::vector<Word> values_of(const Type& type, const std::vector<Word>& divisors) {
   std::vector<Word> values;
-  if (type.is(TypeKind::Enum) || is_small(type)) {
+  if (is_tried_in_full(type)) {
     for (Word offset = 0; offset <= type.high - type.low; ++offset) values.push_back(type.low + offset);
     return values;
   }
-  for (const Word amount : {1, 2, 3, 5, 10, 100, -1}) {
-    if (amount >= type.low && amount <= type.high)
-      values.push_back(type.is(TypeKind::Fixed) ? amount * rel::kFixedOne : amount);
-  }
-  for (const Word end : {type.low, type.high}) {
-    if (end != INT64_MIN && end != INT64_MAX && std::count(values.begin(), values.end(), end) == 0)
-      values.push_back(end);
-  }
+  const auto add = [&](Word value) {
+    const bool is_allowed = value >= type.low && value <= type.high && value != INT64_MIN && value != INT64_MAX;
+    if (is_allowed && std::count(values.begin(), values.end(), value) == 0) values.push_back(value);
+  };
+  for (const Word amount : {1, 2, 3, 5, 10, 100, -1}) add(type.is(TypeKind::Fixed) ? amount * rel::kFixedOne : amount);
+  if (type.is(TypeKind::Int)) std::for_each(divisors.begin(), divisors.end(), add);
+  add(type.low);
+  add(type.high);
   return values;
 }
 
@@ -71,13 +87,16 @@ class CallLister {
   /// none.
   bool choose(std::vector<Arguments>& choices, const prove::Run& any, const std::set<TypeKind>& kinds) {
     bool has_chosen = false;
+    const std::vector<Word> divisors = divisors_in(any.gains);
     for (size_t i = 0; i < any.arguments.size(); ++i) {
       const Type& type = *function_.locals[i].type;
       if (!kinds.contains(type.kind) || !matters(any, i)) continue;
-      const std::vector<Word> values = values_of(type);
-      if (choices.size() * values.size() > kMostCalls) continue;
+      const std::vector<Word> values = values_of(type, divisors);
+      const int64_t calls = std::ssize(choices) * std::ssize(values);
+      if (calls > kMostCalls || calls * any.steps > kStepsForAllCalls) continue;
       has_chosen = true;
-      calls_.is_sampled = calls_.is_sampled || !(type.is(TypeKind::Enum) || is_small(type));
+      calls_.is_sampled = calls_.is_sampled || !is_tried_in_full(type);
+      calls_.rounds = !divisors.empty();
       for (const Arguments& choice : std::exchange(choices, {})) {
         for (const Word value : values) choices.emplace_back(choice)[i] = session_.terms().number(value);
       }
@@ -97,6 +116,7 @@ class CallLister {
   }
 
   std::vector<Call> possible_calls(const std::vector<Arguments>& choices) {
+    renew_budget(session_, choices.size());
     std::vector<Call> calls;
     for (const Arguments& arguments : choices) {
       std::optional<prove::Run> call = run(arguments);
@@ -139,6 +159,10 @@ class CallLister {
 };
 
 }  // namespace
+
+void renew_budget(prove::Session& session, size_t calls) {
+  session.solver().set_budget({.each = 150'000, .all = 3'000'000 + 40'000 * static_cast<int64_t>(calls)});
+}
 
 RuleCalls calls_of(prove::Session& session, const rel::Schema& schema, const std::vector<Stock>& stocks, int32_t rule) {
   return CallLister(session, schema, stocks, rule).list();

@@ -20,8 +20,12 @@ struct RuleCalls {
   std::vector<Call> general;   ///< One for each choice of enums and bools. Together they cover every call.
   std::vector<Call> concrete;  ///< With numbers chosen too.
   bool is_sampled = false;     ///< Whether `concrete` has only some of a number's values.
+  bool rounds = false;         ///< Whether a gain is rounded, so that those values need not speak for the rest.
   bool is_too_large = false;   ///< Then all that is known is which stocks it may change.
 };
+
+/// Gives the solver enough for one round of questions about so many calls. A hard question is seldom worth its answer.
+void renew_budget(prove::Session& session, size_t calls);
 
 RuleCalls calls_of(prove::Session& session, const rel::Schema& schema, const std::vector<Stock>& stocks, int32_t rule);
 

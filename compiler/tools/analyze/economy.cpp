@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "compiler/base/text.h"
 #include "compiler/prove/algebra.h"
 #include "compiler/prove/binders.h"
 #include "compiler/schema/schema.h"
@@ -16,6 +17,28 @@ namespace {
 using prove::Sign;
 using prove::Term;
 using prove::Verdict;
+
+constexpr const char* kTooLarge = "it is too large to follow";
+
+/// False if the term's form alone shows that it cannot have this sign.
+bool form_allows(Term term, bool is_positive) {
+  if (term->is_truth) return is_positive && !term.equals(0);
+  if (term.is(prove::Op::Sum)) return form_allows(term.operand(1), is_positive);
+  if (term.is(prove::Op::Choice) && prove::as_gate(term).value != term) {
+    return form_allows(prove::as_gate(term).value, is_positive);
+  }
+  if (!term.is(prove::Op::Linear)) return true;
+  const prove::Combination all(term);
+  const auto allows = [&](const auto& part) { return form_allows(part.atom, (part.weight > 0) == is_positive); };
+  return (is_positive ? all.constant > 0 : all.constant < 0) || std::any_of(all.parts.begin(), all.parts.end(), allows);
+}
+
+/// The direction, or its opposite, whichever starts with a positive entry.
+Row line_of(const Row& row) {
+  Row line;
+  add_multiple(line, primitive(row), Integer(row.begin()->second < 0 ? -1 : 1));
+  return line;
+}
 
 bool is_constant(const Call& call) {
   return std::all_of(call.gains.begin(), call.gains.end(), [](Term gain) { return gain.is_number(); });
@@ -49,9 +72,7 @@ class Study {
       const std::optional<prove::Quantity> quantity = session_.measure(conservation.function);
       const std::optional<Row> weights = quantity ? weights_of(*quantity, stocks_) : std::nullopt;
       if (!weights || weights->empty()) continue;
-      Row direction;
-      add_multiple(direction, primitive(*weights), Integer(weights->begin()->second < 0 ? -1 : 1));
-      declared_.try_emplace(direction, program_.functions[conservation.function].name);
+      declared_.try_emplace(line_of(*weights), program_.functions[conservation.function].name);
     }
   }
 
@@ -60,11 +81,13 @@ class Study {
     if (std::none_of(session_.quantities().begin(), session_.quantities().end(), is_changed)) return;
     const std::string& name = program_.functions[rule].name;
     const RuleCalls calls = calls_of(session_, schema(), stocks_, rule);
+    renew_budget(session_, calls.general.size());
     for (const Call& call : calls.general) {
       Move move{name, call.text, changes_of(call)};
       if (!move.changes.empty()) economy_.moves.push_back(std::move(move));
-      calls_.push_back(call);
     }
+    calls_.push_back(calls.general);
+    renew_budget(session_, calls.concrete.size());
     std::string gap = add_steps(calls);
     if (!gap.empty()) economy_.gaps.push_back({name, std::move(gap)});
   }
@@ -88,7 +111,8 @@ class Study {
 
   Change directions_of(Term facts, Term gain) {
     const auto may_be = [&](Sign sign) {
-      return session_.solver().solve(facts, gain, sign).verdict != Verdict::Impossible;
+      return form_allows(gain, sign == Sign::Positive) &&
+             session_.solver().solve(facts, gain, sign).verdict != Verdict::Impossible;
     };
     return {.may_grow = may_be(Sign::Positive), .may_shrink = may_be(Sign::Negative)};
   }
@@ -115,35 +139,39 @@ class Study {
 
   /// Returns what is missing from them, if anything.
   std::string add_steps(const RuleCalls& calls) {
-    if (calls.is_too_large) return "it is too large to follow";
+    if (calls.is_too_large) return kTooLarge;
     std::set<Row> directions;
+    std::set<Row> lines;
     bool is_complete = true;
     bool is_random = false;
-    bool changes_anything = false;
     for (const Call& call : calls.concrete) {
       const Outcomes outcomes = outcomes_of(session_, stocks_, call);
+      if (session_.solver().is_spent() && !is_constant(call)) return kTooLarge;
       is_complete = is_complete && outcomes.is_complete;
       is_random = is_random || outcomes.is_random;
       for (const Row& effect : outcomes.effects) {
-        changes_anything = changes_anything || !effect.empty();
         if (effect.empty() || !directions.insert(primitive(effect)).second) continue;
+        lines.insert(line_of(effect));
         steps_.push_back({call.text, Integer(1), effect, !outcomes.is_complete || outcomes.effects.size() > 1});
       }
     }
     if (is_random) return "what it does depends on a random draw";
-    if (!is_complete)
-      return changes_anything ? "in some cases its amounts depend on the world" : "its amounts depend on the world";
-    const bool is_one_direction_each = directions.size() <= 2 * calls.general.size();
-    return calls.is_sampled && changes_anything && !is_one_direction_each
-               ? "only some values of its arguments were tried"
-               : "";
+    if (!is_complete) return concat(lines.empty() ? "" : "in some cases ", "its amounts depend on the world");
+    const bool scales = !calls.rounds && lines.size() <= calls.general.size();
+    return calls.is_sampled && !scales ? "only some values of its arguments were tried" : "";
   }
 
   void find_conserved() {
     NullSpace space(resources());
-    std::partition(calls_.begin(), calls_.end(), is_constant);
-    for (const Call& call : calls_) {
-      if (is_constant(call) || !exclude_by_examples(call, space)) exclude_by_atoms(call, space);
+    // Constant calls go first, since they leave fewer candidates for the solver at no cost.
+    for (const bool constant : {true, false}) {
+      for (const std::vector<Call>& calls : calls_) {
+        renew_budget(session_, calls.size());
+        for (const Call& call : calls) {
+          if (is_constant(call) != constant) continue;
+          if (constant || !exclude_by_examples(call, space)) exclude_by_atoms(call, space);
+        }
+      }
     }
     for (const Row& weights : space.reduced_basis()) {
       const auto declared = declared_.find(weights);
@@ -202,8 +230,8 @@ class Study {
   prove::Session session_;
   DataBlock schema_block_;
   std::vector<Stock> stocks_;
-  std::map<Row, std::string> declared_;  ///< By primitive weights that start with a positive one.
-  std::vector<Call> calls_;
+  std::map<Row, std::string> declared_;   ///< By `line_of` its weights.
+  std::vector<std::vector<Call>> calls_;  ///< The general ones of each rule.
   std::vector<Step> steps_;
   Economy economy_;
 };

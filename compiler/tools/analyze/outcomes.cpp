@@ -23,12 +23,17 @@ Term first_condition(Term gain) {
   return {};
 }
 
+bool is_drawn(Term term) {
+  return contains(term, [](Term part) { return part.is(Op::Apply) && part.terms().symbol(part).is_drawn; });
+}
+
 class CaseSplitter {
  public:
   explicit CaseSplitter(prove::Session& session) : session_(session) {}
 
   /// `facts` may hold.
   void split(Term facts, std::vector<Term> gains) {
+    if (outcomes.is_random && !outcomes.is_complete) cases_left_ = 0;  // No other case can change the answer.
     if (--cases_left_ < 0) return give_up();
     for (const Term gain : gains) {
       const Term condition = first_condition(gain);
@@ -48,10 +53,6 @@ class CaseSplitter {
 
  private:
   void give_up() { outcomes.is_complete = false; }
-
-  bool is_drawn(Term term) const {
-    return contains(term, [](Term part) { return part.is(Op::Apply) && part.terms().symbol(part).is_drawn; });
-  }
 
   void split_on(Term condition, Term facts, const std::vector<Term>& gains) {
     for (const bool holds : {true, false}) {

@@ -19,7 +19,7 @@ struct Flow {
 
 /// By resource, and then by move.
 std::vector<Flow> flows_of(const Economy& economy, Direction direction);
-/// "sell(wood) +1, tick()" for one resource among `flows`.
+/// "sell(wood) +1" and "tick()", for one resource among `flows`.
 std::vector<std::string> flow_phrases(const std::vector<Flow>& flows, int32_t resource, Direction direction);
 
 /// As the console shows a number of the resource's type.
