@@ -66,9 +66,8 @@ std::string summary_page(const Tally& tally) {
     }
   }
   const std::string legend = concat(
-      "Step by step, the solid line is the median and the dashed one the mean. The bands hold the middle 50% and 90% "
-      "of "
-      "the runs that got so far, among the first ",
+      "Step by step, the solid line is the median and the dashed one the mean. The bands hold the middle "
+      "50% and 90% of the runs that got so far, among the first ",
       grouped(std::min(runs, kSampledRuns)), ". A value that never changes has no chart.");
   content += report_section("At the end of a run", tag("div.grid", outcomes) + statistics_table(tally));
   content += report_section("Distributions", tag("p.muted", legend) + tag("div.grid", charts));

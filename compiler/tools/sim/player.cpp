@@ -36,7 +36,9 @@ void Player::play(int64_t run, bool takes_samples, Tally& tally) {
   int64_t steps = 0;
   for (size_t sample = 0;; ++steps) {
     if (takes_samples && steps == step_of_sample(sample)) take_sample(sample++, steps, tally);
-    if (steps == experiment_.steps || !take_step()) break;
+    if (steps == experiment_.steps) break;
+    if (run == 0) try_every_move();
+    if (!take_step()) break;
   }
   if (play_.ended()) {
     ++tally.ended;
@@ -52,6 +54,13 @@ void Player::play(int64_t run, bool takes_samples, Tally& tally) {
 uint64_t Player::draw() { return std::exchange(next_draw_, rel::mix_bits(random_state_ += rel::kGoldenGamma)); }
 
 uint64_t Player::draw_below(uint64_t count) { return static_cast<unsigned __int128>(draw()) * count >> 64; }
+
+/// Guessing meets a fault only in a call that it picks. This meets it in any, and leaves the run as it was.
+void Player::try_every_move() {
+  constexpr uint64_t kMostTried = 4096;
+  const uint64_t count = candidates_.count(play_.world());
+  if (count != 0 && count <= kMostTried && !play_.ended()) play_.moves();
+}
 
 [[gnu::always_inline]] inline bool Player::take_step() {
   if (!maximized_ && guess_move()) return true;

@@ -20,6 +20,7 @@ class Player {
  private:
   uint64_t draw();
   uint64_t draw_below(uint64_t count);
+  void try_every_move();
   bool take_step();
   bool guess_move();
   rel::Move choose_among(const rel::MoveList& moves);

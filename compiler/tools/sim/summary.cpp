@@ -1,7 +1,6 @@
 // Writes a tally as text, JSON and CSV.
 #include "compiler/tools/sim/summary.h"
 
-#include <algorithm>
 #include <charconv>
 #include <cmath>
 
