@@ -57,7 +57,7 @@ class Study {
       if (stock.role != StockRole::Flag) economy_.resources.push_back(stock.resource);
     }
     session_.track(std::move(quantities));
-    for (const int32_t rule : rules_of(program_)) add_rule(rule);
+    for (const int32_t rule : rules_of(program_, schema())) add_rule(rule);
     find_conserved();
     find_profit_loops(steps_, economy_);
     return std::move(economy_);

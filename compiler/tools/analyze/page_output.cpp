@@ -13,6 +13,8 @@ using TableRows = std::vector<std::vector<Html>>;
 
 Html code(const Html& text) { return tag("code", text); }
 
+Figure figure(size_t count, const char* one, const char* many) { return {concat(count), count == 1 ? one : many}; }
+
 Html table_card(const std::vector<TableColumn>& columns, const TableRows& rows) {
   return tag("div.card", rows.empty() ? tag("p.muted", "None.") : report_table(columns, rows));
 }
@@ -65,10 +67,10 @@ Html gaps_card(const Economy& economy) {
 }  // namespace
 
 std::string economy_page(const Economy& economy, std::string_view file_name) {
-  Html content = report_figures({{concat(economy.loops.size()), "profit loops"},
-                                 {concat(economy.conserved.size()), "conserved quantities"},
-                                 {concat(economy.resources.size()), "resources"},
-                                 {concat(economy.moves.size()), "moves"}});
+  Html content = report_figures({figure(economy.loops.size(), "profit loop", "profit loops"),
+                                 figure(economy.conserved.size(), "conserved quantity", "conserved quantities"),
+                                 figure(economy.resources.size(), "resource", "resources"),
+                                 figure(economy.moves.size(), "move", "moves")});
   if (!economy.moves.empty()) {
     const Html legend = tag("p.muted", "Red moves are in a profit loop. A dashed arrow is an amount that varies.");
     content += report_section("The economy", tag("div.card", economy_graph(economy) + legend));

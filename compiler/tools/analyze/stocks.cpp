@@ -8,6 +8,7 @@
 #include "compiler/base/text.h"
 #include "compiler/prove/algebra.h"
 #include "compiler/prove/binders.h"
+#include "runtime/engine/lookup.h"
 #include "runtime/text/format.h"
 
 namespace relc::analyze {
@@ -26,7 +27,7 @@ class StockLister {
         terms_(session.terms()),
         schema_(schema),
         written_(world_.size()) {
-    for (const int32_t rule : rules_of(program_)) written_ |= session.effects().of_function(rule).cells;
+    for (const int32_t rule : rules_of(program_, schema)) written_ |= session.effects().of_function(rule).cells;
     for (const Stmt& stmt : program_.statements) {
       for (const Expr* place : stmt.places) note_store(*place);
       for (const Apply::Store& store : stmt.apply.stores) note_store(*stmt.apply.entries[store.entry].value);
@@ -128,13 +129,11 @@ class StockLister {
 
 bool is_amount(const Type& type) { return type.scalar()->is(TypeKind::Int) || type.scalar()->is(TypeKind::Fixed); }
 
-std::vector<int32_t> rules_of(const Program& program) {
+std::vector<int32_t> rules_of(const Program& program, const rel::Schema& schema) {
+  const int32_t tick = rel::find_tick(schema);
   std::vector<int32_t> rules;
   for (int32_t i = 0; i < std::ssize(program.functions); ++i) {
-    const Function& function = program.functions[i];
-    const bool is_tick =
-        function.kind == FunctionKind::Transaction && function.name == "tick" && function.parameters.empty();
-    if (is_tick || prove::is_public_rule(function)) rules.push_back(i);
+    if (i == tick || prove::is_public_rule(program.functions[i])) rules.push_back(i);
   }
   return rules;
 }
