@@ -11,7 +11,7 @@
 namespace relc::prove {
 namespace {
 
-constexpr int64_t kStepsPerPlay = 50'000;
+constexpr int64_t kStepsPerPlay = 250'000;
 constexpr int32_t kPlaysToFind = 400;
 constexpr int32_t kPlaysToShrink = 600;
 constexpr int32_t kCostOfEndlessPlay = 50;  ///< In plays, for one that uses up its steps.
