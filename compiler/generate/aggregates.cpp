@@ -74,31 +74,22 @@ void Generator::without_element(const Expr& expr, Node* gap, const Place& result
 
 /// An exact sum wraps, and counts how often it went over the top and under the bottom: it fits if those cancel.
 Value Generator::sum(const Expr& expr, Node* gap) {
-  const Place total = temporary(expr.type, "sum");
-  const Place carry = temporary(expr.type, "carry");
+  Node* total = ir_.variable(type_of(expr.type), literal(expr.type, 0), "sum");
+  Node* carry = ir_.variable(Ty::I64, ir_.integer(0), "carry");
   const int64_t most = most_elements(program_, expr.clauses);
   bool may_wrap = false;
-  write_constant(total, {});
-  write_constant(carry, {});
   fold(expr, gap, [&] {
-    const Value element = evaluate(*expr.operands[0]);
-    each_index(expr.type->words, [&](Node* index) {
-      Node* term = word_at(element, index);
-      Node* before = load(total, index);
-      store(total, index, ir_.binary(Op::Add, before, term));
-      if (term->type == Ty::F32 || term->range.magnitude() < ir::kMaxInt / most) return;
-      may_wrap = true;
-      Node* sign = ir_.select(ir_.not_negative(term), ir_.integer(1), ir_.integer(-1));
-      Node* wrapped = ir_.select(ir_.test(Op::AddOverflows, before, term), sign, ir_.integer(0));
-      store(carry, index, ir_.binary(Op::Add, load(carry, index), wrapped));
-    });
+    Node* term = scalar(*expr.operands[0]);
+    Node* before = ir_.get(total);
+    ir_.set(total, ir_.binary(Op::Add, before, term));
+    may_wrap = term->type != Ty::F32 && term->range.magnitude() >= ir::kMaxInt / most;
+    if (!may_wrap) return;
+    Node* sign = ir_.select(ir_.not_negative(term), ir_.integer(1), ir_.integer(-1));
+    Node* wrapped = ir_.select(ir_.test(Op::AddOverflows, before, term), sign, ir_.integer(0));
+    ir_.set(carry, ir_.binary(Op::Add, ir_.get(carry), wrapped));
   });
-  if (may_wrap) {
-    each_index(expr.type->words, [&](Node* index) {
-      ir_.check(ir_.test(Op::Eq, load(carry, index), int64_t{0}), site(Cause::Overflow, expr.at));
-    });
-  }
-  return read(total);
+  if (may_wrap) ir_.check(ir_.test(Op::Eq, ir_.get(carry), int64_t{0}), site(Cause::Overflow, expr.at));
+  return {ir_.get(total)};
 }
 
 Value Generator::count(const Expr& expr, Node* gap) {
