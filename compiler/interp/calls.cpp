@@ -15,10 +15,6 @@ uintptr_t stack_position() { return reinterpret_cast<uintptr_t>(__builtin_frame_
 
 bool is_rule_fault(Cause cause) { return cause >= Cause::Overflow && cause <= Cause::OutOfMemory; }
 
-bool is_transaction(const Function& function) {
-  return function.kind == FunctionKind::Transaction || function.kind == FunctionKind::Action;
-}
-
 }  // namespace
 
 /// Undoes all that was done in its lifetime, unless it is kept.
@@ -155,7 +151,7 @@ void Machine::call(const Expr& expr, Word* out) {
   callee.result = out;
   evaluate_arguments(expr, callee);
   enter_or_throw(callee, Caller::Code, expr.at);
-  if (frame_->checks_invariants && is_transaction(callee.function)) {
+  if (frame_->checks_invariants && callee.function.is_transaction()) {
     call_without_arguments(program_.check_invariants, nullptr);
   }
 }

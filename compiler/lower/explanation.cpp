@@ -178,8 +178,7 @@ Explanation explain(const StoragePlan& plan, int32_t function) {
 std::vector<int32_t> transactions_of(const Program& program) {
   std::vector<int32_t> functions;
   for (int32_t index = 0; index < std::ssize(program.functions); ++index) {
-    const FunctionKind kind = program.functions[index].kind;
-    if (kind == FunctionKind::Transaction || kind == FunctionKind::Action) functions.push_back(index);
+    if (program.functions[index].is_transaction()) functions.push_back(index);
   }
   return functions;
 }

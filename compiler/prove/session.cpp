@@ -17,9 +17,7 @@ constexpr Strategy kMeasuring{.largest_call = 100'000, .most_turns = 4096, .is_m
 
 bool Summary::is_complete() const { return std::find(gains.begin(), gains.end(), Term()) == gains.end(); }
 
-bool is_public_rule(const Function& function) {
-  return !function.is_private && (function.kind == FunctionKind::Transaction || function.kind == FunctionKind::Action);
-}
+bool is_public_rule(const Function& function) { return !function.is_private && function.is_transaction(); }
 
 Term Session::constant(int32_t index) {
   Term& value = constants_[index];

@@ -8,8 +8,6 @@
 namespace relc::sema {
 namespace {
 
-bool is_transaction(FunctionKind kind) { return kind == FunctionKind::Transaction || kind == FunctionKind::Action; }
-
 bool is_placeholder(const syntax::Argument& argument) { return argument.value->kind == syntax::ExprKind::Placeholder; }
 
 /// The object type that a symbol names, directly or as an alias; -1 if it names none; or nothing if that is not known.
@@ -65,8 +63,8 @@ SymbolId CodeChecker::find_callable(const syntax::Name& name) {
   return session_.find_declared(name, [&](SymbolId id) {
     const Symbol& symbol = session_.symbol(id);
     if (symbol.kind != SymbolKind::Function) return may_name_object_type(session_, id, name.span, true);
-    const FunctionKind kind = program_.functions[symbol.index].kind;
-    return kind == FunctionKind::Fn || is_transaction(kind);
+    const Function& function = program_.functions[symbol.index];
+    return function.kind == FunctionKind::Fn || function.is_transaction();
   });
 }
 
@@ -183,7 +181,7 @@ const Expr* CodeChecker::call_function(const syntax::Expr& written, SymbolId id,
 const Expr* CodeChecker::attempt(const syntax::Expr& written) {
   const SymbolId id = session_.resolve(written.name, "a transaction", [&](SymbolId one) {
     const Symbol& symbol = session_.symbol(one);
-    return symbol.kind == SymbolKind::Function && is_transaction(program_.functions[symbol.index].kind);
+    return symbol.kind == SymbolKind::Function && program_.functions[symbol.index].is_transaction();
   });
   if (id == kNoSymbol) return abandon(written);
   return call_function(written, id, written.kind == syntax::ExprKind::Try ? ExprKind::Try : ExprKind::Can);

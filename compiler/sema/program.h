@@ -89,6 +89,8 @@ struct Function : Declaration {
   Span span;
 
   bool changes_world() const { return rel::changes_world(kind); }
+  /// An action is one too.
+  bool is_transaction() const { return kind == FunctionKind::Transaction || kind == FunctionKind::Action; }
 };
 
 /// A string with holes: `pieces[0]`, a value of type `holes[0]`, `pieces[1]`, and so on.

@@ -95,6 +95,18 @@ int replace_file(const char* path, Chars contents, Prepare prepare) {
   return error;
 }
 
+#ifdef REL_POSIX
+/// `/dev/stdout` may lead to a plain file, and replacing that would lose what else is printed.
+FILE* stream_writing_to(const struct stat& file) {
+  FILE* const streams[] = {stdout, stderr};
+  for (FILE* stream : streams) {
+    struct stat own = {};
+    if (fstat(fileno(stream), &own) == 0 && own.st_dev == file.st_dev && own.st_ino == file.st_ino) return stream;
+  }
+  return nullptr;
+}
+#endif
+
 }  // namespace
 
 int read_file(const char* path, TextBuffer& out, size_t limit) {
@@ -125,6 +137,7 @@ int write_file(const char* path, Chars contents) {
       FILE* file = fopen(path, "wb");
       return file == nullptr ? last_file_error() : write_and_close(file, contents);
     }
+    if (FILE* stream = stream_writing_to(old)) return write_all(stream, contents);
     char* target = access(path, W_OK) == 0 ? realpath(path, nullptr) : nullptr;
     if (target == nullptr) return last_file_error();
     const int error = replace_file(target, contents, [&](const char* name) { chmod(name, old.st_mode & 0777); });
