@@ -130,9 +130,9 @@ std::string Expressions::arithmetic(std::string_view callee, std::string_view fl
   return node.type == Ty::F32 ? infix(float_sign, node) : sized_call(callee, node);
 }
 
-std::string Expressions::bitwise(std::string_view sign, std::string_view bool_sign, const Node& node) {
-  if (node.type == Ty::Bool) return infix(bool_sign, node);
-  return node.type < Ty::I32 ? cast(node.type, infix(sign, node)) : infix(sign, node);
+/// On bools too, since `&&` and `||` would bring back branches that the middle end took out.
+std::string Expressions::bitwise(std::string_view sign, const Node& node) {
+  return node.type == Ty::I8 || node.type == Ty::I16 ? cast(node.type, infix(sign, node)) : infix(sign, node);
 }
 
 std::string Expressions::runtime_call(const Node& node) {
@@ -167,17 +167,14 @@ std::string Expressions::expression(const Node& node) {
     case Op::Neg: return "-" + operand(*node.args[0]);
     case Op::Min: return sized_call("least", node);
     case Op::Max: return sized_call("most", node);
-    case Op::And: return bitwise("&", "&&", node);
-    case Op::Or: return bitwise("|", "||", node);
-    case Op::Xor: return bitwise("^", "!=", node);
+    case Op::And: return bitwise("&", node);
+    case Op::Or: return bitwise("|", node);
+    case Op::Xor: return bitwise("^", node);
     case Op::Not: return "!" + operand(*node.args[0]);
     case Op::Shl: return call("shl", node);
     case Op::Shr: return call("shr", node);
     case Op::ShrUnsigned: return call("shr_unsigned", node);
-    case Op::Select: {
-      const std::string test = infix("?", node);
-      return concat(test, " : ", operand(*node.args[2]));
-    }
+    case Op::Select: return sized_call("choose", node);
     case Op::Eq: return infix("==", node);
     case Op::Lt: return infix("<", node);
     case Op::Le: return infix("<=", node);

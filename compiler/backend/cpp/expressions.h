@@ -40,7 +40,7 @@ class Expressions {
   std::string sized_call(std::string_view callee, const ir::Node& node);
   std::string infix(std::string_view sign, const ir::Node& node);
   std::string arithmetic(std::string_view callee, std::string_view float_sign, const ir::Node& node);
-  std::string bitwise(std::string_view sign, std::string_view bool_sign, const ir::Node& node);
+  std::string bitwise(std::string_view sign, const ir::Node& node);
   std::string runtime_call(const ir::Node& node);
 
   const ir::Function& function_;

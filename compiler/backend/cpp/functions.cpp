@@ -15,6 +15,8 @@ using ir::Ty;
 
 /// Compilers limit how deeply braces nest. A function past this is written flat, with labels.
 constexpr int kMostBraces = 100;
+/// In nodes. Inlined into the C interface, a small rule takes its arguments in registers.
+constexpr int64_t kLargestInlinedEntry = 120;
 
 class FunctionWriter {
  public:
@@ -60,8 +62,9 @@ class FunctionWriter {
                     is_kernel && parameter->type >= Ty::Words ? " REL_RESTRICT" : "",
                     usage_.is_used(*parameter) ? " " + expressions_.name(*parameter) : "");
     });
-    return concat(function_.role != ir::Role::Entry ? "REL_NEVER_INLINE " : "", cpp_type(function_.result), ' ',
-                  cpp_name(function_), '(', parameters, ')');
+    std::string_view inlining = function_.role != ir::Role::Entry ? "REL_NEVER_INLINE " : "";
+    if (inlining.empty() && ir::size_of(function_.body) <= kLargestInlinedEntry) inlining = "REL_ALWAYS_INLINE ";
+    return concat(inlining, cpp_type(function_.result), ' ', cpp_name(function_), '(', parameters, ')');
   }
 
   /// A buffer lasts until the function returns, and a `goto` may not pass a declaration.

@@ -60,6 +60,23 @@ REL_ALWAYS_INLINE T most(Operand<T> a, Operand<T> b) {
   return b > a ? b : a;
 }
 
+/// Meant to have no branch.
+template <typename T = int64_t>
+REL_ALWAYS_INLINE T choose(bool condition, Operand<T> a, Operand<T> b) {
+#if REL_EXTENSIONS && defined(__clang__)
+  if (__builtin_unpredictable(condition)) return a;
+  return b;
+#else
+  return condition ? a : b;
+#endif
+}
+#if !defined(__clang__)
+template <>
+REL_ALWAYS_INLINE int64_t choose<int64_t>(bool condition, int64_t a, int64_t b) {
+  return b ^ ((a ^ b) & -int64_t{condition});
+}
+#endif
+
 REL_ALWAYS_INLINE int64_t shl(int64_t a, int64_t b) { return static_cast<int64_t>(as_unsigned(a) << (b & 63)); }
 REL_ALWAYS_INLINE int64_t shr(int64_t a, int64_t b) { return a >> (b & 63); }
 REL_ALWAYS_INLINE int64_t shr_unsigned(int64_t a, int64_t b) {

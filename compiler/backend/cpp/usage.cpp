@@ -16,14 +16,9 @@ constexpr int kMostNesting = 3;
 
 bool has_effect(const Node& node) { return ir::has_trait(node.op, ir::kWrites | ir::kControl | ir::kEnds); }
 
-bool may_skip_operands(const Node& node) {
-  return node.op == Op::Select || (node.type == ir::Ty::Bool && (node.op == Op::And || node.op == Op::Or));
-}
-
 }  // namespace
 
-Usage::Usage(const ir::Function& function)
-    : facts_(function.node_count()), is_kernel_(function.role == ir::Role::Kernel) {
+Usage::Usage(const ir::Function& function) : facts_(function.node_count()) {
   find_needed(function);
   nest(function.body, 1);
 }
@@ -75,8 +70,6 @@ void Usage::try_to_nest(const Node& node) {
   const Facts& user = facts_[facts.user->id];
   if (user.region != facts.region || user.depth == kMostNesting || facts.user->op == Op::For) return;
   if (ir::has_trait(node.op, ir::kReads) && user.effects_before != facts.effects_before) return;
-  // A kernel that branches is not vectorised.
-  if (is_kernel_ && node.op != Op::Get && may_skip_operands(*facts.user)) return;
   facts.depth = user.depth + 1;
   facts.effects_before = user.effects_before;
 }

@@ -34,7 +34,6 @@ class Usage {
   void try_to_nest(const ir::Node& node);
 
   std::vector<Facts> facts_;
-  bool is_kernel_;
   int depth_ = 0;
 };
 
