@@ -20,7 +20,7 @@ void release_in(World* world, void* memory, size_t bytes) {
 
 bool resize_block(World* world, Block& block, uint64_t bytes, size_t keep, int64_t colour) {
   // Allocators start large blocks at one offset in a page, so a loop over many columns would fight for one cache set.
-  const size_t stagger = bytes > kSmallAllocation ? static_cast<size_t>(colour * 5 % 32) * kCacheLine : 0;
+  const size_t stagger = bytes > kSmallAllocation ? static_cast<size_t>(colour * 11 % 64) * kCacheLine : 0;
   const size_t padding = stagger + kCacheLine;
   auto* memory = static_cast<char*>(allocate_in(world, bytes + padding));
   if (memory == nullptr) return false;
