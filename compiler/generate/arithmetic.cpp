@@ -216,12 +216,13 @@ Node* Generator::extreme(Operator op, Node* a, Node* b) {
 
 Node* Generator::round_to_int(Operator op, TypeKind kind, Node* value, Span at) {
   constexpr std::string_view kOfFloat[] = {"rel_float_floor", "rel_float_ceil", "rel_float_round"};
-  
+
   constexpr int64_t kMostWhole = ir::kMaxInt / rel::kFixedOne + 1;
   const int which = static_cast<int>(op) - static_cast<int>(Operator::Floor);
   if (kind == TypeKind::Fixed) {
     if (op == Operator::Floor) return ir_.binary(Op::FloorDiv, value, rel::kFixedOne);
-    return ir_.helper(op == Operator::Ceil ? "rel_fixed_ceil" : "rel_fixed_round", Ty::I64, {value}, {-kMostWhole, kMostWhole});
+    return ir_.helper(op == Operator::Ceil ? "rel_fixed_ceil" : "rel_fixed_round", Ty::I64, {value},
+                      {-kMostWhole, kMostWhole});
   }
   ir_.check(ir_.not_zero(ir_.helper("rel_float_fits_int", Ty::I64, {value}, kFlag)), site(Cause::OutOfRange, at));
   return ir_.helper(kOfFloat[which], Ty::I64, {value});
@@ -245,7 +246,8 @@ Node* Generator::power(TypeKind kind, Node* base, Node* exponent, Span at) {
 /// One step of SplitMix64, scaled to an index below `count`. That is unsigned, and if `may_be_all`, 0 stands for 2^64.
 Node* Generator::draw(Node* count, bool may_be_all) {
   const ir::Slot random{Space::Random};
-  Node* state = ir_.binary(Op::Add, ir_.load(Ty::I64, random, ir_.integer(0), nullptr), static_cast<int64_t>(rel::kGoldenGamma));
+  Node* state =
+      ir_.binary(Op::Add, ir_.load(Ty::I64, random, ir_.integer(0), nullptr), static_cast<int64_t>(rel::kGoldenGamma));
   ir_.store(random, ir_.integer(0), nullptr, state)->number = ++steps_;
   const auto fold_in = [&](Node* bits, int64_t shift) {
     return ir_.binary(Op::Xor, bits, ir_.binary(Op::ShrUnsigned, bits, shift));

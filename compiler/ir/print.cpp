@@ -45,8 +45,7 @@ class FunctionPrinter {
     if (node.op == Op::Buffer || node.op == Op::Data) append(text, " ", node.number);
     if (!node.args.empty()) append(text, " ", join(node.args, ", ", [&](const Node* arg) { return value(arg); }));
     if (node.op == Op::Check) text += " else";
-    if (node.op == Op::Check || node.op == Op::Fail)
-      append(text, " ", site_name(site_of(node), program_));
+    if (node.op == Op::Check || node.op == Op::Fail) append(text, " ", site_name(site_of(node), program_));
     if (is_integer(node.type) && node.type != Ty::I64) append(text, " : ", name_of(node.type));
     return text;
   }

@@ -33,9 +33,9 @@ class BulkWriter {
  public:
   BulkWriter(const Node& loop, const ir::Region& nodes, const StoragePlan& plan, ir::Function& kernel)
       : loop_(loop), nodes_(nodes), plan_(plan), kernel_(kernel), ir_(kernel, kernel.body) {
- kernel.result = Ty::Void;
- ir_.set_span(loop.span);
-}
+    kernel.result = Ty::Void;
+    ir_.set_span(loop.span);
+  }
 
   KernelInputs write() {
     Node* rows = kernel_.add_param(Ty::I64, "rows");

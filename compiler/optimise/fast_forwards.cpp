@@ -18,7 +18,8 @@ struct Obstacle {
 };
 
 std::string_view why_not_affine(const Node& node) {
-  if (const std::string_view effect = describe_side_effect(node); !effect.empty() || node.op != Op::Store) return effect;
+  if (const std::string_view effect = describe_side_effect(node); !effect.empty() || node.op != Op::Store)
+    return effect;
   const Node& value = *node.args.back();
   if (value.type != Ty::F32 || (value.op != Op::Add && value.op != Op::Sub)) return {};
   return value.args[0]->op == Op::Load && value.args[0]->slot == node.slot ? "it sums floats, which round at each step"

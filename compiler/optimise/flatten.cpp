@@ -166,15 +166,18 @@ class Flattener {
     }
     if (const auto known = cells_.find(key_of(access)); known != cells_.end()) return &known->second;
     const Ty type = ir::has_trait(access.op, ir::kWrites) ? access.args.back()->type : access.type;
-    if (is_own || (type != Ty::F32 && !access.slot.is_words())) return &(cells_[key_of(access)] = new_cell(access, type, is_own));
+    if (is_own || (type != Ty::F32 && !access.slot.is_words()))
+      return &(cells_[key_of(access)] = new_cell(access, type, is_own));
     refuse("rows share a float or an element of a local array", access.span);
     return nullptr;
   }
 
   std::string_view why_not_a_cell(const Node& access, bool is_own) const {
     if (access.slot.space == Space::Field && !is_own) return "rows reach into what other rows change";
-    if (access.target == nullptr && !access.args[0]->is_const()) return "it indexes an array by a value that is not constant";
-    if (is_own && unit_.plan.field(access.slot.id, access.slot.field).layout.width > 1) return "it uses a large array field";
+    if (access.target == nullptr && !access.args[0]->is_const())
+      return "it indexes an array by a value that is not constant";
+    if (is_own && unit_.plan.field(access.slot.id, access.slot.field).layout.width > 1)
+      return "it uses a large array field";
     return describe_side_effect(access);
   }
 
@@ -272,7 +275,8 @@ class Flattener {
     if (const auto known = gains_.find(value); known != gains_.end()) return known->second;
     std::vector<Node*> args = value->args;
     if (value->op == total.fold && is_running(args[1])) std::swap(args[0], args[1]);
-    const bool folds = (value->op == total.fold || (value->op == Op::Sub && total.fold == Op::Add)) && !is_running(args[1]);
+    const bool folds =
+        (value->op == total.fold || (value->op == Op::Sub && total.fold == Op::Add)) && !is_running(args[1]);
     if (!folds && (value->op != Op::Select || is_running(args[0]))) return nullptr;
     for (const size_t index : folds ? std::vector<size_t>{0} : std::vector<size_t>{1, 2}) {
       args[index] = gain_of(args[index], total);

@@ -136,14 +136,16 @@ class BulkLoop {
     for (const FlatLoop::Cell& total : flat_.totals) {
       roots.push_back(total.gain);
       folds.push_back(ir.variable(total.start->type, total.no_gain, "total"));
-      if (total.fold != Op::Add) folds.back()->range = folds.back()->declared = total.gain->range.join(total.no_gain->range);
+      if (total.fold != Op::Add)
+        folds.back()->range = folds.back()->declared = total.gain->range.join(total.no_gain->range);
     }
     pass(ir, roots, [&](const ir::Renaming& in_loop) {
       for (const FlatLoop::Cell& field : flat_.fields) {
         ir.store(field.slot, ir.integer(field.element), in_loop(flat_.row), in_loop(field.after));
       }
       for (size_t index = 0; index < folds.size(); ++index) {
-        ir.set(folds[index], ir.binary(flat_.totals[index].fold, ir.get(folds[index]), in_loop(flat_.totals[index].gain)));
+        ir.set(folds[index],
+               ir.binary(flat_.totals[index].fold, ir.get(folds[index]), in_loop(flat_.totals[index].gain)));
       }
     });
     for (const auto& [field, bound] : bounds) {

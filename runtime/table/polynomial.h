@@ -21,7 +21,8 @@ struct Reach {
 
 class Polynomial {
  public:
-  /// Fits `degree + 2` values, the latest first, and spoils them. False unless they lie on a polynomial of that degree or less.
+  /// Fits `degree + 2` values, the latest first, and spoils them. False unless they lie on a polynomial of that degree
+  /// or less.
   bool fit(Word* values, int degree);
   /// This less `other`, but for the present value. False if that does not fit.
   bool subtract_changes(const Polynomial& other);
