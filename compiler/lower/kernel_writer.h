@@ -118,7 +118,7 @@ class KernelWriter {
   // row_loops.cpp
   void leave(const Node& old);
   void save_columns(const Node& loop);
-  std::map<int32_t, Node*> hold_columns(const Node& loop);
+  void hold_columns(const Node& loop);
   void expect_rows(const Node& loop, const std::function<Node*()>& turns);
   void row_loop(const Node& old);
   void visit_rows_by_distance(const Node& old, const optimise::Effects& effects);
@@ -153,8 +153,8 @@ class KernelWriter {
   ir::Region stack_;  ///< Buffers, which go first in the function.
   std::unordered_map<const Node*, Node*> values_;
   std::map<int32_t, Node*> arrays_;
-  std::map<int32_t, Node*> held_columns_;
-  std::map<int32_t, Node*> first_ids_;  ///< Of the tables that are known here to have no gap.
+  std::map<int32_t, Node*> held_columns_;  ///< Empty outside an innermost loop.
+  std::map<int32_t, Node*> first_ids_;     ///< Of the tables that are known here to have no gap.
   std::vector<Handler*> handlers_;
   std::vector<Opened> opened_;
 };

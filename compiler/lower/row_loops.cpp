@@ -23,23 +23,22 @@ void KernelWriter::save_columns(const Node& loop) {
 }
 
 /// Reads the addresses of the columns that an innermost loop uses, and cannot move, ahead of it. A C compiler would
-/// not, past a branch or a call. Gives those that were held before.
-std::map<int32_t, Node*> KernelWriter::hold_columns(const Node& loop) {
-  std::map<int32_t, Node*> outer = held_columns_;
+/// not, past a branch or a call.
+void KernelWriter::hold_columns(const Node& loop) {
+  if (loop.op != Op::ForRows) return;
   std::set<int32_t> growing;
   bool is_innermost = true;
   ir::each_node(loop.body, [&](const Node* inner) {
     is_innermost &= inner->op != Op::Call && !ir::has_trait(inner->op, ir::kLoop);
     if (inner->op == Op::Spawn || inner->op == Op::Insert) growing.insert(inner->slot.id);
   });
-  if (!is_innermost || loop.op != Op::ForRows) return outer;
+  if (!is_innermost) return;
   ir::each_node(loop.body, [&](const Node* inner) {
     if ((inner->op != Op::Load && inner->op != Op::Store) || inner->slot.space != Space::Field) return;
     if (growing.contains(inner->slot.id) || !inner->args[0]->is_const()) return;
     Node* index = column_of(*inner);
     held_columns_[static_cast<int32_t>(index->number)] = column(index);
   });
-  return outer;
 }
 
 /// Tells the runtime of the rows that every turn makes, so that their tables grow once.
@@ -78,7 +77,7 @@ void KernelWriter::row_loop(const Node& old) {
   const bool pins = effects.moved.contains(table);
   if (pins) opened_.push_back({.table = table, .old_pin = runtime("rel_pin", Ty::I64, {number(table)})});
   save_columns(old);
-  const std::map<int32_t, Node*> outer_columns = hold_columns(old);
+  hold_columns(old);
   if (old.op == Op::ForRows) expect_rows(old, [&] { return runtime("rel_count", Ty::I64, {number(table)}); });
   if (old.op == Op::ForMatches) {
     visit_matches(old, effects.changes_table(table));
@@ -87,7 +86,7 @@ void KernelWriter::row_loop(const Node& old) {
   } else {
     visit_rows_by_distance(old, effects);
   }
-  held_columns_ = outer_columns;
+  held_columns_.clear();
   if (!pins) return;
   runtime("rel_unpin", Ty::Void, {number(table), opened_.back().old_pin});
   opened_.pop_back();
