@@ -34,11 +34,7 @@ bool form_allows(Term term, bool is_positive) {
 }
 
 /// The direction, or its opposite, whichever starts with a positive entry.
-Row line_of(const Row& row) {
-  Row line;
-  add_multiple(line, primitive(row), Integer(row.begin()->second < 0 ? -1 : 1));
-  return line;
-}
+Row line_of(const Row& row) { return scaled(primitive(row), Integer(row.begin()->second < 0 ? -1 : 1)); }
 
 bool is_constant(const Call& call) {
   return std::all_of(call.gains.begin(), call.gains.end(), [](Term gain) { return gain.is_number(); });

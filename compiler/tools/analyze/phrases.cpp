@@ -64,9 +64,7 @@ std::string formula_text(const Economy& economy, const Row& weights) {
 std::string step_text(const Step& step) { return concat(decimal(step.times), " × ", step.call); }
 
 std::string step_amounts(const Economy& economy, const Step& step, Direction direction) {
-  Row effect;
-  add_multiple(effect, step.effect, step.times);
-  return amounts_text(economy, effect, direction);
+  return amounts_text(economy, scaled(step.effect, step.times), direction);
 }
 
 Row spending_of(const ProfitLoop& loop) {

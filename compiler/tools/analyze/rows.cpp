@@ -7,12 +7,6 @@
 namespace relc::analyze {
 namespace {
 
-Row scaled(const Row& row, const Integer& factor) {
-  Row result;
-  add_multiple(result, row, factor);
-  return result;
-}
-
 /// Clears `column` of `row` with a pivot that is positive there. `row` is only ever scaled by a positive number.
 void eliminate(Row& row, const Row& pivot, int32_t column) {
   const Integer factor = entry(row, column);
@@ -115,6 +109,12 @@ void add_multiple(Row& row, const Row& other, const Integer& factor) {
     row[column] += value * factor;
     if (row[column] == 0) row.erase(column);
   }
+}
+
+Row scaled(const Row& row, const Integer& factor) {
+  Row result;
+  add_multiple(result, row, factor);
+  return result;
 }
 
 Row primitive(Row row) {

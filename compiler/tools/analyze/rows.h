@@ -16,6 +16,7 @@ using Row = std::map<int32_t, Integer>;
 Integer entry(const Row& row, int32_t column);
 Integer dot(const Row& left, const Row& right);
 void add_multiple(Row& row, const Row& other, const Integer& factor);
+Row scaled(const Row& row, const Integer& factor);
 /// The same direction in coprime numbers.
 Row primitive(Row row);
 
