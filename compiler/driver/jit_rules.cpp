@@ -12,7 +12,7 @@
 #include "compiler/backend/llvm/jit.h"
 #include "compiler/lower/lower.h"
 #include "runtime/start/entry_table.h"
-#include "runtime/table/kernel.h"
+#include "runtime/table/intrinsics.h"
 #include "runtime/table/table_engine.h"
 
 namespace relc {

@@ -28,7 +28,7 @@ Value Generator::conversion(const Expr& expr, Node* gap) {
   const Expr& operand = *expr.operands[0];
   const Value value = evaluate(operand, expr.is_cast ? nullptr : gap);
   return build(expr.type, [&](Node* index) {
-    return convert(word_at(value, index), operand.type->scalar(), expr.type->scalar(), expr.at);
+    return convert(word_at(value, index), operand.type->innermost(), expr.type->innermost(), expr.at);
   });
 }
 
@@ -77,13 +77,13 @@ Value Generator::operation(const Expr& expr) {
     std::vector<Node*> words;
     words.reserve(operands.size());
     for (const Value& operand : operands) words.push_back(word_at(operand, index));
-    return scalar_operation(expr.op, type->scalar()->kind, words, expr.at);
+    return scalar_operation(expr.op, type->innermost()->kind, words, expr.at);
   });
 }
 
 Value Generator::equality(const Expr& expr, const std::vector<Value>& operands) {
   const auto side = [&](size_t which, Node* index) {
-    const Type* type = expr.operands[which]->type->scalar();
+    const Type* type = expr.operands[which]->type->innermost();
     Node* word = word_at(operands[which], index);
     return type->is(TypeKind::Reference) ? alive(word, type) : word;
   };
@@ -107,7 +107,7 @@ Value Generator::equality(const Expr& expr, const std::vector<Value>& operands) 
 
 /// A vector is a row on the left and a column on the right.
 Value Generator::matrix_product(const Expr& expr, const std::vector<Value>& operands) {
-  const TypeKind kind = expr.type->scalar()->kind;
+  const TypeKind kind = expr.type->innermost()->kind;
   const int64_t inner = expr.operands[1]->type->length;
   const int64_t columns = expr.operands[1]->type->words / inner;
   return build(expr.type, [&](Node* index) {

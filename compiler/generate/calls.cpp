@@ -165,7 +165,7 @@ void Generator::define(int32_t function) {
 std::vector<Value> Generator::entry_arguments(const Function& callee, Place& words) {
   std::vector<Value> values;
   for (const Local& local : std::span(callee.locals).first(callee.parameters.size())) {
-    const Type* scalar_type = local.type->scalar();
+    const Type* scalar_type = local.type->innermost();
     words.type = local.type;
     Value& value = values.emplace_back(build(local.type, [&](Node* index) {
       Node* word = load(words, index);

@@ -12,8 +12,8 @@ constexpr int64_t kUnrolledElements = 16;
 }  // namespace
 
 Ty Generator::type_of(const Type* type) {
-  if (type->scalar()->is(TypeKind::Float)) return Ty::F32;
-  return type->scalar()->is(TypeKind::Bool) ? Ty::Bool : Ty::I64;
+  if (type->innermost()->is(TypeKind::Float)) return Ty::F32;
+  return type->innermost()->is(TypeKind::Bool) ? Ty::Bool : Ty::I64;
 }
 
 rel::Site Generator::site(Cause cause, Span span, int32_t text) const { return plan_.site(cause, span, text); }
@@ -21,7 +21,8 @@ rel::Site Generator::site(Cause cause, Span span, int32_t text) const { return p
 Node* Generator::literal(const Type* type, Word word) { return ir_.function().constant(type_of(type), word); }
 
 Place Generator::place_in(ir::Slot slot, const Type* type) {
-  return {.type = type, .slot = slot, .offset = ir_.integer(0), .range = {type->scalar()->low, type->scalar()->high}};
+  return {
+      .type = type, .slot = slot, .offset = ir_.integer(0), .range = {type->innermost()->low, type->innermost()->high}};
 }
 
 Place Generator::temporary(const Type* type, std::string_view name) {
@@ -118,8 +119,8 @@ Value Generator::build(const Type* type, const std::function<Node*(Node*)>& word
 
 /// Only the outside can make up an enum member.
 void Generator::check_range(const Value& value, const Type* type, rel::Site failure, bool from_outside) {
-  const ir::Range range{type->scalar()->low, type->scalar()->high};
-  const bool is_checked = type->scalar()->is_range() || (from_outside && type->scalar()->is(TypeKind::Enum));
+  const ir::Range range{type->innermost()->low, type->innermost()->high};
+  const bool is_checked = type->innermost()->is_range() || (from_outside && type->innermost()->is(TypeKind::Enum));
   if (!is_checked || (value.scalar == nullptr && value.array.range.within(range))) return;
   each_index(type->words, [&](Node* index) { ir_.check(ir_.within(word_at(value, index), range), failure); });
 }
@@ -127,7 +128,7 @@ void Generator::check_range(const Value& value, const Type* type, rel::Site fail
 /// A word as the outside sees it: a reference to an erased object is 0.
 Node* Generator::outgoing_word(const Value& value, const Type* type, Node* index) {
   Node* word = word_at(value, index);
-  return type->scalar()->is(TypeKind::Reference) ? alive(word, type->scalar()) : ir_.to_word(word);
+  return type->innermost()->is(TypeKind::Reference) ? alive(word, type->innermost()) : ir_.to_word(word);
 }
 
 }  // namespace relc::generate

@@ -102,7 +102,7 @@ bool Machine::accept_arguments(Frame& callee, Caller caller, Span at) {
     drop_dead_references(type, words);
     const bool takes_none = parameter.takes_none && callee.function.owner < 0;
     const bool is_none = !takes_none && *words == 0;
-    if (!is_none && std::all_of(words, words + type.words, [&](Word word) { return fits(*type.scalar(), word); })) {
+    if (!is_none && std::all_of(words, words + type.words, [&](Word word) { return fits(*type.innermost(), word); })) {
       continue;
     }
     if (caller == Caller::Code || parameter.refusal < 0) fault(is_none ? Cause::None : Cause::OutOfRange, at);

@@ -153,8 +153,8 @@ void Machine::coalesce(const Expr& expr, Word* out) {
 }
 
 void Machine::convert(const Expr& expr, const Word* from, Word* out) {
-  const TypeKind kind = expr.operands[0]->type->scalar()->kind;
-  const Type& type = *expr.type->scalar();
+  const TypeKind kind = expr.operands[0]->type->innermost()->kind;
+  const Type& type = *expr.type->innermost();
   meter_.spend(expr.type->words);
   for (int64_t i = 0; i < expr.type->words; ++i) {
     if (type.is(TypeKind::Reference)) {

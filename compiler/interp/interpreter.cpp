@@ -145,11 +145,11 @@ class Interpreter::World final : public rel::Engine {
   Word* global_words(int32_t global) const { return store_->globals() + rules_.shape_.globals.offsets[global]; }
 
   Word visible_word(const Type& type, Word word) const {
-    return type.scalar()->is(TypeKind::Reference) && store_->find(word) == nullptr ? 0 : word;
+    return type.innermost()->is(TypeKind::Reference) && store_->find(word) == nullptr ? 0 : word;
   }
 
   Word hashed_word(const Type& type, Word word) const {
-    return type.scalar()->is(TypeKind::Float) ? rel::canonical_float(word) : visible_word(type, word);
+    return type.innermost()->is(TypeKind::Float) ? rel::canonical_float(word) : visible_word(type, word);
   }
 
   void read_slot(const Type& type, const Word* words, Word* out) const {

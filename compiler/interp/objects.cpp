@@ -12,7 +12,7 @@ Word Machine::live_as(const Type& type, Word id) {
 }
 
 void Machine::drop_dead_references(const Type& type, Word* words) {
-  const Type& scalar = *type.scalar();
+  const Type& scalar = *type.innermost();
   if (!scalar.is(TypeKind::Reference)) return;
   for (int64_t i = 0; i < type.words; ++i) words[i] = live_as(scalar, words[i]);
 }

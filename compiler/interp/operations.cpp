@@ -62,7 +62,7 @@ void Machine::array_operation(const Expr& expr, Word* out) {
 /// One element of the result, from one word of each operand.
 Word Machine::operate(const Expr& expr, const Word* operands) {
   meter_.spend(1);
-  const TypeKind kind = expr.operands[0]->type->scalar()->kind;
+  const TypeKind kind = expr.operands[0]->type->innermost()->kind;
   switch (expr.op) {
     case Operator::Clamp:
       return binary(Operator::Min, kind, binary(Operator::Max, kind, operands[0], operands[1], {}), operands[2], {});
@@ -91,7 +91,7 @@ bool Machine::are_equal(const Expr& left, const Expr& right) {
   drop_dead_references(type, b.data());
   meter_.spend(type.words);
   for (int64_t i = 0; i < type.words; ++i) {
-    if (binary(Operator::Equal, type.scalar()->kind, a[i], b[i], {}) == 0) return false;
+    if (binary(Operator::Equal, type.innermost()->kind, a[i], b[i], {}) == 0) return false;
   }
   return true;
 }
@@ -104,7 +104,7 @@ void Machine::multiply_matrices(const Expr& expr, Word* out) {
   const Value right(right_type.words);
   evaluate(*expr.operands[0], left.data());
   evaluate(*expr.operands[1], right.data());
-  const TypeKind kind = left_type.scalar()->kind;
+  const TypeKind kind = left_type.innermost()->kind;
   const int64_t terms = right_type.length;
   const int64_t columns = right_type.words / terms;
   for (int64_t cell = 0; cell < expr.type->words; ++cell) {

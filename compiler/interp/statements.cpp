@@ -61,7 +61,7 @@ bool sets_one_scalar_local(const Stmt& stmt) {
 }  // namespace
 
 void check_range(const Type& type, const Word* words, Span at) {
-  const Type& scalar = *type.scalar();
+  const Type& scalar = *type.innermost();
   if (!scalar.is_range()) return;
   for (int64_t i = 0; i < type.words; ++i) {
     if (!fits(scalar, words[i])) fault(Cause::OutOfRange, at);

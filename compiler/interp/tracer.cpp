@@ -66,7 +66,7 @@ void Tracer::undone() {
 
 void Tracer::wrote(const Place& place, const Object* owner, const Word* old, const Word* value, Span at) {
   const int32_t index = place.root->index;
-  const rel::SlotInfo& slot =
+  const rel::VariableInfo& slot =
       owner == nullptr ? schema_.globals[index] : schema_.object_types[owner->type].fields[index];
   if (owner != nullptr) line_ << '#' << place.owner << '.';
   line_ << slot.name;
@@ -83,9 +83,9 @@ void Tracer::wrote(const Place& place, const Object* owner, const Word* old, con
 }
 
 void Tracer::made(const Object& object, Span at) {
-  const rel::RecordInfo& type = schema_.object_types[object.type];
+  const rel::StructInfo& type = schema_.object_types[object.type];
   line_ << (type.keys > 0 ? "link #" : "spawn #") << object.id << " = " << type.name << '(';
-  for (const rel::SlotInfo& field : type.fields) {
+  for (const rel::VariableInfo& field : type.fields) {
     line_ << (field.offset > 0 ? ", " : "") << field.name << ": ";
     rel::write_value(line_, schema_, schema_.types[field.type], &object.words[field.offset]);
   }

@@ -1,7 +1,7 @@
 // Failures and savepoints. A failure notes its site, and leaves for the end of the innermost `Atomic`.
 #include "compiler/ir/walk.h"
 #include "compiler/lower/kernel_writer.h"
-#include "runtime/table/kernel.h"
+#include "runtime/table/intrinsics.h"
 
 namespace relc::lower {
 namespace {

@@ -1,7 +1,7 @@
 // Slots and objects, as addresses and calls to the runtime.
 #include "compiler/ir/walk.h"
 #include "compiler/lower/kernel_writer.h"
-#include "runtime/table/kernel.h"
+#include "runtime/table/intrinsics.h"
 
 namespace relc::lower {
 

@@ -6,7 +6,7 @@
 
 #include "compiler/ir/walk.h"
 #include "compiler/lower/kernel_writer.h"
-#include "runtime/table/kernel.h"
+#include "runtime/table/intrinsics.h"
 
 namespace relc::lower {
 namespace {

@@ -17,7 +17,7 @@ int32_t type_referred_to(const Unit& unit, const Node& value) {
   const Function& source = program.functions[unit.function.source];
   if (value.op == Op::Param && value.number <= std::ssize(source.parameters))
     type = source.locals[value.number - 1].type;
-  return type != nullptr && type->scalar()->is(TypeKind::Reference) ? type->scalar()->declaration : -1;
+  return type != nullptr && type->innermost()->is(TypeKind::Reference) ? type->innermost()->declaration : -1;
 }
 
 bool never_equal(const Node* a, const Node* b) {

@@ -185,7 +185,7 @@ class Flattener {
     const auto [slot, element] = key_of(access);
     FlatLoop::Cell cell{.slot = slot, .element = element, .variable = access.target, .span = access.span};
     if (is_own) {
-      const Type* held = unit_.plan.program().object_types[slot.id].fields[slot.field].type->scalar();
+      const Type* held = unit_.plan.program().object_types[slot.id].fields[slot.field].type->innermost();
       cell.before = each_.load(type, slot, each_.integer(element), flat_.row, {held->low, held->high});
     } else {
       cell.start =

@@ -71,7 +71,7 @@ void StoragePlan::lay_out() {
   for (int32_t index = 0; index < info.object_types.size; ++index) {
     TablePlan& table = tables_.emplace_back();
     table.key_shape = rel::key_shape(info, index);
-    for (const rel::SlotInfo& slot : info.object_types[index].fields) {
+    for (const rel::VariableInfo& slot : info.object_types[index].fields) {
       table.fields.push_back({.layout = rel::field_layout(info, slot)});
       table.replaces |= slot.mark != KeyMark::Plain;
     }
@@ -198,7 +198,7 @@ void StoragePlan::mark_bounded_fields(const Stmt& loop) {
   for (const int32_t index : fields) {
     FieldPlan& field = tables_[table].fields[index];
     field.bounded = index >= type.keys && field.layout.storage == rel::Storage::I64 && field.layout.width == 1 &&
-                    !type.fields[index].type->scalar()->is(TypeKind::Reference);
+                    !type.fields[index].type->innermost()->is(TypeKind::Reference);
   }
 }
 

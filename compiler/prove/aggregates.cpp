@@ -27,7 +27,7 @@ Term Executor::aggregate(const Expr& expr, bool in_chain) {
     need(all.found, in_chain);
     return all.value;
   }
-  const bool is_float = expr.type->scalar()->is(TypeKind::Float);
+  const bool is_float = expr.type->innermost()->is(TypeKind::Float);
   const Term value = is_float ? unknown(*expr.type) : tests(expr.aggregate) ? all.found : all.value;
   if (in_chain) need(either(unknown_truth(), negation(throughout(is_zero(value), *expr.type))), true);
   return expr.aggregate == Aggregate::All ? negation(value) : value;

@@ -124,7 +124,8 @@ Scenario CounterexampleSearch::variation(const Scenario& hint) {
        --count) {
     Scenario::Object object = blank_object(program_, static_cast<int32_t>(random_below(types)));
     for (size_t i = 0; i < object.fields.size(); ++i) {
-      for (Word& word : object.fields[i]) randomise(word, *program_.object_types[object.type].fields[i].type->scalar());
+      for (Word& word : object.fields[i])
+        randomise(word, *program_.object_types[object.type].fields[i].type->innermost());
     }
     scenario.objects[scenario.objects.empty() ? 1 : scenario.objects.rbegin()->first + 1] = std::move(object);
   }

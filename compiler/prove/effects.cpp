@@ -13,7 +13,7 @@ constexpr int64_t kSizeCap = int64_t{1} << 40;
 bool is_object_source(const Clause& clause) { return clause.object_type >= 0; }
 
 bool touches_world(const Expr& expr) {
-  const bool is_reference = expr.type != nullptr && expr.type->scalar()->is(TypeKind::Reference);
+  const bool is_reference = expr.type != nullptr && expr.type->innermost()->is(TypeKind::Reference);
   return is_reference || expr.kind == ExprKind::Global || expr.kind == ExprKind::Can ||
          std::any_of(expr.clauses.begin(), expr.clauses.end(), is_object_source);
 }
@@ -21,9 +21,10 @@ bool touches_world(const Expr& expr) {
 }  // namespace
 
 int32_t named_type(const Expr& reference) {
-  const bool is_widening = reference.kind == ExprKind::Convert && reference.type->scalar()->declaration == kAnyObject &&
-                           reference.operands[0]->type->scalar()->is(TypeKind::Reference);
-  return is_widening ? named_type(*reference.operands[0]) : reference.type->scalar()->declaration;
+  const bool is_widening = reference.kind == ExprKind::Convert &&
+                           reference.type->innermost()->declaration == kAnyObject &&
+                           reference.operands[0]->type->innermost()->is(TypeKind::Reference);
+  return is_widening ? named_type(*reference.operands[0]) : reference.type->innermost()->declaration;
 }
 
 const Effects& EffectTable::of_function(int32_t function) {

@@ -100,8 +100,8 @@ Term Executor::id_of(const Expr& reference, bool in_chain) {
 
 Term Executor::convert(const Expr& expr, bool in_chain) {
   const Expr& operand = *expr.operands[0];
-  const Type& from = *operand.type->scalar();
-  const Type& to = *expr.type->scalar();
+  const Type& from = *operand.type->innermost();
+  const Type& to = *expr.type->innermost();
   Term value = evaluate(operand, in_chain);
   if (from.is(TypeKind::Reference)) {
     if (to.is(TypeKind::Bool)) return is_alive(named_type(operand), value);
@@ -128,18 +128,18 @@ Term Executor::operation(const Expr& expr) {
     case Operator::Chance: return random_draw(true);
     case Operator::Divide:
     case Operator::Modulo:
-      if (!type.scalar()->is(TypeKind::Float)) assume(throughout(negation(is_zero(operands[1])), *expr.type));
+      if (!type.innermost()->is(TypeKind::Float)) assume(throughout(negation(is_zero(operands[1])), *expr.type));
       break;
     default: break;
   }
-  const Term value = operate(expr.op, *type.scalar(), operands);
-  return expr.type->scalar()->is(TypeKind::Bool) ? negation(is_zero(value)) : value;
+  const Term value = operate(expr.op, *type.innermost(), operands);
+  return expr.type->innermost()->is(TypeKind::Bool) ? negation(is_zero(value)) : value;
 }
 
 Term Executor::equality(const Expr& expr, Term left, Term right) {
   const Type& type = *expr.operands[0]->type;
-  if (!type.scalar()->is(TypeKind::Reference)) {
-    return throughout(operate(Operator::Equal, *type.scalar(), {left, right}), type);
+  if (!type.innermost()->is(TypeKind::Reference)) {
+    return throughout(operate(Operator::Equal, *type.innermost(), {left, right}), type);
   }
   const Term left_is_alive = is_alive(named_type(*expr.operands[0]), left);
   const Term right_is_alive = is_alive(named_type(*expr.operands[1]), right);
@@ -148,7 +148,7 @@ Term Executor::equality(const Expr& expr, Term left, Term right) {
 }
 
 Term Executor::matrix_product(const Expr& expr, Term left, Term right) {
-  const Type& scalar = *expr.type->scalar();
+  const Type& scalar = *expr.type->innermost();
   const int64_t inner = expr.operands[1]->type->length;
   const int64_t columns = expr.operands[1]->type->element->words;
   if (scalar.is(TypeKind::Float) || expr.type->words * inner > kMostProductTerms) return unknown(*expr.type);

@@ -164,7 +164,7 @@ bool LoopSummary::is_number(int32_t cell) const {
   if (cell < world_.size() && world_.cell(cell).kind != CellKind::Global) return false;
   const Type* type =
       cell < world_.size() ? world_.cell(cell).type : executor_.function_->locals[cell - executor_.frame_].type;
-  return type->scalar()->is(TypeKind::Int) || type->scalar()->is(TypeKind::Fixed);
+  return type->innermost()->is(TypeKind::Int) || type->innermost()->is(TypeKind::Fixed);
 }
 
 bool LoopSummary::changes_only_when_leaving(int32_t cell) const {

@@ -58,7 +58,7 @@ class WeightReader {
   /// Whether this slot belongs to the globals or the object being read, and is at a fixed position there.
   bool is_own(Term slot) const {
     const Cell& cell = world_.cell(world_.initial_cell(slot));
-    if (cell.type == nullptr || cell.owner != owner_ || cell.type->scalar()->is(TypeKind::Reference)) return false;
+    if (cell.type == nullptr || cell.owner != owner_ || cell.type->innermost()->is(TypeKind::Reference)) return false;
     if (cell.type->is_array() && has_slot(slot->operands.back())) return false;
     return owner_ == kNoOwner || slot.operand(0) == terms_.row();
   }

@@ -20,14 +20,14 @@ Values zero_values(const Slots& slots, size_t count) {
 template <typename Slots>
 void visit_values(const Slots& slots, Values& values, llvm::function_ref<void(Word&, const Type&)> visit) {
   for (size_t i = 0; i < values.size(); ++i) {
-    for (Word& word : values[i]) visit(word, *slots[i].type->scalar());
+    for (Word& word : values[i]) visit(word, *slots[i].type->innermost());
   }
 }
 
 /// The last operand of an array's symbol is the position.
 void set_word(std::vector<Word>& words, const Type& type, const Model::Application& entry) {
   const int64_t position = type.is_array() ? static_cast<int64_t>(entry.operands.back()) : 0;
-  const bool is_opaque = type.scalar()->is(TypeKind::Float);
+  const bool is_opaque = type.innermost()->is(TypeKind::Float);
   if (position >= 0 && position < type.words && !is_opaque) words[position] = static_cast<int64_t>(entry.value);
 }
 

@@ -158,7 +158,7 @@ Term throughout(Term truth, const Type& type) {
 
 Term fits(Term value, const Type& type) {
   Terms& terms = value.terms();
-  const Type& scalar = *type.scalar();
+  const Type& scalar = *type.innermost();
   if (!scalar.is_range() && !scalar.is(TypeKind::Enum)) return terms.truth(true);
   return within(value, terms.number(scalar.low), terms.number(scalar.high) + 1);
 }

@@ -33,7 +33,7 @@ std::string in_prose(std::vector<std::string> items, size_t most) {
 
 /// `name = value` for each word that is not the zero value.
 void add_settings(std::vector<std::string>& settings, const rel::Schema& schema, const std::string& prefix,
-                  const rel::SlotInfo& slot, const Type& type, const std::vector<Word>& words) {
+                  const rel::VariableInfo& slot, const Type& type, const std::vector<Word>& words) {
   for (size_t i = 0; i < words.size(); ++i) {
     if (words[i] == type.zero()) continue;
     rel::TextBuffer subscripts;
@@ -107,7 +107,7 @@ std::vector<std::string> world_conditions(const Program& program, const rel::Sch
 }
 
 std::string shown_object(const rel::Schema& schema, Word id, const Scenario::Object& object) {
-  const rel::RecordInfo& type = schema.object_types[object.type];
+  const rel::StructInfo& type = schema.object_types[object.type];
   std::vector<std::string> fields;
   for (int32_t i = 0; i < type.fields.size; ++i) {
     fields.push_back(

@@ -97,7 +97,7 @@ Term World::unknown(const Type& type, const Cells& cells, const std::vector<Term
                     const std::vector<Term>& placeholders) const {
   std::vector<Term> parameters = joined(scope, placeholders);
   if (type.is_array()) parameters.push_back(terms_.index());
-  const Type& scalar = *type.scalar();
+  const Type& scalar = *type.innermost();
   const Term value = terms_.new_symbol(parameters, scalar.is(TypeKind::Bool));
   if (type.is_array()) terms_.symbol(value).points.emplace_back(parameters.size() - 1, kIntegers);
   add_axiom(value, fits(value, type));

@@ -98,8 +98,8 @@ class Fingerprinter {
 
   static bool reveals_id(const Expr& expr) {
     return expr.kind == ExprKind::Id ||
-           (expr.kind == ExprKind::Convert && expr.type->scalar()->is(TypeKind::Reference) &&
-            !expr.operands[0]->type->scalar()->is(TypeKind::Reference));
+           (expr.kind == ExprKind::Convert && expr.type->innermost()->is(TypeKind::Reference) &&
+            !expr.operands[0]->type->innermost()->is(TypeKind::Reference));
   }
 
   const Program& program_;

@@ -11,7 +11,7 @@ namespace {
 
 using Cursor = BlockWriter::Cursor;
 
-/// What a constant, global, field or parameter has to say in a `rel::SlotInfo`.
+/// What a constant, global, field or parameter has to say in a `rel::VariableInfo`.
 struct SlotDescription {
   std::string_view name;
   std::string_view doc;
@@ -83,8 +83,8 @@ class SchemaWriter {
     write_all<rel::EnumInfo>(root, program_.enums);
     write_slots(root, program_.constants);
     write_slots(root, program_.globals);
-    write_all<rel::RecordInfo>(root, program_.object_types);
-    write_all<rel::RecordInfo>(root, program_.events);
+    write_all<rel::StructInfo>(root, program_.object_types);
+    write_all<rel::StructInfo>(root, program_.events);
     write_all<rel::FunctionInfo>(root, program_.functions);
     write_all<rel::TextInfo>(root, program_.texts);
     write_all<rel::RenameInfo>(root, program_.renames);
@@ -117,7 +117,7 @@ class SchemaWriter {
   template <typename Slots>
   void write_slots(Cursor& out, const Slots& slots) {
     int64_t offset = 0;
-    out.list<rel::SlotInfo>(slots, [&](Cursor& item, const auto& declared) {
+    out.list<rel::VariableInfo>(slots, [&](Cursor& item, const auto& declared) {
       const SlotDescription slot = describe_slot(declared);
       item.string(slot.name).string(slot.doc).number(index_of(slot.type)).number(offset);
       item.number(slot.mark).number(slot.takes_none).number(slot.initialiser);
@@ -160,7 +160,7 @@ class SchemaWriter {
   void write(Cursor& out, const Type* type) {
     out.number(value_kind(type->kind)).word(type->low).word(type->high).number(type->declaration);
     out.number(type->is_array() ? index_of(type->element) : -1).number(type->length);
-    out.number(index_of(type->scalar())).number(type->words);
+    out.number(index_of(type->innermost())).number(type->words);
   }
 
   const Program& program_;

@@ -81,7 +81,7 @@ CodeChecker::ApplyEntry CodeChecker::apply_entry(const syntax::Expr& written, Ap
 
 bool CodeChecker::fits_column(const syntax::Stmt& written, const Type* matrix) {
   const Span span = written.values[0]->span;
-  if (rank(matrix) != 2 || !is_number(matrix->scalar())) {
+  if (rank(matrix) != 2 || !is_number(matrix->innermost())) {
     Diagnostic& bad = diagnostics_.report(diag::kNotAMatrix, span, build_.name_of(matrix));
     if (rank(matrix) == 1) bad.help("a matrix of one row is written `[[1, 2]]`");
     return false;
@@ -99,7 +99,7 @@ bool CodeChecker::fits_column(const syntax::Stmt& written, const Type* matrix) {
 }
 
 void CodeChecker::apply_row(const Value& matrix, size_t row, std::vector<ApplyEntry>& entries, Stmt& stmt) {
-  const Type* scalar = matrix.type->scalar();
+  const Type* scalar = matrix.type->innermost();
   const std::span<const Word> coefficients = row_of(matrix, row);
   const auto terms = std::count_if(coefficients.begin(), coefficients.end(),
                                    [&](Word word) { return !is_zero_coefficient(scalar, word); });
@@ -136,7 +136,7 @@ void CodeChecker::apply_row(const Value& matrix, size_t row, std::vector<ApplyEn
 }
 
 const Expr* CodeChecker::row_value(const Value& matrix, size_t row, std::vector<ApplyEntry>& entries, Span span) {
-  const Type* scalar = matrix.type->scalar();
+  const Type* scalar = matrix.type->innermost();
   const std::span<const Word> coefficients = row_of(matrix, row);
   const Expr* sum = nullptr;
   const ApplyEntry* formula = nullptr;

@@ -114,7 +114,7 @@ std::optional<Value> CodeChecker::constant(const syntax::Expr& written, const Ty
   std::optional<std::vector<Word>> words = run(*expr, std::ssize(function_.locals) > first_own_local);
   if (!words) return std::nullopt;
   if (wanted == nullptr) return Value{plain(types_, expr->type), std::move(*words)};
-  const Type* scalar = wanted->scalar();
+  const Type* scalar = wanted->innermost();
   for (const Word word : *words) {
     if (!scalar->is_range() || (word >= scalar->low && word <= scalar->high)) continue;
     diagnostics_.report(diag::kConstantOutOfRange, written.span, word, build_.name_of(scalar));

@@ -39,7 +39,7 @@ const Type* stepping_stone(TypeTable& types, const Type* from, const Type* to) {
 }  // namespace
 
 bool is_bare_none(const Expr& expr) {
-  if (!is_any_object(expr.type->scalar())) return false;
+  if (!is_any_object(expr.type->innermost())) return false;
   switch (expr.kind) {
     case ExprKind::Literal: return true;
     case ExprKind::If:
@@ -87,7 +87,8 @@ const Expr* Builder::fold_widening(const Expr* value, const Type* scalar) {
 }
 
 void Builder::warn_of_lost_fraction(const Expr& value, const Type* scalar) {
-  if (!value.type->scalar()->is(TypeKind::Int) || !(scalar->is(TypeKind::Fixed) || scalar->is(TypeKind::Float))) return;
+  if (!value.type->innermost()->is(TypeKind::Int) || !(scalar->is(TypeKind::Fixed) || scalar->is(TypeKind::Float)))
+    return;
   if (value.kind == ExprKind::ArrayOf || value.kind == ExprKind::If) {
     for (const Expr* operand : value.operands) warn_of_lost_fraction(*operand, scalar);
   }
@@ -97,7 +98,7 @@ void Builder::warn_of_lost_fraction(const Expr& value, const Type* scalar) {
 }
 
 const Expr* Builder::widen(const Expr* value, const Type* scalar) {
-  const Type* from = value->type->scalar();
+  const Type* from = value->type->innermost();
   if (failed(value) || from == scalar || (from->is(TypeKind::Int) && scalar->is(TypeKind::Int))) return value;
   if (is_bare_none(*value)) return retype_none(value, scalar);
   warn_of_lost_fraction(*value, scalar);
@@ -107,8 +108,8 @@ const Expr* Builder::widen(const Expr* value, const Type* scalar) {
 
 const Expr* Builder::coerce(const Expr* value, const Type* wanted, Span declared) {
   if (failed(value) || failed(wanted)) return error(*value);
-  const bool takes_none = wanted->scalar()->is(TypeKind::Reference) && same_shape(value->type, wanted);
-  if (widens(value->type, wanted) || (takes_none && is_bare_none(*value))) return widen(value, wanted->scalar());
+  const bool takes_none = wanted->innermost()->is(TypeKind::Reference) && same_shape(value->type, wanted);
+  if (widens(value->type, wanted) || (takes_none && is_bare_none(*value))) return widen(value, wanted->innermost());
   const bool is_none = value->kind == ExprKind::Literal && is_bare_none(*value);
   Diagnostic& mismatch =
       diagnostics_.report(diag::kTypeMismatch, value->span, name_of(wanted), is_none ? "none" : name_of(value->type));
@@ -120,8 +121,8 @@ const Expr* Builder::coerce(const Expr* value, const Type* wanted, Span declared
 /// Says how `value` could become a `wanted`.
 void Builder::advise(Diagnostic& diagnostic, const Expr& value, const Type* wanted) {
   if (!same_shape(value.type, wanted)) return;
-  const Type* from = value.type->scalar();
-  const Type* to = plain(program_.types, wanted->scalar());
+  const Type* from = value.type->innermost();
+  const Type* to = plain(program_.types, wanted->innermost());
   if (from->is(TypeKind::Fixed) && to->is(TypeKind::Float)) {
     walk_expressions(value, [&](const Expr& part) {
       if (part.kind != ExprKind::Literal || part.type != from || !diagnostic.fixes.empty()) return;
@@ -154,8 +155,8 @@ const Expr* Builder::condition(const Expr* value) {
 
 const Expr* Builder::cast(const Expr* value, const Type* target, Origin origin) {
   if (failed(value) || failed(target)) return error(origin);
-  const Type* from = value->type->scalar();
-  const Type* to = target->scalar();
+  const Type* from = value->type->innermost();
+  const Type* to = target->innermost();
   if (!same_shape(value->type, target) || !(widens(from, to) || narrows(from, to))) {
     Diagnostic& bad = diagnostics_.report(diag::kBadCast, origin.at, name_of(value->type), name_of(target));
     if (value->type->is(TypeKind::Reference) && target->is(TypeKind::Int)) {
@@ -177,7 +178,7 @@ const Type* Builder::unify(Operands& operands, std::string_view what, Span at, M
   if (any_failed(operands)) return poison();
   const Expr* shape = operands[0];
   const Expr* widest = operands[0];
-  const Type* scalar = plain(program_.types, widest->type->scalar());
+  const Type* scalar = plain(program_.types, widest->type->innermost());
   bool all_none = is_bare_none(*widest);
   for (const Expr* operand : operands) {
     const bool spreads = mixing.spreads_scalars && operand->type->is_array() != shape->type->is_array();
@@ -187,7 +188,7 @@ const Type* Builder::unify(Operands& operands, std::string_view what, Span at, M
     }
     if (spreads && operand->type->is_array()) shape = operand;
 
-    const Type* own = operand->type->scalar();
+    const Type* own = operand->type->innermost();
     const Type* common = common_scalar(program_.types, scalar, own);
     if (common == nullptr) {
       report_no_common_type(*widest, *operand, what, at);
@@ -206,11 +207,11 @@ const Type* Builder::unify(Operands& operands, std::string_view what, Span at, M
 void Builder::report_no_common_type(const Expr& first, const Expr& second, std::string_view what, Span at) {
   Diagnostic& conflict = diagnostics_.report(diag::kNoCommonType, at, what, name_of(first.type), name_of(second.type));
   for (const Expr* side : {&first, &second}) conflict.label(side->span, concat('`', name_of(side->type), '`'));
-  const bool first_yields = first.type->scalar()->is(TypeKind::Fixed) || first.type->is(TypeKind::Enum) ||
+  const bool first_yields = first.type->innermost()->is(TypeKind::Fixed) || first.type->is(TypeKind::Enum) ||
                             first.type->is(TypeKind::Reference);
   const Expr& odd = first_yields ? first : second;
-  const Type* other = (first_yields ? second : first).type->scalar();
-  if (!widens(odd.type->scalar(), other)) advise(conflict, odd, with_scalar(program_.types, odd.type, other));
+  const Type* other = (first_yields ? second : first).type->innermost();
+  if (!widens(odd.type->innermost(), other)) advise(conflict, odd, with_scalar(program_.types, odd.type, other));
 }
 
 }  // namespace relc::sema

@@ -126,7 +126,7 @@ void Declarer::check_parameter(const syntax::Field& written, Function& function,
   parameter.takes_none = !type->is(TypeKind::Reference) || written.type->optional;
   if (!parameter.takes_none) {
     parameter.refusal = session_.build.text({.pieces = {concat(written.name.text, " is none")}});
-  } else if (type->scalar()->is_range() || type->scalar()->is(TypeKind::Enum)) {
+  } else if (type->innermost()->is_range() || type->innermost()->is(TypeKind::Enum)) {
     parameter.refusal = session_.build.text({.pieces = {concat(written.name.text, " is out of range")}});
   } else {
     parameter.refusal = -1;

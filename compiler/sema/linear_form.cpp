@@ -17,7 +17,7 @@ class LinearForm {
 
   /// Reports the first part that is not linear, if there is one.
   bool check(const Expr& expr) {
-    if (!expr.type->scalar()->is(TypeKind::Int) && !expr.type->scalar()->is(TypeKind::Fixed)) {
+    if (!expr.type->innermost()->is(TypeKind::Int) && !expr.type->innermost()->is(TypeKind::Fixed)) {
       return is_weight(expr) || reject(expr.span, concat("this is a `", session_.build.name_of(expr.type), '`'));
     }
     if (is_weight(expr)) return true;
@@ -28,7 +28,7 @@ class LinearForm {
         return is_summed_object(*expr.operands[0]) || reject(expr.span, "this field is not of the object being summed");
       case ExprKind::Element: return check_weight(*expr.operands[1], "this index") && check_array(*expr.operands[0]);
       case ExprKind::Convert:
-        if (expr.type->is_range() || !expr.operands[0]->type->scalar()->is(TypeKind::Int)) break;
+        if (expr.type->is_range() || !expr.operands[0]->type->innermost()->is(TypeKind::Int)) break;
         return check(*expr.operands[0]);
       case ExprKind::Operation: return check_operation(expr);
       case ExprKind::Aggregate: return check_aggregate(expr);

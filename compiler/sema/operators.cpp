@@ -9,9 +9,9 @@
 namespace relc::sema {
 namespace {
 
-bool holds_numbers(const Type* type) { return is_number(type->scalar()); }
-bool holds_ordered(const Type* type) { return is_ordered(type->scalar()); }
-bool holds_exact_numbers(const Type* type) { return holds_numbers(type) && !type->scalar()->is(TypeKind::Float); }
+bool holds_numbers(const Type* type) { return is_number(type->innermost()); }
+bool holds_ordered(const Type* type) { return is_ordered(type->innermost()); }
+bool holds_exact_numbers(const Type* type) { return holds_numbers(type) && !type->innermost()->is(TypeKind::Float); }
 bool is_vector_or_matrix(const Type* type) { return holds_numbers(type) && type->is_array() && rank(type) <= 2; }
 
 std::string operands_of(std::string_view word) { return concat("the operands of `", word, '`'); }
@@ -93,8 +93,8 @@ const Expr* CodeChecker::arithmetic(Operator op, std::string_view word, Operands
 const Expr* CodeChecker::comparison(Operator op, std::string_view word, Operands operands, Origin origin) {
   const bool orders = op != Operator::Equal && op != Operator::NotEqual;
   if (orders && !accepts(word, operands, is_ordered, "single numbers or enums")) return build_.error(origin);
-  const Type* left = operands[0]->type->scalar();
-  const Type* right = operands[1]->type->scalar();
+  const Type* left = operands[0]->type->innermost();
+  const Type* right = operands[1]->type->innermost();
   if (left->is(TypeKind::Reference) && right->is(TypeKind::Reference) && !widens(left, right) && !widens(right, left)) {
     diagnostics_.report(diag::kUnrelatedReferences, origin.at, build_.name_of(left), build_.name_of(right));
     return build_.error(origin);
@@ -117,7 +117,7 @@ const Expr* CodeChecker::matrix_product(Operands operands, Origin origin) {
   const Type* left = operands[0]->type;
   const Type* right = operands[1]->type;
   const int64_t inner = rank(left) == 2 ? left->element->length : left->length;
-  const Type* scalar = common_scalar(types_, left->scalar(), right->scalar());
+  const Type* scalar = common_scalar(types_, left->innermost(), right->innermost());
   if (scalar == nullptr || inner != right->length) {
     diagnostics_.report(diag::kMatrixShapes, origin.at, build_.name_of(left), build_.name_of(right))
         .note(scalar == nullptr ? "`fixed` and `float` have no common type: a `float` is written `0.5f`"

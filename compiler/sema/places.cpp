@@ -90,14 +90,14 @@ const Stmt* CodeChecker::update(const syntax::Stmt& written) {
   Span declared;
   const Type* type = assignable(*place, &declared);
   const Expr* change = value(*written.values[0]);
-  build_.warn_of_lost_fraction(*change, type->scalar());
+  build_.warn_of_lost_fraction(*change, type->innermost());
 
   Stmt* stmt = build_.statement(StmtKind::Update, written.span);
   stmt->local = add_temporary(plain(types_, change->type), change->span);
   stmt->old_local = add_temporary(plain(types_, type), place->span);
   const Expr* old_value = read_local(stmt->old_local, *place);
   // Where the two do not mix, the advice is about the value as it was written.
-  const bool mixes = common_scalar(types_, type->scalar(), change->type->scalar()) != nullptr;
+  const bool mixes = common_scalar(types_, type->innermost(), change->type->innermost()) != nullptr;
   const Expr* result =
       binary(written.op, old_value, mixes ? read_local(stmt->local, *change) : change, {written.span, written.at});
   stmt->places = {place};

@@ -21,20 +21,20 @@ bool is_any_object(const Type* type) { return type->is(TypeKind::Reference) && t
 bool widens(const Type* from, const Type* to) {
   if (from == to) return true;
   if (!same_shape(from, to)) return false;
-  from = from->scalar();
-  to = to->scalar();
+  from = from->innermost();
+  to = to->innermost();
   if (is_any_object(to)) return from->is(TypeKind::Reference);
   return from == to || (is_integer(from) && is_number(to) && !to->is(TypeKind::Bool));
 }
 
 const Type* with_scalar(TypeTable& types, const Type* shape, const Type* scalar) {
   if (!shape->is_array()) return scalar;
-  if (shape->scalar() == scalar) return shape;
+  if (shape->innermost() == scalar) return shape;
   return types.array(with_scalar(types, shape->element, scalar), shape->length, shape->declaration);
 }
 
 const Type* plain(TypeTable& types, const Type* type) {
-  return type->scalar()->is_range() ? with_scalar(types, type, types.integer()) : type;
+  return type->innermost()->is_range() ? with_scalar(types, type, types.integer()) : type;
 }
 
 const Type* common_scalar(TypeTable& types, const Type* a, const Type* b) {

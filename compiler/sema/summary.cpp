@@ -24,7 +24,7 @@ bool reads_world(const Expr& expr) {
     case ExprKind::Lookup:
     case ExprKind::Can: return true;
     case ExprKind::Convert:
-      return expr.type->scalar()->is(TypeKind::Reference) && expr.operands[0]->type->scalar()->is(TypeKind::Int);
+      return expr.type->innermost()->is(TypeKind::Reference) && expr.operands[0]->type->innermost()->is(TypeKind::Int);
     default: return std::any_of(expr.clauses.begin(), expr.clauses.end(), runs_over_objects);
   }
 }

@@ -35,7 +35,7 @@ struct Type {
            (low != std::numeric_limits<int64_t>::min() || high != std::numeric_limits<int64_t>::max());
   }
   /// The innermost element type, or the type itself.
-  const Type* scalar() const { return is_array() ? element->scalar() : this; }
+  const Type* innermost() const { return is_array() ? element->innermost() : this; }
   /// The zero value of each of its words.
   Word zero() const { return scalar()->low > 0 || scalar()->high < 0 ? scalar()->low : 0; }
 };

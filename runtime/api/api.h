@@ -9,48 +9,49 @@
 namespace rel {
 
 // Worlds.
-REL_KERNEL rel_status rel_api_create(const void* rules, const rel_options* options, void* out, rel_error* error);
-REL_KERNEL void* rel_api_new(const void* rules, uint64_t seed);
-REL_KERNEL void rel_api_free(void* world);
-REL_KERNEL rel_status rel_api_copy(void* to, const void* from);
-REL_KERNEL uint64_t rel_api_hash(const void* world);
-REL_KERNEL size_t rel_api_memory(const void* world);
-REL_KERNEL const rel_error* rel_api_error(void* world);
-REL_KERNEL rel_status rel_api_save(void* world, rel_format format, const void** bytes, size_t* size);
-REL_KERNEL rel_status rel_api_load(void* world, const void* bytes, size_t size, bool drop);
+REL_FUNCTION rel_status rel_api_create(const void* rules, const rel_options* options, void* out, rel_error* error);
+REL_FUNCTION void* rel_api_new(const void* rules, uint64_t seed);
+REL_FUNCTION void rel_api_free(void* world);
+REL_FUNCTION rel_status rel_api_copy(void* to, const void* from);
+REL_FUNCTION uint64_t rel_api_hash(const void* world);
+REL_FUNCTION size_t rel_api_memory(const void* world);
+REL_FUNCTION const rel_error* rel_api_error(void* world);
+REL_FUNCTION rel_status rel_api_save(void* world, rel_format format, const void** bytes, size_t* size);
+REL_FUNCTION rel_status rel_api_load(void* world, const void* bytes, size_t size, bool drop);
 
 // Calls, and what they leave.
-REL_KERNEL rel_status rel_api_call(void* world, int32_t function, rel_mode mode, const rel_word* arguments,
-                                   rel_word* result);
-REL_KERNEL rel_status rel_api_moves(void* world, const rel_move** moves, size_t* count);
-REL_KERNEL rel_status rel_api_play(void* world, const rel_move* move);
-REL_KERNEL const char* rel_api_move_text(void* world, const rel_move* move);
-REL_KERNEL bool rel_api_next_output(void* world, size_t* cursor, rel_output* output);
-REL_KERNEL const char* rel_api_output_text(void* world, const rel_output* output);
-REL_KERNEL void rel_api_track_changes(void* world, bool on);
-REL_KERNEL size_t rel_api_spawned(void* world, rel_id* ids, size_t capacity);
-REL_KERNEL size_t rel_api_erased(void* world, rel_id* ids, size_t capacity);
-REL_KERNEL rel_status rel_api_console(void* world, const char* line, const char** answer);
+REL_FUNCTION rel_status rel_api_call(void* world, int32_t function, rel_mode mode, const rel_word* arguments,
+                                     rel_word* result);
+REL_FUNCTION rel_status rel_api_moves(void* world, const rel_move** moves, size_t* count);
+REL_FUNCTION rel_status rel_api_play(void* world, const rel_move* move);
+REL_FUNCTION const char* rel_api_move_text(void* world, const rel_move* move);
+REL_FUNCTION bool rel_api_next_output(void* world, size_t* cursor, rel_output* output);
+REL_FUNCTION const char* rel_api_output_text(void* world, const rel_output* output);
+REL_FUNCTION void rel_api_track_changes(void* world, bool on);
+REL_FUNCTION size_t rel_api_spawned(void* world, rel_id* ids, size_t capacity);
+REL_FUNCTION size_t rel_api_erased(void* world, rel_id* ids, size_t capacity);
+REL_FUNCTION rel_status rel_api_console(void* world, const char* line, const char** answer);
 
 // Reading by index.
-REL_KERNEL int32_t rel_api_type_of(void* world, rel_id id);
-REL_KERNEL size_t rel_api_count(void* world, int32_t type);
-REL_KERNEL size_t rel_api_list(void* world, int32_t type, rel_id* ids, size_t capacity);
-REL_KERNEL rel_id rel_api_find(void* world, int32_t relation, const rel_word* keys);
-REL_KERNEL size_t rel_api_match(void* world, int32_t relation, const rel_word* keys, const uint8_t* given, rel_id* ids,
-                                size_t capacity);
-REL_KERNEL rel_status rel_api_read_global(void* world, int32_t global, rel_word* out);
-REL_KERNEL rel_status rel_api_read_object(void* world, int32_t type, rel_id id, rel_word* out);
-REL_KERNEL rel_status rel_api_column(void* world, int32_t type, int32_t word, rel_column* out);
+REL_FUNCTION int32_t rel_api_type_of(void* world, rel_id id);
+REL_FUNCTION size_t rel_api_count(void* world, int32_t type);
+REL_FUNCTION size_t rel_api_list(void* world, int32_t type, rel_id* ids, size_t capacity);
+REL_FUNCTION rel_id rel_api_find(void* world, int32_t relation, const rel_word* keys);
+REL_FUNCTION size_t rel_api_match(void* world, int32_t relation, const rel_word* keys, const uint8_t* given,
+                                  rel_id* ids, size_t capacity);
+REL_FUNCTION rel_status rel_api_read_global(void* world, int32_t global, rel_word* out);
+REL_FUNCTION rel_status rel_api_read_object(void* world, int32_t type, rel_id id, rel_word* out);
+REL_FUNCTION rel_status rel_api_column(void* world, int32_t type, int32_t word, rel_column* out);
 
 // For a game's typed functions. `out` takes C values, and may be null.
-REL_KERNEL uint64_t rel_api_rules_hash(const void* rules);
-REL_KERNEL rel_status rel_api_get_global(void* world, int32_t global, void* out);
-REL_KERNEL rel_status rel_api_get_field(void* world, int32_t type, int32_t field, rel_id id, void* out);
-REL_KERNEL rel_status rel_api_element_column(void* world, int32_t type, int32_t field, size_t element, rel_column* out);
+REL_FUNCTION uint64_t rel_api_rules_hash(const void* rules);
+REL_FUNCTION rel_status rel_api_get_global(void* world, int32_t global, void* out);
+REL_FUNCTION rel_status rel_api_get_field(void* world, int32_t type, int32_t field, rel_id id, void* out);
+REL_FUNCTION rel_status rel_api_element_column(void* world, int32_t type, int32_t field, size_t element,
+                                               rel_column* out);
 /// Notes that an argument is not a member of its enum, and returns the status for that.
-REL_KERNEL rel_status rel_api_bad_enum(void* world, int32_t function);
+REL_FUNCTION rel_status rel_api_bad_enum(void* world, int32_t function);
 /// Room for the arguments and result of one call. Null, with a fault noted, without memory.
-REL_KERNEL rel_word* rel_api_words(void* world, size_t count);
+REL_FUNCTION rel_word* rel_api_words(void* world, size_t count);
 
 }  // namespace rel

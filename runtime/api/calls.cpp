@@ -11,7 +11,7 @@ static_assert(REL_REPEAT == static_cast<int32_t>(CallMode::Repeat));
 
 /// Compiled rules check ints and references, and trust the other kinds of word.
 bool are_well_formed(const Schema& schema, const FunctionInfo& function, const Word* arguments) {
-  for (const SlotInfo& parameter : function.parameters) {
+  for (const VariableInfo& parameter : function.parameters) {
     const TypeInfo& type = schema.types[parameter.type];
     const TypeInfo& scalar = scalar_of(schema, type);
     if (scalar.kind != ValueKind::Enum && scalar.kind != ValueKind::Bool) continue;
@@ -28,13 +28,13 @@ bool is_public_call(const Schema& schema, int32_t function) {
 
 }  // namespace
 
-REL_KERNEL rel_status rel_api_bad_enum(void* world, int32_t function) {
+REL_FUNCTION rel_status rel_api_bad_enum(void* world, int32_t function) {
   Host& host = host_of(world);
   if (!changes_world(host.schema.functions[function].kind)) return host.fault(Cause::OutOfRange);
   return host.fail(REL_REFUSED, REL_BAD_ARGUMENT, "an argument is not a member of its enum");
 }
 
-REL_KERNEL rel_word* rel_api_words(void* world, size_t count) {
+REL_FUNCTION rel_word* rel_api_words(void* world, size_t count) {
   Host& host = host_of(world);
   host.words.clear();
   Word* words = host.words.extend(count);
@@ -42,8 +42,8 @@ REL_KERNEL rel_word* rel_api_words(void* world, size_t count) {
   return words;
 }
 
-REL_KERNEL rel_status rel_api_call(void* world, int32_t function, rel_mode mode, const rel_word* arguments,
-                                   rel_word* result) {
+REL_FUNCTION rel_status rel_api_call(void* world, int32_t function, rel_mode mode, const rel_word* arguments,
+                                     rel_word* result) {
   Host& host = host_of(world);
   if (!is_public_call(host.schema, function)) return host.misuse("the game has no such call");
   const FunctionInfo& info = host.schema.functions[function];
@@ -59,7 +59,7 @@ REL_KERNEL rel_status rel_api_call(void* world, int32_t function, rel_mode mode,
   return static_cast<rel_status>(host.engine.call(function, static_cast<CallMode>(mode), arguments, result));
 }
 
-REL_KERNEL rel_status rel_api_moves(void* world, const rel_move** moves, size_t* count) {
+REL_FUNCTION rel_status rel_api_moves(void* world, const rel_move** moves, size_t* count) {
   Host& host = host_of(world);
   *moves = nullptr;
   *count = 0;
@@ -82,11 +82,11 @@ REL_KERNEL rel_status rel_api_moves(void* world, const rel_move** moves, size_t*
   return REL_OK;
 }
 
-REL_KERNEL rel_status rel_api_play(void* world, const rel_move* move) {
+REL_FUNCTION rel_status rel_api_play(void* world, const rel_move* move) {
   return rel_api_call(world, move->action, REL_COMMIT, move->arguments, nullptr);
 }
 
-REL_KERNEL const char* rel_api_move_text(void* world, const rel_move* move) {
+REL_FUNCTION const char* rel_api_move_text(void* world, const rel_move* move) {
   Host& host = host_of(world);
   if (!is_public_call(host.schema, move->action) ||
       !are_well_formed(host.schema, host.schema.functions[move->action], move->arguments)) {
@@ -97,7 +97,7 @@ REL_KERNEL const char* rel_api_move_text(void* world, const rel_move* move) {
   return host.text.terminated("?");
 }
 
-REL_KERNEL bool rel_api_next_output(void* world, size_t* cursor, rel_output* output) {
+REL_FUNCTION bool rel_api_next_output(void* world, size_t* cursor, rel_output* output) {
   const Host& host = host_of(world);
   const Words words = host.engine.output();
   if (*cursor >= words.size) return false;
@@ -108,24 +108,24 @@ REL_KERNEL bool rel_api_next_output(void* world, size_t* cursor, rel_output* out
   return true;
 }
 
-REL_KERNEL const char* rel_api_output_text(void* world, const rel_output* output) {
+REL_FUNCTION const char* rel_api_output_text(void* world, const rel_output* output) {
   Host& host = host_of(world);
   host.text.clear();
   write_record(host.text, host.schema, output->values - 1);
   return host.text.terminated("?");
 }
 
-REL_KERNEL void rel_api_track_changes(void* world, bool on) { record_changes(host_of(world).world, on); }
+REL_FUNCTION void rel_api_track_changes(void* world, bool on) { record_changes(host_of(world).world, on); }
 
-REL_KERNEL size_t rel_api_spawned(void* world, rel_id* ids, size_t capacity) {
+REL_FUNCTION size_t rel_api_spawned(void* world, rel_id* ids, size_t capacity) {
   return static_cast<size_t>(list_spawned(host_of(world).world, ids, clamp_capacity(capacity)));
 }
 
-REL_KERNEL size_t rel_api_erased(void* world, rel_id* ids, size_t capacity) {
+REL_FUNCTION size_t rel_api_erased(void* world, rel_id* ids, size_t capacity) {
   return static_cast<size_t>(list_erased(host_of(world).world, ids, clamp_capacity(capacity)));
 }
 
-REL_KERNEL rel_status rel_api_console(void* world, const char* line, const char** answer) {
+REL_FUNCTION rel_status rel_api_console(void* world, const char* line, const char** answer) {
   Host& host = host_of(world);
   host.text.clear();
   const Answer outcome = host.console.run(line, host.text);

@@ -36,14 +36,14 @@ bool is_relation_index(const Schema& schema, int32_t type) {
 
 }  // namespace
 
-REL_KERNEL int32_t rel_api_type_of(void* world, rel_id id) { return id > 0 ? host_of(world).engine.type_of(id) : -1; }
+REL_FUNCTION int32_t rel_api_type_of(void* world, rel_id id) { return id > 0 ? host_of(world).engine.type_of(id) : -1; }
 
-REL_KERNEL size_t rel_api_count(void* world, int32_t type) {
+REL_FUNCTION size_t rel_api_count(void* world, int32_t type) {
   const Host& host = host_of(world);
   return has_index(host.schema.object_types, type) ? static_cast<size_t>(host.engine.count(type)) : 0;
 }
 
-REL_KERNEL size_t rel_api_list(void* world, int32_t type, rel_id* ids, size_t capacity) {
+REL_FUNCTION size_t rel_api_list(void* world, int32_t type, rel_id* ids, size_t capacity) {
   const size_t count = rel_api_count(world, type);
   if (count == 0) return 0;
   const ColumnView view = view_column(host_of(world).world, type, -1);
@@ -55,33 +55,33 @@ REL_KERNEL size_t rel_api_list(void* world, int32_t type, rel_id* ids, size_t ca
   return count;
 }
 
-REL_KERNEL rel_id rel_api_find(void* world, int32_t relation, const rel_word* keys) {
+REL_FUNCTION rel_id rel_api_find(void* world, int32_t relation, const rel_word* keys) {
   const Host& host = host_of(world);
   return is_relation_index(host.schema, relation) ? look_up_fact(host.engine, relation, keys) : 0;
 }
 
-REL_KERNEL size_t rel_api_match(void* world, int32_t relation, const rel_word* keys, const uint8_t* given, rel_id* ids,
-                                size_t capacity) {
+REL_FUNCTION size_t rel_api_match(void* world, int32_t relation, const rel_word* keys, const uint8_t* given,
+                                  rel_id* ids, size_t capacity) {
   const Host& host = host_of(world);
   if (!is_relation_index(host.schema, relation)) return 0;
   return static_cast<size_t>(list_matches(host.world, relation, keys, given, ids, clamp_capacity(capacity)));
 }
 
-REL_KERNEL rel_status rel_api_read_global(void* world, int32_t global, rel_word* out) {
+REL_FUNCTION rel_status rel_api_read_global(void* world, int32_t global, rel_word* out) {
   Host& host = host_of(world);
   if (!has_index(host.schema.globals, global)) return host.misuse("the game has no such global");
   host.engine.read_global(global, out);
   return REL_OK;
 }
 
-REL_KERNEL rel_status rel_api_read_object(void* world, int32_t type, rel_id id, rel_word* out) {
+REL_FUNCTION rel_status rel_api_read_object(void* world, int32_t type, rel_id id, rel_word* out) {
   Host& host = host_of(world);
   if (!has_index(host.schema.object_types, type)) return host.misuse("the game has no such type");
   const bool found = read_words(host.world, type, id, 0, host.schema.object_types[type].words, out);
   return found ? REL_OK : host.fault(Cause::None);
 }
 
-REL_KERNEL rel_status rel_api_column(void* world, int32_t type, int32_t word, rel_column* out) {
+REL_FUNCTION rel_status rel_api_column(void* world, int32_t type, int32_t word, rel_column* out) {
   Host& host = host_of(world);
   if (!has_index(host.schema.object_types, type) || word < -1 || word >= host.schema.object_types[type].words) {
     return host.misuse("the game has no such column");
@@ -92,15 +92,15 @@ REL_KERNEL rel_status rel_api_column(void* world, int32_t type, int32_t word, re
   return REL_OK;
 }
 
-REL_KERNEL rel_status rel_api_element_column(void* world, int32_t type, int32_t field, size_t element,
-                                             rel_column* out) {
+REL_FUNCTION rel_status rel_api_element_column(void* world, int32_t type, int32_t field, size_t element,
+                                               rel_column* out) {
   Host& host = host_of(world);
-  const SlotInfo& slot = host.schema.object_types[type].fields[field];
+  const VariableInfo& slot = host.schema.object_types[type].fields[field];
   if (element >= words_of(host.schema.types[slot.type])) return host.fault(Cause::OutOfRange);
   return rel_api_column(world, type, slot.offset + static_cast<int32_t>(element), out);
 }
 
-REL_KERNEL rel_status rel_api_get_global(void* world, int32_t global, void* out) {
+REL_FUNCTION rel_status rel_api_get_global(void* world, int32_t global, void* out) {
   Host& host = host_of(world);
   return read_as_c_values(host, host.schema.types[host.schema.globals[global].type], out, [&](Word* words) {
     host.engine.read_global(global, words);
@@ -108,9 +108,9 @@ REL_KERNEL rel_status rel_api_get_global(void* world, int32_t global, void* out)
   });
 }
 
-REL_KERNEL rel_status rel_api_get_field(void* world, int32_t type, int32_t field, rel_id id, void* out) {
+REL_FUNCTION rel_status rel_api_get_field(void* world, int32_t type, int32_t field, rel_id id, void* out) {
   Host& host = host_of(world);
-  const SlotInfo& slot = host.schema.object_types[type].fields[field];
+  const VariableInfo& slot = host.schema.object_types[type].fields[field];
   const TypeInfo& value = host.schema.types[slot.type];
   return read_as_c_values(
       host, value, out, [&](Word* words) { return read_words(host.world, type, id, slot.offset, value.words, words); });

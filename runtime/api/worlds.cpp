@@ -54,7 +54,7 @@ World* make_hosted_world(const Rules& rules, const rel_options& options) {
 
 }  // namespace
 
-REL_KERNEL rel_status rel_api_create(const void* rules, const rel_options* options, void* out, rel_error* error) {
+REL_FUNCTION rel_status rel_api_create(const void* rules, const rel_options* options, void* out, rel_error* error) {
   void* world = nullptr;
   const auto fault = [&](rel_code code, const char* message) {
     report_creation(error, code, message);
@@ -83,7 +83,7 @@ REL_KERNEL rel_status rel_api_create(const void* rules, const rel_options* optio
   return status;
 }
 
-REL_KERNEL void* rel_api_new(const void* rules, uint64_t seed) {
+REL_FUNCTION void* rel_api_new(const void* rules, uint64_t seed) {
   rel_options options = {};
   options.seed = seed;
   void* world = nullptr;
@@ -91,7 +91,7 @@ REL_KERNEL void* rel_api_new(const void* rules, uint64_t seed) {
   return world;
 }
 
-REL_KERNEL void rel_api_free(void* world) {
+REL_FUNCTION void rel_api_free(void* world) {
   if (world == nullptr) return;
   Host* host = &host_of(world);
   const OwnedEngine engine(&host->engine);
@@ -100,20 +100,20 @@ REL_KERNEL void rel_api_free(void* world) {
   allocator.release(allocator.user, host, sizeof(Host));
 }
 
-REL_KERNEL rel_status rel_api_copy(void* to, const void* from) {
+REL_FUNCTION rel_status rel_api_copy(void* to, const void* from) {
   Host& host = host_of(to);
   return to == from || copy_world(host.world, host_of(from).world) ? REL_OK : host.fault(Cause::OutOfMemory);
 }
 
-REL_KERNEL uint64_t rel_api_hash(const void* world) { return hash_world(host_of(world).world); }
+REL_FUNCTION uint64_t rel_api_hash(const void* world) { return hash_world(host_of(world).world); }
 
-REL_KERNEL size_t rel_api_memory(const void* world) { return memory_used(host_of(world).world); }
+REL_FUNCTION size_t rel_api_memory(const void* world) { return memory_used(host_of(world).world); }
 
-REL_KERNEL uint64_t rel_api_rules_hash(const void* rules) {
+REL_FUNCTION uint64_t rel_api_rules_hash(const void* rules) {
   return rules == nullptr ? 0 : static_cast<uint64_t>(static_cast<const Rules*>(rules)->schema->rules_hash.get());
 }
 
-REL_KERNEL const rel_error* rel_api_error(void* world) {
+REL_FUNCTION const rel_error* rel_api_error(void* world) {
   Host& host = host_of(world);
   host.take_failure();
   if (host.error.code == REL_NO_ERROR) return &host.error;
@@ -122,7 +122,7 @@ REL_KERNEL const rel_error* rel_api_error(void* world) {
   return &host.error;
 }
 
-REL_KERNEL rel_status rel_api_save(void* world, rel_format format, const void** bytes, size_t* size) {
+REL_FUNCTION rel_status rel_api_save(void* world, rel_format format, const void** bytes, size_t* size) {
   Host& host = host_of(world);
   host.text.clear();
   const bool saved = save_world(host.engine, format == REL_JSON ? SaveForm::Json : SaveForm::Binary, host.text);
@@ -131,7 +131,7 @@ REL_KERNEL rel_status rel_api_save(void* world, rel_format format, const void** 
   return *bytes != nullptr ? REL_OK : host.fault(Cause::OutOfMemory);
 }
 
-REL_KERNEL rel_status rel_api_load(void* world, const void* bytes, size_t size, bool drop) {
+REL_FUNCTION rel_status rel_api_load(void* world, const void* bytes, size_t size, bool drop) {
   Host& host = host_of(world);
   Problem problem(host.engine.allocator());
   const Chars save(static_cast<const char*>(bytes), size);

@@ -74,7 +74,7 @@ Answer Evaluator::report(bool understood, TextBuffer& out) {
   return Answer::NotUnderstood;
 }
 
-bool Evaluator::read_arguments(Chars callee, const List<SlotInfo>& parameters, int32_t count) {
+bool Evaluator::read_arguments(Chars callee, const List<VariableInfo>& parameters, int32_t count) {
   const auto wrong_count = [&] {
     error_ << '`' << callee << "` takes " << count << (count == 1 ? " argument" : " arguments");
     for (int32_t index = 0; index < count; ++index) {

@@ -41,7 +41,7 @@ class Evaluator {
   bool read_transaction_call(int32_t function);
   bool read_end();
   Answer report(bool understood, TextBuffer& out);
-  bool read_arguments(Chars callee, const List<SlotInfo>& parameters, int32_t count);
+  bool read_arguments(Chars callee, const List<VariableInfo>& parameters, int32_t count);
   bool read_argument(const TypeInfo& wanted);
   bool read_array(const TypeInfo& wanted);
   bool coerce(Value& value, const TypeInfo& wanted);

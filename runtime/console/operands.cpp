@@ -106,7 +106,7 @@ bool Evaluator::read_function(int32_t function, Value& value) {
 }
 
 bool Evaluator::read_fact(int32_t relation, Value& value) {
-  const RecordInfo& info = schema_.object_types[relation];
+  const StructInfo& info = schema_.object_types[relation];
   if (info.keys == 0) return error('`', Chars(info.name), "` is a kind; `:table` lists its objects");
   if (!read_arguments(info.name, info.fields, info.keys)) return false;
   return set(value, scalar_type(ValueKind::Reference, relation),

@@ -28,12 +28,12 @@ bool Evaluator::read_object_field(Chars name, Value& value) {
   if (type < 0) type = id != 0 ? world_.type_of(id) : type_with_field(name);
   NearestName nearest(name);
   if (type < 0) {
-    for (const RecordInfo& record : schema_.object_types) nearest.consider_all(record.fields);
+    for (const StructInfo& record : schema_.object_types) nearest.consider_all(record.fields);
     return no_field(value.type, name, nearest);
   }
   if (id == 0) note_fault(Cause::None);
 
-  const RecordInfo& record = schema_.object_types[type];
+  const StructInfo& record = schema_.object_types[type];
   if (const int32_t field = find_named(record.fields, name); field >= 0) {
     const TypeInfo& field_type = schema_.types[record.fields[field].type];
     if (faulted()) return reset(value, field_type);
@@ -61,7 +61,7 @@ int32_t Evaluator::type_with_field(Chars name) const {
 }
 
 bool Evaluator::read_enum_field(Chars name, Value& value) {
-  const List<SlotInfo>& fields = schema_.enums[value.type.declaration].fields;
+  const List<VariableInfo>& fields = schema_.enums[value.type.declaration].fields;
   if (const int32_t field = find_named(fields, name); field >= 0) {
     const TypeInfo& type = schema_.types[fields[field].type];
     return set(value, type, &fields[field].value[stack_[value.at] * type.words]);

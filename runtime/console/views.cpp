@@ -33,16 +33,16 @@ bool write_aligned(TextBuffer& out, const TextBuffer& cells) {
 }
 
 bool write_type_table(TextBuffer& out, const WorldImage& image, int32_t type) {
-  const RecordInfo& record = image.schema->object_types[type];
+  const StructInfo& record = image.schema->object_types[type];
   TextBuffer cells(image.words.allocator());
   cells << "  id";
-  for (const SlotInfo& field : record.fields) cells << '\t' << field.name;
+  for (const VariableInfo& field : record.fields) cells << '\t' << field.name;
   int64_t count = 0;
   for (const ImageObject& object : image.objects) {
     if (object.type != type) continue;
     ++count;
     cells << "\n  #" << object.id;
-    for (const SlotInfo& field : record.fields) {
+    for (const VariableInfo& field : record.fields) {
       const ImageSlot slot = image.slot(&object, field);
       write_value(cells << '\t', *image.schema, slot.type, slot.words);
     }
@@ -108,7 +108,7 @@ class HelpSection {
 
 bool write_tables(TextBuffer& out, const WorldImage& image) {
   TextBuffer cells(image.words.allocator());
-  for (const SlotInfo& global : image.schema->globals) {
+  for (const VariableInfo& global : image.schema->globals) {
     const ImageSlot slot = image.slot(nullptr, global);
     write_value(cells << "  " << global.name << '\t', *image.schema, slot.type, slot.words);
     cells << '\n';
@@ -127,7 +127,7 @@ bool write_column(TextBuffer& out, const WorldImage& image) {
       image.write_name(cells << object->id << '\t', *object) << ".id\n";
       image.write_name(cells << object->type + 1 << '\t', *object) << " type\n";
     }
-    for (const SlotInfo& info : image.slots_of(object)) write_column_slot(cells, image, image.slot(object, info));
+    for (const VariableInfo& info : image.slots_of(object)) write_column_slot(cells, image, image.slot(object, info));
     return !cells.failed();
   });
   return write_aligned(out, cells << "1\tconstant\n");
@@ -138,7 +138,7 @@ void write_game_help(TextBuffer& out, const Schema& schema) {
   HelpSection(out, schema, "Transactions").add_functions(FunctionKind::Transaction, FunctionKind::Transaction);
   HelpSection(out, schema, "Functions").add_functions(FunctionKind::Fn, FunctionKind::Fn);
   HelpSection values(out, schema, "Values");
-  for (const SlotInfo& global : schema.globals) values.add_value(global.name, global.type, global.doc);
+  for (const VariableInfo& global : schema.globals) values.add_value(global.name, global.type, global.doc);
   values.add_functions(FunctionKind::Formula, FunctionKind::Conserved);
 }
 

@@ -32,7 +32,7 @@ bool MoveList::prepare(const Schema& schema) {
   return prepared_;
 }
 
-bool MoveList::set_dial(const Engine& engine, const SlotInfo& parameter, Dial& dial) {
+bool MoveList::set_dial(const Engine& engine, const VariableInfo& parameter, Dial& dial) {
   const TypeInfo& type = engine.schema().types[parameter.type];
   dial = {type.low.get(), type.high.get(), 0, type.kind == ValueKind::Reference};
   if (!dial.is_reference) return true;
@@ -54,7 +54,7 @@ MoveList::Result MoveList::try_action(Engine& engine, int32_t function) {
   ids_.clear();
   size_t parameters = 0;
   uint64_t candidates = 1;
-  for (const SlotInfo& parameter : engine.schema().functions[function].parameters) {
+  for (const VariableInfo& parameter : engine.schema().functions[function].parameters) {
     Dial& dial = dials_[parameters];
     if (!set_dial(engine, parameter, dial)) return Result::OutOfMemory;
     if (dial.last < dial.first) return Result::Ok;

@@ -45,7 +45,7 @@ class MoveList {
 
   static Move move_at(const Word* words) { return {static_cast<int32_t>(words[0]), words + 1}; }
   bool prepare(const Schema& schema);
-  bool set_dial(const Engine& engine, const SlotInfo& parameter, Dial& dial);
+  bool set_dial(const Engine& engine, const VariableInfo& parameter, Dial& dial);
   void turn_dial(size_t parameter, Word position);
   Result try_action(Engine& engine, int32_t function);
 

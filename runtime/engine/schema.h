@@ -63,7 +63,7 @@ struct TypeInfo {
 };
 
 /// A constant, global, key, field or parameter, or a value of an event.
-struct SlotInfo {
+struct VariableInfo {
   String name;
   String doc;
   int32_t type;
@@ -78,16 +78,16 @@ struct SlotInfo {
 struct EnumInfo {
   String name;
   List<String> members;
-  List<SlotInfo> fields;
+  List<VariableInfo> fields;
 };
 
 /// A kind, relation or event.
-struct RecordInfo {
+struct StructInfo {
   String name;
   String doc;
   int32_t keys;  ///< So many of `fields` are keys; more than 0 for a relation alone.
   int32_t words;
-  List<SlotInfo> fields;
+  List<VariableInfo> fields;
 };
 
 struct FunctionInfo {
@@ -98,7 +98,7 @@ struct FunctionInfo {
   int32_t owner;  ///< The object type whose formula this is, or -1. Its one parameter is the object.
   int32_t result;
   int32_t parameter_words;
-  List<SlotInfo> parameters;
+  List<VariableInfo> parameters;
 };
 
 /// `pieces[0]`, a value of type `holes[0]`, `pieces[1]`, and so on.
@@ -123,10 +123,10 @@ struct Schema {
   List<String> files;   ///< Base names.
   List<TypeInfo> types;
   List<EnumInfo> enums;
-  List<SlotInfo> constants;
-  List<SlotInfo> globals;
-  List<RecordInfo> object_types;
-  List<RecordInfo> events;
+  List<VariableInfo> constants;
+  List<VariableInfo> globals;
+  List<StructInfo> object_types;
+  List<StructInfo> events;
   List<FunctionInfo> functions;
   List<TextInfo> texts;
   List<RenameInfo> renames;

@@ -120,7 +120,7 @@ class BinarySaveReader {
   }
 
   bool read_row(const ImageObject* object) {
-    for (const SlotInfo& info : image_.slots_of(object)) {
+    for (const VariableInfo& info : image_.slots_of(object)) {
       const TypeInfo& type = image_.schema->types[info.type];
       const TypeInfo& scalar = scalar_of(*image_.schema, type);
       const SavedWidth width = saved_width(scalar);
@@ -162,7 +162,8 @@ void write_binary_save(const WorldImage& image, TextBuffer& out) {
       put_little_endian(out, static_cast<uint64_t>(object->id), 8);
       put_little_endian(out, static_cast<uint64_t>(object->type), 4);
     }
-    for (const SlotInfo& info : image.slots_of(object)) put_saved_slot(out, *image.schema, image.slot(object, info));
+    for (const VariableInfo& info : image.slots_of(object))
+      put_saved_slot(out, *image.schema, image.slot(object, info));
     return !out.failed();
   });
   if (out.failed()) return;

@@ -23,7 +23,7 @@ bool Carrier::start_row(int32_t object_type) {
   const bool is_object = object_type >= 0;
   const auto words = static_cast<size_t>(is_object ? rules_.object_types[object_type].words : rules_.global_words);
   if (!row_.assign(words) || !carried_.assign(words)) return false;
-  for (const SlotInfo& slot : is_object ? rules_.object_types[object_type].fields : rules_.globals) {
+  for (const VariableInfo& slot : is_object ? rules_.object_types[object_type].fields : rules_.globals) {
     const TypeInfo& type = rules_.types[slot.type];
     const Word zero = zero_of(scalar_of(rules_, type));
     for (int32_t word = 0; word < type.words; ++word) {
@@ -33,7 +33,7 @@ bool Carrier::start_row(int32_t object_type) {
   return true;
 }
 
-void Carrier::carry(const ImageSlot& from, const SlotInfo& to) {
+void Carrier::carry(const ImageSlot& from, const VariableInfo& to) {
   from_ = &from;
   carry_value(from.type, 0, rules_.types[to.type], static_cast<size_t>(to.offset));
 }

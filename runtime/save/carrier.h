@@ -44,7 +44,7 @@ class Carrier {
   /// Starts a row of defaults: an object type's, or for -1 the globals'. False without memory.
   bool start_row(int32_t object_type);
   /// Overwrites a slot of the row with all that fits of a saved one.
-  void carry(const ImageSlot& from, const SlotInfo& to);
+  void carry(const ImageSlot& from, const VariableInfo& to);
 
   Word* row() { return row_.data(); }
   /// Whether a word of the row came from the image.

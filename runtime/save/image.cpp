@@ -66,7 +66,7 @@ bool WorldImage::seal(Problem& problem) {
     previous = object.id;
   }
   return each_row([&](const ImageObject* object) {
-    for (const SlotInfo& info : slots_of(object)) {
+    for (const VariableInfo& info : slots_of(object)) {
       if (!check_references(*this, slot(object, info), problem)) return false;
     }
     return true;
@@ -90,7 +90,7 @@ TextBuffer& WorldImage::write_name(TextBuffer& out, const ImageObject& object) c
   return out << schema->object_types[object.type].name << " #" << object.id;
 }
 
-TextBuffer& WorldImage::write_name(TextBuffer& out, const ImageObject* object, const SlotInfo& info) const {
+TextBuffer& WorldImage::write_name(TextBuffer& out, const ImageObject* object, const VariableInfo& info) const {
   if (object != nullptr) write_name(out, *object) << '.';
   return out << info.name;
 }

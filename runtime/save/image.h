@@ -20,7 +20,7 @@ struct ImageObject {
 /// A global, or a key or field of an object.
 struct ImageSlot {
   const ImageObject* object;  ///< Null for a global.
-  const SlotInfo& info;
+  const VariableInfo& info;
   const TypeInfo& type;
   const Word* words;
 };
@@ -35,10 +35,10 @@ struct WorldImage {
 
   const ImageObject* find(Word id) const;
   /// The globals if `object` is null.
-  const List<SlotInfo>& slots_of(const ImageObject* object) const {
+  const List<VariableInfo>& slots_of(const ImageObject* object) const {
     return object == nullptr ? schema->globals : schema->object_types[object->type].fields;
   }
-  ImageSlot slot(const ImageObject* object, const SlotInfo& info) const {
+  ImageSlot slot(const ImageObject* object, const VariableInfo& info) const {
     return {object, info, schema->types[info.type],
             words.data() + (object == nullptr ? 0 : object->offset) + info.offset};
   }
@@ -53,7 +53,7 @@ struct WorldImage {
   /// `Frog #3`.
   TextBuffer& write_name(TextBuffer& out, const ImageObject& object) const;
   /// `score` or `Frog #3.pos`.
-  TextBuffer& write_name(TextBuffer& out, const ImageObject* object, const SlotInfo& info) const;
+  TextBuffer& write_name(TextBuffer& out, const ImageObject* object, const VariableInfo& info) const;
   /// One word of a slot, such as `Frog #3.pos[1]`.
   TextBuffer& write_name(TextBuffer& out, const ImageSlot& slot, size_t word) const;
 

@@ -77,7 +77,7 @@ class JsonSaveReader {
 
   /// Words are added only as the JSON gives them, so a schema cannot claim more memory than the file's size warrants.
   bool read_row(const JsonNode& node) {
-    const List<SlotInfo>& slots = image_.slots_of(object_);
+    const List<VariableInfo>& slots = image_.slots_of(object_);
     if (!values_.assign(static_cast<size_t>(slots.size))) return problem_.out_of_memory();
     const bool matched = node.each([&](int32_t position, const JsonNode& key) {
       const int32_t index = find(slots, key, object_ == nullptr ? "global" : "field", position);
@@ -141,7 +141,7 @@ class JsonSaveReader {
   Problem& problem_;
   Buffer<const JsonNode*> values_;  ///< For each slot of the row being read.
   const ImageObject* object_ = nullptr;
-  const SlotInfo* slot_ = nullptr;
+  const VariableInfo* slot_ = nullptr;
 };
 
 /// Whether the first character, in any encoding, opens an object.
@@ -157,7 +157,7 @@ bool looks_like_json(Chars bytes) {
 void write_json_save(const WorldImage& image, bool with_schema, TextBuffer& out) {
   const LongNumbers long_numbers = with_schema ? LongNumbers::Quoted : LongNumbers::Bare;
   const auto write_row = [&](const ImageObject* object) {
-    write_json_object(out, image.slots_of(object), [&](const SlotInfo& info) {
+    write_json_object(out, image.slots_of(object), [&](const VariableInfo& info) {
       const ImageSlot slot = image.slot(object, info);
       write_json_value(out, *image.schema, slot.type, slot.words, long_numbers);
     });

@@ -74,9 +74,9 @@ class Migration {
  private:
   static constexpr int32_t kUnmatched = -2;
 
-  NameMatcher<SlotInfo> field_matcher(int32_t saved_type, int32_t type) const {
-    const RecordInfo& saved = saved_.object_types[saved_type];
-    const RecordInfo& current = rules_.object_types[type];
+  NameMatcher<VariableInfo> field_matcher(int32_t saved_type, int32_t type) const {
+    const StructInfo& saved = saved_.object_types[saved_type];
+    const StructInfo& current = rules_.object_types[type];
     return {rules_, saved.fields, current.fields, saved.name, current.name};
   }
 
@@ -92,13 +92,13 @@ class Migration {
   }
 
   int32_t match_type(int32_t saved_type) {
-    const RecordInfo& saved = saved_.object_types[saved_type];
-    const int32_t type = NameMatcher<RecordInfo>(rules_, saved_.object_types, rules_.object_types)(saved_type);
+    const StructInfo& saved = saved_.object_types[saved_type];
+    const int32_t type = NameMatcher<StructInfo>(rules_, saved_.object_types, rules_.object_types)(saved_type);
     if (type < 0) {
       losses_.add() << "the type `" << saved.name << "` is gone";
       return type;
     }
-    const NameMatcher<SlotInfo> match = field_matcher(saved_type, type);
+    const NameMatcher<VariableInfo> match = field_matcher(saved_type, type);
     for (int32_t field = 0; field < saved.fields.size; ++field) {
       if (match(field) < 0)
         losses_.add() << "the field `" << saved.name << '.' << saved.fields[field].name << "` is gone";
@@ -109,8 +109,8 @@ class Migration {
   /// Carries the saved fields that land among the first `slots` of the new type.
   bool carry_object(const ImageObject& object, int32_t type, int32_t slots) {
     if (!carrier_.start_row(type)) return false;
-    const NameMatcher<SlotInfo> match = field_matcher(object.type, type);
-    const List<SlotInfo>& fields = image_.slots_of(&object);
+    const NameMatcher<VariableInfo> match = field_matcher(object.type, type);
+    const List<VariableInfo>& fields = image_.slots_of(&object);
     for (int32_t field = 0; field < fields.size; ++field) {
       const int32_t target = match(field);
       if (target < 0 || target >= slots) continue;
@@ -123,11 +123,11 @@ class Migration {
   /// and then each unique key. Stops when that returns false.
   template <typename Visit>
   bool each_claim(int32_t type, Visit visit) {
-    const RecordInfo& relation = rules_.object_types[type];
+    const StructInfo& relation = rules_.object_types[type];
     const Word tag = Word{type} << 32;
     bool going = visit(tag, Words{carrier_.row(), static_cast<size_t>(relation.keys)}, nullptr);
     for (int32_t key = 0; going && key < relation.keys; ++key) {
-      const SlotInfo& slot = relation.fields[key];
+      const VariableInfo& slot = relation.fields[key];
       if (slot.mark != KeyMark::Plain) going = visit(tag + key + 1, Words{carrier_.row() + key, 1}, &slot);
     }
     return going;
@@ -148,7 +148,8 @@ class Migration {
       if (!carry_object(image_.objects[index], type, rules_.object_types[type].keys)) return false;
       if (losses_.count() != before || !has_sound_keys(image_.objects[index], type)) {
         fates_[index] = -1;
-      } else if (!each_claim(type, [&](Word tag, Words keys, const SlotInfo*) { return claims_.take(tag, keys); })) {
+      } else if (!each_claim(type,
+                             [&](Word tag, Words keys, const VariableInfo*) { return claims_.take(tag, keys); })) {
         return false;
       }
     }
@@ -157,7 +158,7 @@ class Migration {
 
   bool has_sound_keys(const ImageObject& fact, int32_t type) {
     const auto lose_fact = [&]() -> TextBuffer& { return image_.write_name(losses_.add() << '`', fact) << "` has "; };
-    const RecordInfo& relation = rules_.object_types[type];
+    const StructInfo& relation = rules_.object_types[type];
     for (int32_t key = 0; key < relation.keys; ++key) {
       const Word value = carrier_.row()[key];
       if (rules_.types[relation.fields[key].type].kind != ValueKind::Reference) continue;
@@ -166,7 +167,7 @@ class Migration {
                   << relation.fields[key].name << '`';
       return false;
     }
-    return each_claim(type, [&](Word tag, Words keys, const SlotInfo* unique) {
+    return each_claim(type, [&](Word tag, Words keys, const VariableInfo* unique) {
       if (!claims_.is_taken(tag, keys)) return true;
       TextBuffer& text = lose_fact() << "the same ";
       (unique == nullptr ? text << "keys" : text << "unique key `" << unique->name << '`') << " as an earlier fact";
@@ -186,7 +187,7 @@ class Migration {
 
   bool carry_globals() {
     if (!carrier_.start_row(-1)) return false;
-    const NameMatcher<SlotInfo> match(rules_, saved_.globals, rules_.globals);
+    const NameMatcher<VariableInfo> match(rules_, saved_.globals, rules_.globals);
     for (int32_t global = 0; global < saved_.globals.size; ++global) {
       const int32_t target = match(global);
       if (target < 0) {
@@ -202,7 +203,7 @@ class Migration {
   }
 
   bool initialise(int32_t global) {
-    const SlotInfo& slot = rules_.globals[global];
+    const VariableInfo& slot = rules_.globals[global];
     const TypeInfo& type = rules_.types[slot.type];
     size_t carried = 0;
     for (size_t word = 0; word < words_of(type); ++word) {
@@ -213,7 +214,7 @@ class Migration {
     return scalar_of(rules_, type).kind == ValueKind::Reference || initialise_new_elements(global);
   }
 
-  bool run_initialiser(Engine& engine, const SlotInfo& global) {
+  bool run_initialiser(Engine& engine, const VariableInfo& global) {
     if (engine.call(global.initialiser, CallMode::Commit, nullptr, nullptr) == Status::Ok) return true;
     if (engine.failure().site.cause() == Cause::OutOfMemory) return problem_.out_of_memory();
     write_failure(problem_.text << "the initialiser of `" << global.name << "` failed: ", rules_, engine.failure());
@@ -222,7 +223,7 @@ class Migration {
 
   /// The initialiser runs in a copy, because all that it does besides giving values was done when the game began.
   bool initialise_new_elements(int32_t global) {
-    const SlotInfo& slot = rules_.globals[global];
+    const VariableInfo& slot = rules_.globals[global];
     const OwnedEngine copy(world_.make_blank());
     Buffer<Word> value(world_.allocator());
     if (!copy || !copy->copy_from(world_) || !value.assign(words_of(rules_.types[slot.type]))) {

@@ -29,8 +29,9 @@ void write_saved_type(TextBuffer& out, const Schema& schema, const TypeInfo& typ
   }
 }
 
-void write_saved_slots(TextBuffer& out, const Schema& schema, const List<SlotInfo>& slots) {
-  write_json_object(out, slots, [&](const SlotInfo& slot) { write_saved_type(out, schema, schema.types[slot.type]); });
+void write_saved_slots(TextBuffer& out, const Schema& schema, const List<VariableInfo>& slots) {
+  write_json_object(out, slots,
+                    [&](const VariableInfo& slot) { write_saved_type(out, schema, schema.types[slot.type]); });
 }
 
 /// Lays the schema out in one block, whose size follows from the JSON's.
@@ -48,7 +49,7 @@ class SavedSchemaReader {
     types_ = link(schema_->types, node.nodes);
     schema_->types.size = 0;
     EnumInfo* enum_infos = link(schema_->enums, enums->size);
-    RecordInfo* records = link(schema_->object_types, types->size);
+    StructInfo* records = link(schema_->object_types, types->size);
     const bool read =
         read_names(*enums, [&](int32_t index) -> String& { return enum_infos[index].name; }) &&
         read_names(*types, [&](int32_t index) -> String& { return records[index].name; }) &&
@@ -67,7 +68,7 @@ class SavedSchemaReader {
   bool reserve(const JsonNode& node) {
     uint64_t bytes = sizeof(Schema);
     for (const JsonNode* part = &node; part != node.next(); ++part) {
-      bytes += sizeof(TypeInfo) + sizeof(SlotInfo) + part->text().size + sizeof(int32_t);
+      bytes += sizeof(TypeInfo) + sizeof(VariableInfo) + part->text().size + sizeof(int32_t);
     }
     if (bytes > INT32_MAX) return node.locate(problem_).invalid("the schema is too large");
     return block_.assign(static_cast<size_t>(bytes)) || problem_.out_of_memory();
@@ -126,9 +127,9 @@ class SavedSchemaReader {
     return read_names(node, [&](int32_t index) -> String& { return members[index]; });
   }
 
-  bool read_slots(const JsonNode& node, List<SlotInfo>& list, int32_t& words) {
+  bool read_slots(const JsonNode& node, List<VariableInfo>& list, int32_t& words) {
     if (node.kind != JsonKind::Object) return node.locate(problem_).invalid("a type's fields must be an object");
-    SlotInfo* slots = link(list, node.size);
+    VariableInfo* slots = link(list, node.size);
     if (!read_names(node, [&](int32_t index) -> String& { return slots[index].name; })) return false;
     return node.each([&](int32_t index, const JsonNode& key) {
       if (!read_type(key.value(), 0, slots[index].type)) return false;
@@ -220,7 +221,7 @@ void write_saved_schema(TextBuffer& out, const Schema& schema) {
   });
   write_saved_slots(out << ",\"globals\":", schema, schema.globals);
   write_json_object(out << ",\"types\":", schema.object_types,
-                    [&](const RecordInfo& record) { write_saved_slots(out, schema, record.fields); });
+                    [&](const StructInfo& record) { write_saved_slots(out, schema, record.fields); });
   out << '}';
 }
 

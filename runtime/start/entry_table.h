@@ -13,7 +13,7 @@ constexpr int32_t kCallModes = 3;
 constexpr int32_t entry_index(int32_t function, int32_t mode) { return function * kCallModes + mode; }
 
 /// Serves as `Rules::entry`, when `Rules::context` is an array of entries.
-REL_INLINE_KERNEL Entry rel_entry_in_table(void* table, int32_t function, int32_t mode) {
+REL_INLINE_FUNCTION Entry rel_entry_in_table(void* table, int32_t function, int32_t mode) {
   return static_cast<const Entry*>(table)[entry_index(function, mode)];
 }
 

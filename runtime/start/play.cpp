@@ -5,7 +5,7 @@
 
 namespace rel {
 
-REL_KERNEL int rel_play(const Rules* rules, int argc, char** argv) {
+REL_FUNCTION int rel_play(const Rules* rules, int argc, char** argv) {
   World* world = make_world(*rules, {});
   return console_main(world != nullptr ? &engine_of(world) : nullptr, argc, argv);
 }

@@ -82,19 +82,19 @@ CheckedWord checked_pow(int64_t x, int64_t n, int64_t one) {
 
 }  // namespace
 
-REL_KERNEL int64_t rel_scale(int64_t a, int64_t b, int64_t divisor) { return checked_scale(a, b, divisor).value; }
-REL_KERNEL int64_t rel_scale_overflows(int64_t a, int64_t b, int64_t divisor) {
+REL_FUNCTION int64_t rel_scale(int64_t a, int64_t b, int64_t divisor) { return checked_scale(a, b, divisor).value; }
+REL_FUNCTION int64_t rel_scale_overflows(int64_t a, int64_t b, int64_t divisor) {
   return checked_scale(a, b, divisor).overflows ? 1 : 0;
 }
 
-REL_KERNEL int64_t rel_int_sqrt(int64_t a) {
+REL_FUNCTION int64_t rel_int_sqrt(int64_t a) {
   return a < 0 ? 0 : static_cast<int64_t>(root_of_product(static_cast<uint64_t>(a), 1));
 }
-REL_KERNEL int64_t rel_fixed_sqrt(int64_t a) {
+REL_FUNCTION int64_t rel_fixed_sqrt(int64_t a) {
   return a < 0 ? 0 : static_cast<int64_t>(root_of_product(static_cast<uint64_t>(a), kFixedOne));
 }
 
-REL_KERNEL float rel_soft_float_sqrt(float x) {
+REL_FUNCTION float rel_soft_float_sqrt(float x) {
   constexpr Word kInfinity = 0x7F800000;
   constexpr Word kImplicitBit = Word{1} << 23;
   const Word bits = word_from_float(x);
@@ -115,14 +115,14 @@ REL_KERNEL float rel_soft_float_sqrt(float x) {
   return float_from_word((exponent / 2 - 1) * kImplicitBit + (root + 1) / 2);
 }
 
-REL_KERNEL int64_t rel_int_pow(int64_t x, int64_t n) { return checked_pow(x, n, 1).value; }
-REL_KERNEL int64_t rel_int_pow_overflows(int64_t x, int64_t n) { return checked_pow(x, n, 1).overflows ? 1 : 0; }
-REL_KERNEL int64_t rel_fixed_pow(int64_t x, int64_t n) { return checked_pow(x, n, kFixedOne).value; }
-REL_KERNEL int64_t rel_fixed_pow_overflows(int64_t x, int64_t n) {
+REL_FUNCTION int64_t rel_int_pow(int64_t x, int64_t n) { return checked_pow(x, n, 1).value; }
+REL_FUNCTION int64_t rel_int_pow_overflows(int64_t x, int64_t n) { return checked_pow(x, n, 1).overflows ? 1 : 0; }
+REL_FUNCTION int64_t rel_fixed_pow(int64_t x, int64_t n) { return checked_pow(x, n, kFixedOne).value; }
+REL_FUNCTION int64_t rel_fixed_pow_overflows(int64_t x, int64_t n) {
   return checked_pow(x, n, kFixedOne).overflows ? 1 : 0;
 }
 
-REL_KERNEL float rel_float_pow(float x, int64_t n) {
+REL_FUNCTION float rel_float_pow(float x, int64_t n) {
   float power = 1;
   for (; n > 0; --n) {
     const float next = power * x;

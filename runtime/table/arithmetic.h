@@ -12,10 +12,10 @@
 namespace rel {
 
 /// `a * b / divisor`, exact and then rounded toward zero; 0 for a divisor of 0.
-REL_KERNEL int64_t rel_scale(int64_t a, int64_t b, int64_t divisor);
-REL_KERNEL int64_t rel_scale_overflows(int64_t a, int64_t b, int64_t divisor);
+REL_FUNCTION int64_t rel_scale(int64_t a, int64_t b, int64_t divisor);
+REL_FUNCTION int64_t rel_scale_overflows(int64_t a, int64_t b, int64_t divisor);
 
-REL_INLINE_KERNEL int64_t rel_mul_high(int64_t a, int64_t b) {
+REL_INLINE_FUNCTION int64_t rel_mul_high(int64_t a, int64_t b) {
   const auto x = static_cast<uint64_t>(a);
   const auto y = static_cast<uint64_t>(b);
 #if REL_EXTENSIONS && defined(__SIZEOF_INT128__) && !defined(__wasm__)
@@ -31,7 +31,7 @@ REL_ALWAYS_INLINE int64_t wrapping_product(int64_t a, int64_t b) {
   return static_cast<int64_t>(static_cast<uint64_t>(a) * static_cast<uint64_t>(b));
 }
 
-REL_INLINE_KERNEL int64_t rel_mul_overflows(int64_t a, int64_t b) {
+REL_INLINE_FUNCTION int64_t rel_mul_overflows(int64_t a, int64_t b) {
 #if REL_EXTENSIONS && defined(__LP64__)
   int64_t product = 0;
   return __builtin_mul_overflow(a, b, &product) ? 1 : 0;
@@ -42,26 +42,26 @@ REL_INLINE_KERNEL int64_t rel_mul_overflows(int64_t a, int64_t b) {
 #endif
 }
 
-REL_INLINE_KERNEL int64_t rel_fixed_mul(int64_t a, int64_t b) {
+REL_INLINE_FUNCTION int64_t rel_fixed_mul(int64_t a, int64_t b) {
   return REL_LIKELY(rel_mul_overflows(a, b) == 0) ? wrapping_product(a, b) / kFixedOne : rel_scale(a, b, kFixedOne);
 }
-REL_INLINE_KERNEL int64_t rel_fixed_mul_overflows(int64_t a, int64_t b) {
+REL_INLINE_FUNCTION int64_t rel_fixed_mul_overflows(int64_t a, int64_t b) {
   return REL_LIKELY(rel_mul_overflows(a, b) == 0) ? 0 : rel_scale_overflows(a, b, kFixedOne);
 }
 
 REL_ALWAYS_INLINE bool widens_to_fixed(int64_t a) { return a >= INT64_MIN / kFixedOne && a <= INT64_MAX / kFixedOne; }
 
-REL_INLINE_KERNEL int64_t rel_fixed_div(int64_t a, int64_t b) {
+REL_INLINE_FUNCTION int64_t rel_fixed_div(int64_t a, int64_t b) {
   return REL_LIKELY(widens_to_fixed(a) && b != 0) ? a * kFixedOne / b : rel_scale(a, kFixedOne, b);
 }
 /// Dividing by zero does not count.
-REL_INLINE_KERNEL int64_t rel_fixed_div_overflows(int64_t a, int64_t b) {
+REL_INLINE_FUNCTION int64_t rel_fixed_div_overflows(int64_t a, int64_t b) {
   return REL_LIKELY(widens_to_fixed(a)) ? 0 : rel_scale_overflows(a, kFixedOne, b);
 }
 
-REL_INLINE_KERNEL int64_t rel_fixed_ceil(int64_t a) { return a / kFixedOne + (a % kFixedOne > 0 ? 1 : 0); }
-REL_INLINE_KERNEL int64_t rel_fixed_round(int64_t a) { return a / kFixedOne + a % kFixedOne / (kFixedOne / 2); }
-REL_INLINE_KERNEL float rel_fixed_to_float(int64_t a) { return static_cast<float>(static_cast<double>(a) / 1e6); }
+REL_INLINE_FUNCTION int64_t rel_fixed_ceil(int64_t a) { return a / kFixedOne + (a % kFixedOne > 0 ? 1 : 0); }
+REL_INLINE_FUNCTION int64_t rel_fixed_round(int64_t a) { return a / kFixedOne + a % kFixedOne / (kFixedOne / 2); }
+REL_INLINE_FUNCTION float rel_fixed_to_float(int64_t a) { return static_cast<float>(static_cast<double>(a) / 1e6); }
 
 REL_ALWAYS_INLINE bool fits_word(double x) { return x >= -0x1p63 && x < 0x1p63; }
 
@@ -74,26 +74,28 @@ REL_ALWAYS_INLINE int64_t round_to_word(double x) {
 }
 
 /// The test for all of the next four: a float near either end is already whole.
-REL_INLINE_KERNEL int64_t rel_float_fits_int(float x) { return x >= -0x1p63F && x < 0x1p63F ? 1 : 0; }
-REL_INLINE_KERNEL int64_t rel_float_to_int(float x) { return static_cast<int64_t>(rel_float_fits_int(x) != 0 ? x : 0); }
-REL_INLINE_KERNEL int64_t rel_float_floor(float x) {
+REL_INLINE_FUNCTION int64_t rel_float_fits_int(float x) { return x >= -0x1p63F && x < 0x1p63F ? 1 : 0; }
+REL_INLINE_FUNCTION int64_t rel_float_to_int(float x) {
+  return static_cast<int64_t>(rel_float_fits_int(x) != 0 ? x : 0);
+}
+REL_INLINE_FUNCTION int64_t rel_float_floor(float x) {
   const int64_t whole = rel_float_to_int(x);
   return whole - (x < static_cast<float>(whole) ? 1 : 0);
 }
-REL_INLINE_KERNEL int64_t rel_float_ceil(float x) {
+REL_INLINE_FUNCTION int64_t rel_float_ceil(float x) {
   const int64_t whole = rel_float_to_int(x);
   return whole + (x > static_cast<float>(whole) ? 1 : 0);
 }
-REL_INLINE_KERNEL int64_t rel_float_round(float x) { return round_to_word(static_cast<double>(x)); }
+REL_INLINE_FUNCTION int64_t rel_float_round(float x) { return round_to_word(static_cast<double>(x)); }
 
-REL_INLINE_KERNEL int64_t rel_float_fits_fixed(float x) { return fits_word(static_cast<double>(x) * 1e6) ? 1 : 0; }
-REL_INLINE_KERNEL int64_t rel_float_to_fixed(float x) { return round_to_word(static_cast<double>(x) * 1e6); }
+REL_INLINE_FUNCTION int64_t rel_float_fits_fixed(float x) { return fits_word(static_cast<double>(x) * 1e6) ? 1 : 0; }
+REL_INLINE_FUNCTION int64_t rel_float_to_fixed(float x) { return round_to_word(static_cast<double>(x) * 1e6); }
 
 /// Rounded down; 0 below zero.
-REL_KERNEL int64_t rel_int_sqrt(int64_t a);
-REL_KERNEL int64_t rel_fixed_sqrt(int64_t a);
+REL_FUNCTION int64_t rel_int_sqrt(int64_t a);
+REL_FUNCTION int64_t rel_fixed_sqrt(int64_t a);
 /// Correctly rounded, with integers alone.
-REL_KERNEL float rel_soft_float_sqrt(float x);
+REL_FUNCTION float rel_soft_float_sqrt(float x);
 
 #if REL_EXTENSIONS && defined(__has_builtin)
 #if __has_builtin(__builtin_elementwise_sqrt)
@@ -102,7 +104,7 @@ REL_KERNEL float rel_soft_float_sqrt(float x);
 #endif
 
 /// Not `__builtin_sqrtf`, which calls the maths library to set `errno`.
-REL_INLINE_KERNEL float rel_float_sqrt(float x) {
+REL_INLINE_FUNCTION float rel_float_sqrt(float x) {
 #if defined(REL_HAS_SQRT_BUILTIN)
   return __builtin_elementwise_sqrt(x);
 #elif REL_EXTENSIONS && defined(__SSE2__)
@@ -117,13 +119,13 @@ REL_INLINE_KERNEL float rel_float_sqrt(float x) {
 }
 
 /// 1 multiplied by `x`, `n` times in turn; 1 for a negative `n`.
-REL_KERNEL int64_t rel_int_pow(int64_t x, int64_t n);
-REL_KERNEL int64_t rel_int_pow_overflows(int64_t x, int64_t n);
-REL_KERNEL int64_t rel_fixed_pow(int64_t x, int64_t n);
-REL_KERNEL int64_t rel_fixed_pow_overflows(int64_t x, int64_t n);
-REL_KERNEL float rel_float_pow(float x, int64_t n);
+REL_FUNCTION int64_t rel_int_pow(int64_t x, int64_t n);
+REL_FUNCTION int64_t rel_int_pow_overflows(int64_t x, int64_t n);
+REL_FUNCTION int64_t rel_fixed_pow(int64_t x, int64_t n);
+REL_FUNCTION int64_t rel_fixed_pow_overflows(int64_t x, int64_t n);
+REL_FUNCTION float rel_float_pow(float x, int64_t n);
 
-REL_INLINE_KERNEL int64_t rel_popcount(int64_t a) {
+REL_INLINE_FUNCTION int64_t rel_popcount(int64_t a) {
   auto bits = static_cast<uint64_t>(a);
 #if REL_EXTENSIONS && (defined(__clang__) || defined(__POPCNT__))
   return __builtin_popcountll(bits);

@@ -1,9 +1,9 @@
 // Measures how large a column's live values are.
-#include "runtime/table/kernel.h"
+#include "runtime/table/intrinsics.h"
 
 namespace rel {
 
-REL_KERNEL int64_t rel_measure_bound(World* world, int64_t column) {
+REL_FUNCTION int64_t rel_measure_bound(World* world, int64_t column) {
   Column& measured = column_at(world, column);
   const Table& table = table_at(world, measured.table);
   const int64_t width = measured.width;

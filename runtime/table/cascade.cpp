@@ -75,7 +75,7 @@ bool find_doomed(World* world, int64_t table, int64_t row) {
 
 }  // namespace
 
-REL_KERNEL int64_t rel_erase_cascading(World* world, int64_t table, int64_t row) {
+REL_FUNCTION int64_t rel_erase_cascading(World* world, int64_t table, int64_t row) {
   const Stack<RowOfTable>& doomed = world->doomed;
   Stack<Undo>& journal = world->journal;
   const bool ok = find_doomed(world, table, row) && (journal.capacity - journal.size >= doomed.size ||
@@ -97,7 +97,7 @@ REL_KERNEL int64_t rel_erase_cascading(World* world, int64_t table, int64_t row)
   return ok ? 1 : starve(world);
 }
 
-REL_KERNEL int64_t rel_erase_id(World* world, int64_t id) {
+REL_FUNCTION int64_t rel_erase_id(World* world, int64_t id) {
   const int64_t table = rel_type_of(world, id);
   return table < 0 ? 1 : rel_erase_cascading(world, table, rel_row(world, table, id, 0));
 }

@@ -195,7 +195,7 @@ void compact(World* world, Table& table, int64_t least) {
   table.next_squeeze = 0;
 }
 
-REL_KERNEL int64_t rel_pin(World* world, int64_t table) {
+REL_FUNCTION int64_t rel_pin(World* world, int64_t table) {
   Table& rows = table_at(world, table);
   const int64_t old = rows.pin;
   if (world->savepoint == nullptr) return old;  // Only rows born under a savepoint can move.

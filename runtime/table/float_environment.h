@@ -40,14 +40,14 @@ REL_ALWAYS_INLINE void set_float_control(int64_t bits) { __builtin_aarch64_set_f
 
 /// Returns what `rel_leave_floats` takes. Compilers move arithmetic on registers across a change of mode, so the work
 /// between the two belongs in a function that is not inlined, unless it goes from memory to memory.
-REL_INLINE_KERNEL int64_t rel_enter_floats(World* /*world*/) {
+REL_INLINE_FUNCTION int64_t rel_enter_floats(World* /*world*/) {
   const int64_t host = float_control();
   if (REL_LIKELY((host & ~kFloatStatusBits) == kDefaultFloatControl)) return -1;
   set_float_control(kDefaultFloatControl);
   return host;
 }
 
-REL_INLINE_KERNEL void rel_leave_floats(World* /*world*/, int64_t host) {
+REL_INLINE_FUNCTION void rel_leave_floats(World* /*world*/, int64_t host) {
   if (REL_UNLIKELY(host >= 0)) set_float_control(host);
 }
 
@@ -60,7 +60,7 @@ struct HostFloats {
 };
 static thread_local HostFloats host_floats;
 
-REL_INLINE_KERNEL int64_t rel_enter_floats(World* /*world*/) {
+REL_INLINE_FUNCTION int64_t rel_enter_floats(World* /*world*/) {
   if (host_floats.depth == 0) {
     fegetenv(&host_floats.environment);
     fesetenv(FE_DFL_ENV);
@@ -68,7 +68,7 @@ REL_INLINE_KERNEL int64_t rel_enter_floats(World* /*world*/) {
   return host_floats.depth++;
 }
 
-REL_INLINE_KERNEL void rel_leave_floats(World* /*world*/, int64_t depth) {
+REL_INLINE_FUNCTION void rel_leave_floats(World* /*world*/, int64_t depth) {
   host_floats.depth = depth;
   if (depth == 0) fesetenv(&host_floats.environment);
 }

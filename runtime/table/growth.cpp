@@ -58,7 +58,7 @@ bool grow_rows(World* world, Table& table, int64_t rows) {
   return rows <= kMostRows && set_capacity(world, table, greatest_of(rows, next_capacity(table, table.capacity)));
 }
 
-REL_KERNEL int64_t rel_make_room(World* world, int64_t table) {
+REL_FUNCTION int64_t rel_make_room(World* world, int64_t table) {
   Table& rows = table_at(world, table);
   if (world->next_id == kNoId) return 0;
   compact(world, rows, worth_compacting(rows));

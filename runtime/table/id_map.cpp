@@ -75,17 +75,17 @@ int64_t row_live_or_dead(World* world, Table& table, Word id) {
 
 }  // namespace
 
-REL_KERNEL int64_t rel_search_row(World* world, int64_t table, int64_t id) {
+REL_FUNCTION int64_t rel_search_row(World* world, int64_t table, int64_t id) {
   Table& rows = table_at(world, table);
   const int64_t row = row_live_or_dead(world, rows, id);
   return row >= 0 && rows.live[row] != 0 ? row : kNoRow;
 }
 
-REL_KERNEL int64_t rel_gapless_from(World* world, int64_t table) {
+REL_FUNCTION int64_t rel_gapless_from(World* world, int64_t table) {
   return has_no_gap(table_at(world, table)) ? table_at(world, table).ids[0] : 0;
 }
 
-REL_KERNEL int64_t rel_type_of(World* world, int64_t id) {
+REL_FUNCTION int64_t rel_type_of(World* world, int64_t id) {
   if (id <= 0) return -1;
   for (int32_t table = 0; table < world->tables; ++table) {
     const Table& rows = table_at(world, table);

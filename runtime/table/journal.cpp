@@ -114,11 +114,11 @@ bool make_saved_room(World* world, size_t words) {
 
 }  // namespace
 
-REL_KERNEL int64_t rel_grow_journal(World* world, int64_t entries) {
+REL_FUNCTION int64_t rel_grow_journal(World* world, int64_t entries) {
   return make_journal_room(world, static_cast<uint64_t>(entries)) ? 1 : starve(world);
 }
 
-REL_KERNEL int64_t rel_journal_column(World* world, int64_t column) {
+REL_FUNCTION int64_t rel_journal_column(World* world, int64_t column) {
   Column& values = column_at(world, column);
   if (values.saved_in >= world->savepoint->serial) return 1;
   const Table& table = table_at(world, values.table);
@@ -135,7 +135,7 @@ REL_KERNEL int64_t rel_journal_column(World* world, int64_t column) {
   return 1;
 }
 
-REL_KERNEL int64_t rel_journal_global(World* world, int64_t offset, int64_t bytes) {
+REL_FUNCTION int64_t rel_journal_global(World* world, int64_t offset, int64_t bytes) {
   const auto* words = reinterpret_cast<const uint64_t*>(world->globals);
   for (int64_t word = offset / 8; word * 8 < offset + bytes; ++word) {
     if (!push_undo(world, Undo::place_of(UndoKind::Bytes, 0, word), load_as(words + word))) return 0;

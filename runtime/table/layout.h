@@ -64,7 +64,7 @@ struct FieldLayout {
   int32_t width;  ///< Elements for each row of a column: element `i` of a row is at `row * width + i`.
 };
 
-inline FieldLayout field_layout(const Schema& schema, const SlotInfo& field) {
+inline FieldLayout field_layout(const Schema& schema, const VariableInfo& field) {
   const Storage storage = storage_of(schema, field.type);
   const int32_t words = schema.types[field.type].words;
   return words > kMostSplitWords ? FieldLayout{storage, 1, words} : FieldLayout{storage, words, 1};
@@ -75,7 +75,7 @@ constexpr int32_t kShapedKeys = 20;
 
 /// For `rel_find`.
 inline int64_t key_shape(const Schema& schema, int32_t relation) {
-  const RecordInfo& record = schema.object_types[relation];
+  const StructInfo& record = schema.object_types[relation];
   int64_t shape = 0;
   for (int32_t key = 0; key < record.keys && key < kShapedKeys; ++key) {
     shape |= static_cast<int64_t>(storage_of(schema, record.fields[key].type)) << 3 * key;

@@ -27,12 +27,12 @@
 #define REL_UNLIKELY(condition) (!REL_LIKELY(!(condition)))
 
 #if defined(REL_PASTED)
-#define REL_KERNEL [[maybe_unused]] REL_NEVER_INLINE static
-#define REL_INLINE_KERNEL [[maybe_unused]] static REL_ALWAYS_INLINE
+#define REL_FUNCTION [[maybe_unused]] REL_NEVER_INLINE static
+#define REL_INLINE_FUNCTION [[maybe_unused]] static REL_ALWAYS_INLINE
 #elif defined(REL_BITCODE)
-#define REL_KERNEL extern "C" REL_NEVER_INLINE
-#define REL_INLINE_KERNEL extern "C" __attribute__((used)) REL_ALWAYS_INLINE
+#define REL_FUNCTION extern "C" REL_NEVER_INLINE
+#define REL_INLINE_FUNCTION extern "C" __attribute__((used)) REL_ALWAYS_INLINE
 #else
-#define REL_KERNEL extern "C" REL_NEVER_INLINE
-#define REL_INLINE_KERNEL extern "C" REL_ALWAYS_INLINE
+#define REL_FUNCTION extern "C" REL_NEVER_INLINE
+#define REL_INLINE_FUNCTION extern "C" REL_ALWAYS_INLINE
 #endif

@@ -1,7 +1,7 @@
 // A world's allocations, counted against its cap.
 #include "runtime/table/memory.h"
 
-#include "runtime/table/kernel.h"
+#include "runtime/table/intrinsics.h"
 
 namespace rel {
 
@@ -37,13 +37,15 @@ void release_block(World* world, Block& block) {
   block = {};
 }
 
-REL_KERNEL int64_t rel_grow_words(World* world, Stack<Word>* words) { return reserve_stack(world, *words, 1) ? 1 : 0; }
+REL_FUNCTION int64_t rel_grow_words(World* world, Stack<Word>* words) {
+  return reserve_stack(world, *words, 1) ? 1 : 0;
+}
 
-REL_KERNEL void* rel_scratch(World* world, int64_t bytes) {
+REL_FUNCTION void* rel_scratch(World* world, int64_t bytes) {
   return reserve_block(world, world->scratch, static_cast<uint64_t>(bytes)) ? world->scratch.data : nullptr;
 }
 
-REL_KERNEL void* rel_zeroed_scratch(World* world, int64_t words) {
+REL_FUNCTION void* rel_zeroed_scratch(World* world, int64_t words) {
   const uint64_t bytes = static_cast<uint64_t>(words) * sizeof(Word);
   if (!reserve_block(world, world->zeroed, bytes)) return nullptr;
   return memset(world->zeroed.data, 0, static_cast<size_t>(bytes));

@@ -151,7 +151,7 @@ REL_NEVER_INLINE bool append_fact(World* world, Table& table, Word id, const Wor
   return FactWriter<kAnyKeys>(world, table, keys).append(id);
 }
 
-REL_KERNEL void rel_link_waiting(World* world, Column* index) {
+REL_FUNCTION void rel_link_waiting(World* world, Column* index) {
   const int64_t end = table_at(world, index->table).rows;
   const int64_t first = end - index->unlinked;
   for (int64_t row = first; row < end; ++row) {
@@ -194,7 +194,7 @@ void relink_fact(World* world, Table& table, int64_t row) {
   });
 }
 
-REL_KERNEL int64_t rel_insert(World* world, int64_t table, const int64_t* keys) {
+REL_FUNCTION int64_t rel_insert(World* world, int64_t table, const int64_t* keys) {
   Table& facts = table_at(world, table);
   if (REL_UNLIKELY(facts.has_unique_key)) {
     if (const int64_t failure = replace_unique(world, table, keys); failure != 0) return failure;

@@ -6,7 +6,7 @@
 
 #include "runtime/engine/lookup.h"
 #include "runtime/table/arithmetic.h"
-#include "runtime/table/kernel.h"
+#include "runtime/table/intrinsics.h"
 #include "runtime/table/memory.h"
 #include "runtime/table/table_engine.h"
 

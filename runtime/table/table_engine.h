@@ -37,7 +37,7 @@ struct ColumnView {
   const uint8_t* live;
 };
 
-/// `word` counts through the keys and fields, as `SlotInfo::offset` does; -1 gives the IDs.
+/// `word` counts through the keys and fields, as `VariableInfo::offset` does; -1 gives the IDs.
 ColumnView view_column(World* world, int32_t object_type, int32_t word);
 /// Reads `count` words of a live object from `word` on. False if the type has no such object.
 bool read_words(World* world, int32_t object_type, Word id, int32_t word, int32_t count, Word* out);

@@ -78,14 +78,14 @@ int64_t skip_turns(const Trace& trace, int64_t least, int64_t left) {
 
 }  // namespace
 
-REL_KERNEL void rel_trace_start(World* world, int64_t* state, int64_t turns) {
+REL_FUNCTION void rel_trace_start(World* world, int64_t* state, int64_t turns) {
   state[kPlainTurns] = turns < kFewestTracedTurns ? turns : 0;
   state[kPatience] = 0;
   state[kNextStudy] = 2;
   restart_trace(world->trace, state);
 }
 
-REL_KERNEL void rel_trace_note(World* world, int64_t note, int64_t a, int64_t b) {
+REL_FUNCTION void rel_trace_note(World* world, int64_t note, int64_t a, int64_t b) {
   Trace& trace = world->trace;
   const bool spoils = note == static_cast<int64_t>(TraceNote::Spoil);
   if (trace.owner == nullptr || (spoils && a == 0)) return;
@@ -96,16 +96,16 @@ REL_KERNEL void rel_trace_note(World* world, int64_t note, int64_t a, int64_t b)
   trace.notes.data[trace.notes.size++] = {note, a, b};
 }
 
-REL_KERNEL void rel_trace_store(World* world, int64_t note, const void* array, int64_t index, int64_t storage) {
+REL_FUNCTION void rel_trace_store(World* world, int64_t note, const void* array, int64_t index, int64_t storage) {
   const char* address = static_cast<const char*>(array) + index * size_of(static_cast<Storage>(storage));
   rel_trace_note(world, note | storage << 8, static_cast<int64_t>(reinterpret_cast<uintptr_t>(address)), 0);
 }
 
-REL_KERNEL void rel_trace_resume(World* world, const int64_t* state) {
+REL_FUNCTION void rel_trace_resume(World* world, const int64_t* state) {
   if (state[kPlainTurns] > 0 || world->trace.owner != state) restart_trace(world->trace, state);
 }
 
-REL_KERNEL int64_t rel_trace_turn(World* world, int64_t* state, int64_t left) {
+REL_FUNCTION int64_t rel_trace_turn(World* world, int64_t* state, int64_t left) {
   Trace& trace = world->trace;
   const bool is_spoilt = trace.owner != state || !close_traced_turn(world);
   const auto window = static_cast<int64_t>(trace.turns.size);
@@ -130,7 +130,7 @@ REL_KERNEL int64_t rel_trace_turn(World* world, int64_t* state, int64_t left) {
   return skipped;
 }
 
-REL_KERNEL void rel_trace_end(World* world) {
+REL_FUNCTION void rel_trace_end(World* world) {
   restart_trace(world->trace, nullptr);
   if (world->trace.notes.capacity > kNotesInLongWindow / 256) release_stack(world, world->trace.notes);
   release_if_large(world, world->trace.turns);

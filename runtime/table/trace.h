@@ -32,15 +32,15 @@ enum class TraceNote : int64_t {
 /// A loop's state is so many words on its stack. The first says how many turns to run before tracing one.
 constexpr int64_t kTraceStateWords = 3;
 
-REL_KERNEL void rel_trace_start(World* world, int64_t* state, int64_t turns);
+REL_FUNCTION void rel_trace_start(World* world, int64_t* state, int64_t turns);
 /// Comes before each traced turn.
-REL_KERNEL void rel_trace_resume(World* world, const int64_t* state);
-REL_KERNEL void rel_trace_note(World* world, int64_t note, int64_t a, int64_t b);
+REL_FUNCTION void rel_trace_resume(World* world, const int64_t* state);
+REL_FUNCTION void rel_trace_note(World* world, int64_t note, int64_t a, int64_t b);
 /// Element `index` of an array of that `Storage`, which stays where it is until the loop ends.
-REL_KERNEL void rel_trace_store(World* world, int64_t note, const void* array, int64_t index, int64_t storage);
+REL_FUNCTION void rel_trace_store(World* world, int64_t note, const void* array, int64_t index, int64_t storage);
 /// Ends a traced turn after which `left` remain, and returns how many of those it has skipped.
-REL_KERNEL int64_t rel_trace_turn(World* world, int64_t* state, int64_t left);
+REL_FUNCTION int64_t rel_trace_turn(World* world, int64_t* state, int64_t left);
 /// Gives memory back. A loop that fails or is left early may leave this out.
-REL_KERNEL void rel_trace_end(World* world);
+REL_FUNCTION void rel_trace_end(World* world);
 
 }  // namespace rel

@@ -73,7 +73,7 @@ void note_erased(World* world) {
 
 }  // namespace
 
-REL_KERNEL void rel_undo(World* world, Savepoint* savepoint) {
+REL_FUNCTION void rel_undo(World* world, Savepoint* savepoint) {
   // A call that ran out of memory gives back what it took, or the next one might fail for want of it.
   const bool gives_back = savepoint->outer == nullptr && world->starved;
   if (world->next_id != savepoint->next_id) {
@@ -93,7 +93,7 @@ REL_KERNEL void rel_undo(World* world, Savepoint* savepoint) {
   for (int32_t table = 0; table < world->tables; ++table) shrink_table(world, table_at(world, table));
 }
 
-REL_KERNEL void rel_tidy(World* world) {
+REL_FUNCTION void rel_tidy(World* world) {
   if (world->records_changes) note_erased(world);
   bool shrank = false;
   for (int32_t number = 0; world->starved && number < world->tables; ++number)

@@ -30,14 +30,14 @@ Column& add_column(World* world, int32_t table, Storage storage) {
 }
 
 void add_value_columns(World* world, const Schema& schema, int32_t number) {
-  const RecordInfo& record = schema.object_types[number];
+  const StructInfo& record = schema.object_types[number];
   Table& table = table_at(world, number);
   table.first_column = world->columns;
   table.keys = record.keys;
   add_column(world, number, Storage::I64).bound = kUnknownBound;
   add_column(world, number, Storage::U8).bound = 1;
   for (int32_t index = 0; index < record.fields.size; ++index) {
-    const SlotInfo& field = record.fields[index];
+    const VariableInfo& field = record.fields[index];
     const TypeInfo& scalar = scalar_of(schema, schema.types[field.type]);
     const FieldLayout layout = field_layout(schema, field);
     for (int32_t i = 0; i < layout.columns; ++i) {
@@ -94,9 +94,9 @@ void add_tables(World* world, const Schema& schema) {
 int64_t count_columns(const Rules& rules) {
   int64_t columns = 0;
   const uint8_t* indexes = rules.indexes;
-  for (const RecordInfo& record : rules.schema->object_types) {
+  for (const StructInfo& record : rules.schema->object_types) {
     columns += kFirstFieldColumn;
-    for (const SlotInfo& field : record.fields) columns += field_layout(*rules.schema, field).columns;
+    for (const VariableInfo& field : record.fields) columns += field_layout(*rules.schema, field).columns;
     read_indexes(indexes, record.keys, [&](const uint8_t* /*members*/, int32_t key) { columns += key < 0 ? 1 : 0; });
   }
   return columns;

@@ -8,10 +8,10 @@
 namespace rel {
 namespace {
 
-void write_named_values(TextBuffer& out, const Schema& schema, Chars name, const List<SlotInfo>& slots,
+void write_named_values(TextBuffer& out, const Schema& schema, Chars name, const List<VariableInfo>& slots,
                         const Word* words) {
   out << name << '(';
-  for (const SlotInfo& slot : slots) {
+  for (const VariableInfo& slot : slots) {
     if (&slot != slots.begin()) out << ", ";
     write_value(out, schema, schema.types[slot.type], words + slot.offset);
   }
@@ -110,7 +110,7 @@ void write_call(TextBuffer& out, const Schema& schema, int32_t function, const W
 
 void write_signature(TextBuffer& out, const Schema& schema, const FunctionInfo& function) {
   out << function.name << '(';
-  for (const SlotInfo& parameter : function.parameters) {
+  for (const VariableInfo& parameter : function.parameters) {
     const TypeInfo& type = schema.types[parameter.type];
     if (&parameter != function.parameters.begin()) out << ", ";
     write_type(out << parameter.name << ": ", schema, type);
@@ -141,7 +141,7 @@ size_t record_words(const Schema& schema, Word tag) {
 
 void write_record(TextBuffer& out, const Schema& schema, const Word* record) {
   if (is_event_tag(record[0])) {
-    const RecordInfo& event = schema.events[index_of_tag(record[0])];
+    const StructInfo& event = schema.events[index_of_tag(record[0])];
     write_named_values(out << "event ", schema, event.name, event.fields, record + 1);
   } else {
     write_text(out, schema, index_of_tag(record[0]), record + 1);

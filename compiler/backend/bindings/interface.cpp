@@ -55,7 +55,7 @@ class InterfaceBuilder {
       promise(rel::changes_world(function.kind) ? "do_" : "get_", function.name);
       if (rel::changes_world(function.kind)) promise("check_", function.name);
     }
-    for (const rel::SlotInfo& global : schema_.globals) promise("get_", global.name);
+    for (const rel::VariableInfo& global : schema_.globals) promise("get_", global.name);
   }
 
   static bool is_exported(const rel::FunctionInfo& function, int32_t owner) {
@@ -81,7 +81,7 @@ class InterfaceBuilder {
     return {std::string(name), element, element.abi, offset, schema_.types[type].words, members};
   }
 
-  CParameter argument(const rel::SlotInfo& slot) const {
+  CParameter argument(const rel::VariableInfo& slot) const {
     CParameter parameter = value(view_of(slot.name), slot.type, slot.offset);
     if (schema_.types[slot.type].kind == ValueKind::Array) parameter.type = pointer_to(parameter.type, "const ");
     return parameter;
@@ -93,7 +93,7 @@ class InterfaceBuilder {
     return parameter;
   }
 
-  std::string slot_doc(std::string_view owner, const rel::SlotInfo& slot) const {
+  std::string slot_doc(std::string_view owner, const rel::VariableInfo& slot) const {
     rel::TextBuffer type;
     rel::write_type(type, schema_, schema_.types[slot.type]);
     return concat(view_of(slot.doc), '\n', owner, view_of(slot.name), ": ", to_string(type));
@@ -127,10 +127,10 @@ class InterfaceBuilder {
   }
 
   void add_event(int32_t index) {
-    const rel::RecordInfo& info = schema_.events[index];
+    const rel::StructInfo& info = schema_.events[index];
     const std::string name(view_of(info.name));
     CEvent event = {claim(name), claim("read_" + name), concat(view_of(info.doc)), {claim("event_" + name), index}};
-    for (const rel::SlotInfo& field : info.fields) {
+    for (const rel::VariableInfo& field : info.fields) {
       event.values.push_back(value(view_of(field.name), field.type, field.offset));
     }
     out_.events.push_back(std::move(event));
@@ -159,7 +159,7 @@ class InterfaceBuilder {
     function.function = index;
     function.mode = mode;
     function.argument_words = info.parameter_words;
-    for (const rel::SlotInfo& parameter : info.parameters) function.parameters.push_back(argument(parameter));
+    for (const rel::VariableInfo& parameter : info.parameters) function.parameters.push_back(argument(parameter));
     if (mode == CallMode::Repeat) {
       function.parameters.push_back({"times", {"int64_t", Abi::Int64}, Abi::Int64, function.argument_words++, 1});
     }
@@ -169,13 +169,13 @@ class InterfaceBuilder {
   }
 
   void add_global(int32_t index) {
-    const rel::SlotInfo& global = schema_.globals[index];
+    const rel::VariableInfo& global = schema_.globals[index];
     forward(start(concat("get_", view_of(global.name)), slot_doc("", global)), "rel_api_get_global", {index},
             {result(global.type)});
   }
 
   void add_object_type(int32_t index) {
-    const rel::RecordInfo& info = schema_.object_types[index];
+    const rel::StructInfo& info = schema_.object_types[index];
     const std::string name(view_of(info.name));
     const CType size = {"size_t", Abi::Size};
     out_.types.push_back({claim("type_" + name), index});
@@ -189,7 +189,7 @@ class InterfaceBuilder {
 
   void add_field(int32_t type, int32_t index) {
     const std::string owner(view_of(schema_.object_types[type].name));
-    const rel::SlotInfo& field = schema_.object_types[type].fields[index];
+    const rel::VariableInfo& field = schema_.object_types[type].fields[index];
     const std::string name = concat(owner, '_', view_of(field.name));
     forward(start("get_" + name, slot_doc(owner + '.', field)), "rel_api_get_field", {type, index},
             {{"id", {"rel_id", Abi::Int64}}, result(field.type)});
@@ -202,7 +202,7 @@ class InterfaceBuilder {
     }
   }
 
-  void add_relation(const rel::RecordInfo& info, const std::string& name) {
+  void add_relation(const rel::StructInfo& info, const std::string& name) {
     CRelation relation = {
         start("find_" + name, "The fact with these keys, or 0.", {"rel_id", Abi::Int64}),
         start("match_" + name, "Lists the facts that match. A NULL key matches anything.", {"size_t", Abi::Size}),

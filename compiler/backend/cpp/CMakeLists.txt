@@ -11,7 +11,7 @@ file(GLOB inputs CONFIGURE_DEPENDS ${patterns} ${folders} *.h)
 # Only these touch files or the terminal, which a game's platform may not have.
 set(console runtime/text/file.cpp runtime/console/main.cpp runtime/start/play.cpp)
 list(REMOVE_ITEM library ${console})
-list(APPEND library runtime/table/kernel.h runtime/start/entry_table.h compiler/backend/cpp/prelude.h
+list(APPEND library runtime/table/intrinsics.h runtime/start/entry_table.h compiler/backend/cpp/prelude.h
      compiler/backend/cpp/float_test.h)
 
 # relc_paste(NAME FILES PASTED)

@@ -10,7 +10,7 @@ std::vector<ir::EntryPoint> outside_entries(const rel::Schema& schema) {
   // Loading an older save runs the initialisers of new globals.
   std::vector<bool> makes_world(schema.functions.size);
   makes_world[schema.setup] = true;
-  for (const rel::SlotInfo& global : schema.globals) {
+  for (const rel::VariableInfo& global : schema.globals) {
     if (global.initialiser >= 0) makes_world[global.initialiser] = true;
   }
   // A step of play calls this even if it is private.

@@ -31,7 +31,7 @@ Jit::Jit(bool optimise, Poll poll) : state_(std::make_unique<State>(optimise)) {
   state_->has_own_poll = poll != nullptr;
   orc::SymbolMap kernels;
   kernels[state_->session.intern(kOwnPoll)] = {orc::ExecutorAddr::fromPtr(poll), llvm::JITSymbolFlags::Exported};
-  for (const KernelSymbol* symbol = relc_kernel_symbols; symbol->name != nullptr; ++symbol) {
+  for (const KernelSymbol* symbol = relc_runtime_symbols; symbol->name != nullptr; ++symbol) {
     kernels[state_->session.intern(symbol->name)] = {orc::ExecutorAddr::fromPtr(symbol->address),
                                                      llvm::JITSymbolFlags::Exported};
   }

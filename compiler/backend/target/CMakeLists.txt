@@ -14,16 +14,16 @@ relc_add_runtime(wasm32 wasm32-wasi -Oz -Oz -fno-slp-vectorize -msimd128 -mbulk-
 # The JIT reads this part alone, which keeps its start cheap.
 relc_embed(target host_table_bitcode ${CMAKE_CURRENT_BINARY_DIR}/${CMAKE_SYSTEM_PROCESSOR}/table.bc)
 
-set(kernel_symbols ${CMAKE_CURRENT_BINARY_DIR}/kernel_symbols.c)
-set(script ${PROJECT_SOURCE_DIR}/compiler/cmake/KernelSymbols.cmake)
+set(runtime_symbols ${CMAKE_CURRENT_BINARY_DIR}/runtime_symbols.c)
+set(script ${PROJECT_SOURCE_DIR}/compiler/cmake/RuntimeSymbols.cmake)
 add_custom_command(
-  OUTPUT ${kernel_symbols}
+  OUTPUT ${runtime_symbols}
   COMMAND ${CMAKE_COMMAND} -DNM=${LLVM_TOOLS_BINARY_DIR}/llvm-nm -DBITCODE=${CMAKE_SYSTEM_PROCESSOR}/table.bc
-          -DOUTPUT=${kernel_symbols} -P ${script}
+          -DOUTPUT=${runtime_symbols} -P ${script}
   DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/${CMAKE_SYSTEM_PROCESSOR}/table.bc ${script}
   VERBATIM)
-target_sources(relc_target PRIVATE ${kernel_symbols})
-set_source_files_properties(${kernel_symbols} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_sources(relc_target PRIVATE ${runtime_symbols})
+set_source_files_properties(${runtime_symbols} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(relc_target PUBLIC relc_runtime_table)
 
 set(RELC_WASM_LIBC /usr/lib/wasm32-wasi/libc.a CACHE FILEPATH "The C library that WebAssembly games link")

@@ -42,6 +42,6 @@ struct KernelSymbol {
 };
 
 /// Where this process has the runtime's out-of-line kernel functions. A null name ends the list.
-extern "C" const KernelSymbol relc_kernel_symbols[];
+extern "C" const KernelSymbol relc_runtime_symbols[];
 
 }  // namespace relc

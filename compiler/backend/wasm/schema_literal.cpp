@@ -45,10 +45,10 @@ class SchemaWriter {
       list("members", info.members, [&](const rel::String& member) { json_.string(view_of(member)); });
       json_.end_object();
     });
-    list("constants", schema_.constants, [&](const rel::SlotInfo& info) { constant(info); });
+    list("constants", schema_.constants, [&](const rel::VariableInfo& info) { constant(info); });
     slots("globals", schema_.globals);
-    list("objectTypes", schema_.object_types, [&](const rel::RecordInfo& info) { record(info); });
-    list("events", schema_.events, [&](const rel::RecordInfo& info) { record(info); });
+    list("objectTypes", schema_.object_types, [&](const rel::StructInfo& info) { record(info); });
+    list("events", schema_.events, [&](const rel::StructInfo& info) { record(info); });
     list("functions", schema_.functions, [&](const rel::FunctionInfo& info) { function(info); });
     return json_.key("ticks").boolean(rel::find_tick(schema_) >= 0).end_object().text();
   }
@@ -106,7 +106,7 @@ class SchemaWriter {
     }
   }
 
-  void constant(const rel::SlotInfo& info) {
+  void constant(const rel::VariableInfo& info) {
     if (!is_visible(info.name)) return;
     begin_named(info);
     type("type", info.type);
@@ -116,8 +116,8 @@ class SchemaWriter {
     json_.end_object();
   }
 
-  void slots(std::string_view key, const rel::List<rel::SlotInfo>& items) {
-    list(key, items, [&](const rel::SlotInfo& info) {
+  void slots(std::string_view key, const rel::List<rel::VariableInfo>& items) {
+    list(key, items, [&](const rel::VariableInfo& info) {
       begin_named(info);
       type("type", info.type);
       if (key == "parameters" && schema_.types[info.type].kind == ValueKind::Reference) {
@@ -127,7 +127,7 @@ class SchemaWriter {
     });
   }
 
-  void record(const rel::RecordInfo& info) {
+  void record(const rel::StructInfo& info) {
     begin_named(info).key("keys").integer(info.keys);
     slots("fields", info.fields);
     json_.end_object();

@@ -87,16 +87,18 @@ class DeclarationWriter {
     }
   }
 
-  void records(const rel::List<rel::RecordInfo>& infos) {
-    for (const rel::RecordInfo& info : infos) {
+  void records(const rel::List<rel::StructInfo>& infos) {
+    for (const rel::StructInfo& info : infos) {
       begin_member(info);
-      const auto field = [&](const rel::SlotInfo& slot) { return concat(quoted(slot.name), ": ", type(slot.type)); };
+      const auto field = [&](const rel::VariableInfo& slot) {
+        return concat(quoted(slot.name), ": ", type(slot.type));
+      };
       append(out_, ": { ", join(info.fields, "; ", field), " };\n");
     }
   }
 
-  void getters(const rel::List<rel::SlotInfo>& infos) {
-    for (const rel::SlotInfo& info : infos) {
+  void getters(const rel::List<rel::VariableInfo>& infos) {
+    for (const rel::VariableInfo& info : infos) {
       if (!is_visible(info.name)) continue;
       begin_member(info);
       append(out_, "(): ", type(info.type), ";\n");
@@ -104,7 +106,7 @@ class DeclarationWriter {
   }
 
   void functions(bool transactions) {
-    const auto parameter = [&](const rel::SlotInfo& slot) {
+    const auto parameter = [&](const rel::VariableInfo& slot) {
       const bool is_reserved = kReservedWords.find(concat(' ', view_of(slot.name), ' ')) != std::string_view::npos;
       return concat(view_of(slot.name), is_reserved ? "$: " : ": ", type(slot.type));
     };

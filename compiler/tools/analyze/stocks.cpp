@@ -56,7 +56,7 @@ class StockLister {
 
   void add_flag(int32_t index) {
     const int32_t cell = prove::World::global(index);
-    if (written_[cell] && world_.cell(cell).type->scalar()->is(TypeKind::Bool))
+    if (written_[cell] && world_.cell(cell).type->innermost()->is(TypeKind::Bool))
       add_elements({{}, StockRole::Flag, cell}, schema_.globals[index]);
   }
 
@@ -102,9 +102,9 @@ class StockLister {
     return {{.resource = {type.name}}};
   }
 
-  void add_elements(Stock whole, const rel::SlotInfo& slot) {
+  void add_elements(Stock whole, const rel::VariableInfo& slot) {
     const Type& type = *world_.cell(whole.cell).type;
-    whole.resource.is_fixed = type.scalar()->is(TypeKind::Fixed);
+    whole.resource.is_fixed = type.innermost()->is(TypeKind::Fixed);
     if (type.words > kMostParts) whole.resource.name = concat("sum(", whole.resource.name, ')');
     if (!type.is_array() || type.words > kMostParts) return stocks_.push_back(whole);
     for (int64_t word = 0; word < type.words; ++word) {
@@ -127,7 +127,9 @@ class StockLister {
 
 }  // namespace
 
-bool is_amount(const Type& type) { return type.scalar()->is(TypeKind::Int) || type.scalar()->is(TypeKind::Fixed); }
+bool is_amount(const Type& type) {
+  return type.innermost()->is(TypeKind::Int) || type.innermost()->is(TypeKind::Fixed);
+}
 
 std::vector<int32_t> rules_of(const Program& program, const rel::Schema& schema) {
   const int32_t tick = rel::find_tick(schema);

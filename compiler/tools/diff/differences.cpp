@@ -69,7 +69,7 @@ class Comparison {
   static Difference whole_object(const WorldImage& image, const ImageObject& object, std::string Difference::* side) {
     TextBuffer name;
     TextBuffer fields;
-    for (const rel::SlotInfo& info : image.slots_of(&object)) {
+    for (const rel::VariableInfo& info : image.slots_of(&object)) {
       const ImageSlot slot = image.slot(&object, info);
       rel::write_value(fields << (fields.empty() ? "" : ", ") << info.name << ": ", *image.schema, slot.type,
                        slot.words);
@@ -87,7 +87,7 @@ class Comparison {
   Cells cells_of(const WorldImage& image, const ImageObject* row, const WorldImage& other,
                  const ImageObject* other_row) const {
     Cells cells;
-    for (const rel::SlotInfo& info : image.slots_of(row)) {
+    for (const rel::VariableInfo& info : image.slots_of(row)) {
       const ImageSlot slot = image.slot(row, info);
       const rel::Word* twin = nullptr;
       if (same_schema_)

@@ -32,7 +32,7 @@ struct TypeBox {
 
 /// The box that a field's arrow goes to, or -1. The last box stands for `object`.
 int32_t box_referred_to(const Program& program, const Field& field) {
-  const Type* type = field.type->scalar();
+  const Type* type = field.type->innermost();
   if (!type->is(TypeKind::Reference)) return -1;
   return type->declaration >= 0 ? type->declaration : static_cast<int32_t>(program.object_types.size());
 }

@@ -34,7 +34,7 @@ void add_members(std::set<std::string_view>& names, const rel::Schema& schema, s
     return;
   }
   names.insert("id");
-  for (const rel::RecordInfo& type : schema.object_types) add_names(names, type.fields);
+  for (const rel::StructInfo& type : schema.object_types) add_names(names, type.fields);
   for (const rel::EnumInfo& enumeration : schema.enums) add_names(names, enumeration.fields);
   add_functions(names, schema, true);
 }

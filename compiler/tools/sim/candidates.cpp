@@ -47,7 +47,7 @@ void Candidates::recount(const rel::Engine& world) {
   for (Action& action : actions_) {
     action.count = 1;
     action.choices.clear();
-    for (const rel::SlotInfo& parameter : world.schema().functions[action.function].parameters) {
+    for (const rel::VariableInfo& parameter : world.schema().functions[action.function].parameters) {
       const Choice& choice = action.choices.emplace_back(choice_for(world, parameter));
       must_recount_ |= choice.is_reference;
       overflows |= __builtin_mul_overflow(action.count, choice.count, &action.count);
@@ -58,7 +58,7 @@ void Candidates::recount(const rel::Engine& world) {
   if (constexpr uint64_t kFew = 4096; !must_recount_ && count_ <= kFew) work_out_all();
 }
 
-Candidates::Choice Candidates::choice_for(const rel::Engine& world, const rel::SlotInfo& parameter) {
+Candidates::Choice Candidates::choice_for(const rel::Engine& world, const rel::VariableInfo& parameter) {
   const rel::TypeInfo& type = world.schema().types[parameter.type];
   if (type.kind != rel::ValueKind::Reference) {
     const auto low = static_cast<uint64_t>(type.low.get());

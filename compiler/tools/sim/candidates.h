@@ -37,7 +37,7 @@ class Candidates {
   rel::Move work_out(uint64_t index);
   void work_out_all();
   void recount(const rel::Engine& world);
-  Choice choice_for(const rel::Engine& world, const rel::SlotInfo& parameter);
+  Choice choice_for(const rel::Engine& world, const rel::VariableInfo& parameter);
 
   std::vector<Action> actions_;
   bool must_recount_ = true;

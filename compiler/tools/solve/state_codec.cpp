@@ -12,16 +12,16 @@ using rel::Word;
 StateCodec::StateCodec(const rel::Schema& schema, uint64_t usual_random_state)
     : schema_(schema), usual_random_state_(usual_random_state), starts_(schema.object_types.size + 1) {
   int32_t widest = schema.global_words;
-  for (const rel::SlotInfo& global : schema.globals) globals_.push_back(slot_of(global));
-  for (const rel::RecordInfo& type : schema.object_types) {
+  for (const rel::VariableInfo& global : schema.globals) globals_.push_back(slot_of(global));
+  for (const rel::StructInfo& type : schema.object_types) {
     std::vector<Slot>& slots = fields_.emplace_back();
-    for (const rel::SlotInfo& field : type.fields) slots.push_back(slot_of(field));
+    for (const rel::VariableInfo& field : type.fields) slots.push_back(slot_of(field));
     widest = std::max(widest, type.words);
   }
   row_.resize(widest);
 }
 
-StateCodec::Slot StateCodec::slot_of(const rel::SlotInfo& info) const {
+StateCodec::Slot StateCodec::slot_of(const rel::VariableInfo& info) const {
   const rel::TypeInfo& type = schema_.types[info.type];
   const rel::TypeInfo& scalar = rel::scalar_of(schema_, type);
   if (scalar.kind == rel::ValueKind::Float) return {Packing::Float, 32, 0, type.words};

@@ -31,7 +31,7 @@ class StateCodec {
     int32_t words;
   };
 
-  Slot slot_of(const rel::SlotInfo& info) const;
+  Slot slot_of(const rel::VariableInfo& info) const;
   void list_objects(const rel::Engine& world, BitWriter& out);
   void take_objects(BitReader& in);
   uint64_t number_of(const rel::Engine& world, rel::Word id) const;

@@ -12,7 +12,7 @@
 
 #include "compiler/driver/front.h"
 #include "compiler/schema/schema.h"
-#include "runtime/table/kernel.h"
+#include "runtime/table/intrinsics.h"
 #include "runtime/table/table_engine.h"
 
 namespace rel {
@@ -28,7 +28,7 @@ class TestRules {
  private:
   static std::vector<uint8_t> indexes_of(const Schema& schema) {
     std::vector<uint8_t> bytes;
-    for (const RecordInfo& record : schema.object_types) {
+    for (const StructInfo& record : schema.object_types) {
       const auto add = [&](int32_t first, int32_t last) {
         bytes.push_back(1);
         for (int32_t key = 0; key < record.keys; ++key) bytes.push_back(first <= key && key <= last ? 1 : 0);

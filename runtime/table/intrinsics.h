@@ -19,26 +19,26 @@
 namespace rel {
 
 // The slow halves of the inline functions below.
-REL_KERNEL int64_t rel_search_row(World* world, int64_t table, int64_t id);
-REL_KERNEL void rel_link_waiting(World* world, Column* index);
-REL_KERNEL int64_t rel_make_room(World* world, int64_t table);
-REL_KERNEL int64_t rel_erase_cascading(World* world, int64_t table, int64_t row);
-REL_KERNEL int64_t rel_grow_journal(World* world, int64_t entries);
-REL_KERNEL int64_t rel_grow_words(World* world, Stack<Word>* words);
-REL_KERNEL void rel_tidy(World* world);
-REL_KERNEL void rel_undo(World* world, Savepoint* savepoint);
+REL_FUNCTION int64_t rel_search_row(World* world, int64_t table, int64_t id);
+REL_FUNCTION void rel_link_waiting(World* world, Column* index);
+REL_FUNCTION int64_t rel_make_room(World* world, int64_t table);
+REL_FUNCTION int64_t rel_erase_cascading(World* world, int64_t table, int64_t row);
+REL_FUNCTION int64_t rel_grow_journal(World* world, int64_t entries);
+REL_FUNCTION int64_t rel_grow_words(World* world, Stack<Word>* words);
+REL_FUNCTION void rel_tidy(World* world);
+REL_FUNCTION void rel_undo(World* world, Savepoint* savepoint);
 
 // ---- Reading
 
 /// Takes the world's column count and `GlobalsLayout::bytes`. Columns are 64-byte aligned; this is too.
-REL_INLINE_KERNEL void* rel_globals(World* world, int64_t count, int64_t size) {
+REL_INLINE_FUNCTION void* rel_globals(World* world, int64_t count, int64_t size) {
   return reinterpret_cast<char*>(world) - (count * static_cast<int64_t>(sizeof(Column)) + size);
 }
 /// May be null while the table has no row.
-REL_INLINE_KERNEL void* rel_column(World* world, int64_t column) { return column_at(world, column).values.data; }
+REL_INLINE_FUNCTION void* rel_column(World* world, int64_t column) { return column_at(world, column).values.data; }
 /// Dead ones included.
-REL_INLINE_KERNEL int64_t rel_rows(World* world, int64_t table) { return table_at(world, table).rows; }
-REL_INLINE_KERNEL int64_t rel_count(World* world, int64_t table) {
+REL_INLINE_FUNCTION int64_t rel_rows(World* world, int64_t table) { return table_at(world, table).rows; }
+REL_INLINE_FUNCTION int64_t rel_count(World* world, int64_t table) {
   return table_at(world, table).rows - table_at(world, table).dead;
 }
 
@@ -52,7 +52,7 @@ REL_ALWAYS_INLINE int64_t mapped_row(const IdMap& map, Word id) {
 }
 
 /// The row of a live object of this table. Any number may be given as `id`.
-REL_INLINE_KERNEL int64_t rel_row(World* world, int64_t table, int64_t id, int64_t erasable) {
+REL_INLINE_FUNCTION int64_t rel_row(World* world, int64_t table, int64_t id, int64_t erasable) {
   const Table& rows = table_at(world, table);
   const uint64_t distance = static_cast<uint64_t>(id) - static_cast<uint64_t>(rows.first_id);
   auto row = static_cast<int64_t>(distance);
@@ -68,13 +68,13 @@ REL_INLINE_KERNEL int64_t rel_row(World* world, int64_t table, int64_t id, int64
 }
 
 /// The ID of row 0 if the table's IDs have no gap, so that each object's row is its distance from that; else 0.
-REL_KERNEL int64_t rel_gapless_from(World* world, int64_t table);
+REL_FUNCTION int64_t rel_gapless_from(World* world, int64_t table);
 
 /// The table of a live object, or -1.
-REL_KERNEL int64_t rel_type_of(World* world, int64_t id);
+REL_FUNCTION int64_t rel_type_of(World* world, int64_t id);
 
 /// What an index by several keys holds for these. Facts with other keys may share it.
-REL_INLINE_KERNEL int64_t rel_hash_keys(World* /*world*/, int64_t count, const int64_t* keys) {
+REL_INLINE_FUNCTION int64_t rel_hash_keys(World* /*world*/, int64_t count, const int64_t* keys) {
   return hash_of_keys(keys, count);
 }
 
@@ -84,12 +84,12 @@ REL_ALWAYS_INLINE int64_t first_on_chain(World* world, Column& index, Word value
 }
 
 /// The lowest live row that has `value` in this indexed column.
-REL_INLINE_KERNEL int64_t rel_first(World* world, int64_t column, int64_t value) {
+REL_INLINE_FUNCTION int64_t rel_first(World* world, int64_t column, int64_t value) {
   return first_on_chain(world, column_at(world, column), value);
 }
 /// `row` may have been erased since. The result may then be dead too, or at or above the row count with which the loop
 /// began, which ends the loop.
-REL_INLINE_KERNEL int64_t rel_next(World* world, int64_t column, int64_t row) {
+REL_INLINE_FUNCTION int64_t rel_next(World* world, int64_t column, int64_t row) {
   return links_of(column_at(world, column))[row].next;
 }
 
@@ -104,8 +104,8 @@ REL_ALWAYS_INLINE bool has_keys(World* world, int64_t column, int64_t from, int6
 }
 
 /// The row of the live fact with these keys. `column` is the first key's, and `shape` is from `key_shape`.
-REL_INLINE_KERNEL int64_t rel_find(World* world, int64_t table, int64_t column, int64_t count, int64_t shape,
-                                   const int64_t* keys) {
+REL_INLINE_FUNCTION int64_t rel_find(World* world, int64_t table, int64_t column, int64_t count, int64_t shape,
+                                     const int64_t* keys) {
   if (count == 1) return rel_first(world, column, keys[0]);
   const Column& first = column_at(world, column);
   if (first.indexed) {
@@ -142,17 +142,17 @@ REL_ALWAYS_INLINE bool push_undo(World* world, uint64_t place, uint64_t old) {
 }
 
 /// Before a store to element `index` (`row * width + i`) of a column of `size`-byte values. Returns ok.
-REL_INLINE_KERNEL int64_t rel_journal(World* world, int64_t table, int64_t column, int64_t size, int64_t row,
-                                      int64_t index) {
+REL_INLINE_FUNCTION int64_t rel_journal(World* world, int64_t table, int64_t column, int64_t size, int64_t row,
+                                        int64_t index) {
   if (is_newborn(world, table_at(world, table), row)) return 1;
   uint64_t old = 0;
   memcpy(&old, static_cast<char*>(rel_column(world, column)) + index * size, static_cast<size_t>(size));
   return push_undo(world, Undo::place_of(UndoKind::Element, column, index), old) ? 1 : 0;
 }
 /// Covers every store to the column until another savepoint begins, and again once that has ended. Returns ok.
-REL_KERNEL int64_t rel_journal_column(World* world, int64_t column);
+REL_FUNCTION int64_t rel_journal_column(World* world, int64_t column);
 /// Before a store to `bytes` bytes of a large global, at `offset` from `rel_globals`. Returns ok.
-REL_KERNEL int64_t rel_journal_global(World* world, int64_t offset, int64_t bytes);
+REL_FUNCTION int64_t rel_journal_global(World* world, int64_t offset, int64_t bytes);
 
 // ---- Spawning and erasing
 
@@ -169,12 +169,12 @@ REL_ALWAYS_INLINE bool has_room_for_row(World* world, int64_t table) {
 }
 
 /// A new row of a kind, or -1 without memory. The caller fills every field, with no journal.
-REL_INLINE_KERNEL int64_t rel_spawn(World* world, int64_t table) {
+REL_INLINE_FUNCTION int64_t rel_spawn(World* world, int64_t table) {
   return has_room_for_row(world, table) ? append_row(table_at(world, table), world->next_id++) : kNoRow;
 }
 /// A hint that `rows` spawns or inserts follow, so that the table can grow in fewer steps. It allocates and moves
 /// nothing.
-REL_INLINE_KERNEL void rel_expect_rows(World* world, int64_t table, int64_t rows) {
+REL_INLINE_FUNCTION void rel_expect_rows(World* world, int64_t table, int64_t rows) {
   Table& target = table_at(world, table);
   if (rows <= target.capacity - target.rows || rows > INT32_MAX) return;
   target.expected_rows = target.rows + rows;
@@ -185,10 +185,10 @@ constexpr int64_t kInsertOutOfMemory = -1;
 constexpr int64_t kInsertLostKey = -2;  ///< Replacing a unique fact erased one of the keys: the `none` fault.
 /// A new row for a fact that `rel_find` did not find, whose keys are live and in range. It writes the keys; the caller
 /// fills every field, with no journal.
-REL_KERNEL int64_t rel_insert(World* world, int64_t table, const int64_t* keys);
+REL_FUNCTION int64_t rel_insert(World* world, int64_t table, const int64_t* keys);
 
 /// Erases a live row. `plain` says that the table is a kind, and that no indexed key can refer to it. Returns ok.
-REL_INLINE_KERNEL int64_t rel_erase(World* world, int64_t table, int64_t row, int64_t plain) {
+REL_INLINE_FUNCTION int64_t rel_erase(World* world, int64_t table, int64_t row, int64_t plain) {
   if (plain == 0) return rel_erase_cascading(world, table, row);
   Table& rows = table_at(world, table);
   if (!is_newborn(world, rows, row) && !push_undo(world, Undo::place_of(UndoKind::Erasure, table, row), 0)) return 0;
@@ -198,18 +198,18 @@ REL_INLINE_KERNEL int64_t rel_erase(World* world, int64_t table, int64_t row, in
   return 1;
 }
 /// Does nothing unless the ID is live. Returns ok.
-REL_KERNEL int64_t rel_erase_id(World* world, int64_t id);
+REL_FUNCTION int64_t rel_erase_id(World* world, int64_t id);
 
 /// Keeps the table's present rows in place, and returns what `rel_unpin` takes. It first drops dead rows as a spawn
 /// would, so call it before reading the loop's row count, first row or columns.
-REL_KERNEL int64_t rel_pin(World* world, int64_t table);
+REL_FUNCTION int64_t rel_pin(World* world, int64_t table);
 /// A path that fails may leave this out.
-REL_INLINE_KERNEL void rel_unpin(World* world, int64_t table, int64_t old) { table_at(world, table).pin = old; }
+REL_INLINE_FUNCTION void rel_unpin(World* world, int64_t table, int64_t old) { table_at(world, table).pin = old; }
 
 // ---- Transactions
 
 /// Starts a call in `Commit` or `Repeat` mode that could change the world. A dry run or pure call leaves it out.
-REL_INLINE_KERNEL void rel_enter(World* world) {
+REL_INLINE_FUNCTION void rel_enter(World* world) {
   world->output.size = 0;
   world->spawned_from = kNoId;
 }
@@ -219,7 +219,7 @@ constexpr int64_t kSavepointBytes = 64;
 static_assert(sizeof(Savepoint) <= kSavepointBytes);
 
 /// `from` points to the first small global to keep: `rel_globals` plus an offset.
-REL_INLINE_KERNEL void rel_begin(World* world, void* buffer, const void* from, int64_t size) {
+REL_INLINE_FUNCTION void rel_begin(World* world, void* buffer, const void* from, int64_t size) {
   const Savepoint savepoint = {world->savepoint,  world->next_id,      world->random_state,
                                ++world->serial,   world->journal.size, world->saved_columns.size,
                                world->output.size};
@@ -235,7 +235,7 @@ REL_ALWAYS_INLINE void close_savepoint(World* world, const Savepoint& savepoint)
 }
 
 /// Ends this savepoint and any inside it, keeping their changes. It cannot fail.
-REL_INLINE_KERNEL void rel_commit(World* world, void* buffer) {
+REL_INLINE_FUNCTION void rel_commit(World* world, void* buffer) {
   const Savepoint& savepoint = *static_cast<Savepoint*>(buffer);
   close_savepoint(world, savepoint);
   if (savepoint.outer != nullptr) return;
@@ -248,7 +248,7 @@ REL_INLINE_KERNEL void rel_commit(World* world, void* buffer) {
 
 /// Ends this savepoint and any inside it, undoing their changes. `from` and `size` are those given to `rel_begin`. The
 /// failure's site and holes stay.
-REL_INLINE_KERNEL void rel_rollback(World* world, void* buffer, void* from, int64_t size) {
+REL_INLINE_FUNCTION void rel_rollback(World* world, void* buffer, void* from, int64_t size) {
   auto* savepoint = static_cast<Savepoint*>(buffer);
   if (world->journal.size != savepoint->journal_size || world->next_id != savepoint->next_id || world->starved) {
     rel_undo(world, savepoint);
@@ -261,8 +261,8 @@ REL_INLINE_KERNEL void rel_rollback(World* world, void* buffer, void* from, int6
 
 // ---- Failures and output
 
-REL_INLINE_KERNEL void rel_fail(World* world, int64_t site) { world->site.bits = static_cast<uint64_t>(site); }
-REL_INLINE_KERNEL int64_t rel_site(World* world) { return static_cast<int64_t>(world->site.bits); }
+REL_INLINE_FUNCTION void rel_fail(World* world, int64_t site) { world->site.bits = static_cast<uint64_t>(site); }
+REL_INLINE_FUNCTION int64_t rel_site(World* world) { return static_cast<int64_t>(world->site.bits); }
 
 REL_ALWAYS_INLINE int64_t push_word(World* world, Stack<Word>& words, Word word) {
   if (REL_UNLIKELY(words.size == words.capacity) && rel_grow_words(world, &words) == 0) return 0;
@@ -271,10 +271,10 @@ REL_ALWAYS_INLINE int64_t push_word(World* world, Stack<Word>& words, Word word)
 }
 
 /// These two return ok.
-REL_INLINE_KERNEL int64_t rel_output(World* world, int64_t word) { return push_word(world, world->output, word); }
-REL_INLINE_KERNEL int64_t rel_hole(World* world, int64_t word) { return push_word(world, world->holes, word); }
+REL_INLINE_FUNCTION int64_t rel_output(World* world, int64_t word) { return push_word(world, world->output, word); }
+REL_INLINE_FUNCTION int64_t rel_hole(World* world, int64_t word) { return push_word(world, world->holes, word); }
 /// Keeps the first `words`.
-REL_INLINE_KERNEL void rel_truncate_holes(World* world, int64_t words) {
+REL_INLINE_FUNCTION void rel_truncate_holes(World* world, int64_t words) {
   world->holes.size = static_cast<size_t>(words);
 }
 
@@ -283,35 +283,35 @@ REL_INLINE_KERNEL void rel_truncate_holes(World* world, int64_t words) {
 
 REL_ALWAYS_INLINE int64_t magnitude_bits(int64_t value) { return value < 0 ? ~value : value; }
 
-REL_INLINE_KERNEL int64_t rel_bound(World* world, int64_t column) { return column_at(world, column).bound; }
-REL_INLINE_KERNEL void rel_set_bound(World* world, int64_t column, int64_t bound) {
+REL_INLINE_FUNCTION int64_t rel_bound(World* world, int64_t column) { return column_at(world, column).bound; }
+REL_INLINE_FUNCTION void rel_set_bound(World* world, int64_t column, int64_t bound) {
   column_at(world, column).bound = bound;
 }
-REL_INLINE_KERNEL void rel_widen_bound(World* world, int64_t column, int64_t value) {
+REL_INLINE_FUNCTION void rel_widen_bound(World* world, int64_t column, int64_t value) {
   column_at(world, column).bound |= magnitude_bits(value);
 }
 /// Sets the bound from the live rows, and returns it.
-REL_KERNEL int64_t rel_measure_bound(World* world, int64_t column);
+REL_FUNCTION int64_t rel_measure_bound(World* world, int64_t column);
 
 // ---- The rest
 
-REL_INLINE_KERNEL int64_t rel_random_state(World* world) { return static_cast<int64_t>(world->random_state); }
-REL_INLINE_KERNEL void rel_set_random_state(World* world, int64_t state) {
+REL_INLINE_FUNCTION int64_t rel_random_state(World* world) { return static_cast<int64_t>(world->random_state); }
+REL_INLINE_FUNCTION void rel_set_random_state(World* world, int64_t state) {
   world->random_state = static_cast<uint64_t>(state);
 }
 
 /// The world's block for big locals, 64-byte aligned, or null without memory. Asking for more moves it and loses its
 /// contents, so an entry asks once.
-REL_KERNEL void* rel_scratch(World* world, int64_t bytes);
+REL_FUNCTION void* rel_scratch(World* world, int64_t bytes);
 /// A second such block, of `words` zeros.
-REL_KERNEL void* rel_zeroed_scratch(World* world, int64_t words);
+REL_FUNCTION void* rel_zeroed_scratch(World* world, int64_t words);
 
 constexpr int64_t kSiftRows = 1024;
 /// Lists the flags that are 1 among up to `kSiftRows` bytes, as 16-bit indexes, and returns how many. `out` has room
 /// for `kSiftRows + 4`.
-REL_KERNEL int64_t rel_list_flagged(World* world, const void* flags, int64_t rows, void* out);
+REL_FUNCTION int64_t rel_list_flagged(World* world, const void* flags, int64_t rows, void* out);
 
 /// Not 0 once the host wants the call to stop.
-REL_INLINE_KERNEL int64_t rel_poll(World* world) { return *world->interrupt; }
+REL_INLINE_FUNCTION int64_t rel_poll(World* world) { return *world->interrupt; }
 
 }  // namespace rel
