@@ -35,6 +35,12 @@ struct Enum : Declaration {
   std::vector<Constant> fields;
 };
 
+/// The names, types and defaults of its fields are also its type's `members`.
+struct Record : Declaration {
+  const Type* type = nullptr;
+  std::vector<Declaration> fields;
+};
+
 struct Global : Declaration {
   const Type* type = nullptr;
   int32_t initialiser = -1;  ///< A function that assigns it, if it has one.
@@ -116,6 +122,7 @@ struct Program {
   TypeTable types;
   std::vector<Constant> constants;
   std::vector<Enum> enums;
+  std::vector<Record> records;
   std::vector<Global> globals;
   std::vector<ObjectType> object_types;
   std::vector<Event> events;

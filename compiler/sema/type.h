@@ -1,11 +1,17 @@
 // The types of a checked program.
+//
+// A value is a run of words, laid out leaf by leaf. A leaf is one scalar field together with every array around it, so
+// an array of records holds all its first fields, then all its second ones. Within a leaf, arrays are row-major.
 #pragma once
 
 #include <cstdint>
 #include <deque>
 #include <limits>
 #include <map>
+#include <span>
+#include <string>
 #include <tuple>
+#include <vector>
 
 #include "runtime/engine/word.h"
 
@@ -13,7 +19,29 @@ namespace relc {
 
 using rel::Word;
 
-enum class TypeKind : uint8_t { Void, Error, Int, Fixed, Float, Bool, Enum, Reference, Array };
+enum class TypeKind : uint8_t { Void, Error, Int, Fixed, Float, Bool, Enum, Reference, Array, Record };
+
+struct Type;
+
+/// The part of a value that has one scalar type and can be stored by itself.
+struct Leaf {
+  const Type* type = nullptr;  ///< The scalar type, inside each array that is on the way to it.
+  int64_t offset = 0;          ///< In words, from the start of the value.
+  std::string path;            ///< The fields on the way to it, such as `.stats.attack`. Empty outside a record.
+  std::vector<Word> initial;   ///< What it starts as: these words, repeated until it is full.
+
+  const Type* scalar() const;
+  int64_t count() const;
+};
+
+/// A field of a record.
+struct Member {
+  std::string name;
+  const Type* type = nullptr;
+  std::vector<Word> initial;  ///< Its default; empty for the starting value of its type.
+  int64_t offset = 0;         ///< In words, from the start of one record.
+  int32_t first_leaf = 0;     ///< Its leaves are the record's from this one on.
+};
 
 /// Interned by `TypeTable`, so equal types are equal pointers.
 struct Type {
@@ -21,24 +49,41 @@ struct Type {
   /// The words that an int, fixed, bool or enum may hold, both ends included. A range is an `Int` with narrower ends.
   int64_t low = std::numeric_limits<int64_t>::min();
   int64_t high = std::numeric_limits<int64_t>::max();
-  /// Enum: its index. Reference: the object type, or -1 for `object`. Array: the enum that gives its length, or -1.
+  /// Enum or record: its index in the program. Reference: the object type, or -1 for `object`. Array: the enum that
+  /// gives its length, or -1.
   int32_t declaration = -1;
   const Type* element = nullptr;
   int64_t length = 0;
-  /// How many words a value takes. Arrays are flat, in row-major order.
-  int64_t words = 1;
+  int64_t words = 1;  ///< How many a value takes.
+  int32_t depth = 0;  ///< How many arrays and records lie inside one another in it.
+  std::vector<Member> members;
+  std::vector<Leaf> leaves;  ///< A scalar, or an array of scalars, is its own only leaf. `Void` has none.
 
   bool is(TypeKind other) const { return kind == other; }
   bool is_array() const { return kind == TypeKind::Array; }
+  bool is_scalar() const { return depth == 0; }
+  /// Whether it is a record, or an array of them. `desugar` leaves no such type.
+  bool is_compound() const { return !innermost()->members.empty(); }
   bool is_range() const {
     return kind == TypeKind::Int &&
            (low != std::numeric_limits<int64_t>::min() || high != std::numeric_limits<int64_t>::max());
   }
-  /// The innermost element type, or the type itself.
+  /// What is left without any array around it.
   const Type* innermost() const { return is_array() ? element->innermost() : this; }
-  /// The zero value of each of its words.
-  Word zero() const { return scalar()->low > 0 || scalar()->high < 0 ? scalar()->low : 0; }
+  /// What each word starts as, for a type that is not compound.
+  Word zero() const { return leaves[0].initial[0]; }
 };
+
+inline const Type* Leaf::scalar() const { return type->innermost(); }
+inline int64_t Leaf::count() const { return type->words; }
+
+/// Writes the value that a variable of this type starts as.
+void write_initial(const Type& type, Word* out);
+std::vector<Word> initial_value(const Type& type);
+/// The words of one leaf, in a value of the type that it belongs to.
+inline std::span<const Word> words_of(const Leaf& leaf, const Word* value) {
+  return {value + leaf.offset, static_cast<size_t>(leaf.count())};
+}
 
 class TypeTable {
  public:
@@ -55,20 +100,15 @@ class TypeTable {
   const Type* reference(int32_t object_type) {
     return intern({.kind = TypeKind::Reference, .low = 0, .declaration = object_type});
   }
-  const Type* array(const Type* element, int64_t length, int32_t index_enum = -1) {
-    return intern({.kind = TypeKind::Array,
-                   .declaration = index_enum,
-                   .element = element,
-                   .length = length,
-                   .words = element->words * length});
-  }
+  const Type* array(const Type* element, int64_t length, int32_t index_enum = -1);
+  /// Of each member, only the name, type and default need be set.
+  const Type* record(int32_t index, std::vector<Member> members);
+  /// This table's type that equals one of another table.
+  const Type* import(const Type* type);
 
  private:
-  const Type* intern(const Type& type) {
-    const Type*& known = known_[{type.kind, type.low, type.high, type.declaration, type.element, type.length}];
-    if (known == nullptr) known = &types_.emplace_back(type);
-    return known;
-  }
+  const Type* intern(Type type);
+  std::vector<Leaf> leaves_of(const Type& type);
 
   std::deque<Type> types_;
   std::map<std::tuple<TypeKind, int64_t, int64_t, int32_t, const Type*, int64_t>, const Type*> known_;

@@ -20,6 +20,7 @@ std::string type_name(const Program& program, const Type* type) {
     case TypeKind::Bool: return "bool";
     case TypeKind::Enum: return program.enums[type->declaration].name;
     case TypeKind::Reference: return type->declaration < 0 ? "object" : program.object_types[type->declaration].name;
+    case TypeKind::Record: return program.records[type->declaration].name;
     case TypeKind::Array: break;
   }
   const std::string length =
