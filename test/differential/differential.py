@@ -17,7 +17,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from engines import ENGINES, REFERENCE, Bench
-from generator import Case, generate
+from generator import DEFAULT_FEATURES, FEATURES, Case, generate
 from shrink import shrink
 
 ANSWER = re.compile(r"^(ok|refused|fault: [a-z ]*[a-z]|error)\b", re.MULTILINE)
@@ -61,7 +61,7 @@ def keep(options, seed, case):
 
 def examine(options, seed):
     """Returns a verdict, a report if it is bad, and a count of the reference's answers by kind."""
-    case = generate(seed, options.small)
+    case = generate(seed, options.small, options.features)
     if "wasm" in options.engines:  # It has no files.
         case = Case(case.program, re.sub(r"^:(save|load) .*\n", "", case.script, flags=re.MULTILINE))
     with tempfile.TemporaryDirectory(prefix="relc-differential-") as folder:
@@ -93,11 +93,11 @@ def seed_range(text):
     return range(int(first), int(end) if end else int(first) + 1)
 
 
-def engine_list(text):
-    engines = [name for name in text.split(",") if name]
-    if unknown := set(engines) - set(ENGINES):
-        raise argparse.ArgumentTypeError(f"no engine is called {min(unknown)}")
-    return engines
+def some_of(known, text):
+    names = [name for name in text.split(",") if name]
+    if unknown := set(names) - set(known):
+        raise argparse.ArgumentTypeError(f"{min(unknown)} is not one of {', '.join(known)}")
+    return names
 
 
 def program_path(text):
@@ -114,7 +114,10 @@ def parse_options():
     parser.add_argument("--small", action="store_true", help="generate programs of a rule or two")
     parser.add_argument("--relc", default="relc")
     parser.add_argument("--seeds", type=seed_range, default=range(100), metavar="A..B", help="B is left out")
-    parser.add_argument("--engines", type=engine_list, default=["O0", "O2"], help="some of " + ",".join(ENGINES))
+    for name, known, default in [("--engines", ENGINES, ["O0", "O2"]), ("--features", FEATURES, DEFAULT_FEATURES)]:
+        parser.add_argument(
+            name, type=functools.partial(some_of, known), default=default, help="some of " + ",".join(known)
+        )
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--timeout", type=float, default=60, help="seconds for each command")
     parser.add_argument("--keep", type=Path, default=Path("build/differences"), help="the folder for cases that fail")
@@ -142,12 +145,12 @@ def compare(options):
 def main():
     parser, options = parse_options()
     if options.print is not None:
-        sys.stdout.write(generate(options.print, options.small).program)
+        sys.stdout.write(generate(options.print, options.small, options.features).program)
     elif options.print_script is not None:
-        sys.stdout.write(generate(options.print_script, options.small).script)
+        sys.stdout.write(generate(options.print_script, options.small, options.features).script)
     elif options.write:
         for seed in options.seeds:
-            keep(options, seed, generate(seed, options.small))
+            keep(options, seed, generate(seed, options.small, options.features))
     else:
         try:
             options.relc = program_path(options.relc)

@@ -1,7 +1,7 @@
-"""What every trap is made of: its own parameters, and affine steps on number slots."""
+"""What every trap is made of: its own parameters, and affine steps on places that hold numbers."""
 
 from .literals import literal
-from .model import INT, Slot
+from .model import INT, Term
 from .statements import Statements
 
 
@@ -13,29 +13,30 @@ class AffineSteps(Statements):
         self.uses_ranges = self.dice.chance(0.4)
 
     def parameter(self, type_):
-        self.parameters.append(Slot(self.rules.name("p"), type_, live=type_.kind == "ref"))
+        self.parameters.append(Term(self.rules.name("p"), type_, live=type_.kind == "ref"))
         self.locals.append(self.parameters[-1])
         return self.parameters[-1]
 
     def count_parameter(self, most):
         """It is kept out of expressions, so that other code never makes it large."""
-        self.parameters.append(Slot(self.rules.name("n"), INT))
+        self.parameters.append(Term(self.rules.name("n"), INT))
         self.counts[self.parameters[-1].text] = most
         return self.parameters[-1].text
 
-    def is_number(self, slot, types):
-        return slot.type.plain in types and (self.uses_ranges or not slot.type.bounds)
+    def is_number(self, term, types):
+        return term.type.plain in types and (self.uses_ranges or not term.type.bounds)
 
     def numbers_of(self, owner, types=(INT,)):
-        return [slot for slot in self.members(owner) if slot.writable and self.is_number(slot, types)]
+        members = self.fields_within(self.members(owner))
+        return [term for term in members if term.writable and self.is_number(term, types)]
 
     def number_globals(self, types=(INT,)):
-        return [slot for slot in self.rules.globals if self.is_number(slot, types)]
+        return [term for term in self.fields_within(self.rules.globals) if self.is_number(term, types)]
 
     def linear(self, type_, terms, most=2):
         """A sum of multiples of some of the terms that can widen to the type."""
         dice = self.dice
-        usable = [slot.text for slot in terms if slot.type.plain in (type_, INT)]
+        usable = [term.text for term in terms if term.type.plain in (type_, INT)]
         parts = [
             dice.choice(["", "", "", "2 * ", "3 * ", "-"]) + text
             for text in dice.sample(usable, min(len(usable), dice.randint(0, most)))

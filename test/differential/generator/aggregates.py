@@ -5,8 +5,8 @@ from .model import BOOL, INT, NUMBERS
 
 
 class Aggregates(Expressions):
-    def key(self, slot, depth):
-        return self.live_reference(slot.type, depth) if slot.type.kind == "ref" else self.value(slot.type, depth)
+    def key(self, term, depth):
+        return self.live_reference(term.type, depth) if term.type.kind == "ref" else self.value(term.type, depth)
 
     def pattern(self, relation, depth):
         open_key = self.dice.choice(relation.keys)
@@ -19,12 +19,12 @@ class Aggregates(Expressions):
         """Its text, its loop variable and about how many elements it has; None if `wanted` cannot be had."""
         rules, dice = self.rules, self.dice
 
-        def objects(records, size, as_pattern=False):
-            record = dice.pick([record for record in records if wanted in (None, record.type)])
-            if not record or not self.affords(size * 5):
+        def objects(object_types, size, as_pattern=False):
+            object_type = dice.pick([object_type for object_type in object_types if wanted in (None, object_type.type)])
+            if not object_type or not self.affords(size * 5):
                 return None
-            text = self.pattern(record, depth) if as_pattern else record.name
-            return text, self.variable(record.type, live=True), size
+            text = self.pattern(object_type, depth) if as_pattern else object_type.name
+            return text, self.variable(object_type.type, live=True), size
 
         def numbers():
             if wanted not in (None, INT):
@@ -48,10 +48,10 @@ class Aggregates(Expressions):
             return (type_ := dice.pick(named)) and (type_.name, self.variable(type_), 5)
 
         def elements():
-            slot = self.slot(
+            term = self.term(
                 lambda t: t.element and wanted in (None, t.element.plain) and self.affords(t.words * 5), depth
             )
-            return slot and (slot.text, self.variable(slot.type.element.plain), slot.type.length)
+            return term and (term.text, self.variable(term.type.element.plain), term.type.length)
 
         return dice.first_of(
             [
@@ -72,7 +72,7 @@ class Aggregates(Expressions):
             if not source:
                 return None
             text, variable, size = source
-            with self.nested(variable, turns=size):
+            with self.nested(variable, iterations=size):
                 clause = f" for {variable.text} in {text}"
                 clause += f" where {self.condition(depth)}" if self.dice.chance(0.4) else ""
                 if remaining > 1 and (inner := rest(remaining - 1, None)):
@@ -114,7 +114,7 @@ class Aggregates(Expressions):
                 "count",
                 dice.first_of(
                     [
-                        (3, lambda: dice.choice(self.rules.records + self.rules.enums).name),
+                        (3, lambda: dice.choice(self.rules.object_types + self.rules.enums).name),
                         (3, lambda: self.pattern(dice.choice(self.rules.relations), depth)),
                         (1, lambda: f"{self.expression(INT, depth)}..={self.expression(INT, depth)}"),
                     ]

@@ -1,12 +1,12 @@
 """Expressions of a wanted type. Each is a name, a call or in brackets, so it can stand anywhere."""
 
-from .literals import literal
-from .model import BOOL, INT, NUMBERS, OBJECT, Slot, array
+from .literals import chosen_fields, literal
+from .model import BOOL, INT, NUMBERS, OBJECT, Field, Term, array, routes
 from .scope import BREAK, Scope
 
 
 class Expressions(Scope):
-    """`Aggregates` and `Forms` complete it."""
+    """`Aggregates`, `Compounds` and `Forms` complete it."""
 
     def expression(self, type_, depth=2):
         """Has exactly this type, which holds no range."""
@@ -16,12 +16,16 @@ class Expressions(Scope):
             made = self.dice.first_of(
                 getattr(self, f"{type_.kind}_forms")(type_, depth - 1) + self.common_forms(type_, depth - 1)
             )
-        return made or self.leaf(type_)
+        made = made or self.leaf(type_)
+        if self.noisy and not self.pure and type_ == INT and self.dice.chance(0.4):
+            self.spend(20)
+            return f"note({self.rules.name('')}, {made})"
+        return made
 
     def leaf(self, type_):
         if self.dice.chance(0.8) or type_.kind == "ref":
-            if slot := self.slot(lambda declared: declared.plain == type_, depth=0):
-                return slot.text
+            if term := self.term(lambda declared: declared.plain == type_, depth=0):
+                return term.text
         if type_.kind == "ref":
             return f"first({type_.name})" if type_ != OBJECT else f"(first({self.rules.kinds[0].name}) as object)"
         if type_.scalar.kind == "ref":
@@ -30,7 +34,7 @@ class Expressions(Scope):
         return f"({text})" if text.startswith("-") else text
 
     def value(self, declared, depth=2):
-        """For a slot of this type: it may need widening, and mostly fits a range."""
+        """For a place of this type: it may need widening, and mostly fits a range."""
         dice = self.dice
         if declared.scalar.bounds:
             return self.bounded(declared, depth)
@@ -39,7 +43,7 @@ class Expressions(Scope):
         if declared.kind == "ref" and self.risky():
             return "none"
         if declared == OBJECT and dice.chance(0.8):
-            return self.expression(dice.choice(self.rules.records).type, depth)
+            return self.expression(dice.choice(self.rules.object_types).type, depth)
         return self.expression(declared.plain, depth)
 
     def bounded(self, declared, depth):
@@ -52,30 +56,34 @@ class Expressions(Scope):
         return f"clamp({number}, {low}, {high})"
 
     def condition(self, depth=2):
-        records = self.rules.records
-        return self.expression(self.dice.weighted([(10, BOOL), (1, INT), (1, self.dice.choice(records).type)]), depth)
+        reference = self.dice.choice(self.rules.object_types).type
+        return self.expression(self.dice.weighted([(10, BOOL), (1, INT), (1, reference)]), depth)
 
-    def slot(self, accepts, depth=1, writable=False):
-        """A slot, or an element of one, whose declared type is accepted."""
-        found = []
-        for slot in self.slots():
-            type_, levels = slot.type, 0
-            while type_ and (slot.writable or not writable):
-                if accepts(type_):
-                    found.append((slot, levels))
-                type_, levels = type_.element, levels + 1
+    def term(self, accepts, depth=1, writable=False):
+        """A term, or a part of one, whose declared type is accepted."""
+        found = [
+            (term, steps, type_)
+            for term in self.terms()
+            if term.writable or not writable
+            for steps, type_ in routes(term.type)
+            if accepts(type_)
+        ]
         if not found:
             return None
-        slot, levels = self.dice.choice(found)
-        self.spend(slot.cost)
-        for _ in range(levels):
-            slot = Slot(slot.text + self.subscript(slot.type.length, depth), slot.type.element, slot.writable)
-        return slot
+        term, steps, type_ = self.dice.choice(found)
+        self.spend(term.cost)
+        return Term(term.text + self.follow(steps, depth), type_, term.writable) if steps else term
 
-    def subscript(self, length, depth):
-        dice = self.dice
+    def follow(self, steps, depth):
+        return "".join(f".{step.name}" if isinstance(step, Field) else self.subscript(step, depth) for step in steps)
+
+    def field_arguments(self, fields, depth):
+        return [label + self.value(field.type, depth) for label, field in chosen_fields(self.dice, fields)]
+
+    def subscript(self, indexed, depth):
+        dice, length = self.dice, indexed.length
         position = dice.randrange(length)
-        counters = [slot.text for slot in self.locals if slot.type.bounds == (0, length - 1)]
+        counters = [term.text for term in self.locals if term.type.bounds == (0, length - 1)]
         enums = [enum for enum in self.rules.enums if len(enum.members) == length]
         if counters and dice.chance(0.7):
             return f"[{dice.choice(counters)}]"
@@ -96,7 +104,7 @@ class Expressions(Scope):
 
     def common_forms(self, type_, depth):
         def element():
-            return (slot := self.slot(lambda declared: declared.plain == type_, depth + 1)) and slot.text
+            return (term := self.term(lambda declared: declared.plain == type_, depth + 1)) and term.text
 
         def choice():
             return (
@@ -112,12 +120,12 @@ class Expressions(Scope):
             (0.7, lambda: self.selection(type_, depth)),
             (0.3, lambda: self.enum_field(type_, depth)),
             (0.2, lambda: self.literal_element(type_, depth)),
-        ]
+        ] + [(0.8, lambda: self.part(type_, depth))] * bool(self.rules.compounds)
 
     def literal_element(self, type_, depth):
         if type_.words > 4:
             return None
-        return self.expression(array(type_, 2), depth) + self.subscript(2, depth)
+        return self.expression(array(type_, 2), depth) + self.subscript(array(type_, 2), depth)
 
     def callee(self, accepts):
         function = self.dice.pick(
@@ -148,7 +156,7 @@ class Expressions(Scope):
         return function and f"({word} {self.invocation(function, depth)})"
 
     def live_reference(self, type_, depth=1):
-        known = [slot.text for slot in self.slots() if slot.live and (slot.type == type_ or type_ == OBJECT)]
+        known = [term.text for term in self.terms() if term.live and (term.type == type_ or type_ == OBJECT)]
         if known and self.dice.chance(0.8):
             return self.dice.choice(known)
         if type_ == OBJECT:
@@ -159,25 +167,28 @@ class Expressions(Scope):
     def far_member(self, type_, depth):
         """A member of a reference that may well be none."""
         found = [
-            (record, slot)
-            for record in self.rules.records
-            for slot in record.keys + record.fields + record.formulas
-            if type_ in (slot.type.plain, slot.type.plain.element) and self.affords(slot.cost)
+            (object_type, term, steps)
+            for object_type in self.rules.object_types
+            for term in object_type.keys + object_type.fields + object_type.formulas
+            for steps, declared in routes(term.type)
+            if declared.plain == type_ and self.affords(term.cost)
         ]
         if not found:
             return None
-        record, slot = self.dice.choice(found)
-        self.spend(slot.cost)
-        chain = f"{self.expression(record.type, depth)}.{slot.text}"
-        if slot.type.plain != type_:
-            chain += self.subscript(slot.type.length, depth)
+        object_type, term, steps = self.dice.choice(found)
+        self.spend(term.cost)
+        chain = f"{self.expression(object_type.type, depth)}.{term.text}{self.follow(steps, depth)}"
         return chain if self.risky() else f"({chain} ?? {self.expression(type_, depth)})"
 
     def enum_field(self, type_, depth):
         found = [
-            (enum, slot) for enum, slots in self.rules.enum_fields.items() for slot in slots if slot.type.plain == type_
+            (enum, term, steps)
+            for enum, terms in self.rules.enum_fields.items()
+            for term in terms
+            for steps, declared in routes(term.type)
+            if declared.plain == type_
         ]
         if not found:
             return None
-        enum, slot = self.dice.choice(found)
-        return f"{self.expression(enum, depth)}.{slot.text}"
+        enum, term, steps = self.dice.choice(found)
+        return f"{self.expression(enum, depth)}.{term.text}{self.follow(steps, depth)}"

@@ -1,12 +1,12 @@
 """The ways to make a value of each kind of type, as (weight, maker) pairs. A maker may give None."""
 
-from .aggregates import Aggregates
+from .compounds import Compounds
 from .model import BOOL, FIXED, FLOAT, INT, NUMBERS, OBJECT, array
 
 COMPARISONS = ["==", "!=", "<", "<=", ">", ">="]
 
 
-class Forms(Aggregates):
+class Forms(Compounds):
     def divisor(self, type_, depth):
         if self.risky() or type_.scalar == FLOAT:
             return self.expression(type_, depth)
@@ -119,8 +119,8 @@ class Forms(Aggregates):
                     dice.choice(["floor", "ceil", "round"]), self.expression(dice.choice([FIXED, FLOAT]), depth)
                 ),
             ),
-            (0.6, lambda: self.expression(dice.choice(rules.records).type, depth) + ".id"),
-            (0.2, lambda: f"({self.expression(dice.choice(rules.records).type, depth)}.id ?? {number()})"),
+            (0.6, lambda: self.expression(dice.choice(rules.object_types).type, depth) + ".id"),
+            (0.2, lambda: f"({self.expression(dice.choice(rules.object_types).type, depth)}.id ?? {number()})"),
             (0.4, lambda: f"({self.expression(dice.choice(rules.enums), depth)} as int)"),
             (0.3, lambda: f"({self.value(alias, depth)} as {alias.name})"),
             (0.1, lambda: f"len({self.expression(array(INT, 3), depth)})"),
@@ -134,9 +134,9 @@ class Forms(Aggregates):
             return self.binary(self.expression(type_, depth), dice.choice(operators), self.value(type_, depth))
 
         def whole_equality():
-            slot = self.slot(lambda type_: type_.element and type_.words < 10, 0)
+            term = self.term(lambda type_: (type_.element or type_.is_compound) and type_.words < 16, 0)
             return comparison(
-                dice.choice([slot.type.plain if slot else BOOL, OBJECT, rules.kinds[0].type]), ["==", "!="]
+                dice.choice([term.type.plain if term else BOOL, OBJECT, rules.kinds[0].type]), ["==", "!="]
             )
 
         def luck():
@@ -150,7 +150,7 @@ class Forms(Aggregates):
             (2, lambda: self.binary(self.condition(depth), dice.choice(["and", "or"]), self.condition(depth))),
             (1, lambda: f"(not {self.condition(depth)})"),
             (0.4, lambda: self.binary(self.expression(BOOL, depth), dice.choice("&|^"), self.expression(BOOL, depth))),
-            (0.6, lambda: f"({self.expression(OBJECT, depth)} is {dice.choice(rules.records).name})"),
+            (0.6, lambda: f"({self.expression(OBJECT, depth)} is {dice.choice(rules.object_types).name})"),
             (0.4, lambda: f"({self.expression(dice.choice([INT, OBJECT]), depth)} as bool)"),
             (1, lambda: self.aggregate(dice.choice(["any", "all"]), BOOL, depth)),
         ]
@@ -163,42 +163,42 @@ class Forms(Aggregates):
         return [(3, by_position), (1, lambda: None if self.pure else f"random({type_.name})")]
 
     def ref_forms(self, type_, depth):
-        dice, record = self.dice, self.rules.record(type_)
+        dice, object_type = self.dice, self.rules.object_type(type_)
 
         def lookup():
-            if not record or not record.keys:
+            if not object_type or not object_type.keys:
                 return None
-            return self.call(record.name, *(self.key(key, depth) for key in record.keys))
+            return self.call(object_type.name, *(self.key(key, depth) for key in object_type.keys))
 
         def any_one():
-            if not record or self.pure or not self.affords(self.rules.population * 2):
+            if not object_type or self.pure or not self.affords(self.rules.population * 2):
                 return None
             self.spend(self.rules.population * 2)
-            return f"random({record.name})"
+            return f"random({object_type.name})"
 
-        other = OBJECT if record else dice.choice(self.rules.records).type
+        other = OBJECT if object_type else dice.choice(self.rules.object_types).type
         return [
             (6, lookup),
             (1, any_one),
             (1, lambda: f"({self.expression(other, depth)} as {type_.name})"),
             (1, lambda: f"(({self.expression(INT, depth)} % {3 * self.rules.population}) as {type_.name})"),
             (1, lambda: f"({self.expression(type_, depth)} ?? {self.expression(type_, depth)})"),
-            (0.7, lambda: f"({self.creation(record, depth)})" if record and not self.pure else None),
+            (0.7, lambda: f"({self.creation(object_type, depth)})" if object_type and not self.pure else None),
         ]
 
-    def creation(self, record, depth):
+    def creation(self, object_type, depth):
         """A `spawn` or `link`, with some positional arguments and then some named ones."""
-        self.grown.add(record.name)
+        self.grown.add(object_type.name)
         self.spend(10)
-        positional = self.dice.randint(0, min(2, len(record.fields)))
-        named = [slot for slot in record.fields[positional:] if self.dice.chance(0.4)]
+        positional = self.dice.randint(0, min(2, len(object_type.fields)))
+        named = [term for term in object_type.fields[positional:] if self.dice.chance(0.4)]
         self.dice.shuffle(named)
-        arguments = [self.key(key, depth) for key in record.keys]
-        arguments += [self.value(slot.type, depth) for slot in record.fields[:positional]]
-        arguments += [f"{slot.text}: {self.value(slot.type, depth)}" for slot in named]
+        arguments = [self.key(key, depth) for key in object_type.keys]
+        arguments += [self.value(term.type, depth) for term in object_type.fields[:positional]]
+        arguments += [f"{term.text}: {self.value(term.type, depth)}" for term in named]
         if not arguments:
-            return f"spawn {record.name}"
-        return ("link " if record.keys else "spawn ") + self.call(record.name, *arguments)
+            return f"spawn {object_type.name}"
+        return ("link " if object_type.keys else "spawn ") + self.call(object_type.name, *arguments)
 
     def array_forms(self, type_, depth):
         def listed():
@@ -210,7 +210,7 @@ class Forms(Aggregates):
             if not self.affords(type_.length * 5):
                 return None
             counter = self.variable(INT)
-            with self.nested(counter, turns=type_.length):
+            with self.nested(counter, iterations=type_.length):
                 return f"[{self.expression(type_.element, depth + 1)} for {counter.text} in 0..{type_.length}]"
 
         forms = [

@@ -7,7 +7,7 @@ from .statements import braced
 
 class KeyTraps(AffineSteps):
     def near_key(self, key, anchor, counter=None):
-        """A value that some facts are likely to have. With a counter, it differs from turn to turn."""
+        """A value that some facts are likely to have. With a counter, it differs from one iteration to the next."""
         dice, type_ = self.dice, key.type
         if not counter:
             return anchor.text if dice.chance(0.85) else self.key(key, 0)
@@ -53,13 +53,13 @@ class KeyTraps(AffineSteps):
 
         def links():
             counter = self.variable(INT)
-            with self.nested(turns=40):
+            with self.nested(iterations=40):
                 return braced(f"for {counter.text} in 0..{self.count_parameter(40)}", sibling(counter))
 
         def walk():
             fact, counter = self.variable(relation.type, live=True), self.variable(INT)
             head = f"for {fact.text} in {pattern()}"
-            with self.nested(fact, turns=20, in_loop=True):
+            with self.nested(fact, iterations=20, in_loop=True):
                 twists = [
                     lambda: [],
                     self.update,

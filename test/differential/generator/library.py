@@ -1,6 +1,6 @@
 """The functions of the standard library that a program may call."""
 
-from .model import FIXED, FLOAT, Function, Slot, array
+from .model import FIXED, FLOAT, Function, Term, array
 
 
 def math_functions(number, suffix):
@@ -11,7 +11,7 @@ def math_functions(number, suffix):
         signatures["normalise" + size] = ([vector], vector)
         signatures["distance" + size] = ([vector] * 2, number)
     return [
-        Function(name + suffix, "fn", [Slot("x", type_) for type_ in types], result, cost=150)
+        Function(name + suffix, "fn", [Term("x", type_) for type_ in types], result, cost=150)
         for name, (types, result) in signatures.items()
     ]
 

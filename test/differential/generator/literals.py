@@ -57,6 +57,8 @@ def literal(rules, type_, risk=None):
         if type_.length > 8:
             return f"[{literal(rules, type_.element, risk)}; {type_.length}]"
         return "[" + ", ".join(literal(rules, type_.element, risk) for _ in range(type_.length)) + "]"
+    if type_.kind == "record":
+        return f"{type_.name}({', '.join(literal_fields(rules, type_.fields, risk))})"
     if type_.kind == "ref":
         return "none"
     if type_.kind == "bool":
@@ -76,6 +78,25 @@ def literal(rules, type_, risk=None):
     return digits + ("f" if type_.kind == "float" else "")
 
 
+def chosen_fields(dice, fields):
+    """Some fields to give by position, then some of the rest in any order, each with the label to write before it."""
+    positional = dice.randint(0, len(fields))
+    named = [field for field in fields[positional:] if dice.chance(0.6)]
+    dice.shuffle(named)
+    return [("", field) for field in fields[:positional]] + [(f"{field.name}: ", field) for field in named]
+
+
+def literal_fields(rules, fields, risk):
+    arguments, skipped = [], False
+    for label, field in chosen_fields(rules.dice, fields):
+        # An array of `none` has no type of its own, so it is left at its default.
+        if field.type.element and field.type.scalar.kind == "ref":
+            skipped = True
+        else:
+            arguments.append((f"{field.name}: " if skipped else label) + literal(rules, field.type, risk))
+    return arguments
+
+
 def range_type(rules):
     dice = rules.dice
     return dice.choice(rules.aliases) if rules.aliases and dice.chance(0.3) else int_range(*dice.choice(RANGES))
@@ -85,14 +106,15 @@ def scalar_type(rules, references=True):
     dice = rules.dice
     options = [(6, INT), (3, range_type(rules)), (2, FIXED), (2, FLOAT), (1, BOOL), (1, dice.choice(rules.enums))]
     if references:
-        options += [(2, dice.choice(rules.records).type), (0.5, OBJECT)]
+        options += [(2, dice.choice(rules.object_types).type), (0.5, OBJECT)]
     return dice.weighted(options)
 
 
 def declared_type(rules, references=True):
     dice = rules.dice
-    element = scalar_type(rules, references)
-    if not dice.chance(0.2):
+    compounds = [type_ for type_ in rules.compounds if references or not type_.holds_references]
+    element = dice.choice(compounds) if compounds and dice.chance(0.35) else scalar_type(rules, references)
+    if not dice.chance(0.2) or element.words > 12:
         return element
     enum = dice.choice(rules.enums)
     return dice.weighted(

@@ -1,17 +1,34 @@
-"""What the generator knows of the program so far: its types, slots and functions."""
+"""What the generator knows of the program so far: its types, terms and functions."""
 
+import functools
 import random
 from dataclasses import dataclass, field
+from typing import Callable, Optional
+
+# The parts of the language that can be left out of a program. Without any, the first release can compile it.
+FEATURES = ("records",)
+# Those that are used unless others are asked for.
+DEFAULT_FEATURES = ()
+
+# Weighted ways to write something. A maker gives None if it has nothing to work with.
+Makers = list[tuple[float, Callable[[], Optional[str]]]]
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    type: "Type"
 
 
 @dataclass(frozen=True)
 class Type:
-    kind: str  # int, fixed, float, bool, enum, ref or array
+    kind: str  # int, fixed, float, bool, enum, ref, array or record
     name: str  # as it is written
     bounds: tuple = None  # of a range, both ends included
     members: tuple = ()
     element: "Type" = None
     length: int = 0
+    fields: tuple = ()  # of a record
 
     @property
     def plain(self):
@@ -22,11 +39,29 @@ class Type:
 
     @property
     def scalar(self):
+        """What is left without the arrays around it."""
         return self.element.scalar if self.element else self
 
     @property
     def words(self):
+        if self.fields:
+            return sum(part.type.words for part in self.fields)
         return self.length * self.element.words if self.element else 1
+
+    @property
+    def is_compound(self):
+        return bool(self.scalar.fields)
+
+    @property
+    def holds_references(self):
+        return any(part.kind == "ref" for _, part in routes(self))
+
+
+@functools.cache
+def routes(type_):
+    """The type itself and each part of it, with the steps that lead there: a field, or an array's type to index."""
+    inner = [(type_, type_.element)] if type_.element else [(part, part.type) for part in type_.fields]
+    return [((), type_)] + [((step, *steps), end) for step, part in inner for steps, end in routes(part)]
 
 
 INT, FIXED, FLOAT, BOOL = (Type(name, name) for name in ("int", "fixed", "float", "bool"))
@@ -43,7 +78,7 @@ def array(element, length, written_length=None):
 
 
 @dataclass
-class Slot:
+class Term:
     """Anything that can be read by its text: a constant, global, formula, field, parameter or local."""
 
     text: str
@@ -55,7 +90,7 @@ class Slot:
 
 
 @dataclass
-class Record:
+class ObjectType:
     """A kind, relation or event."""
 
     name: str
@@ -75,7 +110,7 @@ class Function:
     parameters: list
     result: Type = None
     cost: int = 1  # roughly how many steps a call takes on the interpreter
-    counts: dict = field(default_factory=dict)  # the largest value for each parameter that counts turns
+    counts: dict = field(default_factory=dict)  # the largest value for each parameter that counts iterations
 
 
 class Dice(random.Random):
@@ -102,6 +137,8 @@ class Rules:
     dice: Dice
     risk: float  # how often something that may well fault is written
     population: int  # of each kind
+    features: frozenset = frozenset()
+    compounds: list = field(default_factory=list)  # the declared records
     enums: list = field(default_factory=list)
     enum_fields: dict = field(default_factory=dict)
     aliases: list = field(default_factory=list)  # named range types
@@ -116,7 +153,7 @@ class Rules:
     names: int = 0
 
     @property
-    def records(self):
+    def object_types(self):
         return self.kinds + self.relations
 
     @property
@@ -124,8 +161,8 @@ class Rules:
         """The one with three or four keys, if there is one."""
         return next((relation for relation in self.relations if len(relation.keys) > 2), None)
 
-    def record(self, reference):
-        return next((record for record in self.records if record.name == reference.name), None)
+    def object_type(self, reference):
+        return next((object_type for object_type in self.object_types if object_type.name == reference.name), None)
 
     def name(self, stem):
         self.names += 1

@@ -16,12 +16,12 @@ class RepeatTraps(AffineSteps):
             return [self.affine_step(places[index], sources + constants)]
 
         def scaled(index):
-            source = dice.choice([slot for slot in places if slot.type.plain in (INT, places[index].type.plain)])
+            source = dice.choice([term for term in places if term.type.plain in (INT, places[index].type.plain)])
             return [f"{places[index].text} += {dice.choice(constants).text} * {source.text}"]
 
         def cycle(index):
             place = places[index]
-            other = dice.choice([slot for slot in places if slot.type.plain == place.type.plain]).text
+            other = dice.choice([term for term in places if term.type.plain == place.type.plain]).text
             return [
                 dice.choice(
                     [
@@ -64,7 +64,7 @@ class RepeatTraps(AffineSteps):
             before, after = [f"var {places[-1].text} = {self.leaf(INT)}"], [f'print "{{{places[-1].text}}}"']
         over_rows = dice.chance(0.3)
         most = max(20, 600 // rules.population) if over_rows else 600
-        with self.nested(turns=most):
+        with self.nested(iterations=most):
             body = self.affine_body(places, constants)
             self.spend(len(body) * 3)
             if over_rows:
@@ -86,7 +86,7 @@ class RepeatTraps(AffineSteps):
         return [line.replace("break", "return") for line in lines]
 
     def repeated_call(self):
-        with self.nested(turns=100):
+        with self.nested(iterations=100):
             function = self.callee(lambda f: f.keyword != "fn" and f.cost < 100)
             call = function and self.dice.choice(["", "", "try "]) + self.invocation(function, 0)
         return braced(f"repeat {self.count_parameter(100)}", [call] if call else self.affine_tick())

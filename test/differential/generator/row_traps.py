@@ -1,7 +1,7 @@
 """Traps for the passes that fuse, vectorise or replace loops over objects."""
 
 from .affine import AffineSteps
-from .model import BOOL, FIXED, FLOAT, INT, NUMBERS, Slot, int_range
+from .model import BOOL, FIXED, FLOAT, INT, NUMBERS, Term, int_range
 from .statements import braced
 
 
@@ -19,7 +19,7 @@ class RowTraps(AffineSteps):
             ]
         )
         other_row = f"({neighbour}{whole.text.removeprefix(row.text)} ?? 0)"
-        addend = dice.choice([slot for slot in fields if slot.type.plain in (INT, total.type.plain)])
+        addend = dice.choice([term for term in fields if term.type.plain in (INT, total.type.plain)])
         return dice.first_of(
             [
                 (8, lambda: [self.affine_step(place, fields + shared)]),
@@ -28,7 +28,7 @@ class RowTraps(AffineSteps):
                 (2, lambda: braced(f"if {self.threshold(whole)}", [self.affine_step(place, fields + shared)])),
                 (0.7, lambda: [f"{whole.text} += {whole.text} / {dice.choice([2, 7, 100, -3])}"]),
                 (0.6, lambda: [f"require {self.threshold(place)}, {self.text(row.text, place.text)}"]),
-                (0.5, lambda: [self.affine_step(whole, [Slot(other_row, INT)] * 2)]),
+                (0.5, lambda: [self.affine_step(whole, [Term(other_row, INT)] * 2)]),
                 (0.5, lambda: [self.affine_step(place, totals)]),
                 (0.4, lambda: braced(f"if not ({self.threshold(whole)})", [f"erase {row.text}", "continue"])),
                 (1.5, self.update),
@@ -39,16 +39,16 @@ class RowTraps(AffineSteps):
     def neighbouring_loops(self):
         """Row-local loops with sums into globals, which may read another row or what the last loop wrote."""
         dice = self.dice
-        record = dice.weighted([(5, dice.choice(self.rules.kinds)), (1, dice.choice(self.rules.relations))])
+        object_type = dice.weighted([(5, dice.choice(self.rules.kinds)), (1, dice.choice(self.rules.relations))])
         shared = [self.parameter(dice.choice([INT, int_range(-3, 3), FIXED, FLOAT])) for _ in range(dice.randint(0, 2))]
         totals = self.number_globals(NUMBERS)
         lines = []
         for _ in range(dice.randint(1, 4)):
-            row = self.variable(record.type, live=True)
-            with self.nested(row, turns=self.rules.population, in_loop=True):
+            row = self.variable(object_type.type, live=True)
+            with self.nested(row, iterations=self.rules.population, in_loop=True):
                 where = f" where {self.threshold(dice.choice(self.numbers_of(row)))}" if dice.chance(0.25) else ""
                 body = [line for _ in range(dice.randint(1, 3)) for line in self.row_statement(row, shared, totals)]
-            lines += braced(f"for {row.text} in {record.name}{where}", body)
+            lines += braced(f"for {row.text} in {object_type.name}{where}", body)
             if dice.chance(0.2):
                 lines += self.statement(0)
         return lines
@@ -60,8 +60,8 @@ class RowTraps(AffineSteps):
         flag, best = self.variable(BOOL), self.variable(INT)
         start = self.parameter(dice.choice([INT, int_range(-3, 3)]))
         fields = self.numbers_of(row)
-        with self.nested(row, turns=self.rules.population * 3, pure=True):
-            term = dice.choice([slot.text for slot in fields] + [self.expression(INT, 1)])
+        with self.nested(row, iterations=self.rules.population * 3, pure=True):
+            term = dice.choice([term.text for term in fields] + [self.expression(INT, 1)])
             tests = [self.threshold(dice.choice(fields)) for _ in "abc"]
         clause = f"for {row.text} in {row.type.name}" + f" where {tests[0]}" * dice.chance(0.5)
         steps = [
@@ -86,7 +86,7 @@ class RowTraps(AffineSteps):
         mask = dice.choice([f"eq({row.text}.id, {target})", f"eq({target}, {row.text}.id)"])
         place = dice.choice(self.numbers_of(row, NUMBERS))
         amount = self.parameter(place.type.plain)
-        with self.nested(row, turns=self.rules.population, in_loop=True):
+        with self.nested(row, iterations=self.rules.population, in_loop=True):
             factor = dice.choice(
                 [amount.text, amount.text, f"({place.text} + {amount.text})", self.leaf(place.type.plain)]
             )
@@ -119,15 +119,15 @@ class RowTraps(AffineSteps):
                     if key.type.kind == "ref" and len(relation.keys) > 1
                 ]
             )
-            row = self.variable((rules.record(key.type) or dice.choice(rules.kinds)).type, live=True)
+            row = self.variable((rules.object_type(key.type) or dice.choice(rules.kinds)).type, live=True)
             fact = self.variable(relation.type, live=True)
             pattern = self.call(relation.name, *(row.text if other is key else "_" for other in relation.keys))
             place = dice.choice(self.numbers_of(row, NUMBERS) * 2 + self.number_globals()[:1])
             with self.nested(
-                row, fact, *[key for key in self.members(fact) if key.live], turns=rules.population * 3, pure=True
+                row, fact, *[key for key in self.members(fact) if key.live], iterations=rules.population * 3, pure=True
             ):
                 own = [
-                    slot.text for slot in self.members(fact) if slot.type.plain == place.type.plain and not slot.cost
+                    term.text for term in self.members(fact) if term.type.plain == place.type.plain and not term.cost
                 ]
                 term = dice.choice(own) if own and dice.chance(0.6) else self.expression(place.type.plain, 1)
                 where = f" where {self.condition(1)}" if dice.chance(0.25) else ""

@@ -2,9 +2,9 @@
 
 from contextlib import contextmanager
 
-from .model import Slot
+from .model import Field, Term, routes
 
-# Marks a place where a line may break, so that the operators of one statement fault at different lines.
+# Marks where a line may break, so that the operators of one statement fault at different lines.
 BREAK = "\x01"
 # The steps that one call may take, roughly.
 BUDGET = 30000
@@ -18,15 +18,16 @@ class Scope:
         self.pure = pure
         self.result = result
         self.in_loop = False
-        self.turns = 1  # how often the code being written runs in one call
+        self.noisy = False  # whether numbers pass through `note`, which shows when each is evaluated
+        self.iterations = 1  # how often the code being written runs in one call
         self.cost = 1
         self.grown = set()  # the kinds and relations that it adds to
 
     @contextmanager
-    def nested(self, *new_locals, turns=1, **changes):
-        saved = {name: getattr(self, name) for name in ("locals", "turns", *changes)}
-        vars(self).update(changes, locals=self.locals + list(new_locals), turns=self.turns * turns)
-        self.cost += self.turns
+    def nested(self, *new_locals, iterations=1, **changes):
+        saved = {name: getattr(self, name) for name in ("locals", "iterations", *changes)}
+        vars(self).update(changes, locals=self.locals + list(new_locals), iterations=self.iterations * iterations)
+        self.cost += self.iterations
         yield
         vars(self).update(saved)
 
@@ -34,27 +35,38 @@ class Scope:
         return self.dice.chance(self.rules.risk)
 
     def affords(self, steps):
-        return steps <= 1 or self.cost + self.turns * steps <= BUDGET
+        return steps <= 1 or self.cost + self.iterations * steps <= BUDGET
 
     def spend(self, steps):
-        self.cost += self.turns * steps
+        self.cost += self.iterations * steps
 
     def variable(self, type_, **traits):
-        return Slot(self.rules.name("v"), type_, **traits)
+        return Term(self.rules.name("v"), type_, **traits)
 
     def members(self, owner):
         """The keys, fields and formulas of a reference."""
-        record = self.rules.record(owner.type) if owner.type.kind == "ref" else None
-        if not record:
+        object_type = self.rules.object_type(owner.type) if owner.type.kind == "ref" else None
+        if not object_type:
             return []
         return [
-            Slot(f"{owner.text}.{slot.text}", slot.type, slot.writable and not self.pure, slot.live, slot.cost)
-            for slot in record.keys + record.fields + record.formulas
+            Term(f"{owner.text}.{term.text}", term.type, term.writable and not self.pure, term.live, term.cost)
+            for term in object_type.keys + object_type.fields + object_type.formulas
         ]
 
-    def slots(self):
+    def fields_within(self, terms):
+        """The terms, each followed by the parts of it that fields alone lead to."""
+        return [
+            Term(term.text + "".join(f".{step.name}" for step in steps), type_, term.writable, cost=term.cost)
+            if steps
+            else term
+            for term in terms
+            for steps, type_ in routes(term.type)
+            if all(isinstance(step, Field) for step in steps)
+        ]
+
+    def terms(self):
         """What can be read with little risk. Nearer things are listed more often."""
         rules = self.rules
         near = self.locals + [member for owner in self.locals if owner.live for member in self.members(owner)]
-        globals_ = [Slot(slot.text, slot.type, not self.pure) for slot in rules.globals]
-        return [slot for slot in near * 3 + globals_ + rules.constants + rules.formulas if self.affords(slot.cost)]
+        globals_ = [Term(term.text, term.type, not self.pure) for term in rules.globals]
+        return [term for term in near * 3 + globals_ + rules.constants + rules.formulas if self.affords(term.cost)]

@@ -1,9 +1,9 @@
 """A console script that plays a generated program, and shows the world after every line that can change it."""
 
-from .literals import literal
-from .model import FIXED, FLOAT, INT, OBJECT
+from .literals import chosen_fields, literal
+from .model import FIXED, FLOAT, INT, OBJECT, routes
 from .scope import BUDGET
-from .world import poked_slots
+from .world import constant_path, poked_places
 
 
 class Script:
@@ -16,13 +16,16 @@ class Script:
         position = dice.choice([1, 1, 2, dice.randint(1, 4 * rules.population), dice.randint(1, rules.population)])
         if dice.chance(0.04):
             return dice.choice(["none", f"#{position}"])
-        return f"pick_{(dice.choice(rules.records) if type_ == OBJECT else type_).name}({position})"
+        return f"pick_{(dice.choice(rules.object_types) if type_ == OBJECT else type_).name}({position})"
 
     def argument(self, type_):
         if type_.kind == "ref":
             return self.reference(type_)
         if type_.kind == "array":
             return "[" + ", ".join(self.argument(type_.element) for _ in range(type_.length)) + "]"
+        if type_.kind == "record":
+            given = [label + self.argument(field.type) for label, field in chosen_fields(self.dice, type_.fields)]
+            return f"{type_.name}({', '.join(given)})"
         if type_.bounds and self.dice.chance(0.03):
             return str(type_.bounds[0] - 1)
         return literal(self.rules, type_, risk=0.08)
@@ -37,7 +40,7 @@ class Script:
         return f"{function.name}({', '.join(arguments)})"
 
     def poke(self):
-        index, (owner, _, _) = self.dice.choice(list(enumerate(poked_slots(self.rules))))
+        index, (owner, _, _) = self.dice.choice(list(enumerate(poked_places(self.rules))))
         values = [literal(self.rules, type_, risk=0.7) for type_ in (INT, FIXED, FLOAT)]
         if self.dice.chance(0.2):
             values[2] = self.dice.choice(["inf", "-inf", "nan"])
@@ -48,11 +51,12 @@ class Script:
 
     def reading(self):
         rules, dice = self.rules, self.dice
-        record = dice.choice(rules.records)
+        object_type = dice.choice(rules.object_types)
+        whole = dice.choice(rules.formulas + rules.constants + rules.globals[-4:])
         return dice.choice(
             [
-                dice.choice(rules.formulas + rules.globals[:2]).text,
-                f"pick_{record.name}(2).{dice.choice(record.formulas or record.fields).text}",
+                whole.text + constant_path(dice, dice.choice(routes(whole.type))[0]),
+                f"pick_{object_type.name}(2).{dice.choice(object_type.formulas or object_type.fields).text}",
                 *(self.call(function) for function in rules.functions if function.keyword == "fn"),
             ]
         )

@@ -2,7 +2,7 @@
 
 from .forms import Forms
 from .literals import declared_type, scalar_type
-from .model import BOOL, FIXED, FLOAT, INT, NUMBERS, OBJECT, Slot
+from .model import BOOL, FIXED, FLOAT, INT, NUMBERS, OBJECT, Term
 from .scope import BREAK
 
 
@@ -43,11 +43,12 @@ class Statements(Forms):
 
     def place(self, accepts=lambda _: True):
         if not self.pure and self.risky():
-            record = self.dice.choice(self.rules.records)
-            owner = Slot(self.expression(record.type, 1), record.type)
-            if found := [slot for slot in self.members(owner) if slot.writable and accepts(slot.type)]:
+            object_type = self.dice.choice(self.rules.object_types)
+            owner = Term(self.expression(object_type.type, 1), object_type.type)
+            members = self.fields_within(self.members(owner))
+            if found := [term for term in members if term.writable and accepts(term.type)]:
                 return self.dice.choice(found)
-        return self.slot(accepts, writable=True)
+        return self.term(accepts, writable=True)
 
     def declaration(self):
         dice = self.dice
@@ -110,7 +111,7 @@ class Statements(Forms):
             entries.append(dice.choice(["max(0, _ - {})", "clamp(_, -50, {})", "_ * _ - {}"]).format(self.leaf(type_)))
             rows = [row + [dice.choice("01")] for row in rows]
         if not self.pure and dice.chance(0.15):
-            entries.insert(0, self.expression(dice.choice(self.rules.records).type, 1))
+            entries.insert(0, self.expression(dice.choice(self.rules.object_types).type, 1))
             rows = [["0"] * len(entries)] + [["0"] + row for row in rows]
         written = ", ".join("[" + ", ".join(row) + "]" for row in rows)
         return [f"apply [{written}] to [{', '.join(entries)}]"]
@@ -136,7 +137,7 @@ class Statements(Forms):
         if not self.affords(60):
             return None
         text, variable, size = self.source(1)
-        with self.nested(variable, turns=size, in_loop=True):
+        with self.nested(variable, iterations=size, in_loop=True):
             where = f" where {self.condition(1)}" if self.dice.chance(0.3) else ""
             return braced(f"for {variable.text} in {text}{where}", self.block(self.dice.randint(1, 3), depth))
 
@@ -144,11 +145,11 @@ class Statements(Forms):
         if not self.affords(60):
             return None
         count = self.dice.choice([str(self.dice.randint(0, 5)), f"{self.expression(INT, 1)} % 7 - 1"])
-        with self.nested(turns=5, in_loop=True):
+        with self.nested(iterations=5, in_loop=True):
             return braced(f"repeat {count}", self.block(self.dice.randint(1, 2), depth))
 
     def with_reference(self, depth):
-        local = self.variable(self.dice.choice(self.rules.records).type, live=True)
+        local = self.variable(self.dice.choice(self.rules.object_types).type, live=True)
         line = f"let {local.text} = {self.expression(local.type)}"
         with self.nested(local):
             return [line, *braced(f"if {local.text}", self.block(2, depth))]
@@ -159,7 +160,7 @@ class Statements(Forms):
             holes = [*shown, self.expression(scalar_type(self.rules).plain, 1)]
             if self.dice.chance(0.2):
                 holes.append(
-                    f"100 / {self.expression(INT, 0)}" if self.risky() else self.slot(lambda t: t.words < 9).text
+                    f"100 / {self.expression(INT, 0)}" if self.risky() else self.term(lambda t: t.words < 16).text
                 )
         holes = [hole.replace(BREAK, " ") for hole in holes if "{" not in hole]
         return '"' + self.rules.name("s") + "".join(f" {{{hole}}}" for hole in holes) + '"'
@@ -173,22 +174,23 @@ class Statements(Forms):
         self.spend(10)
         if dice.chance(0.25):
             return [f"erase {self.pattern(dice.choice(rules.relations), 1)}"]
-        victim = self.live_reference(OBJECT) if dice.chance(0.5) else self.expression(dice.choice(rules.records).type)
-        return braced(f"if {self.rarely()}", [f"erase {victim}"]) if self.turns > 1 else [f"erase {victim}"]
+        type_ = dice.choice(rules.object_types).type
+        victim = self.live_reference(OBJECT) if dice.chance(0.5) else self.expression(type_)
+        return braced(f"if {self.rarely()}", [f"erase {victim}"]) if self.iterations > 1 else [f"erase {victim}"]
 
     def make(self):
-        record = self.dice.choice(self.rules.records)
-        line = self.creation(record, 1)
+        object_type = self.dice.choice(self.rules.object_types)
+        line = self.creation(object_type, 1)
         if self.dice.chance(0.5):
             return [line]
-        self.locals.append(self.variable(record.type, live=True))
+        self.locals.append(self.variable(object_type.type, live=True))
         return [f"let {self.locals[-1].text} = {line}"]
 
     def message(self):
         if self.dice.chance(0.5):
             return [f"print {self.text()}"]
         event = self.dice.choice(self.rules.events)
-        return ["emit " + self.call(event.name, *(self.value(slot.type, 1) for slot in event.fields))]
+        return ["emit " + self.call(event.name, *(self.value(term.type, 1) for term in event.fields))]
 
     def transaction_call(self):
         function = self.callee(lambda f: f.keyword != "fn")

@@ -3,16 +3,17 @@
 A trap adds the parameters that it needs, and returns the body's lines.
 """
 
+from .compound_traps import CompoundTraps
 from .key_traps import KeyTraps
 from .library import MATH
 from .literals import extreme
-from .model import BOOL, FIXED, FLOAT, INT, NUMBERS, Slot, int_range
+from .model import BOOL, FIXED, FLOAT, INT, NUMBERS, Term, int_range
 from .repeat_traps import RepeatTraps
 from .row_traps import RowTraps
 from .statements import braced
 
 
-class Traps(RowTraps, RepeatTraps, KeyTraps):
+class Traps(RowTraps, RepeatTraps, KeyTraps, CompoundTraps):
     def straight_line(self):
         """One object under two names, overflow that cancels, and guards after stores."""
         dice = self.dice
@@ -20,9 +21,9 @@ class Traps(RowTraps, RepeatTraps, KeyTraps):
         types = dice.choice([(INT,), (INT,), (INT, FIXED), (INT, FLOAT)])
         owners = [self.parameter(kind.type) for _ in range(dice.randint(2, 3))]
         amount = self.parameter(dice.choice([INT, INT, int_range(0, 100)]))
-        places = [slot for owner in owners for slot in self.numbers_of(owner, types)[:3]]
+        places = [term for owner in owners for term in self.numbers_of(owner, types)[:3]]
         places += self.number_globals(types)[:2]
-        places += [slot for _ in "ab" if (slot := self.slot(lambda type_: type_.plain == INT, writable=True))]
+        places += [term for _ in "ab" if (term := self.term(lambda type_: type_.plain == INT, writable=True))]
 
         def cancelling(place):
             big = amount.text if dice.chance(0.6) else extreme(dice, INT)
@@ -57,12 +58,12 @@ class Traps(RowTraps, RepeatTraps, KeyTraps):
         kept = self.parameter(kind.type)
         born, row = (self.variable(kind.type, live=True) for _ in "ab")
         period = dice.choice([2, 5, 50])
-        with self.nested(turns=150):
+        with self.nested(iterations=150):
             births = [f"let {born.text} = {self.creation(kind, 0)}"]
             with self.nested(born):
                 births += [self.creation(dice.choice(rules.relations), 0)] * dice.chance(0.5) + self.update()
             births += braced(f"if {born.text}.id % {period} != 0", [f"erase {born.text}"])
-        with self.nested(row, turns=rules.population + 75, in_loop=True):
+        with self.nested(row, iterations=rules.population + 75, in_loop=True):
             sweep = self.update() + braced(
                 f"if {row.text} != {kept.text} and {row.text}.id % {dice.randint(2, 9)} != 0", [f"erase {row.text}"]
             )
@@ -89,7 +90,7 @@ class Traps(RowTraps, RepeatTraps, KeyTraps):
 
         def trial_in_loop():
             row = self.variable(dice.choice(self.rules.kinds).type, live=True)
-            with self.nested(row, turns=self.rules.population, in_loop=True):
+            with self.nested(row, iterations=self.rules.population, in_loop=True):
                 lines = shown_trial()
                 return lines and braced(f"for {row.text} in {row.type.name}", lines + self.update())
 
@@ -111,7 +112,7 @@ class Traps(RowTraps, RepeatTraps, KeyTraps):
         victim = self.parameter(dice.choice(self.rules.kinds).type)
         place, total = dice.choice(self.numbers_of(victim)).text, self.number_globals()[0].text
         effect = f"disturb({victim.text}, {self.parameter(BOOL).text})"
-        vector = self.slot(lambda type_: type_.element and type_.element.plain == INT, 0)
+        vector = self.term(lambda type_: type_.element and type_.element.plain == INT, 0)
         return [
             dice.choice(
                 [
@@ -132,12 +133,12 @@ class Traps(RowTraps, RepeatTraps, KeyTraps):
     def array_sweep(self):
         """Counted loops over an array, large or small, with neighbours and indexes that may fall outside."""
         dice = self.dice
-        target = self.slot(lambda type_: type_.element and type_.element.plain in NUMBERS, 0, writable=True)
+        target = self.term(lambda type_: type_.element and type_.element.plain in NUMBERS, 0, writable=True)
         length, offset = target.type.length, self.parameter(int_range(0, 3))
         counter = self.variable(int_range(0, length - 1))
-        with self.nested(counter, turns=length, in_loop=True):
-            cell = Slot(f"{target.text}[{counter.text}]", target.type.element)
-            near = Slot(
+        with self.nested(counter, iterations=length, in_loop=True):
+            cell = Term(f"{target.text}[{counter.text}]", target.type.element)
+            near = Term(
                 f"{target.text}["
                 + dice.choice(
                     [
@@ -161,7 +162,8 @@ class Traps(RowTraps, RepeatTraps, KeyTraps):
     def guarded_squares(self):
         """Elements of a global array beside an index, each read only if a test says that it is there."""
         dice = self.dice
-        arrays = [slot for slot in self.rules.globals if slot.type.element and slot.type.element.plain in NUMBERS]
+        globals_ = self.fields_within(self.rules.globals)
+        arrays = [term for term in globals_ if term.type.element and term.type.element.plain in NUMBERS]
         if not (board := dice.pick(arrays)):
             return self.array_sweep()
         length, at = board.type.length, self.parameter(int_range(0, board.type.length - 1)).text
@@ -175,15 +177,15 @@ class Traps(RowTraps, RepeatTraps, KeyTraps):
                 stops = dice.choice([f"{square} != {board.text}[{at}]", f"{square} < 1"])
                 walk = f"if {outside} or {stops} {{ {distance} }} else {{ {walk} }}"
             lines += [f'print "{{{self.number_globals()[0].text}}}"', f"{self.number_globals()[0].text} = {walk}"]
-        return lines + [self.affine_step(Slot(f"{board.text}[{at}]", board.type.element), self.number_globals())]
+        return lines + [self.affine_step(Term(f"{board.text}[{at}]", board.type.element), self.number_globals())]
 
     def library_calls(self):
         """Calls of the standard library, on arguments from outside and on each object of a kind."""
         dice = self.dice
         once, for_each = dice.sample([function for function in self.rules.functions if function in MATH], 2)
-        call = self.call(once.name, *(self.parameter(slot.type).text for slot in once.parameters))
+        call = self.call(once.name, *(self.parameter(term.type).text for term in once.parameters))
         row = self.variable(dice.choice(self.rules.kinds).type, live=True)
-        with self.nested(row, turns=self.rules.population, in_loop=True):
+        with self.nested(row, iterations=self.rules.population, in_loop=True):
             self.spend(for_each.cost)
             place = self.place(lambda type_: type_ == for_each.result.scalar)
             step = f"{place.text} += {self.invocation(for_each, 1)}{'.y' if for_each.result.element else ''}"
