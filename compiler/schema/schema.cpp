@@ -12,7 +12,7 @@ namespace {
 using Cursor = BlockWriter::Cursor;
 
 /// What a constant, global, field or parameter has to say in a `rel::VariableInfo`.
-struct SlotDescription {
+struct Variable {
   std::string_view name;
   std::string_view doc;
   const Type* type = nullptr;
@@ -22,22 +22,22 @@ struct SlotDescription {
   std::span<const Word> value;
 };
 
-SlotDescription describe_slot(const Constant& constant) {
+Variable describe(const Constant& constant) {
   return {.name = constant.name, .doc = constant.doc, .type = constant.type, .value = constant.value};
 }
 
-SlotDescription describe_slot(const Global& global) {
+Variable describe(const Global& global) {
   return {.name = global.name, .doc = global.doc, .type = global.type, .initialiser = global.initialiser};
 }
 
-SlotDescription describe_slot(const Field& field) {
+Variable describe(const Field& field) {
   return {.name = field.name, .doc = field.doc, .type = field.type, .mark = field.mark, .value = field.initial};
 }
 
-SlotDescription describe_slot(const SlotDescription& slot) { return slot; }
+Variable describe(const Variable& variable) { return variable; }
 
-std::vector<SlotDescription> parameters_of(const Function& function) {
-  std::vector<SlotDescription> parameters;
+std::vector<Variable> parameters_of(const Function& function) {
+  std::vector<Variable> parameters;
   for (const Parameter& parameter : function.parameters) {
     const Local& local = function.locals[parameters.size()];
     parameters.push_back({.name = local.name, .type = local.type, .takes_none = parameter.takes_none});
@@ -45,10 +45,19 @@ std::vector<SlotDescription> parameters_of(const Function& function) {
   return parameters;
 }
 
-template <typename Slots>
-int64_t words_of(const Slots& slots) {
+std::vector<Variable> fields_of(const Record& record) {
+  std::vector<Variable> fields;
+  for (const Member& member : record.type->members) {
+    const std::string& doc = record.fields[fields.size()].doc;
+    fields.push_back({.name = member.name, .doc = doc, .type = member.type, .value = member.initial});
+  }
+  return fields;
+}
+
+template <typename Variables>
+int64_t words_of(const Variables& variables) {
   int64_t words = 0;
-  for (const auto& slot : slots) words += slot.type->words;
+  for (const auto& variable : variables) words += variable.type->words;
   return words;
 }
 
@@ -61,8 +70,11 @@ rel::ValueKind value_kind(TypeKind kind) {
     case TypeKind::Enum: return rel::ValueKind::Enum;
     case TypeKind::Reference: return rel::ValueKind::Reference;
     case TypeKind::Array: return rel::ValueKind::Array;
-    default: return rel::ValueKind::Void;
+    case TypeKind::Record: return rel::ValueKind::Record;
+    case TypeKind::Void:
+    case TypeKind::Error: break;
   }
+  return rel::ValueKind::Void;
 }
 
 void write_strings(Cursor& out, const std::vector<std::string>& strings) {
@@ -81,8 +93,9 @@ class SchemaWriter {
     write_strings(root, file_names());
     Cursor types = root.postpone_list();
     write_all<rel::EnumInfo>(root, program_.enums);
-    write_slots(root, program_.constants);
-    write_slots(root, program_.globals);
+    write_all<rel::StructInfo>(root, program_.records);
+    write_variables(root, program_.constants);
+    write_variables(root, program_.globals);
     write_all<rel::StructInfo>(root, program_.object_types);
     write_all<rel::StructInfo>(root, program_.events);
     write_all<rel::FunctionInfo>(root, program_.functions);
@@ -109,43 +122,47 @@ class SchemaWriter {
     return type_indexes_[type] = static_cast<int32_t>(types_.size() - 1);
   }
 
-  template <typename Record, typename Items>
+  template <typename Info, typename Items>
   void write_all(Cursor& out, const Items& items) {
-    out.list<Record>(items, [this](Cursor& cursor, const auto& item) { this->write(cursor, item); });
+    out.list<Info>(items, [this](Cursor& cursor, const auto& item) { this->write(cursor, item); });
   }
 
-  template <typename Slots>
-  void write_slots(Cursor& out, const Slots& slots) {
+  template <typename Variables>
+  void write_variables(Cursor& out, const Variables& variables) {
     int64_t offset = 0;
-    out.list<rel::VariableInfo>(slots, [&](Cursor& item, const auto& declared) {
-      const SlotDescription slot = describe_slot(declared);
-      item.string(slot.name).string(slot.doc).number(index_of(slot.type)).number(offset);
-      item.number(slot.mark).number(slot.takes_none).number(slot.initialiser);
-      item.list<rel::SplitWord>(slot.value, [](Cursor& cursor, Word word) { cursor.word(word); });
-      offset += slot.type->words;
+    size_t leaves = 0;
+    out.list<rel::VariableInfo>(variables, [&](Cursor& item, const auto& declared) {
+      const Variable variable = describe(declared);
+      item.string(variable.name).string(variable.doc).number(index_of(variable.type)).number(offset).number(leaves);
+      item.number(variable.mark).number(variable.takes_none).number(variable.initialiser);
+      item.list<rel::SplitWord>(variable.value, [](Cursor& cursor, Word word) { cursor.word(word); });
+      offset += variable.type->words;
+      leaves += variable.type->leaves.size();
     });
   }
 
-  void write_record(Cursor& out, const Declaration& record, int32_t keys, const std::vector<Field>& fields) {
-    out.string(record.name).string(record.doc).number(keys).number(words_of(fields));
-    write_slots(out, fields);
+  template <typename Variables>
+  void write_struct(Cursor& out, const Declaration& declaration, int32_t keys, const Variables& fields) {
+    out.string(declaration.name).string(declaration.doc).number(keys).number(words_of(fields));
+    write_variables(out, fields);
   }
 
-  void write(Cursor& out, const ObjectType& type) { write_record(out, type, type.keys, type.fields); }
-  void write(Cursor& out, const Event& event) { write_record(out, event, 0, event.fields); }
+  void write(Cursor& out, const ObjectType& type) { write_struct(out, type, type.keys, type.fields); }
+  void write(Cursor& out, const Event& event) { write_struct(out, event, 0, event.fields); }
+  void write(Cursor& out, const Record& record) { write_struct(out, record, 0, fields_of(record)); }
 
   void write(Cursor& out, const Enum& enumeration) {
     out.string(enumeration.name);
     out.list<rel::String>(enumeration.members,
                           [](Cursor& item, const Declaration& member) { item.string(member.name); });
-    write_slots(out, enumeration.fields);
+    write_variables(out, enumeration.fields);
   }
 
   void write(Cursor& out, const Function& function) {
-    const std::vector<SlotDescription> parameters = parameters_of(function);
+    const std::vector<Variable> parameters = parameters_of(function);
     out.string(function.name).string(function.doc).number(function.kind).number(function.is_private);
     out.number(function.owner).number(index_of(function.result)).number(words_of(parameters));
-    write_slots(out, parameters);
+    write_variables(out, parameters);
   }
 
   void write(Cursor& out, const Text& text) {
@@ -160,7 +177,7 @@ class SchemaWriter {
   void write(Cursor& out, const Type* type) {
     out.number(value_kind(type->kind)).word(type->low).word(type->high).number(type->declaration);
     out.number(type->is_array() ? index_of(type->element) : -1).number(type->length);
-    out.number(index_of(type->innermost())).number(type->words);
+    out.number(index_of(type->innermost())).number(type->words).number(type->leaves.size());
   }
 
   const Program& program_;

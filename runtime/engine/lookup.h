@@ -73,7 +73,7 @@ inline TypeInfo scalar_type(ValueKind kind, int32_t declaration = -1, Word low =
   const auto split = [](Word word) {
     return SplitWord{static_cast<uint32_t>(word), static_cast<uint32_t>(static_cast<uint64_t>(word) >> 32)};
   };
-  return {kind, split(low), split(high), declaration, -1, 0, -1, 1};
+  return {kind, split(low), split(high), declaration, -1, 0, -1, 1, 1};
 }
 
 inline Word zero_of(const TypeInfo& scalar) { return in_range(scalar, 0) ? 0 : scalar.low.get(); }

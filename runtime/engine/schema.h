@@ -33,7 +33,7 @@ struct SplitWord {
   Word get() const { return static_cast<Word>(static_cast<uint64_t>(high) << 32 | low); }
 };
 
-enum class ValueKind : int32_t { Void, Int, Fixed, Float, Bool, Enum, Reference, Array };
+enum class ValueKind : int32_t { Void, Int, Fixed, Float, Bool, Enum, Reference, Array, Record };
 enum class KeyMark : int32_t { Plain, Unique, Owned };
 enum class FunctionKind : int32_t {
   Fn,
@@ -54,12 +54,14 @@ struct TypeInfo {
   ValueKind kind;
   SplitWord low;  ///< Both ends included; for an int, fixed, bool or enum.
   SplitWord high;
-  /// Enum: its index. Reference: the object type, or -1 for `object`. Array: the enum that gives its length, or -1.
+  /// Enum or record: its index. Reference: the object type, or -1 for `object`. Array: the enum that gives its length,
+  /// or -1.
   int32_t declaration;
   int32_t element;  ///< Of an array.
   int32_t length;
-  int32_t scalar;  ///< The innermost element type, or this type.
+  int32_t scalar;  ///< What is left without any array around it. That may be a record: value.h finds the leaves.
   int32_t words;
+  int32_t leaves;
 };
 
 /// A constant, global, key, field or parameter, or a value of an event.
@@ -67,11 +69,13 @@ struct VariableInfo {
   String name;
   String doc;
   int32_t type;
-  int32_t offset;  ///< The words of the slots before it in its list.
+  int32_t offset;      ///< The words of the variables before it in its list.
+  int32_t first_leaf;  ///< The leaves of the variables before it in its list.
   KeyMark mark;
   int32_t takes_none;   ///< Of a parameter.
   int32_t initialiser;  ///< A global's function, or -1.
-  /// A constant's value; a field's default (empty for the zero value); each member's value of an enum's field in turn.
+  /// A constant's value; a field's default (empty for its type's initial value); or, for an enum's field, one value
+  /// for each member.
   List<SplitWord> value;
 };
 
@@ -81,7 +85,7 @@ struct EnumInfo {
   List<VariableInfo> fields;
 };
 
-/// A kind, relation or event.
+/// A kind, relation, event or record.
 struct StructInfo {
   String name;
   String doc;
@@ -123,6 +127,7 @@ struct Schema {
   List<String> files;   ///< Base names.
   List<TypeInfo> types;
   List<EnumInfo> enums;
+  List<StructInfo> records;
   List<VariableInfo> constants;
   List<VariableInfo> globals;
   List<StructInfo> object_types;

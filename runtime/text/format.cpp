@@ -18,6 +18,16 @@ void write_named_values(TextBuffer& out, const Schema& schema, Chars name, const
   out << ')';
 }
 
+/// `Stats(attack: 3, reach: 2.5)`.
+void write_fields(TextBuffer& out, const Schema& schema, const StructInfo& info, Part part, const Word* words) {
+  out << info.name << '(';
+  for (const VariableInfo& field : info.fields) {
+    if (&field != info.fields.begin()) out << ", ";
+    write_value(out << field.name << ": ", schema, part.member(schema, field), words);
+  }
+  out << ')';
+}
+
 void write_failure_text(TextBuffer& out, const Schema& schema, const TextInfo& text, Words holes) {
   size_t at = 0;
   out << text.pieces[0];
@@ -33,6 +43,20 @@ void write_failure_text(TextBuffer& out, const Schema& schema, const TextInfo& t
     if (evaluated) at += words_of(type);
     out << text.pieces[hole + 1];
   }
+}
+
+/// The leaf of the part's type in which a word of the part lies.
+Leaf leaf_holding(const Schema& schema, Part part, size_t word) {
+  int32_t offset = 0;
+  int32_t count = 0;
+  const TypeInfo* scalar = part.type;
+  for_each_leaf(schema, *part.type, [&](const Leaf& leaf) {
+    if (part.position(leaf) > word) return;
+    offset = leaf.offset;
+    count = leaf.count;
+    scalar = &leaf.scalar;
+  });
+  return {*scalar, offset, count};
 }
 
 /// The bytes of the first character, or 0 if it is a control or not UTF-8.
@@ -54,24 +78,29 @@ size_t printable_size(Chars text) {
 }  // namespace
 
 void write_value(TextBuffer& out, const Schema& schema, const TypeInfo& type, const Word* words) {
+  write_value(out, schema, Part{&type}, words);
+}
+
+void write_value(TextBuffer& out, const Schema& schema, Part part, const Word* words) {
+  const TypeInfo& type = *part.type;
+  const Word word = type.kind == ValueKind::Void ? 0 : words[part.position()];
   switch (type.kind) {
     case ValueKind::Void: break;
-    case ValueKind::Int: out << *words; break;
-    case ValueKind::Fixed: write_fixed(out, *words); break;
-    case ValueKind::Float: write_float(out, *words); break;
-    case ValueKind::Bool: out << (*words != 0 ? "true" : "false"); break;
+    case ValueKind::Int: out << word; break;
+    case ValueKind::Fixed: write_fixed(out, word); break;
+    case ValueKind::Float: write_float(out, word); break;
+    case ValueKind::Bool: out << (word != 0 ? "true" : "false"); break;
     case ValueKind::Enum:  // The holes of a failure can be stale.
-      out << (in_range(type, *words) ? schema.enums[type.declaration].members[*words] : Chars("?"));
+      out << (in_range(type, word) ? schema.enums[type.declaration].members[word] : Chars("?"));
       break;
-    case ValueKind::Reference: *words == 0 ? out << "none" : out << '#' << *words; break;
-    case ValueKind::Array: {
-      const TypeInfo& element = schema.types[type.element];
-      for (int32_t index = 0; index < type.length; ++index, words += element.words) {
-        write_value(out << (index == 0 ? "[" : ", "), schema, element, words);
+    case ValueKind::Reference: word == 0 ? out << "none" : out << '#' << word; break;
+    case ValueKind::Array:
+      for (int32_t index = 0; index < type.length; ++index) {
+        write_value(out << (index == 0 ? "[" : ", "), schema, part.element(schema, index), words);
       }
       out << ']';
       break;
-    }
+    case ValueKind::Record: write_fields(out, schema, schema.records[type.declaration], part, words); break;
   }
 }
 
@@ -91,17 +120,31 @@ void write_type(TextBuffer& out, const Schema& schema, const TypeInfo& type) {
       type.declaration < 0 ? out << "; " << type.length : out << "; " << schema.enums[type.declaration].name;
       out << ']';
       break;
+    case ValueKind::Record: out << schema.records[type.declaration].name; break;
   }
 }
 
-void write_subscripts(TextBuffer& out, const Schema& schema, const TypeInfo& type, size_t word) {
-  for (const TypeInfo* array = &type; array->kind == ValueKind::Array; array = &schema.types[array->element]) {
-    const size_t stride = words_of(schema.types[array->element]);
-    const auto index = static_cast<int32_t>(word / stride);
-    array->declaration < 0 ? out << '[' << index : out << '[' << schema.enums[array->declaration].members[index];
-    out << ']';
-    word %= stride;
+Part write_subscripts(TextBuffer& out, const Schema& schema, const TypeInfo& type, size_t word) {
+  Part part = {&type};
+  while (!is_scalar(*part.type)) {
+    if (part.type->kind == ValueKind::Array) {
+      const Leaf leaf = leaf_holding(schema, part, word);
+      const int64_t index = static_cast<int64_t>(word - part.position(leaf)) / (leaf.count / part.type->length);
+      write_index(out, schema, *part.type, index);
+      part = part.element(schema, index);
+    } else {
+      const VariableInfo* member = members_of(schema, *part.type).end() - 1;
+      while (part.member(schema, *member).base > word) --member;
+      out << '.' << member->name;
+      part = part.member(schema, *member);
+    }
   }
+  return part;
+}
+
+void write_index(TextBuffer& out, const Schema& schema, const TypeInfo& array, int64_t index) {
+  array.declaration < 0 ? out << '[' << index : out << '[' << schema.enums[array.declaration].members[index];
+  out << ']';
 }
 
 void write_call(TextBuffer& out, const Schema& schema, int32_t function, const Word* arguments) {

@@ -6,16 +6,20 @@
 
 #include "runtime/engine/outcome.h"
 #include "runtime/engine/schema.h"
+#include "runtime/engine/value.h"
 #include "runtime/text/text_buffer.h"
 
 namespace rel {
 
-/// `-3`, `2.5`, `true`, `x`, `#3`, `none`, `[1, 2]`.
+/// `-3`, `2.5`, `true`, `x`, `#3`, `none`, `[1, 2]`, `Stats(attack: 3, reach: 2.5)`.
 void write_value(TextBuffer& out, const Schema& schema, const TypeInfo& type, const Word* words);
+void write_value(TextBuffer& out, const Schema& schema, Part part, const Word* words);
 /// `int`, `0..=9`, `Frog`, `[float; 2]`, `[int; Good]`.
 void write_type(TextBuffer& out, const Schema& schema, const TypeInfo& type);
-/// What picks one word out of a value, such as `[1][ore]`; nothing for a scalar.
-void write_subscripts(TextBuffer& out, const Schema& schema, const TypeInfo& type, size_t word);
+/// What picks one word out of a value, such as `[1].stock[ore]`; nothing for a scalar. Returns that scalar.
+Part write_subscripts(TextBuffer& out, const Schema& schema, const TypeInfo& type, size_t word);
+/// `[1]`, or `[ore]` for an array whose length is an enum.
+void write_index(TextBuffer& out, const Schema& schema, const TypeInfo& array, int64_t index);
 /// `put(x, true, #1)`, `tick()`.
 void write_call(TextBuffer& out, const Schema& schema, int32_t function, const Word* arguments);
 /// `put(mark: Mark, who: Player?) -> int`.

@@ -43,20 +43,33 @@ void write_json_number(TextBuffer& out, ValueKind kind, Word word, LongNumbers l
 
 void write_json_value(TextBuffer& out, const Schema& schema, const TypeInfo& type, const Word* words,
                       LongNumbers long_numbers) {
-  if (type.kind == ValueKind::Array) {
-    const TypeInfo& element = schema.types[type.element];
-    for (int32_t index = 0; index < type.length; ++index, words += element.words) {
-      write_json_value(out << (index == 0 ? '[' : ','), schema, element, words, long_numbers);
-    }
-    out << ']';
-  } else if (type.kind == ValueKind::Enum) {
-    write_json_string(out, schema.enums[type.declaration].members[*words]);
-  } else if (type.kind == ValueKind::Bool) {
-    out << (*words != 0 ? "true" : "false");
-  } else if (type.kind == ValueKind::Void || (type.kind == ValueKind::Reference && *words == 0)) {
-    out << "null";
-  } else {
-    write_json_number(out, type.kind, *words, long_numbers);
+  write_json_value(out, schema, Part{&type}, words, long_numbers);
+}
+
+void write_json_value(TextBuffer& out, const Schema& schema, Part part, const Word* words, LongNumbers long_numbers) {
+  const TypeInfo& type = *part.type;
+  const Word word = type.kind == ValueKind::Void ? 0 : words[part.position()];
+  switch (type.kind) {
+    case ValueKind::Void: out << "null"; break;
+    case ValueKind::Int:
+    case ValueKind::Fixed:
+    case ValueKind::Float: write_json_number(out, type.kind, word, long_numbers); break;
+    case ValueKind::Bool: out << (word != 0 ? "true" : "false"); break;
+    case ValueKind::Enum: write_json_string(out, schema.enums[type.declaration].members[word]); break;
+    case ValueKind::Reference:
+      word == 0 ? static_cast<void>(out << "null") : write_json_number(out, ValueKind::Int, word, long_numbers);
+      break;
+    case ValueKind::Array:
+      for (int32_t index = 0; index < type.length; ++index) {
+        write_json_value(out << (index == 0 ? '[' : ','), schema, part.element(schema, index), words, long_numbers);
+      }
+      out << ']';
+      break;
+    case ValueKind::Record:
+      write_json_object(out, members_of(schema, type), [&](const VariableInfo& field) {
+        write_json_value(out, schema, part.member(schema, field), words, long_numbers);
+      });
+      break;
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include "runtime/engine/chars.h"
 #include "runtime/engine/schema.h"
+#include "runtime/engine/value.h"
 #include "runtime/text/text_buffer.h"
 
 namespace rel {
@@ -44,6 +45,8 @@ void write_json_number(TextBuffer& out, ValueKind kind, Word word, LongNumbers l
 
 /// A reference is an ID or `null`. An enum member is a string, and so are `inf`, `-inf` and `nan`.
 void write_json_value(TextBuffer& out, const Schema& schema, const TypeInfo& type, const Word* words,
+                      LongNumbers long_numbers = LongNumbers::Bare);
+void write_json_value(TextBuffer& out, const Schema& schema, Part part, const Word* words,
                       LongNumbers long_numbers = LongNumbers::Bare);
 
 }  // namespace rel
