@@ -1,4 +1,4 @@
-// The pipeline after the front end: plan storage, lower, run a back end, link.
+// Gives the lowered IR to a back end, and links what that makes.
 #include "compiler/driver/build.h"
 
 #include "compiler/backend/cpp/file.h"
@@ -8,23 +8,21 @@
 #include "compiler/backend/web/page.h"
 #include "compiler/base/text.h"
 #include "compiler/ir/print.h"
-#include "compiler/lower/lower.h"
-#include "compiler/lower/matrix_text.h"
 
 namespace relc {
 namespace {
 
 constexpr EmitKind kEmitKinds[] = {
-    {Emit::Exe, "exe", ""},       {Emit::Lib, "lib", ".a"},     {Emit::Shared, "shared", ".so"},
-    {Emit::Obj, "obj", ".o"},     {Emit::Cpp, "cpp", ".cpp"},   {Emit::Wasm, "wasm", ".wasm"},
-    {Emit::Web, "web", ".html"},  {Emit::Matrix, "matrix", ""}, {Emit::Ir, "ir", ""},
-    {Emit::Kernel, "kernel", ""}, {Emit::Llvm, "llvm", ""},     {Emit::Asm, "asm", ""},
+    {Emit::Exe, "exe", ""},      {Emit::Lib, "lib", ".a"},   {Emit::Shared, "shared", ".so"},
+    {Emit::Obj, "obj", ".o"},    {Emit::Cpp, "cpp", ".cpp"}, {Emit::Wasm, "wasm", ".wasm"},
+    {Emit::Web, "web", ".html"}, {Emit::Ir, "ir", ""},       {Emit::Kernel, "kernel", ""},
+    {Emit::Llvm, "llvm", ""},    {Emit::Asm, "asm", ""},
 };
 
 class GameBuilder {
  public:
   GameBuilder(const Program& program, const BuildOptions& options)
-      : options_(options), plan_(program, /*with_tests=*/false) {}
+      : options_(options), pipeline_(program, /*with_tests=*/false), plan_(pipeline_.plan()) {}
 
   Build build() {
     switch (options_.emit) {
@@ -35,9 +33,8 @@ class GameBuilder {
       case Emit::Cpp: return with_header(one_file(cpp_file(library(), c_header(interface()))));
       case Emit::Wasm: return wasm_module();
       case Emit::Web: return web_page();
-      case Emit::Matrix: return one_file(lower::matrix_listing(plan_));
-      case Emit::Ir: return one_file(ir::print(lowered(/*stop_before_kernel_form=*/true), plan_.program()));
-      case Emit::Kernel: return one_file(ir::print(lowered(), plan_.program()));
+      case Emit::Ir: return listing(*pipeline_.optimised(outside_entries(plan_.schema()), pipeline_options()));
+      case Emit::Kernel: return listing(lowered());
       case Emit::Llvm: return compile(library(), CodeForm::LlvmText);
       case Emit::Asm: return compile(library(), CodeForm::Assembly);
     }
@@ -50,9 +47,11 @@ class GameBuilder {
   LoweredGame library() { return {plan_, lowered(), interface().exports}; }
   Build one_file(std::string bytes) const { return {{{extension(), std::move(bytes)}}}; }
 
-  const ir::Module& lowered(bool stop_before_kernel_form = false) {
-    code_ = lower::lower(plan_, outside_entries(plan_.schema()),
-                         {.optimise = options_.target.optimise, .stop_before_kernel_form = stop_before_kernel_form});
+  PipelineOptions pipeline_options() const { return {.optimise = options_.target.optimise, .passes = options_.passes}; }
+  Build listing(const ir::Module& module) const { return one_file(ir::print(module, plan_.program())); }
+
+  const ir::Module& lowered() {
+    code_ = pipeline_.lowered(outside_entries(plan_.schema()), pipeline_options());
     return *code_;
   }
 
@@ -94,11 +93,12 @@ class GameBuilder {
   Build web_page() {
     Build module = wasm_module();
     if (!module.error.empty()) return module;
-    return one_file(playable_page(plan_.program(), module.files[0].bytes, module.files[1].bytes));
+    return one_file(playable_page(pipeline_.written(), module.files[0].bytes, module.files[1].bytes));
   }
 
   const BuildOptions& options_;
-  StoragePlan plan_;
+  Pipeline pipeline_;
+  const StoragePlan& plan_;
   std::unique_ptr<ir::Module> code_;
 };
 

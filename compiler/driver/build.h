@@ -8,11 +8,12 @@
 #include <vector>
 
 #include "compiler/backend/target/target.h"
+#include "compiler/driver/pipeline.h"
 #include "compiler/sema/program.h"
 
 namespace relc {
 
-enum class Emit : uint8_t { Exe, Lib, Shared, Obj, Cpp, Wasm, Web, Matrix, Ir, Kernel, Llvm, Asm };
+enum class Emit : uint8_t { Exe, Lib, Shared, Obj, Cpp, Wasm, Web, Ir, Kernel, Llvm, Asm };
 
 struct EmitKind {
   Emit emit;
@@ -20,7 +21,7 @@ struct EmitKind {
   std::string_view extension;  ///< Of its first file.
 
   /// Whether it is text for standard output.
-  bool is_listing() const { return emit >= Emit::Matrix; }
+  bool is_listing() const { return emit >= Emit::Ir; }
 };
 
 std::span<const EmitKind> emit_kinds();
@@ -31,6 +32,7 @@ struct BuildOptions {
   std::string prefix;
   std::string name;           ///< Of the outputs, without a folder or an extension.
   bool with_console = false;  ///< For `Emit::Wasm`.
+  PassOptions passes;
 };
 
 struct BuiltFile {

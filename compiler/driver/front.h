@@ -19,7 +19,7 @@ struct FrontOptions {
 
 struct Compilation {
   std::shared_ptr<const SourceSet> sources;
-  Diagnostics diagnostics;                 ///< In order of place.
+  Diagnostics diagnostics;                 ///< In order of location.
   std::shared_ptr<const Program> program;  ///< Null if there is an error.
   /// For editors: the program and its names as far as they were understood, even after an error.
   std::shared_ptr<const Program> draft;

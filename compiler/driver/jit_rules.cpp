@@ -10,7 +10,7 @@
 #include <optional>
 
 #include "compiler/backend/llvm/jit.h"
-#include "compiler/lower/lower.h"
+#include "compiler/driver/pipeline.h"
 #include "runtime/start/entry_table.h"
 #include "runtime/table/intrinsics.h"
 #include "runtime/table/table_engine.h"
@@ -29,13 +29,14 @@ class JitRules final : public Rules {
  public:
   JitRules(std::shared_ptr<const Program> program, const RulesOptions& options)
       : program_(std::move(program)),
-        plan_(*program_, /*with_tests=*/true),
+        pipeline_(*program_, /*with_tests=*/true),
         options_(options),
         entries_(program_->functions.size() * rel::kCallModes),
-        rules_{&plan_.schema(), plan_.indexes().data(), plan_.erasable().data(), find_entry, this} {}
+        rules_{&pipeline_.plan().schema(), pipeline_.plan().indexes().data(), pipeline_.plan().erasable().data(),
+               find_entry, this} {}
 
   const Program& program() const override { return *program_; }
-  const rel::Schema& schema() const override { return plan_.schema(); }
+  const rel::Schema& schema() const override { return pipeline_.plan().schema(); }
 
   World make_blank(const rel::Allocator& allocator) const override {
     const auto* interrupt = reinterpret_cast<const volatile int*>(options_.interrupt);
@@ -98,7 +99,7 @@ class JitRules final : public Rules {
     if (entry.draft == nullptr) {
       const int64_t start = now_in_nanoseconds();
       if (!draft_jit_) draft_jit_.emplace(/*optimise=*/false, poll_draft);
-      const rel::Entry code = draft_jit_->compile(*lower::lower(plan_, {point}, {.optimise = false, .poll = true}));
+      const rel::Entry code = draft_jit_->compile(*pipeline_.lowered({point}, {.optimise = false, .poll = true}));
       entry.draft_nanoseconds_left = (now_in_nanoseconds() - start) * kDraftAllowance;
       entry.draft = code;
     }
@@ -110,14 +111,14 @@ class JitRules final : public Rules {
     const std::lock_guard lock(compiling_);
     if (code == nullptr) {
       if (!final_jit_) final_jit_.emplace(options_.optimise);
-      code = final_jit_->compile(
-          *lower::lower(plan_, {point}, {.optimise = options_.optimise, .poll = options_.interrupt != nullptr}));
+      code = final_jit_->compile(*pipeline_.lowered(
+          {point}, {.optimise = options_.optimise, .poll = options_.interrupt != nullptr, .passes = options_.passes}));
     }
     return code;
   }
 
   std::shared_ptr<const Program> program_;
-  StoragePlan plan_;
+  Pipeline pipeline_;
   RulesOptions options_;
   std::vector<CompiledEntry> entries_;
   rel::Rules rules_;

@@ -7,6 +7,7 @@
 #include <memory>
 #include <string_view>
 
+#include "compiler/driver/pipeline.h"
 #include "compiler/sema/program.h"
 #include "runtime/engine/engine.h"
 
@@ -30,6 +31,7 @@ struct RulesOptions {
   const std::atomic<int32_t>* interrupt = nullptr;
   /// Is given a line for each call, write and `print`. Setting it selects the interpreter.
   std::function<void(std::string_view)> trace;
+  PassOptions passes;  ///< For the JIT.
 };
 
 /// Owns the program and its code. Worlds share nothing, so each can have its own thread.

@@ -1,1 +1,1 @@
-relc_component(lower DEPENDS generate optimise)
+relc_component(lower DEPENDS optimise)

@@ -31,14 +31,14 @@ void add_failure(rel::Cause cause, Effects& effects) {
 
 }  // namespace
 
-std::string_view describe_side_effect(const ir::Node& node) {
+Obstacle side_effect_of(const ir::Node& node) {
   switch (node.op) {
     case Op::Spawn:
-    case Op::Insert: return "it makes objects";
+    case Op::Insert: return Obstacle::MakesObjects;
     case Op::Erase:
-    case Op::EraseAny: return "it erases objects";
-    case Op::Output: return "it emits or prints";
-    default: return node.slot.space == ir::Space::Random ? "it draws random numbers" : "";
+    case Op::EraseAny: return Obstacle::ErasesObjects;
+    case Op::Output: return Obstacle::WritesOutput;
+    default: return node.slot.space == ir::Space::Random ? Obstacle::DrawsRandom : Obstacle::None;
   }
 }
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "compiler/ir/ir.h"
+#include "compiler/optimise/obstacle.h"
 #include "compiler/plan/storage_plan.h"
 
 namespace relc::optimise {
@@ -33,8 +34,8 @@ struct Effects {
 inline ir::Slot slot_of_variable(const ir::Node* variable) { return {ir::Space::Variable, variable->id}; }
 inline ir::Slot table_slot(int32_t table) { return {ir::Space::Table, table}; }
 
-/// How a remark says that a node spawns, erases, puts out or draws; or nothing, if it does none of those.
-std::string_view describe_side_effect(const ir::Node& node);
+/// What the node does beyond reading and storing, if anything: making or erasing objects, output, or a random draw.
+Obstacle side_effect_of(const ir::Node& node);
 
 class EffectAnalysis {
  public:

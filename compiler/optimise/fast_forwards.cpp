@@ -1,7 +1,6 @@
 // Chooses the loops whose turns may be skipped. Whether they are is decided when they run: runtime/table/trace.h.
 #include <algorithm>
 
-#include "compiler/base/text.h"
 #include "compiler/ir/walk.h"
 #include "compiler/optimise/passes.h"
 #include "runtime/table/trace.h"
@@ -12,18 +11,16 @@ namespace {
 /// Each level more than doubles the code inside it.
 constexpr int kDeepestMarks = 2;
 
-struct Obstacle {
-  std::string_view reason;
+struct Culprit {
+  Obstacle reason = Obstacle::None;
   Span span;
 };
 
-std::string_view why_not_affine(const Node& node) {
-  if (const std::string_view effect = describe_side_effect(node); !effect.empty() || node.op != Op::Store)
-    return effect;
+Obstacle why_not_affine(const Node& node) {
+  if (const Obstacle effect = side_effect_of(node); effect != Obstacle::None || node.op != Op::Store) return effect;
   const Node& value = *node.args.back();
-  if (value.type != Ty::F32 || (value.op != Op::Add && value.op != Op::Sub)) return {};
-  return value.args[0]->op == Op::Load && value.args[0]->slot == node.slot ? "it sums floats, which round at each step"
-                                                                           : "";
+  if (value.type != Ty::F32 || (value.op != Op::Add && value.op != Op::Sub)) return Obstacle::None;
+  return value.args[0]->op == Op::Load && value.args[0]->slot == node.slot ? Obstacle::SumsFloats : Obstacle::None;
 }
 
 class Marker {
@@ -42,10 +39,10 @@ class Marker {
   }
 
  private:
-  Obstacle obstacle_in(const Region& region) {
-    Obstacle first;
+  Culprit obstacle_in(const Region& region) {
+    Culprit first;
     ir::each_node(region, [&](const Node* node) {
-      if (!first.reason.empty()) return;
+      if (first.reason != Obstacle::None) return;
       if (node->op != Op::Call) {
         first = {why_not_affine(*node), node->span};
         return;
@@ -57,28 +54,24 @@ class Marker {
   }
 
   void mark(Node& loop, int marked_inside) {
-    Obstacle obstacle = obstacle_in(loop.body);
-    if (marked_inside == kDeepestMarks) obstacle = {"the loops inside it are fast-forwarded instead", loop.span};
-    if (obstacle.reason.empty() && loop.range.high < rel::kFewestTracedTurns - 1)
-      obstacle = {"it is too short to gain", loop.span};
-    if (!obstacle.reason.empty()) {
+    Culprit obstacle = obstacle_in(loop.body);
+    if (marked_inside == kDeepestMarks) obstacle = {Obstacle::InnerFastForwards, loop.span};
+    if (obstacle.reason == Obstacle::None && loop.range.high < rel::kFewestTracedTurns - 1)
+      obstacle = {Obstacle::TooShort, loop.span};
+    if (obstacle.reason != Obstacle::None) {
       if (loop.number != ir::kRepeat) return;
-      return unit_.decline(RemarkKind::FastForward, loop.span, concat(obstacle.reason, ", so it runs step by step"),
-                           obstacle.span);
+      return unit_.decline(Attempt::FastForward, loop.span, obstacle.reason, obstacle.span);
     }
     ir::Renaming renaming;
     loop.otherwise = ir::clone(unit_.function, loop.body, renaming);
     loop.op = Op::FastForward;
     loop.type = Ty::Void;
     loop.args.erase(loop.args.begin());
-    unit_.remark(
-        RemarkKind::FastForward, loop.span,
-        "turns are skipped by powers of its matrix while each slot grows as a polynomial or goes round a short "
-        "cycle, and run step by step while one does not");
+    unit_.remark(loop.span, FastForwarded{});
   }
 
   const Unit& unit_;
-  std::map<const ir::Function*, Obstacle> in_callees_;
+  std::map<const ir::Function*, Culprit> in_callees_;
 };
 
 }  // namespace

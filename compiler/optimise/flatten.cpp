@@ -9,13 +9,13 @@
 namespace relc::optimise {
 namespace {
 
-std::string_view obstacle_of(const Node& node) {
-  if (const std::string_view effect = describe_side_effect(node); !effect.empty()) return effect;
+Obstacle obstacle_of(const Node& node) {
+  if (const Obstacle effect = side_effect_of(node); effect != Obstacle::None) return effect;
   switch (node.op) {
-    case Op::Call: return "it makes a call that is too large to inline";
-    case Op::Atomic: return "it has a `try` or `can` that may have to undo";
-    case Op::Break: return "it can stop early";
-    default: return ir::has_trait(node.op, ir::kLoop) ? "it has a loop inside" : "each row looks up another object";
+    case Op::Call: return Obstacle::Call;
+    case Op::Atomic: return Obstacle::Savepoint;
+    case Op::Break: return Obstacle::EarlyExit;
+    default: return ir::has_trait(node.op, ir::kLoop) ? Obstacle::InnerLoop : Obstacle::Lookup;
   }
 }
 
@@ -40,8 +40,8 @@ class Flattener {
       values_.add(loop, flat_.row);
       path_.reached = live;
       region(loop->body);
-      if (path_.reached == nullptr) refuse("it always fails", loop->span);
-      if (!flat_.obstacle.empty()) return std::move(flat_);
+      if (path_.reached == nullptr) refuse(Obstacle::AlwaysFails, loop->span);
+      if (flat_.obstacle != Obstacle::None) return std::move(flat_);
     }
     for (const auto& [key, value] : path_.values) finish_cell(cells_.at(key), value, live);
     return std::move(flat_);
@@ -55,8 +55,8 @@ class Flattener {
     std::map<Key, Node*> values;
   };
 
-  Node* refuse(std::string_view reason, Span span) {
-    if (flat_.obstacle.empty()) {
+  Node* refuse(Obstacle reason, Span span) {
+    if (flat_.obstacle == Obstacle::None) {
       flat_.obstacle = reason;
       flat_.obstacle_span = span;
     }
@@ -93,7 +93,7 @@ class Flattener {
     if (!nodes.empty() && nodes.back()->op == Op::Fail && unit_.effects.of(nodes).exits.empty())
       return step(*nodes.back());
     for (const Node* node : nodes) {
-      if (flat_.obstacle.empty() && path_.reached != nullptr) step(*node);
+      if (flat_.obstacle == Obstacle::None && path_.reached != nullptr) step(*node);
     }
   }
 
@@ -160,7 +160,7 @@ class Flattener {
   /// The cell that a load or store of something that the loops change is about, or null with an obstacle.
   const FlatLoop::Cell* cell_of(const Node& access) {
     const bool is_own = is_own_field(access);
-    if (const std::string_view obstacle = why_not_a_cell(access, is_own); !obstacle.empty()) {
+    if (const Obstacle obstacle = why_not_a_cell(access, is_own); obstacle != Obstacle::None) {
       refuse(obstacle, access.span);
       return nullptr;
     }
@@ -168,17 +168,16 @@ class Flattener {
     const Ty type = ir::has_trait(access.op, ir::kWrites) ? access.args.back()->type : access.type;
     if (is_own || (type != Ty::F32 && !access.slot.is_words()))
       return &(cells_[key_of(access)] = new_cell(access, type, is_own));
-    refuse("rows share a float or an element of a local array", access.span);
+    refuse(Obstacle::SharedCell, access.span);
     return nullptr;
   }
 
-  std::string_view why_not_a_cell(const Node& access, bool is_own) const {
-    if (access.slot.space == Space::Field && !is_own) return "rows reach into what other rows change";
-    if (access.target == nullptr && !access.args[0]->is_const())
-      return "it indexes an array by a value that is not constant";
+  Obstacle why_not_a_cell(const Node& access, bool is_own) const {
+    if (access.slot.space == Space::Field && !is_own) return Obstacle::OtherRowsField;
+    if (access.target == nullptr && !access.args[0]->is_const()) return Obstacle::VaryingIndex;
     if (is_own && unit_.plan.field(access.slot.id, access.slot.field).layout.width > 1)
-      return "it uses a large array field";
-    return describe_side_effect(access);
+      return Obstacle::LargeArrayField;
+    return side_effect_of(access);
   }
 
   FlatLoop::Cell new_cell(const Node& access, Ty type, bool is_own) {
@@ -208,17 +207,16 @@ class Flattener {
     }
     Node* load = copy(old);
     if (old.op == Op::Get) return once_.append(load);
-    if (old.slot.space == Space::Tally) return refuse("it takes in the results of a scan", old.span);
+    if (old.slot.space == Space::Tally) return refuse(Obstacle::ScanResult, old.span);
     Node*& element = load->args[0];
     Node* row = ir::row_of(*load);
     if (row != nullptr && varies(row)) return nullptr;
-    if (varies(element) && old.slot.space != Space::Data)
-      return refuse("each row indexes an array that is not constant", old.span);
+    if (varies(element) && old.slot.space != Space::Data) return refuse(Obstacle::VaryingArray, old.span);
     // It is about to be read whether or not its branch is taken and its checks have passed.
     if (row != nullptr) guard(once_.not_negative(row), old.span);
     if (!element->is_const()) {
       const int64_t words = words_in(old.slot);
-      if (words == 0) return refuse("it indexes an array argument", old.span);
+      if (words == 0) return refuse(Obstacle::ArrayArgument, old.span);
       element = add(Op::Min, Ty::I64, {add(Op::Max, Ty::I64, {element, each_.integer(0)}), each_.integer(words - 1)});
     }
     return add(load);
@@ -237,7 +235,7 @@ class Flattener {
 
   /// Makes the present path go on from either itself or, where `condition` holds, `other`.
   void join(Node* condition, const Path& other) {
-    if (other.reached == nullptr || !flat_.obstacle.empty()) return;
+    if (other.reached == nullptr || flat_.obstacle != Obstacle::None) return;
     if (path_.reached == nullptr) {
       path_ = other;
       return;
@@ -304,7 +302,7 @@ class Flattener {
     cell.after = select(live, value, cell.before);
     if (cell.start != nullptr) find_gain(cell);
     if (cell.start != nullptr ? cell.gain == nullptr : is_running(value)) {
-      refuse("a row depends on what earlier rows left in a global or variable", cell.span);
+      refuse(Obstacle::RunningValue, cell.span);
     }
     (cell.start != nullptr ? flat_.totals : flat_.fields).push_back(cell);
   }

@@ -3,7 +3,6 @@
 
 #include <map>
 #include <set>
-#include <string>
 #include <vector>
 
 #include "compiler/optimise/passes.h"
@@ -42,7 +41,7 @@ struct FlatLoop {
   std::vector<Guard> guards;
 
   /// Why the loops cannot be flattened, if they cannot.
-  std::string obstacle;
+  Obstacle obstacle = Obstacle::None;
   Span obstacle_span;
 };
 

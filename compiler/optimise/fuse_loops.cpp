@@ -3,7 +3,6 @@
 // and find the exact failure.
 #include <algorithm>
 
-#include "compiler/base/text.h"
 #include "compiler/ir/walk.h"
 #include "compiler/optimise/magnitudes.h"
 
@@ -22,7 +21,7 @@ class BulkLoop {
  public:
   BulkLoop(const Unit& unit, std::vector<Node*> loops)
       : unit_(unit), loops_(std::move(loops)), flat_(flatten(unit, loops_)) {
-    if (flat_.obstacle.empty()) sort_guards();
+    if (flat_.obstacle == Obstacle::None) sort_guards();
   }
 
   const FlatLoop& flat() const { return flat_; }
@@ -42,7 +41,7 @@ class BulkLoop {
         ir.place(loop);
       }
     });
-    explain();
+    report();
   }
 
  private:
@@ -60,8 +59,7 @@ class BulkLoop {
       const bool is_running = flat_.running.contains(guard.condition) || flat_.running.contains(guard.reached);
       if (!is_running && std::none_of(needed.begin(), needed.end(), [](Node* node) { return is_scalar_work(*node); }))
         continue;
-      flat_.obstacle = is_running ? "a check depends on what earlier rows left in a global or variable"
-                                  : "a check would have to be worked out twice, and slowly";
+      flat_.obstacle = is_running ? Obstacle::RunningCheck : Obstacle::SlowCheck;
       flat_.obstacle_span = guard.span;
     }
   }
@@ -163,27 +161,17 @@ class BulkLoop {
     }
   }
 
-  void explain() const {
-    const auto line = [&](const Node* loop) { return concat(unit_.plan.program().sources->line(loop->span)); };
+  void report() const {
     if (loops_.size() > 1) {
-      unit_.remark(RemarkKind::Fused, loops_[0]->span,
-                   concat("the loops at lines ", join(loops_, ", ", line), " are one pass"));
+      LoopsFused fused;
+      for (const Node* loop : loops_) fused.loops.push_back(loop->span);
+      unit_.remark(loops_[0]->span, fused);
     }
-    std::string checks = flat_.guards.empty() ? "no row can fail" : "";
-    if (!proved_.empty()) checks = "the columns' bounds rule out overflow before it starts";
-    if (!tested_.empty())
-      append(checks, checks.empty() ? "" : ", and ", "a pass that only reads checks each row first");
     const auto scalar = std::find_if(flat_.body.begin(), flat_.body.end(),
                                      [](Node* node) { return is_scalar_work(*node) && node->op != Op::MulOverflows; });
-    for (const Node* loop : loops_) {
-      if (scalar == flat_.body.end()) {
-        unit_.remark(RemarkKind::Vectorised, loop->span, concat("it has no branches, and ", checks));
-      } else {
-        unit_.decline(RemarkKind::Vectorised, loop->span,
-                      concat("it divides or rounds, which vector units cannot; but it has no branches, and ", checks),
-                      (*scalar)->span);
-      }
-    }
+    const MadeBulk bulk{
+        .uses_bounds = !proved_.empty(), .tests_rows = !tested_.empty(), .has_scalar_work = scalar != flat_.body.end()};
+    for (const Node* loop : loops_) unit_.remark(loop->span, bulk, bulk.has_scalar_work ? (*scalar)->span : Span{});
   }
 
   const Unit& unit_;
@@ -211,8 +199,8 @@ size_t extend(const Unit& unit, const Region& nodes, size_t next, std::vector<No
     while (at < nodes.size() && can_go_first(unit, *nodes[at], loops)) ++at;
     if (at == nodes.size() || nodes[at]->op != Op::ForRows || nodes[at]->slot != loops[0]->slot) break;
     loops.push_back(nodes[at]);
-    if (const BulkLoop trial(unit, loops); !trial.flat().obstacle.empty()) {
-      unit.decline(RemarkKind::Fused, nodes[at]->span, trial.flat().obstacle, trial.flat().obstacle_span);
+    if (const BulkLoop trial(unit, loops); trial.flat().obstacle != Obstacle::None) {
+      unit.decline(Attempt::Fuse, nodes[at]->span, trial.flat().obstacle, trial.flat().obstacle_span);
       loops.pop_back();
       break;
     }
@@ -230,12 +218,12 @@ void fuse_loops_in(const Unit& unit, Region& region) {
     if (node->op == Op::ForRows) {
       std::vector<Node*> loops{node};
       const BulkLoop alone(unit, loops);
-      if (alone.flat().obstacle.empty()) {
+      if (alone.flat().obstacle == Obstacle::None) {
         next = extend(unit, nodes, next, loops, ir);
         BulkLoop(unit, loops).emit(ir);
         continue;
       }
-      unit.decline(RemarkKind::Vectorised, node->span, alone.flat().obstacle, alone.flat().obstacle_span);
+      unit.decline(Attempt::Vectorise, node->span, alone.flat().obstacle, alone.flat().obstacle_span);
     }
     fuse_loops_in(unit, node->body);
     if (node->op != Op::FastForward) fuse_loops_in(unit, node->otherwise);

@@ -60,7 +60,7 @@ bool replace_by_lookup(const Unit& unit, Node& loop, ir::Builder& ir) {
   Node* row = ir.emit(Op::Row, Ty::I64, loop.slot, {invariants.hoist(ir, wanted)});
   row->name = loop.name;
   ir.emit(Op::If, Ty::Void, {ir.not_negative(row)})->body = body_assuming(unit, loop, wanted, true, row);
-  unit.remark(RemarkKind::Lookup, loop.span, "only one row can change, so the loop is a lookup of its ID");
+  unit.remark(loop.span, LookedUp{});
   return true;
 }
 

@@ -1,7 +1,7 @@
-// The optimiser's passes. Each keeps the outcome, message and world of every call; optimise.cpp has their order.
+// The optimiser's passes. Each keeps the outcome, message and world of every call; driver/pipeline.cpp has their order.
 #pragma once
 
-#include <string>
+#include <utility>
 
 #include "compiler/ir/ir.h"
 #include "compiler/optimise/effects.h"
@@ -24,8 +24,13 @@ struct Unit {
   EffectAnalysis& effects;
   FunctionReport* report;  ///< May be null.
 
-  void remark(RemarkKind kind, Span span, std::string message) const;
-  void decline(RemarkKind kind, Span span, std::string reason, Span cause) const;
+  void remark(Span span, Finding finding, Span cause = {}) const {
+    if (report != nullptr) report->add({std::move(finding), span, cause});
+  }
+  /// Loops of the compiler's own making have no span, and are not remarked on.
+  void decline(Attempt attempt, Span span, Obstacle obstacle, Span cause) const {
+    if (span.valid()) remark(span, Declined{attempt, obstacle}, cause);
+  }
 };
 
 enum class Stage : uint8_t {

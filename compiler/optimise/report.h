@@ -3,9 +3,11 @@
 
 #include <cstdint>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "compiler/base/source.h"
+#include "compiler/optimise/obstacle.h"
 
 namespace relc::optimise {
 
@@ -21,21 +23,74 @@ struct ShownMatrix {
 
 /// A run of stores that were multiplied together.
 struct Product {
-  /// The column: slots, then other values and formula entries, and last the constant 1.
+  /// The state vector: slots, then other values and formula entries, and last the constant 1.
   std::vector<std::string> entries;
   int32_t slots = 0;  ///< So many entries, from the first, are slots or objects.
   std::vector<ShownMatrix> steps;
   ShownMatrix product;
 };
 
-enum class RemarkKind : uint8_t { Fused, Vectorised, Lookup, Scan, Unrolled, FastForward, GuardsOnly };
+/// Neighbouring loops became one pass.
+struct LoopsFused {
+  std::vector<Span> loops;
+  bool operator==(const LoopsFused&) const = default;
+};
+
+/// A loop became a pass with no branches.
+struct MadeBulk {
+  bool uses_bounds = false;      ///< The bounds on its columns rule out some failures before it starts.
+  bool tests_rows = false;       ///< A pass that only reads rules out some failures before it starts.
+  bool has_scalar_work = false;  ///< It does something for which vector units have no instruction.
+  bool operator==(const MadeBulk&) const = default;
+};
+
+/// A kernel finishes the rows of a loop that skip its branch.
+struct Sifted {
+  bool operator==(const Sifted&) const = default;
+};
+
+/// A loop became a lookup of one ID.
+struct LookedUp {
+  bool operator==(const LookedUp&) const = default;
+};
+
+/// A fold over each object's facts became one scan of their relation.
+struct Scanned {
+  int32_t relation = 0;
+  bool operator==(const Scanned&) const = default;
+};
+
+struct Unrolled {
+  int64_t iterations = 0;
+  bool operator==(const Unrolled&) const = default;
+};
+
+struct FastForwarded {
+  bool operator==(const FastForwarded&) const = default;
+};
+
+/// A `can` makes no change that it would have to undo.
+struct ReducedToGuards {
+  bool operator==(const ReducedToGuards&) const = default;
+};
+
+enum class Attempt : uint8_t { Fuse, Vectorise, FastForward };
+
+/// A loop was left as it was.
+struct Declined {
+  Attempt attempt = Attempt::Fuse;
+  Obstacle obstacle = Obstacle::None;
+  bool operator==(const Declined&) const = default;
+};
+
+/// What a pass did or could not do. tools/explain/remarks.cpp has the words for each.
+using Finding =
+    std::variant<LoopsFused, MadeBulk, Sifted, LookedUp, Scanned, Unrolled, FastForwarded, ReducedToGuards, Declined>;
 
 struct Remark {
-  RemarkKind kind = RemarkKind::Fused;
-  bool applied = true;
+  Finding finding;
   Span span;
-  std::string message;
-  Span cause;  ///< What prevents it, if it was not applied.
+  Span cause;  ///< What stands in the way, if anything does.
 
   bool operator==(const Remark&) const = default;
 };

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "compiler/base/text.h"
 #include "compiler/optimise/invariants.h"
 
 namespace relc::optimise {
@@ -129,9 +128,7 @@ class Scanner {
         }
       });
     });
-    unit_.remark(RemarkKind::Scan, fold.span,
-                 concat("the matches of every object are folded in one scan of `",
-                        unit_.plan.program().object_types[fold.slot.id].name, "`"));
+    unit_.remark(fold.span, Scanned{fold.slot.id});
   }
 
   const Unit& unit_;

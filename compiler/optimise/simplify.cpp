@@ -3,7 +3,6 @@
 #include <map>
 #include <unordered_map>
 
-#include "compiler/base/text.h"
 #include "compiler/ir/builder.h"
 #include "compiler/ir/walk.h"
 #include "compiler/optimise/algebra.h"
@@ -317,8 +316,7 @@ class Simplifier {
       calls_refuser |= call->op == Op::Call && unit_.effects.of(*call).may_refuse;
     });
     if (node->scope == ir::Scope::Fault || calls_refuser) return false;
-    if (node->scope == ir::Scope::Can)
-      unit_.remark(RemarkKind::GuardsOnly, node->span, "`can` is reduced to its guards");
+    if (node->scope == ir::Scope::Can) unit_.remark(node->span, ReducedToGuards{});
     inline_region(guards_as_branches(unit_.function, *node, replaced_[node]));
     return true;
   }
@@ -338,7 +336,7 @@ class Simplifier {
       return;
     }
     facts_.forget_since(mark);
-    if (turns > 1) unit_.remark(RemarkKind::Unrolled, node->span, concat("a loop is written out ", turns, " times"));
+    if (turns > 1) unit_.remark(node->span, Unrolled{turns});
     for (int64_t turn = 0; turn < turns; ++turn) {
       ir::Renaming renaming;
       renaming.add(node, unit_.function.constant(Ty::I64, node->args[0]->number + turn));

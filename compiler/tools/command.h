@@ -28,13 +28,14 @@ struct Option {
   // Exactly one of these is set.
   bool* flag = nullptr;
   std::string* text = nullptr;
-  std::vector<std::string>* texts = nullptr;
+  std::vector<std::string>* texts = nullptr;  ///< Takes all the arguments that follow.
+  std::vector<std::string>* list = nullptr;   ///< Takes one argument, split at commas, each time that it is given.
   int64_t* integer = nullptr;
   uint64_t* bits = nullptr;  ///< Any 64-bit number, signed or not, such as a seed.
 
   std::string value_name;  ///< As help shows it: `N`, `OUT`.
   bool required = false;
-  std::vector<std::string> choices;  ///< For `text`.
+  std::vector<std::string> choices;  ///< For `text` and `list`.
   int64_t min = 0;                   ///< For `integer`; both ends included.
   int64_t max = std::numeric_limits<int64_t>::max();
   bool* given = nullptr;  ///< Set if the option was on the command line.

@@ -1,1 +1,1 @@
-relc_component(tool_build DEPENDS driver tool_common COMMANDS build)
+relc_component(tool_build DEPENDS driver tool_common tool_explain COMMANDS build)

@@ -8,9 +8,13 @@
 #include "compiler/base/text.h"
 #include "compiler/tools/build/outputs.h"
 #include "compiler/tools/common/input.h"
+#include "compiler/tools/explain/matrix_text.h"
 
 namespace relc {
 namespace {
+
+/// The matrices are read off the optimised IR, so this kind of output is in all else like `--emit=ir`.
+constexpr EmitKind kMatrices = {Emit::Ir, "matrix", ""};
 
 struct BuildArguments {
   std::string source;
@@ -22,6 +26,7 @@ struct BuildArguments {
   std::string prefix;
   std::string depfile;
   bool console = false;
+  PassChoice passes;
 };
 
 ExitStatus wrong_usage(std::string_view message) {
@@ -79,13 +84,14 @@ ExitStatus write_build(Build build, const BuildArguments& arguments, const std::
 }
 
 ExitStatus build(const BuildArguments& arguments) {
-  const EmitKind& kind = *std::find_if(emit_kinds().begin(), emit_kinds().end(),
-                                       [&](const EmitKind& known) { return known.name == arguments.emit; });
+  const bool lists_matrices = arguments.emit == kMatrices.name;
+  const EmitKind& kind = lists_matrices ? kMatrices : *std::ranges::find(emit_kinds(), arguments.emit, &EmitKind::name);
   const std::string stem = output_stem(arguments, kind);
   BuildOptions options = {.emit = kind.emit,
                           .prefix = arguments.prefix,
                           .name = std::string(file_name(stem)),
-                          .with_console = arguments.console};
+                          .with_console = arguments.console,
+                          .passes = arguments.passes.options()};
   if (const std::string wrong = choose_target(arguments, kind, options.target); !wrong.empty()) {
     return wrong_usage(wrong);
   }
@@ -100,7 +106,8 @@ ExitStatus build(const BuildArguments& arguments) {
 
   const std::shared_ptr<const Program> program = compile_and_report(arguments.source);
   if (program == nullptr) return ExitStatus::Failure;
-  Build built = build_game(*program, options);
+  Build built =
+      lists_matrices ? Build{{{"", explain::matrix_listing(*program, options.passes)}}} : build_game(*program, options);
   if (!built.error.empty()) return fail_with(built.error);
   if (kind.is_listing() && (arguments.output.empty() || arguments.output == "-")) {
     write_to(stdout, built.files[0].bytes);
@@ -115,40 +122,41 @@ Command build_command() {
   auto arguments = std::make_shared<BuildArguments>();
   std::vector<std::string> kinds;
   for (const EmitKind& kind : emit_kinds()) kinds.emplace_back(kind.name);
-  return {"build",
-          "Compile rules ahead of time",
-          {{.names = "FILE", .help = "The rules", .text = &arguments->source, .required = true},
-           {.names = "-o,--output",
-            .help = "Where to write; by default the source's stem",
-            .text = &arguments->output,
-            .value_name = "OUT"},
-           {.names = "--emit",
-            .help = "What to make; by default exe",
-            .text = &arguments->emit,
-            .value_name = "KIND",
-            .choices = kinds},
-           {.names = "-O",
-            .help = "How far to optimise; by default 2",
-            .text = &arguments->level,
-            .value_name = "LEVEL",
-            .choices = {"0", "2"}},
-           {.names = "--cpu",
-            .help = "Build for this CPU alone: native, or one of LLVM's names",
-            .text = &arguments->cpu,
-            .value_name = "NAME"},
-           {.names = "--target",
-            .help = "Build for another platform, such as aarch64-linux-gnu",
-            .text = &arguments->target,
-            .value_name = "TRIPLE"},
-           {.names = "--prefix",
-            .help = "What the C names start with; by default the source's stem",
-            .text = &arguments->prefix,
-            .value_name = "NAME"},
-           {.names = "--console", .help = "With --emit=wasm, include the console", .flag = &arguments->console},
-           {.names = "--depfile",
-            .help = "Also write a make rule that lists the source files",
-            .text = &arguments->depfile,
-            .value_name = "FILE"}},
+  kinds.emplace_back(kMatrices.name);
+  return {"build", "Compile rules ahead of time",
+          arguments->passes.after(
+              {{.names = "FILE", .help = "The rules", .text = &arguments->source, .required = true},
+               {.names = "-o,--output",
+                .help = "Where to write; by default the source's stem",
+                .text = &arguments->output,
+                .value_name = "OUT"},
+               {.names = "--emit",
+                .help = "What to make; by default exe",
+                .text = &arguments->emit,
+                .value_name = "KIND",
+                .choices = kinds},
+               {.names = "-O",
+                .help = "How far to optimise; by default 2",
+                .text = &arguments->level,
+                .value_name = "LEVEL",
+                .choices = {"0", "2"}},
+               {.names = "--cpu",
+                .help = "Build for this CPU alone: native, or one of LLVM's names",
+                .text = &arguments->cpu,
+                .value_name = "NAME"},
+               {.names = "--target",
+                .help = "Build for another platform, such as aarch64-linux-gnu",
+                .text = &arguments->target,
+                .value_name = "TRIPLE"},
+               {.names = "--prefix",
+                .help = "What the C names start with; by default the source's stem",
+                .text = &arguments->prefix,
+                .value_name = "NAME"},
+               {.names = "--console", .help = "With --emit=wasm, include the console", .flag = &arguments->console},
+               {.names = "--depfile",
+                .help = "Also write a make rule that lists the source files",
+                .text = &arguments->depfile,
+                .value_name = "FILE"}}),
           [arguments] { return build(*arguments); }};
 }
 

@@ -44,6 +44,30 @@ std::shared_ptr<const Program> compile_and_report(const std::string& path) {
   return compilation.program;
 }
 
+std::vector<Option> PassChoice::after(std::vector<Option> options) {
+  options.push_back({.names = "--verify-ir", .help = "Verify the IR after every pass", .flag = &passes_.verify});
+  options.push_back({.names = "--print-after",
+                     .help = "Print the IR on standard error after this pass",
+                     .list = &passes_.print_after,
+                     .value_name = "PASS",
+                     .choices = printable_passes()});
+  options.push_back({.names = "--disable-pass",
+                     .help = "Leave out this pass of the optimiser",
+                     .list = &passes_.disabled,
+                     .value_name = "PASS",
+                     .choices = optional_passes()});
+  return options;
+}
+
+PassOptions PassChoice::options() const {
+  PassOptions passes = passes_;
+  passes.print = [](std::string_view text) {
+    std::fflush(stdout);
+    write_to(stderr, text);
+  };
+  return passes;
+}
+
 std::vector<Option> EngineChoice::after(std::vector<Option> options) {
   options.push_back({.names = "--engine",
                      .help = "Compile the rules, or run them on the reference interpreter",
@@ -55,21 +79,22 @@ std::vector<Option> EngineChoice::after(std::vector<Option> options) {
                      .text = &level_,
                      .value_name = "LEVEL",
                      .choices = {"0", "2"}});
-  return options;
+  return passes_.after(std::move(options));
 }
 
 RulesOptions EngineChoice::rules_options() const {
+  const PassOptions passes = passes_.options();
   return {.engine = engine_ == "jit" ? EngineKind::Jit : EngineKind::Interpreter,
           .optimise = level_ != "0",
-          .start_with_drafts = level_.empty()};
+          .start_with_drafts = level_.empty() && !passes.any(),
+          .passes = passes};
 }
 
 std::vector<Option> WorldChoice::after(std::vector<Option> options) {
   options.push_back({.names = "--seed", .help = "Seed the random generator", .bits = &seed_, .value_name = "N"});
   options.push_back(
       {.names = "--load", .help = "Start from a save", .text = &save_, .value_name = "SAVE", .given = &has_save_});
-  options.push_back(
-      {.names = "--drop", .help = "Give up what the rules have no place for in the save", .flag = &drop_});
+  options.push_back({.names = "--drop", .help = "Give up what the rules cannot hold of the save", .flag = &drop_});
   return options;
 }
 

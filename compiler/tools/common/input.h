@@ -25,7 +25,19 @@ void report_diagnostics(const Compilation& compilation);
 /// Compiles the file and reports its diagnostics. Null if there was an error.
 std::shared_ptr<const Program> compile_and_report(const std::string& path);
 
-/// `--engine` and `-O`.
+/// `--verify-ir`, `--print-after` and `--disable-pass`.
+class PassChoice {
+ public:
+  /// Returns `options` and then its own, which point into this object.
+  std::vector<Option> after(std::vector<Option> options);
+  /// They print to standard error.
+  PassOptions options() const;
+
+ private:
+  PassOptions passes_;
+};
+
+/// `--engine`, `-O` and the options of `PassChoice`.
 class EngineChoice {
  public:
   /// Returns `options` and then its own, which point into this object.
@@ -35,12 +47,13 @@ class EngineChoice {
  private:
   std::string engine_ = "jit";
   std::string level_;
+  PassChoice passes_;
 };
 
 /// `--seed`, `--load` and `--drop`.
 class WorldChoice {
  public:
-  /// As `EngineChoice::after`.
+  /// Returns `options` and then its own, which point into this object.
   std::vector<Option> after(std::vector<Option> options);
   /// It points into this object, and names no script.
   rel::ConsoleOptions console_options() const;

@@ -1,2 +1,2 @@
-relc_component(tool_explain DEPENDS lower tool_common tool_report COMMANDS explain)
+relc_component(tool_explain DEPENDS tool_common tool_report COMMANDS explain)
 relc_embed(tool_explain explain_style page.css)

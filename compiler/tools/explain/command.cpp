@@ -11,12 +11,13 @@ struct ExplainOptions {
   std::string name;
   std::string html;
   bool json = false;
+  PassChoice passes;
 };
 
 ExitStatus run_explain(const ExplainOptions& options) {
   const std::shared_ptr<const Program> program = compile_and_report(options.file);
   if (program == nullptr) return ExitStatus::Failure;
-  const Explained explained = explain_rules(*program, options.name);
+  const explain::Explained explained = explain::explain_rules(*program, options.name, options.passes.options());
   if (!explained.error.empty()) return fail_with(concat(options.file, ": ", explained.error));
   if (!options.html.empty()) {
     const std::string error = write_report(options.html, explanation_page(*program, explained), *program->sources);
@@ -34,14 +35,14 @@ ExitStatus run_explain(const ExplainOptions& options) {
 
 Command explain_command() {
   auto options = std::make_shared<ExplainOptions>();
-  return {"explain",
-          "Show a transaction's matrices, their product and the code that is left",
-          {{.names = "FILE", .help = "The rules", .text = &options->file, .required = true},
-           {.names = "NAME",
-            .help = "A transaction, function or formula; without it, every transaction",
-            .text = &options->name},
-           {.names = "--html", .help = "Write a page instead", .text = &options->html, .value_name = "OUT"},
-           {.names = "--json", .help = "Print JSON", .flag = &options->json}},
+  return {"explain", "Show a transaction's matrices, their product and the code that is left",
+          options->passes.after(
+              {{.names = "FILE", .help = "The rules", .text = &options->file, .required = true},
+               {.names = "NAME",
+                .help = "A transaction, function or formula; without it, every transaction",
+                .text = &options->name},
+               {.names = "--html", .help = "Write a page instead", .text = &options->html, .value_name = "OUT"},
+               {.names = "--json", .help = "Print JSON", .flag = &options->json}}),
           [options] { return run_explain(*options); }};
 }
 

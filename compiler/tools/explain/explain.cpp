@@ -4,24 +4,13 @@
 
 #include "compiler/base/json.h"
 #include "compiler/base/text.h"
-#include "compiler/lower/matrix_text.h"
 #include "compiler/sema/type_name.h"
+#include "compiler/tools/explain/matrix_text.h"
 
-namespace relc {
+namespace relc::explain {
 namespace {
 
-using lower::CodeLine;
-
-struct RemarkWords {
-  std::string_view key;
-  std::string_view title;
-};
-
-constexpr RemarkWords kRemarkWords[] = {
-    {"fused", "fused"},       {"vectorised", "vectorised"},       {"lookup", "looked up"},   {"scan", "scanned"},
-    {"unrolled", "unrolled"}, {"fast_forward", "fast-forwarded"}, {"guards_only", "reduced"}};
-
-void write_place(JsonWriter& json, const Program& program, Span span) {
+void write_location(JsonWriter& json, const Program& program, Span span) {
   if (!span.valid()) return;
   json.key("file")
       .string(program.sources->file(span.file).base_name())
@@ -32,10 +21,10 @@ void write_place(JsonWriter& json, const Program& program, Span span) {
 void write_matrix(JsonWriter& json, const Program& program, const optimise::Product& product,
                   const optimise::ShownMatrix& matrix) {
   json.begin_object();
-  write_place(json, program, matrix.span);
+  write_location(json, program, matrix.span);
   json.key("rows").begin_array();
   for (int32_t entry = 0; entry < product.slots; ++entry) {
-    const optimise::ShownMatrix::Row row = lower::row_at(product, matrix, entry);
+    const optimise::ShownMatrix::Row row = row_at(product, matrix, entry);
     if (row.coefficients.empty()) {
       json.null();
       continue;
@@ -47,7 +36,7 @@ void write_matrix(JsonWriter& json, const Program& program, const optimise::Prod
   json.end_array().end_object();
 }
 
-void write_products(JsonWriter& json, const Program& program, const lower::Explanation& explanation) {
+void write_products(JsonWriter& json, const Program& program, const Explanation& explanation) {
   json.key("matrices").begin_array();
   for (const optimise::Product& product : explanation.products) {
     json.begin_object().key("column").begin_array();
@@ -61,28 +50,28 @@ void write_products(JsonWriter& json, const Program& program, const lower::Expla
   json.end_array();
 }
 
-void write_code(JsonWriter& json, const Program& program, const lower::Explanation& explanation) {
+void write_code(JsonWriter& json, const Program& program, const Explanation& explanation) {
   for (const CodeLine::Kind kind : {CodeLine::Kind::Guard, CodeLine::Kind::Update}) {
     json.key(kind == CodeLine::Kind::Guard ? "guards" : "updates").begin_array();
     for (const CodeLine& line : explanation.code) {
       if (line.kind != kind) continue;
       json.begin_object().key("text").string(line.text);
       if (kind == CodeLine::Kind::Guard) json.key("else").string(line.outcome);
-      write_place(json, program, line.span);
+      write_location(json, program, line.span);
       json.end_object();
     }
     json.end_array();
   }
 }
 
-void write_remarks(JsonWriter& json, const Program& program, const lower::Explanation& explanation) {
+void write_remarks(JsonWriter& json, const Program& program, const Explanation& explanation) {
   json.key("remarks").begin_array();
-  for (const optimise::Remark& remark : explanation.remarks) {
-    json.begin_object().key("kind").string(kRemarkWords[static_cast<int>(remark.kind)].key);
+  for (const WordedRemark& remark : explanation.remarks) {
+    json.begin_object().key("kind").string(remark.kind);
     json.key("applied").boolean(remark.applied).key("message").string(remark.message);
-    write_place(json, program, remark.span);
+    write_location(json, program, remark.span);
     if (remark.cause.valid()) {
-      write_place(json.key("cause").begin_object(), program, remark.cause);
+      write_location(json.key("cause").begin_object(), program, remark.cause);
       json.end_object();
     }
     json.end_object();
@@ -92,8 +81,8 @@ void write_remarks(JsonWriter& json, const Program& program, const lower::Explan
 
 }  // namespace
 
-Explained explain_rules(const Program& program, std::string_view name) {
-  std::vector<int32_t> functions = name.empty() ? lower::transactions_of(program) : std::vector<int32_t>{};
+Explained explain_rules(const Program& program, std::string_view name, const PassOptions& passes) {
+  std::vector<int32_t> functions = name.empty() ? transactions_of(program) : std::vector<int32_t>{};
   std::vector<std::string_view> names;
   for (int32_t index = 0; index < std::ssize(program.functions); ++index) {
     const Function& function = program.functions[index];
@@ -106,10 +95,11 @@ Explained explain_rules(const Program& program, std::string_view name) {
     return {.error = concat("there is no transaction, function or formula `", name, "`",
                             nearest.empty() ? "" : concat("; did you mean `", nearest, "`?"))};
   }
-  const StoragePlan plan(program, /*with_tests=*/false);
+  const Pipeline pipeline(program, /*with_tests=*/false);
   Explained explained;
   for (size_t next = 0; next < functions.size(); ++next) {
-    for (const int32_t callee : explained.explanations.emplace_back(lower::explain(plan, functions[next])).callees) {
+    for (const int32_t callee :
+         explained.explanations.emplace_back(explain_function(pipeline, functions[next], passes)).callees) {
       const bool is_new = std::count(functions.begin(), functions.end(), callee) == 0;
       if (is_new && program.functions[callee].changes_world()) functions.push_back(callee);
     }
@@ -117,32 +107,20 @@ Explained explain_rules(const Program& program, std::string_view name) {
   return explained;
 }
 
-std::string remark_title(const optimise::Remark& remark) {
-  return concat(remark.applied ? "" : "not ", kRemarkWords[static_cast<int>(remark.kind)].title);
-}
-
-std::string remark_text(const Program& program, const optimise::Remark& remark) {
-  return remark.cause.valid() ? concat(remark.message, " (", lower::line_text(program, remark.cause), ")")
-                              : remark.message;
-}
-
-std::string code_line_text(const CodeLine& line) {
-  const std::string margin(2 * static_cast<size_t>(line.depth), ' ');
-  return line.kind == CodeLine::Kind::Guard ? concat(margin, "guard ", line.text, ", else ", line.outcome)
-                                            : margin + line.text;
+std::string remark_text(const Program& program, const WordedRemark& remark) {
+  return remark.cause.valid() ? concat(remark.message, " (", line_text(program, remark.cause), ")") : remark.message;
 }
 
 std::string explanation_text(const Program& program, const Explained& explained) {
   if (explained.explanations.empty()) return "there are no transactions to explain\n";
-  return join(explained.explanations, "\n", [&](const lower::Explanation& explanation) {
+  return join(explained.explanations, "\n", [&](const Explanation& explanation) {
     std::string text = concat(signature(program, program.functions[explanation.function]), "\n",
-                              lower::matrices_text(program, explanation), "  code:\n");
+                              matrices_text(program, explanation), "  code:\n");
     for (const CodeLine& line : explanation.code) append(text, "    ", code_line_text(line), "\n");
     if (explanation.code.empty()) text += "    no guards and no updates\n";
     append(text, "  undo: ", join(explanation.undo, "; "), "\n");
-    for (const optimise::Remark& remark : explanation.remarks) {
-      append(text, "  ", lower::line_text(program, remark.span), ": ", remark_title(remark), ": ",
-             remark_text(program, remark), "\n");
+    for (const WordedRemark& remark : explanation.remarks) {
+      append(text, "  ", line_text(program, remark.span), ": ", remark.title, ": ", remark_text(program, remark), "\n");
     }
     return text;
   });
@@ -151,10 +129,10 @@ std::string explanation_text(const Program& program, const Explained& explained)
 std::string explanation_json(const Program& program, const Explained& explained) {
   JsonWriter json;
   json.begin_object().key("transactions").begin_array();
-  for (const lower::Explanation& explanation : explained.explanations) {
+  for (const Explanation& explanation : explained.explanations) {
     const Function& function = program.functions[explanation.function];
     json.begin_object().key("name").string(function.name);
-    write_place(json, program, function.name_span);
+    write_location(json, program, function.name_span);
     write_products(json, program, explanation);
     write_code(json, program, explanation);
     json.key("undo").string(join(explanation.undo, "; "));
@@ -164,4 +142,4 @@ std::string explanation_json(const Program& program, const Explained& explained)
   return json.end_array().end_object().text() + "\n";
 }
 
-}  // namespace relc
+}  // namespace relc::explain

@@ -5,27 +5,24 @@
 #include <string_view>
 #include <vector>
 
-#include "compiler/lower/explanation.h"
+#include "compiler/tools/explain/explanation.h"
 
-namespace relc {
+namespace relc::explain {
 
 struct Explained {
-  std::vector<lower::Explanation> explanations;
+  std::vector<Explanation> explanations;
   std::string error;  ///< If there is nothing of that name to explain.
 };
 
 /// Explains the transaction, function or formula `name` and those that it calls out of line; without a name, every
 /// transaction.
-Explained explain_rules(const Program& program, std::string_view name);
+Explained explain_rules(const Program& program, std::string_view name, const PassOptions& passes = {});
 
 std::string explanation_text(const Program& program, const Explained& explained);
 std::string explanation_json(const Program& program, const Explained& explained);
 std::string explanation_page(const Program& program, const Explained& explained);
 
-/// Such as `not vectorised`.
-std::string remark_title(const optimise::Remark& remark);
-/// Its message, with the line that stands in the way.
-std::string remark_text(const Program& program, const optimise::Remark& remark);
-std::string code_line_text(const lower::CodeLine& line);
+/// The remark's message, with the line that stands in the way.
+std::string remark_text(const Program& program, const WordedRemark& remark);
 
-}  // namespace relc
+}  // namespace relc::explain

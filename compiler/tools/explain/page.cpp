@@ -1,13 +1,13 @@
 // `relc explain --html`: each matrix times its column, beside the source.
 #include "compiler/base/text.h"
-#include "compiler/lower/matrix_text.h"
 #include "compiler/sema/type_name.h"
 #include "compiler/tools/explain/explain.h"
+#include "compiler/tools/explain/matrix_text.h"
 #include "compiler/tools/explain/type_graph.h"
 #include "compiler/tools/report/report.h"
 #include "embedded/explain_style.h"
 
-namespace relc {
+namespace relc::explain {
 namespace {
 
 using optimise::Product;
@@ -21,9 +21,9 @@ Html labelled_cell(std::string_view style, const std::string& text) {
 }
 
 Html equation(const Product& product, const ShownMatrix& matrix) {
-  if (product.entries.size() > lower::kWidestGrid) {
+  if (product.entries.size() > kWidestGrid) {
     const auto line = [&](const ShownMatrix::Row& row) {
-      return concat(product.entries[row.entry], " ← ", lower::row_text(product, row));
+      return concat(product.entries[row.entry], " ← ", row_text(product, row));
     };
     return tag("pre", join(matrix.rows, "\n", line));
   }
@@ -31,11 +31,11 @@ Html equation(const Product& product, const ShownMatrix& matrix) {
   Html before;
   Html after;
   for (int32_t entry = 0; entry < std::ssize(product.entries); ++entry) {
-    ShownMatrix::Row row = lower::row_at(product, matrix, entry);
-    const bool is_changed = row.coefficients != lower::row_at(product, {}, entry).coefficients;
+    ShownMatrix::Row row = row_at(product, matrix, entry);
+    const bool is_changed = row.coefficients != row_at(product, {}, entry).coefficients;
     const std::string_view style = row.coefficients.empty() ? "td.changed.bad" : "td.changed";
     before += labelled_cell("td", product.entries[entry]);
-    after += labelled_cell(is_changed ? style : "td", lower::row_text(product, row));
+    after += labelled_cell(is_changed ? style : "td", row_text(product, row));
     row.coefficients.resize(product.entries.size());
     Html cells;
     for (const int64_t coefficient : row.coefficients)
@@ -49,8 +49,8 @@ Html equation(const Product& product, const ShownMatrix& matrix) {
 Html matrices(const Program& program, const Product& product) {
   Html steps;
   for (const ShownMatrix& step : product.steps) {
-    steps += tag("h4", tag("span.muted", lower::line_text(program, step.span) + " ") +
-                           tag("code", lower::statement_text(program, step.span)));
+    steps += tag(
+        "h4", tag("span.muted", line_text(program, step.span) + " ") + tag("code", statement_text(program, step.span)));
     steps += equation(product, step);
   }
   if (product.steps.size() == 1) return steps;
@@ -59,18 +59,17 @@ Html matrices(const Program& program, const Product& product) {
   return steps + tag("div.product", tag("h4.accent", "The product of " + count) + equation(product, product.product));
 }
 
-Html outcome(const Program& program, const lower::Explanation& explanation) {
+Html outcome(const Program& program, const Explanation& explanation) {
   Html code;
-  for (const lower::CodeLine& line : explanation.code) {
+  for (const CodeLine& line : explanation.code) {
     constexpr std::string_view kStyles[] = {"span.muted", "b", "span"};
     code += tag(kStyles[static_cast<int>(line.kind)], code_line_text(line) + "\n");
   }
   Html html = code.empty() ? Html() : tag("h4", "The code that is left") + tag("pre", code);
   html += tag("p", tag("span.badge.accent", "undo") + " " + join(explanation.undo, "; "));
-  for (const optimise::Remark& remark : explanation.remarks) {
-    html +=
-        tag("p", tag(remark.applied ? "span.badge.good" : "span.badge.warn", remark_title(remark)) + " " +
-                     tag("span.muted", lower::line_text(program, remark.span)) + " " + remark_text(program, remark));
+  for (const WordedRemark& remark : explanation.remarks) {
+    html += tag("p", tag(remark.applied ? "span.badge.good" : "span.badge.warn", remark.title) + " " +
+                         tag("span.muted", line_text(program, remark.span)) + " " + remark_text(program, remark));
   }
   return html;
 }
@@ -79,7 +78,7 @@ Html outcome(const Program& program, const lower::Explanation& explanation) {
 
 std::string explanation_page(const Program& program, const Explained& explained) {
   Html cards;
-  for (const lower::Explanation& explanation : explained.explanations) {
+  for (const Explanation& explanation : explained.explanations) {
     const Function& function = program.functions[explanation.function];
     Html algebra;
     for (const Product& product : explanation.products) algebra += matrices(program, product);
@@ -98,4 +97,4 @@ std::string explanation_page(const Program& program, const Explained& explained)
                      embedded::explain_style());
 }
 
-}  // namespace relc
+}  // namespace relc::explain

@@ -1,7 +1,6 @@
 // Hover: a name's declaration and doc comment, and what the compiler makes of a transaction.
-#include "compiler/lower/explanation.h"
 #include "compiler/syntax/lexer.h"
-#include "compiler/tools/explain/explain.h"
+#include "compiler/tools/explain/explanation.h"
 #include "compiler/tools/lsp/describe.h"
 #include "compiler/tools/lsp/requests.h"
 
@@ -15,8 +14,8 @@ std::string as_code(std::string_view text) { return concat("```rel\n", text, "\n
 /// The code that `relc explain` shows, without its guards.
 std::string fused_updates(const Program& program, int32_t function) {
   std::vector<std::string> lines;
-  for (const lower::CodeLine& line : lower::explain(StoragePlan(program, false), function).code) {
-    if (line.kind != lower::CodeLine::Kind::Guard) lines.push_back(code_line_text(line));
+  for (const explain::CodeLine& line : explain::explain_function(Pipeline(program, false), function).code) {
+    if (line.kind != explain::CodeLine::Kind::Guard) lines.push_back(code_line_text(line));
   }
   if (lines.size() > kMostLinesShown) {
     const size_t more = lines.size() - kMostLinesShown;

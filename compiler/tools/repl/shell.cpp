@@ -114,7 +114,7 @@ Answer Shell::reload(std::string_view operands) {
 
 Answer Shell::explain(std::string_view name) const {
   const Program& program = session_.rules().program();
-  const Explained explained = explain_rules(program, name);
+  const explain::Explained explained = explain::explain_rules(program, name);
   if (!explained.error.empty()) return say_error(explained.error);
   write_to(stdout, explanation_text(program, explained));
   return Answer::Ok;

@@ -1,4 +1,4 @@
-#include "compiler/lower/matrix_text.h"
+#include "compiler/tools/explain/matrix_text.h"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 #include "compiler/base/utf8.h"
 #include "compiler/sema/type_name.h"
 
-namespace relc::lower {
+namespace relc::explain {
 namespace {
 
 using optimise::Product;
@@ -103,12 +103,12 @@ std::string matrices_text(const Program& program, const Explanation& explanation
   return text.empty() ? "  no matrices: it stores nothing itself\n" : text;
 }
 
-std::string matrix_listing(const StoragePlan& plan) {
-  const Program& program = plan.program();
+std::string matrix_listing(const Program& program, const PassOptions& passes) {
+  const Pipeline pipeline(program, /*with_tests=*/false);
   return join(transactions_of(program), "\n", [&](int32_t function) {
     return concat(signature(program, program.functions[function]), "\n",
-                  matrices_text(program, explain(plan, function)));
+                  matrices_text(program, explain_function(pipeline, function, passes)));
   });
 }
 
-}  // namespace relc::lower
+}  // namespace relc::explain

@@ -3,9 +3,9 @@
 
 #include <string>
 
-#include "compiler/lower/explanation.h"
+#include "compiler/tools/explain/explanation.h"
 
-namespace relc::lower {
+namespace relc::explain {
 
 /// A matrix with more columns than this is shown as one equation for each row that it changes.
 constexpr size_t kWidestGrid = 10;
@@ -22,6 +22,6 @@ std::string_view statement_text(const Program& program, Span span);
 /// Each step of each run of stores, then their product.
 std::string matrices_text(const Program& program, const Explanation& explanation);
 /// Those of every transaction, for `--emit=matrix`.
-std::string matrix_listing(const StoragePlan& plan);
+std::string matrix_listing(const Program& program, const PassOptions& passes);
 
-}  // namespace relc::lower
+}  // namespace relc::explain

@@ -1,0 +1,119 @@
+#include "compiler/tools/explain/code_lines.h"
+
+#include "compiler/base/text.h"
+#include "compiler/ir/print.h"
+#include "compiler/ir/walk.h"
+#include "compiler/optimise/describe.h"
+
+namespace relc::explain {
+namespace {
+
+class CodeLister {
+ public:
+  CodeLister(const StoragePlan& plan, std::vector<CodeLine>& lines)
+      : plan_(plan), program_(plan.program()), lines_(lines) {}
+
+  void list(const ir::Region& region) {
+    for (const ir::Node* node : region) list_node(*node);
+  }
+
+ private:
+  using Kind = CodeLine::Kind;
+
+  std::string text(const ir::Node* value) const { return optimise::describe(*value, program_); }
+  std::string table(const ir::Node& node) const { return program_.object_types[node.slot.id].name; }
+  static std::string_view index_name(const ir::Node& loop) { return loop.name.empty() ? "_" : loop.name; }
+  void add(Kind kind, const ir::Node& node, std::string line) {
+    lines_.push_back({kind, depth_, std::move(line), {}, node.span});
+  }
+
+  std::string given_keys(const ir::Node& loop) const {
+    auto value = loop.args.begin();
+    return join(plan_.table(loop.slot.id).indexes[loop.number].keys, " and ", [&](int32_t key) {
+      return concat(program_.object_types[loop.slot.id].fields[key].name, " is ", text(*value++));
+    });
+  }
+
+  void guard(const ir::Node& failing, std::string condition) {
+    add(Kind::Guard, failing, std::move(condition));
+    lines_.back().outcome = ir::site_name(ir::site_of(failing), program_);
+  }
+
+  /// A heading with nothing under it is left out.
+  void nested(const ir::Node& node, std::string heading, const ir::Region& region) {
+    const size_t before = lines_.size();
+    add(Kind::Control, node, std::move(heading));
+    ++depth_;
+    list(region);
+    --depth_;
+    if (lines_.size() == before + 1) lines_.pop_back();
+  }
+
+  void branch(const ir::Node& node) {
+    const std::string condition = text(node.args[0]);
+    if (!node.body.empty() && node.body.back()->op == ir::Op::Fail && (node.number & ir::kRare) != 0) {
+      return guard(*node.body.back(), concat("not (", condition, ")"));
+    }
+    const size_t before = lines_.size();
+    nested(node, concat("if ", condition), node.body);
+    nested(node, lines_.size() == before ? concat("if not (", condition, ")") : "else", node.otherwise);
+  }
+
+  void list_node(const ir::Node& node) {
+    using ir::Op;
+    switch (node.op) {
+      case Op::Check: return guard(node, text(node.args[0]));
+      case Op::Fail: return guard(node, "false");
+      case Op::Store:
+        if (node.slot.space != ir::Space::Global && node.slot.space != ir::Space::Field) return;
+        return add(Kind::Update, node, concat(optimise::describe_place(node, program_), " = ", text(node.args.back())));
+      case Op::Spawn: return add(Kind::Update, node, concat("spawn ", table(node)));
+      case Op::Insert: return add(Kind::Update, node, concat("link ", text(&node)));
+      case Op::Erase:
+      case Op::EraseAny: return add(Kind::Update, node, concat("erase ", text(node.args[0])));
+      case Op::Call: return add(Kind::Control, node, concat("call ", program_.functions[node.callee->source].name));
+      case Op::Break:
+        if (!node.target->name.empty()) add(Kind::Control, node, std::string(node.target->name));
+        return;
+      case Op::If: return branch(node);
+      case Op::For:
+        return nested(node, concat("for ", index_name(node), " in ", text(node.args[0]), "..", text(node.args[1])),
+                      node.body);
+      case Op::FastForward:
+        return nested(node, concat("repeat ", text(node.args[0]), ", skipping iterations"), node.body);
+      case Op::Bulk: return nested(node, concat("for ", index_name(node), " in ", table(node), ", in bulk"), node.body);
+      case Op::ForRows:
+        if (node.number == ir::kFallback) return;
+        return nested(node, concat("for ", index_name(node), " in ", table(node)), node.body);
+      case Op::ForMatches:
+        return nested(node, concat("for ", index_name(node), " in ", table(node), " whose ", given_keys(node)),
+                      node.body);
+      case Op::Atomic:
+        if (node.scope == ir::Scope::Commit) break;
+        return nested(node, node.scope == ir::Scope::Can ? "can" : "try", node.body);
+      default: break;
+    }
+    list(node.body);
+  }
+
+  const StoragePlan& plan_;
+  const Program& program_;
+  std::vector<CodeLine>& lines_;
+  int depth_ = 0;
+};
+
+}  // namespace
+
+std::vector<CodeLine> code_lines(const ir::Function& function, const StoragePlan& plan) {
+  std::vector<CodeLine> lines;
+  CodeLister(plan, lines).list(function.body);
+  return lines;
+}
+
+std::string code_line_text(const CodeLine& line) {
+  const std::string margin(2 * static_cast<size_t>(line.depth), ' ');
+  return line.kind == CodeLine::Kind::Guard ? concat(margin, "guard ", line.text, ", else ", line.outcome)
+                                            : margin + line.text;
+}
+
+}  // namespace relc::explain

@@ -1,0 +1,89 @@
+#include "compiler/tools/explain/explanation.h"
+
+#include <algorithm>
+#include <set>
+
+#include "compiler/base/text.h"
+#include "compiler/ir/print.h"
+#include "compiler/ir/walk.h"
+#include "compiler/lower/sift.h"
+
+namespace relc::explain {
+namespace {
+
+std::vector<std::string> undo_strategy(const StoragePlan& plan, const ir::Function& entry, const lower::UndoPlan& undo,
+                                       const optimise::Effects& all) {
+  if (!all.writes_world() && undo.savepoints.empty()) return {"none: it changes nothing"};
+  if (undo.savepoints.empty()) {
+    return {all.may_fail() ? "none: every guard comes before the first store" : "none: it cannot fail"};
+  }
+  int64_t kept_bytes = 0;
+  for (const auto& savepoint : undo.savepoints) kept_bytes = std::max(kept_bytes, savepoint.second.bytes);
+  std::vector<std::string> lines = {"a savepoint"};
+  if (kept_bytes > 0) append(lines[0], ", which copies ", counted(kept_bytes, "byte"), " of globals");
+  std::set<std::string> journaled;
+  std::set<std::string> saved;
+  std::set<const ir::Node*> in_fallback;
+  ir::each_node(entry.body, [&](const ir::Node* node) {
+    if (node->op == ir::Op::ForRows && node->number == ir::kFallback) {
+      ir::each_node(node->body, [&](const ir::Node* inner) { in_fallback.insert(inner); });
+    }
+    if (node->op != ir::Op::Store || in_fallback.contains(node)) return;
+    if (undo.journaled.contains(node)) {
+      journaled.insert(ir::slot_name(node->slot, plan.program()));
+    } else if (undo.saved_columns.contains(ir::row_of(*node))) {
+      saved.insert(ir::slot_name(node->slot, plan.program()));
+    }
+  });
+  if (!journaled.empty()) lines.push_back(concat("old values are journaled for ", join(journaled, ", ")));
+  if (!saved.empty()) lines.push_back(concat("whole columns are saved for ", join(saved, ", ")));
+  if (all.writes.contains(optimise::kAnyTable)) lines.emplace_back("new objects are dropped, and erased ones revived");
+  if (!in_fallback.empty())
+    lines.emplace_back("a bulk loop that might fail gives way to the loops as written, which keep their own undo");
+  return lines;
+}
+
+/// Lowering decides to sift a loop after the optimiser has said that the loop as a whole is not vectorised.
+void note_sifting(const ir::Node& loop, std::vector<optimise::Remark>& remarks) {
+  for (optimise::Remark& remark : remarks) {
+    const auto* declined = std::get_if<optimise::Declined>(&remark.finding);
+    if (declined != nullptr && declined->attempt == optimise::Attempt::Vectorise && remark.span == loop.span) {
+      remark.finding = optimise::Sifted{};
+    }
+  }
+}
+
+}  // namespace
+
+Explanation explain_function(const Pipeline& pipeline, int32_t function, const PassOptions& passes) {
+  const StoragePlan& plan = pipeline.plan();
+  optimise::Report report;
+  const auto module = pipeline.optimised({{function}}, {.passes = passes, .report = &report});
+  const ir::Function& entry = *module->functions.back();
+  optimise::FunctionReport& found = report.functions.back();
+  optimise::EffectAnalysis effects(plan);
+  const lower::UndoPlan undo = lower::plan_undo(entry, plan, effects);
+  std::vector<int32_t> callees;
+  ir::each_node(entry.body, [&](const ir::Node* node) {
+    if (lower::can_sift(*node, plan, undo, effects)) note_sifting(*node, found.remarks);
+    if (node->op == ir::Op::Call && std::ranges::count(callees, node->callee->source) == 0) {
+      callees.push_back(node->callee->source);
+    }
+  });
+  return {.function = function,
+          .products = std::move(found.products),
+          .code = code_lines(entry, plan),
+          .undo = undo_strategy(plan, entry, undo, effects.of(entry.body)),
+          .remarks = word_remarks(plan.program(), found.remarks),
+          .callees = std::move(callees)};
+}
+
+std::vector<int32_t> transactions_of(const Program& program) {
+  std::vector<int32_t> functions;
+  for (int32_t index = 0; index < std::ssize(program.functions); ++index) {
+    if (program.functions[index].is_transaction()) functions.push_back(index);
+  }
+  return functions;
+}
+
+}  // namespace relc::explain
