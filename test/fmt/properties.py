@@ -50,7 +50,7 @@ def has_matrix(text):
     return re.search(r"\[[^\]\n]*(\][^\n\[]*,[^\n]*)?\n", re.sub(r'//.*|"[^"]*"', "", text)) or "],\n" in text
 
 
-examples = [path.read_text() for place in ("lang", "test/bench") for path in sorted((root / place).rglob("*.rel"))]
+examples = [path.read_text() for folder in ("lang", "test/bench") for path in sorted((root / folder).rglob("*.rel"))]
 sources = examples + [generate(seed).program for seed in range(programs)]
 folder.mkdir(parents=True)
 written = {}

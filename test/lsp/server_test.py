@@ -54,10 +54,10 @@ def position(text, offset):
     return {"line": len(lines) - 1, "character": len(lines[-1].encode("utf-16-le")) // 2}
 
 
-def offset_of(text, place):
+def offset_of(text, at):
     lines = text.split("\n")
-    before = lines[place["line"]].encode("utf-16-le")[:2 * place["character"]].decode("utf-16-le")
-    return sum(len(line) + 1 for line in lines[:place["line"]]) + len(before)
+    before = lines[at["line"]].encode("utf-16-le")[:2 * at["character"]].decode("utf-16-le")
+    return sum(len(line) + 1 for line in lines[:at["line"]]) + len(before)
 
 
 def text_in(text, span):
@@ -116,10 +116,10 @@ class Session(unittest.TestCase):
         self.client.notify("textDocument/didChange", {"textDocument": document, "contentChanges": [change]})
 
     def at(self, method, uri, marked, **params):
-        """Asks about the place of the `|` in `marked`."""
+        """Asks about the position of the `|` in `marked`."""
         offset = self.texts[uri].index(marked.replace("|", "")) + marked.index("|")
-        place = position(self.texts[uri], offset)
-        return self.ask(f"textDocument/{method}", textDocument={"uri": uri}, position=place, **params)
+        at = position(self.texts[uri], offset)
+        return self.ask(f"textDocument/{method}", textDocument={"uri": uri}, position=at, **params)
 
     def hover(self, marked):
         return self.at("hover", self.game, marked)["contents"]["value"]
@@ -179,7 +179,7 @@ class Session(unittest.TestCase):
         self.assertEqual(self.at("definition", self.game, "the |items")["uri"], self.items)
         uses = [(self.game, 7, "health"), (self.game, 14, "health"), (self.items, 8, "health")]
         found = self.at("references", self.items, "|health: int", context={"includeDeclaration": False})
-        self.assertEqual([self.shown(place) for place in found], uses)
+        self.assertEqual([self.shown(location) for location in found], uses)
         self.assertEqual(len(self.at("references", self.game, "f.|health", context={"includeDeclaration": True})), 4)
         self.assertEqual(len(self.at("documentHighlight", self.game, "snack(|frog")), 4)
 

@@ -11,7 +11,7 @@
 namespace relc::lsp {
 namespace {
 
-std::pair<int32_t, uint32_t> place_of(const Use& use) { return {use.span.file, use.span.begin}; }
+std::pair<int32_t, uint32_t> location_of(const Use& use) { return {use.span.file, use.span.begin}; }
 
 bool is_visible(const Symbol& symbol, const SourceSet& sources, int32_t file, uint32_t offset, int32_t owner) {
   if (!symbol.scope.valid()) return symbol.owner < 0 || (belongs_to_object(symbol) && symbol.owner == owner);
@@ -59,8 +59,8 @@ Analysis::Analysis(const std::string& root, const Overlay& overlay, bool prove)
 }
 
 void Analysis::sort_mentions() {
-  std::sort(mentions_.begin(), mentions_.end(), [](const Use& a, const Use& b) { return place_of(a) < place_of(b); });
-  const auto same = [](const Use& a, const Use& b) { return place_of(a) == place_of(b); };
+  std::sort(mentions_.begin(), mentions_.end(), [](const Use& a, const Use& b) { return location_of(a) < location_of(b); });
+  const auto same = [](const Use& a, const Use& b) { return location_of(a) == location_of(b); };
   mentions_.erase(std::unique(mentions_.begin(), mentions_.end(), same), mentions_.end());
 }
 
@@ -96,7 +96,7 @@ int32_t Analysis::file_index(const std::string& path) const {
 
 const Use* Analysis::mention_at(int32_t file, uint32_t offset) const {
   const auto after = std::partition_point(mentions_.begin(), mentions_.end(),
-                                          [&](const Use& use) { return place_of(use) <= std::pair(file, offset); });
+                                          [&](const Use& use) { return location_of(use) <= std::pair(file, offset); });
   return after != mentions_.begin() && touches(after[-1].span, file, offset) ? &after[-1] : nullptr;
 }
 

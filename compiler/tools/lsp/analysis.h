@@ -21,7 +21,7 @@ class Analysis {
   const Program& program() const { return *compilation_.draft; }
   const SourceSet& sources() const { return *compilation_.sources; }
   const std::vector<Symbol>& symbols() const { return compilation_.symbols.symbols; }
-  /// Every name that stands for a symbol, declarations included, in order of place.
+  /// Every name that stands for a symbol, declarations included, in source order.
   const std::vector<Use>& mentions() const { return mentions_; }
 
   /// Canonical; empty for a file of the standard library.
@@ -33,7 +33,7 @@ class Analysis {
   const Use* mention_at(int32_t file, uint32_t offset) const;
   /// What a bare name could stand for there, outermost first.
   std::vector<const Symbol*> visible_at(int32_t file, uint32_t offset) const;
-  /// The object type whose formula holds that place, or -1.
+  /// The object type whose formula holds that offset, or -1.
   int32_t owner_at(int32_t file, uint32_t offset) const;
 
  private:

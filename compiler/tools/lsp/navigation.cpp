@@ -72,12 +72,12 @@ const Use& renameable_at(const Request& request) {
 }
 
 Overlay with_renamed(Overlay overlay, const Mentions& mentions, std::string_view name) {
-  for (const auto& [path, places] : mentions) {
-    const Mention& any = places.begin()->second;
+  for (const auto& [path, in_file] : mentions) {
+    const Mention& any = in_file.begin()->second;
     const std::string_view old_text = any.analysis->sources().file(any.span.file).text;
     std::string text;
     uint32_t copied = 0;
-    for (const auto& [offset, mention] : places) {
+    for (const auto& [offset, mention] : in_file) {
       append(text, old_text.substr(copied, offset - copied), name);
       copied = mention.span.end;
     }
@@ -120,8 +120,8 @@ void answer_references(const Request& request, JsonWriter& json) {
   const bool wants_declaration = !request.params["context"]["includeDeclaration"].is(rel::JsonKind::False);
   json.begin_array();
   if (const Use* use = request.analysis.mention_at(request.file, request.cursor())) {
-    for (const auto& [path, places] : find_mentions(request, *use)) {
-      for (const auto& [offset, mention] : places) {
+    for (const auto& [path, in_file] : find_mentions(request, *use)) {
+      for (const auto& [offset, mention] : in_file) {
         if (wants_declaration || !mention.is_declaration)
           request.workspace.write_location(json, *mention.analysis, mention.span);
       }
@@ -158,9 +158,9 @@ void answer_rename(const Request& request, JsonWriter& json) {
     check_rename(Analysis(root, request.workspace.overlay(), false), Analysis(root, renamed, false), name);
   }
   json.begin_object().key("changes").begin_object();
-  for (const auto& [path, places] : mentions) {
+  for (const auto& [path, in_file] : mentions) {
     json.key(request.workspace.uri(path)).begin_array();
-    for (const auto& [offset, mention] : places) {
+    for (const auto& [offset, mention] : in_file) {
       write_edit(json, mention.analysis->sources().file(mention.span.file), mention.span, name);
     }
     json.end_array();

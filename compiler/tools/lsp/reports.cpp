@@ -11,7 +11,7 @@ namespace {
 
 constexpr int kMostPerFile = 1000;
 
-/// One that is about no place is shown at the start of the first file.
+/// A diagnostic that has no location is shown at the start of the first file.
 Span shown_span(const Diagnostic& diagnostic) { return diagnostic.span.valid() ? diagnostic.span : Span{0, 0, 0}; }
 
 std::string report_on(const Workspace& workspace, const Analysis& analysis, int32_t file) {

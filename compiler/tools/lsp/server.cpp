@@ -1,4 +1,4 @@
-// `relc lsp`: takes the editor's messages in turn, and keeps the state of the session.
+// `relc lsp`: takes the editor's messages in order, and keeps the state of the session.
 #include <chrono>
 #include <memory>
 #include <utility>

@@ -3,7 +3,7 @@
 
 #include "compiler/base/text.h"
 #include "compiler/tools/common/input.h"
-#include "compiler/tools/play/mishap.h"
+#include "compiler/tools/play/error.h"
 #include "runtime/engine/lookup.h"
 
 namespace relc::play {
@@ -47,13 +47,13 @@ Measure Game::find_measure(const std::string& name, const std::string& option) c
     names.push_back(measure.name);
   }
   const std::string_view nearest = nearest_name(name, names);
-  throw Mishap{concat(option, ": ", path, " has no global or formula `", name, "` that holds a number, bool or enum",
+  throw PlayError{concat(option, ": ", path, " has no global or formula `", name, "` that holds a number, bool or enum",
                       nearest.empty() ? "" : concat("; did you mean `", nearest, "`?"))};
 }
 
 World Game::make_blank() const {
   World world = rules.make_blank();
-  if (world == nullptr) throw out_of_memory_mishap();
+  if (world == nullptr) throw out_of_memory_error();
   return world;
 }
 

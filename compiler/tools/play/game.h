@@ -20,7 +20,7 @@ struct Measure {
 struct Game {
   explicit Game(const Rules& rules);
 
-  /// Throws a `Mishap` that names `option` if there is none. An invariant and `ended` count too.
+  /// Throws a `PlayError` that names `option` if there is none. An invariant and `ended` count too.
   Measure find_measure(const std::string& name, const std::string& option) const;
   World make_blank() const;
 

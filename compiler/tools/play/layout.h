@@ -7,9 +7,9 @@
 
 namespace relc::play {
 
-/// `1,662,623`.
+/// With commas: `1,662,623`.
 std::string grouped(int64_t count);
-/// `1 state`, `5,478 states`.
+/// With commas and a noun: `1 state`, `5,478 states`.
 std::string grouped(int64_t count, const std::string& noun);
 
 /// A line for each row. The first column is aligned left, and the others right.

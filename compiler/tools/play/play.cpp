@@ -1,4 +1,4 @@
-// Takes steps, checks invariants, and turns failures into mishaps.
+// Takes steps, checks invariants, and turns failures into errors.
 #include "compiler/tools/play/play.h"
 
 #include "compiler/base/text.h"
@@ -17,7 +17,7 @@ Play::Play(const Game& game, Reproduction* transcript)
       ignored_(game.tick < 0 ? 0 : game.schema.types[game.schema.functions[game.tick].result].words) {}
 
 void Play::clear() {
-  if (!world_->copy_from(*blank_)) throw out_of_memory_mishap();
+  if (!world_->copy_from(*blank_)) throw out_of_memory_error();
 }
 
 void Play::start(uint64_t seed) {
@@ -28,7 +28,7 @@ void Play::start(uint64_t seed) {
 }
 
 void Play::copy_from(const Play& other) {
-  if (!world_->copy_from(*other.world_)) throw out_of_memory_mishap();
+  if (!world_->copy_from(*other.world_)) throw out_of_memory_error();
   if (transcript_ != nullptr) *transcript_ = *other.transcript_;
 }
 
@@ -37,11 +37,11 @@ const rel::MoveList& Play::moves() {
     case rel::MoveList::Result::Ok: return moves_;
     case rel::MoveList::Result::Fault: fail_in(describe(moves_.culprit()));
     case rel::MoveList::Result::TooMany:
-      throw Mishap{concat("the action `", game_.schema.functions[moves_.culprit().function].name.begin(),
+      throw PlayError{concat("the action `", game_.schema.functions[moves_.culprit().function].name.begin(),
                           "` has more than ", grouped(rel::MoveList::kMostCandidates), " lists of arguments to try")};
     case rel::MoveList::Result::OutOfMemory: break;
   }
-  throw out_of_memory_mishap();
+  throw out_of_memory_error();
 }
 
 Word Play::read(const Measure& measure) {
@@ -98,12 +98,12 @@ std::string Play::failure_text() const {
 }
 
 void Play::fail(const std::string& message, const std::string& last_line) const {
-  Mishap mishap{message};
+  PlayError error{message};
   if (transcript_ != nullptr) {
-    mishap.reproduction = *transcript_;
-    if (!last_line.empty()) mishap.reproduction->script.push_back(last_line);
+    error.reproduction = *transcript_;
+    if (!last_line.empty()) error.reproduction->script.push_back(last_line);
   }
-  throw mishap;
+  throw error;
 }
 
 void Play::fail_in(const std::string& line) const { fail(concat(failure_text(), " in `", line, '`'), line); }

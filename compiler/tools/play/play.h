@@ -6,16 +6,16 @@
 #include <vector>
 
 #include "compiler/tools/play/game.h"
-#include "compiler/tools/play/mishap.h"
+#include "compiler/tools/play/error.h"
 #include "runtime/engine/moves.h"
 
 namespace relc::play {
 
-/// A fault or a broken invariant throws a `Mishap`. The loops that play keep no history: they play the same game again
+/// A fault or a broken invariant throws a `PlayError`. The loops that play keep no history: they play the same game again
 /// with a transcript when they need one.
 class Play {
  public:
-  /// `transcript`, if given, gets a console line for each call that is ok, and goes into a mishap.
+  /// `transcript`, if given, gets a console line for each call that is ok, and goes into an error.
   explicit Play(const Game& game, Reproduction* transcript = nullptr);
 
   rel::Engine& world() const { return *world_; }
@@ -23,7 +23,7 @@ class Play {
   void start(uint64_t seed);
   void copy_from(const Play& other);
 
-  /// A move and the tick that follows it. False if the move is refused, as for the next two.
+  /// A move and the tick that follows it. `step`, `tick` and `call` give false if the call is refused.
   [[gnu::always_inline]] bool step(rel::Move move) {
     if (!call(move)) return false;
     if (game_.tick >= 0 && !ended()) tick();
@@ -37,14 +37,14 @@ class Play {
     return true;
   }
 
-  /// Valid until the next call of this.
+  /// The list is valid until moves are listed again.
   const rel::MoveList& moves();
   bool ended() { return evaluate(game_.schema.ended) != 0; }
   Word read(const Measure& measure);
-  /// False if it faults.
+  /// False if the formula faults.
   bool try_read(const Measure& measure, Word& value);
 
-  /// `place(0, 2)`.
+  /// The move as a console line, such as `take(2)`.
   std::string describe(rel::Move move) const;
 
  private:
@@ -62,7 +62,7 @@ class Play {
   World blank_;
   World world_;
   rel::MoveList moves_;
-  std::vector<Word> ignored_;  ///< Room for the result of `tick`.
+  std::vector<Word> ignored_;  ///< Receives the result of `tick`.
 };
 
 }  // namespace relc::play

@@ -7,7 +7,7 @@
 namespace relc::repl {
 namespace {
 
-/// What a later declaration must match to take this one's place, or nothing.
+/// What a later declaration must match to replace this one, or nothing.
 std::string identity_of(const syntax::Decl& declaration) {
   if (declaration.kind == syntax::DeclKind::Test) return '"' + declaration.string;
   return declaration.kind == syntax::DeclKind::Renamed ? "" : std::string(declaration.name.text);

@@ -36,7 +36,7 @@ bool begin_world(rel::Engine& blank, const rel::ConsoleOptions& options) {
 
 /// Makes a change to the world, and if there was one, says what it was and keeps the step back.
 template <typename Change>
-Answer Session::record(Change change) {
+Answer Session::track(Change change) {
   std::string before = save();
   const Answer answer = change();
   if (answer != Answer::Ok) return answer;
@@ -61,7 +61,7 @@ Answer Session::enter(std::string_view entry) {
     const std::string binding = spell_out_ids(trim(std::string_view(code).substr(keyword.size())), *game_->world);
     if (parses("global " + binding)) return bind(binding);
   }
-  return run_and_record(entry);
+  return run_and_track(entry);
 }
 
 /// A local would end with its line, so `binding`, which follows `let` or `var`, makes a global.
@@ -74,11 +74,11 @@ Answer Session::bind(const std::string& binding) {
   // A global that is declared again keeps its value, so this one is assigned.
   const bool has_type = binding.find(':') < sign;
   if (has_type && declare("global " + binding) != Answer::Ok) return Answer::Error;
-  return run_and_record(concat(name, ' ', binding.substr(sign)));
+  return run_and_track(concat(name, ' ', binding.substr(sign)));
 }
 
-Answer Session::run_and_record(std::string_view entry) {
-  return record([&] {
+Answer Session::run_and_track(std::string_view entry) {
+  return track([&] {
     rel::TextBuffer out;
     const Answer answer = run_code(entry, out);
     write_to(stdout, to_string(out));
@@ -134,7 +134,7 @@ Answer Session::reload(rel::OnLoss on_loss) {
 }
 
 Answer Session::reset() {
-  return record([&] {
+  return track([&] {
     World fresh = game_->rules->make_blank();
     if (fresh == nullptr) throw std::bad_alloc();
     if (!begin_world(*fresh, {.seed = seed_})) return Answer::Error;
@@ -164,7 +164,7 @@ Answer Session::snapshot() {
 
 Answer Session::restore() {
   if (snapshot_.empty()) return say_error("there is no snapshot; `:snapshot` takes one");
-  return record([&] { return load(snapshot_) == Answer::Ok ? say_ok() : Answer::Error; });
+  return track([&] { return load(snapshot_) == Answer::Ok ? say_ok() : Answer::Error; });
 }
 
 /// The rules of a book with a blank world, or null.
@@ -205,7 +205,7 @@ Answer Session::adopt(Rulebook&& book, Warnings warnings, std::string_view save,
   return Answer::Ok;
 }
 
-/// An earlier world of this session. What the rules have no place for was given up when they changed.
+/// An earlier world of this session. What the rules cannot hold was given up when they changed.
 Answer Session::load(std::string_view save) {
   rel::Problem problem;
   if (rel::load_world(to_chars(save), rel::OnLoss::Drop, *game_->world, problem)) return Answer::Ok;

@@ -42,7 +42,7 @@ class Session {
     std::unique_ptr<Rules> rules;
     World world;
   };
-  /// A save says what its own slots are, so it outlasts the rules that it was made under.
+  /// A save describes its own globals and types, so it outlasts the rules that it was made under.
   struct Step {
     std::string save;
     std::optional<Rulebook> book;  ///< Of a step that was a declaration.
@@ -54,11 +54,11 @@ class Session {
                     std::string_view advice);
   rel::Answer declare(std::string text);
   rel::Answer bind(const std::string& binding);
-  rel::Answer run_and_record(std::string_view entry);
+  rel::Answer run_and_track(std::string_view entry);
   rel::Answer run_code(std::string_view entry, rel::TextBuffer& out);
   rel::Answer load(std::string_view save);
   template <typename Change>
-  rel::Answer record(Change change);
+  rel::Answer track(Change change);
   void remember(Step step);
   std::string save() const;
 

@@ -110,7 +110,7 @@ rel::Answer Snippet::answer(const rel::Engine& copy, rel::Status status, rel::Te
     if (!is_expression_) out << "ok\n";
     return rel::Answer::Ok;
   }
-  // As at the console, a failure in the line itself has no place.
+  // As at the console, a failure in the line itself has no location.
   rel::Failure failure = copy.failure();
   const rel::Site site = failure.site;
   if (site.file() == file()) failure.site = rel::Site::make(site.cause(), 0, 0, site.text());

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "compiler/tools/play/mishap.h"
+#include "compiler/tools/play/error.h"
 #include "runtime/engine/world.h"
 
 namespace relc::play {
@@ -67,7 +67,7 @@ Candidates::Choice Candidates::choice_for(const rel::Engine& world, const rel::V
   const size_t first = ids_.size();
   if (parameter.takes_none != 0) ids_.push(0);
   rel::list_objects(world, type.declaration, ids_);
-  if (ids_.failed()) throw out_of_memory_mishap();
+  if (ids_.failed()) throw out_of_memory_error();
   return {first, ids_.size() - first, true};
 }
 

@@ -18,11 +18,11 @@ class Candidates {
     return count_;
   }
 
-  /// Valid until the next call of this.
+  /// The move is valid until `at` is called again.
   rel::Move at(uint64_t index) { return index < known_.size() ? known_[index] : work_out(index); }
 
  private:
-  /// The values of one parameter: `count` numbers from `first` on, or the IDs at those places in `ids_`.
+  /// The values of one parameter: `count` numbers from `first` on, or the IDs at those indexes in `ids_`.
   struct Choice {
     uint64_t first;
     uint64_t count;

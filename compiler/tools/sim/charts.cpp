@@ -83,8 +83,8 @@ class Plot {
 
   /// `shape` is a `polyline` or `polygon`, with its class.
   void add_shape(std::string_view shape, const std::vector<Point>& points) {
-    const auto place = [&](Point point) { return concat(rounded(x(point.x)), ',', rounded(y(point.y))); };
-    marks_ += tag(shape, {}, {{"points", join(points, " ", place)}});
+    const auto coordinates = [&](Point point) { return concat(rounded(x(point.x)), ',', rounded(y(point.y))); };
+    marks_ += tag(shape, {}, {{"points", join(points, " ", coordinates)}});
   }
 
   void add_band(std::vector<Point> lower, const std::vector<Point>& upper) {

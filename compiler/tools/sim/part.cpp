@@ -10,7 +10,7 @@
 
 #include "compiler/base/files.h"
 #include "compiler/base/text.h"
-#include "compiler/tools/play/mishap.h"
+#include "compiler/tools/play/error.h"
 
 namespace relc::play {
 namespace {
@@ -94,11 +94,11 @@ struct PartReader : Archive<PartReader> {
 
 Tally read_part(const std::string& path, Shard& shard) {
   const FileContents file = read_file(path);
-  if (!file.ok()) throw Mishap{concat("cannot read ", path, ": ", file.error)};
-  if (!file.text.starts_with(kPartHeading)) throw Mishap{concat(path, " is not a part that `relc sim -o` wrote")};
+  if (!file.ok()) throw PlayError{concat("cannot read ", path, ": ", file.error)};
+  if (!file.text.starts_with(kPartHeading)) throw PlayError{concat(path, " is not a part that `relc sim -o` wrote")};
   PartReader reader(std::string_view(file.text).substr(kPartHeading.size()));
   const uint64_t checksum = reader.number();
-  if (checksum != llvm::xxh3_64bits(reader.rest)) throw Mishap{concat(path, " is cut short or damaged")};
+  if (checksum != llvm::xxh3_64bits(reader.rest)) throw PlayError{concat(path, " is cut short or damaged")};
   Tally tally;
   reader(shard.index, shard.count, tally);
   return tally;
@@ -125,15 +125,15 @@ Tally merge_parts(const std::vector<std::string>& paths) {
     const Tally part = read_part(paths[index], shard);
     if (part.experiment != whole.experiment || shard.count != first.count ||
         part.series.size() != whole.series.size()) {
-      throw Mishap{concat(paths[index], " and ", paths.front(), " come from different rules, options or shard counts")};
+      throw PlayError{concat(paths[index], " and ", paths.front(), " come from different rules, options or shard counts")};
     }
     if (const auto [known, is_new] = seen.emplace(shard.index, paths[index]); !is_new) {
-      throw Mishap{concat(paths[index], " and ", known->second, " are both shard ", shard_name(shard))};
+      throw PlayError{concat(paths[index], " and ", known->second, " are both shard ", shard_name(shard))};
     }
     whole.merge(part);
   }
   for (int64_t index = 0; index < first.count; ++index) {
-    if (!seen.contains(index)) throw Mishap{concat("shard ", shard_name({index, first.count}), " is missing")};
+    if (!seen.contains(index)) throw PlayError{concat("shard ", shard_name({index, first.count}), " is missing")};
   }
   return whole;
 }

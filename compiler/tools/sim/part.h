@@ -20,7 +20,7 @@ struct Shard {
 
 std::string encode_part(Shard shard, Tally tally);
 
-/// Throws a `Mishap` unless the files are whole, and are each shard of one experiment once.
+/// Throws a `PlayError` unless the files are whole, and are each shard of one experiment once.
 Tally merge_parts(const std::vector<std::string>& paths);
 
 }  // namespace relc::play

@@ -4,7 +4,7 @@
 #include "compiler/base/text.h"
 #include "compiler/tools/command.h"
 #include "compiler/tools/common/input.h"
-#include "compiler/tools/play/mishap.h"
+#include "compiler/tools/play/error.h"
 #include "compiler/tools/sim/page.h"
 #include "compiler/tools/sim/simulate.h"
 #include "compiler/tools/sim/summary.h"
@@ -63,7 +63,7 @@ std::string check_usage(SimOptions& options) {
 
 void write_result(const SimOptions& options, const std::string& path, const std::string& contents) {
   const std::string error = write_report(path, contents, *options.sources);
-  if (!error.empty()) throw Mishap{error};
+  if (!error.empty()) throw PlayError{error};
 }
 
 void write_reports(const SimOptions& options, const Tally& tally) {
@@ -78,11 +78,11 @@ void merge(const SimOptions& options) {
   const Experiment& made = tally.experiment;
   const Experiment& given = options.experiment;
   if (!options.file.empty() && given.rules_hash != made.rules_hash) {
-    throw Mishap{concat("the parts come from other rules than those in ", options.file)};
+    throw PlayError{concat("the parts come from other rules than those in ", options.file)};
   }
   if ((options.has_runs && given.runs != made.runs) || (options.has_steps && given.steps != made.steps) ||
       (options.has_seed && given.seed != made.seed) || (!given.maximize.empty() && given.maximize != made.maximize)) {
-    throw Mishap{"the parts come from other options: " + describe(made)};
+    throw PlayError{"the parts come from other options: " + describe(made)};
   }
   write_reports(options, tally);
 }
@@ -157,7 +157,7 @@ Command sim_command() {
               {.names = "--json", .help = "Print JSON", .flag = &options->json},
               {.names = "--shard", .help = "Play only share I of N", .text = &options->shard, .value_name = "I/N"},
               {.names = "-o,--output",
-               .help = "Write a part for --merge, in place of a report",
+               .help = "Write a part for --merge, instead of a report",
                .text = &options->part,
                .value_name = "PART"},
               {.names = "--merge",
@@ -165,7 +165,7 @@ Command sim_command() {
                .texts = &options->parts,
                .value_name = "PART"},
           }),
-          [options] { return report_mishaps(options->json, [&] { return sim(*options); }); }};
+          [options] { return report_errors(options->json, [&] { return sim(*options); }); }};
 }
 
 }  // namespace relc

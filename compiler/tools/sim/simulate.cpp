@@ -43,13 +43,13 @@ class Simulation {
     Progress progress;
     work(&progress);
     for (llvm::thread& thread : threads) thread.join();
-    if (!mishap_) return std::move(whole_);
+    if (!error_) return std::move(whole_);
     try {
       replayer.play(end_run_, false, whole_);
-    } catch (const Mishap& with_script) {
-      mishap_ = with_script;
+    } catch (const PlayError& with_script) {
+      error_ = with_script;
     }
-    throw Mishap{concat("run ", end_run_.load(), ": ", mishap_->message), mishap_->reproduction};
+    throw PlayError{concat("run ", end_run_.load(), ": ", error_->message), error_->reproduction};
   }
 
  private:
@@ -66,18 +66,18 @@ class Simulation {
           player.play(run, takes_samples_ && run < kSampledRuns, tally);
         }
       }
-    } catch (const Mishap& mishap) {
-      stop_at(run, mishap);
+    } catch (const PlayError& error) {
+      stop_at(run, error);
     }
     const std::lock_guard lock(mutex_);
     whole_.merge(tally);
   }
 
-  void stop_at(int64_t run, const Mishap& mishap) {
+  void stop_at(int64_t run, const PlayError& error) {
     const std::lock_guard lock(mutex_);
-    if (mishap_ && run >= end_run_) return;
+    if (error_ && run >= end_run_) return;
     end_run_ = run;
-    mishap_ = mishap;
+    error_ = error;
   }
 
   const Game& game_;
@@ -91,7 +91,7 @@ class Simulation {
   alignas(64) std::atomic<int64_t> end_run_;  ///< Comes down to a run that went wrong.
   std::mutex mutex_;
   Tally whole_;
-  std::optional<Mishap> mishap_;
+  std::optional<PlayError> error_;
 };
 
 }  // namespace

@@ -14,7 +14,7 @@ struct Workload {
   bool takes_samples = false;
 };
 
-/// If runs go wrong, it throws the `Mishap` of the earliest, whichever thread met one first.
+/// If runs go wrong, it throws the `PlayError` of the earliest, whichever thread met one first.
 Tally simulate(const Game& game, const Experiment& experiment, const Workload& workload);
 
 }  // namespace relc::play

@@ -14,11 +14,11 @@ constexpr std::array<const char*, 6> kStatisticNames = {"mean", "min", "p5", "p5
 std::array<std::string, 6> statistics_of(const Distribution& distribution);
 /// About four significant digits, and all those before the point.
 std::string rounded(double number);
-/// `58.5%`.
+/// To one decimal, as in `58.5%`.
 std::string percentage(int64_t part, int64_t whole);
 /// How many runs ended with each member of an enum.
 std::vector<int64_t> member_counts(const Series& series);
-/// `1,000 runs of at most 50 steps, with seed 0 and random moves`.
+/// Such as `1,000 runs of at most 50 steps, with seed 0 and random moves`.
 std::string describe(const Experiment& experiment);
 /// A sentence for each measure whose statistics are approximate or leave something out.
 std::vector<std::string> caveats(const Tally& tally);

@@ -53,8 +53,8 @@ class Search {
   SearchResult run(Play& first) {
     admit(first);
     try {
-      while (result_.stop == Stop::Complete && place_ != store_.end()) explore_layer();
-    } catch (const Mishap&) {
+      while (result_.stop == Stop::Complete && offset_ != store_.end()) explore_layer();
+    } catch (const PlayError&) {
       fail_again_with_script();
       throw;
     }
@@ -66,11 +66,11 @@ class Search {
   }
 
  private:
-  /// The states from `place_` on are one layer.
+  /// The states from `offset_` on are one layer.
   void explore_layer() {
     if (depth_ == options_.depth) {
       result_.stop = layer_goes_on_ ? Stop::Depth : Stop::Complete;
-      place_ = store_.end();
+      offset_ = store_.end();
       return;
     }
     const int64_t layer_size = result_.by_depth.back();
@@ -79,19 +79,19 @@ class Search {
     for (int64_t done = 0; done < layer_size && result_.stop == Stop::Complete; ++done) {
       if (++explored_ % 64 == 0 && progress_.is_due()) show_progress(done, layer_size);
       here_.clear();
-      if (!codec_.decode(store_.state(place_).data(), here_.world())) throw out_of_memory_mishap();
+      if (!codec_.decode(store_.state(offset_).data(), here_.world())) throw out_of_memory_error();
       for_each_step(game_, here_, next_, [&](rel::Move) { return admit(next_); });
-      place_ = store_.after(place_);
+      offset_ = store_.after(offset_);
     }
   }
 
   /// Returns whether the search goes on.
   bool admit(Play& play) {
-    const StateStore::Place place = store_.end();
-    const StateStore::Added added = store_.add(codec_.encode(play.world()), place_);
+    const StateStore::Offset offset = store_.end();
+    const StateStore::Added added = store_.add(codec_.encode(play.world()), offset_);
     if (added == StateStore::Added::Full) result_.stop = Stop::Memory;
     if (added != StateStore::Added::New) return added == StateStore::Added::Known;
-    last_added_ = place;
+    last_added_ = offset;
     ++result_.states;
     result_.by_depth.resize(depth_ + 1);
     ++result_.by_depth.back();
@@ -105,15 +105,15 @@ class Search {
   bool is_goal(Play& play) const { return options_.goal && play.read(*options_.goal) != 0; }
 
   /// Plays `replay.here` from a new world to a stored state, and returns the steps.
-  std::vector<std::string> retrace(StateStore::Place target, Replay& replay) {
-    std::vector<StateStore::Place> places;
-    for (; target != 0; target = store_.parent(target)) places.push_back(target);
-    std::reverse(places.begin(), places.end());
+  std::vector<std::string> retrace(StateStore::Offset target, Replay& replay) {
+    std::vector<StateStore::Offset> offsets;
+    for (; target != 0; target = store_.parent(target)) offsets.push_back(target);
+    std::reverse(offsets.begin(), offsets.end());
     std::vector<std::string> steps;
     std::vector<std::string> script;
     replay.here.start(options_.seed);
-    for (const StateStore::Place place : places) {
-      const StateStore::State wanted = store_.state(place);
+    for (const StateStore::Offset offset : offsets) {
+      const StateStore::State wanted = store_.state(offset);
       for_each_step(game_, replay.here, replay.next, [&](rel::Move move) {
         const std::vector<uint64_t>& state = codec_.encode(replay.next.world());
         if (!std::equal(state.begin(), state.end(), wanted.begin(), wanted.end())) return true;
@@ -131,7 +131,7 @@ class Search {
 
   void fail_again_with_script() {
     Replay replay(game_);
-    retrace(place_, replay);
+    retrace(offset_, replay);
     for_each_step(game_, replay.here, replay.next, [&](rel::Move) {
       replay.next.ended();
       is_goal(replay.next);
@@ -156,8 +156,8 @@ class Search {
   int64_t depth_ = 0;  ///< Of the states being added.
   int64_t explored_ = 0;
   bool layer_goes_on_ = false;   ///< Whether one of those has not ended.
-  StateStore::Place place_ = 0;  ///< The state being explored.
-  StateStore::Place last_added_ = 0;
+  StateStore::Offset offset_ = 0;  ///< The state being explored.
+  StateStore::Offset last_added_ = 0;
 };
 
 }  // namespace

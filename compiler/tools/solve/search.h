@@ -28,7 +28,7 @@ struct SearchResult {
   std::vector<std::string> path;  ///< To the goal, if that is why it stopped.
 };
 
-/// Throws a `Mishap`, with a shortest script, at the first fault or broken invariant.
+/// Throws a `PlayError`, with a shortest script, at the first fault or broken invariant.
 SearchResult search(const Game& game, const SearchOptions& options);
 
 }  // namespace relc::play

@@ -7,7 +7,7 @@
 #include "compiler/tools/command.h"
 #include "compiler/tools/common/input.h"
 #include "compiler/tools/play/layout.h"
-#include "compiler/tools/play/mishap.h"
+#include "compiler/tools/play/error.h"
 #include "compiler/tools/solve/search.h"
 
 namespace relc {
@@ -122,7 +122,7 @@ Command solve_command() {
               {.names = "--seed", .help = "The world's seed", .bits = &options->search.seed, .value_name = "N"},
               {.names = "--json", .help = "Print JSON", .flag = &options->json},
           }),
-          [options] { return report_mishaps(options->json, [&] { return solve(*options); }); }};
+          [options] { return report_errors(options->json, [&] { return solve(*options); }); }};
 }
 
 }  // namespace relc

@@ -15,9 +15,9 @@ class StateCodec {
   /// A world that has drawn no number since `usual_random_state` spends one bit on its generator.
   StateCodec(const rel::Schema& schema, uint64_t usual_random_state);
 
-  /// Valid until the next call of this.
+  /// The words are valid until the next `encode`.
   const std::vector<uint64_t>& encode(const rel::Engine& world);
-  /// False without memory.
+  /// Fills a blank world. False if memory runs out.
   bool decode(const uint64_t* state, rel::Engine& blank);
 
  private:

@@ -18,15 +18,15 @@ struct Reproduction {
   std::vector<std::string> script;
 };
 
-/// Thrown. It ends the command, so the loops that play need not test for it.
-struct Mishap {
+/// Throwing this ends the command, so the loops that play need not test for it.
+struct PlayError {
   std::string message;
   std::optional<Reproduction> reproduction;
 };
 
-inline Mishap out_of_memory_mishap() { return {"out of memory"}; }
+inline PlayError out_of_memory_error() { return {"out of memory"}; }
 
-/// Runs a command's body. A mishap's message goes to standard error, and its script to standard output.
-ExitStatus report_mishaps(bool as_json, const std::function<ExitStatus()>& body);
+/// Runs a command's body. An error's message goes to standard error, and its script to standard output.
+ExitStatus report_errors(bool as_json, const std::function<ExitStatus()>& body);
 
 }  // namespace relc::play
