@@ -21,11 +21,11 @@ using rel::WorldImage;
 /// The name and the value of each scalar.
 using Cells = std::vector<std::pair<std::string, std::string>>;
 
-void add_cell(Cells& cells, const WorldImage& image, const ImageSlot& slot, size_t word) {
+void add_cell(Cells& cells, const WorldImage& image, const ImageSlot& slot, rel::Part scalar) {
   TextBuffer name;
   TextBuffer value;
-  image.write_name(name, slot, word);
-  rel::write_value(value, *image.schema, rel::scalar_of(*image.schema, slot.type), slot.words + word);
+  image.write_name(name, slot, scalar.position());
+  rel::write_value(value, *image.schema, scalar, slot.words);
   cells.emplace_back(to_string(name), to_string(value));
 }
 
@@ -92,9 +92,11 @@ class Comparison {
       const rel::Word* twin = nullptr;
       if (same_schema_)
         twin = other.slot(other_row, other.slots_of(other_row)[&info - image.slots_of(row).begin()]).words;
-      for (size_t word = 0; word < rel::words_of(slot.type); ++word) {
-        if (twin == nullptr || twin[word] != slot.words[word]) add_cell(cells, image, slot, word);
-      }
+      rel::each_scalar(*image.schema, {&slot.type}, [&](rel::Part scalar) {
+        const size_t word = scalar.position();
+        if (twin == nullptr || twin[word] != slot.words[word]) add_cell(cells, image, slot, scalar);
+        return true;
+      });
     }
     return cells;
   }

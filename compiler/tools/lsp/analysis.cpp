@@ -59,7 +59,8 @@ Analysis::Analysis(const std::string& root, const Overlay& overlay, bool prove)
 }
 
 void Analysis::sort_mentions() {
-  std::sort(mentions_.begin(), mentions_.end(), [](const Use& a, const Use& b) { return location_of(a) < location_of(b); });
+  std::sort(mentions_.begin(), mentions_.end(),
+            [](const Use& a, const Use& b) { return location_of(a) < location_of(b); });
   const auto same = [](const Use& a, const Use& b) { return location_of(a) == location_of(b); };
   mentions_.erase(std::unique(mentions_.begin(), mentions_.end(), same), mentions_.end());
 }

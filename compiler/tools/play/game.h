@@ -6,15 +6,17 @@
 #include <vector>
 
 #include "compiler/driver/rules.h"
+#include "runtime/engine/value.h"
 
 namespace relc::play {
 
-/// A global or formula that holds one number, bool or enum member.
+/// One number, bool or enum member: a global, a formula, or a field of a record that one of those holds.
 struct Measure {
   std::string name;
   const rel::TypeInfo* type = nullptr;
   bool is_global = false;
   int32_t index = -1;  ///< Among the globals or the functions.
+  size_t word = 0;     ///< Its position in the whole value.
 };
 
 struct Game {
@@ -32,6 +34,10 @@ struct Game {
   std::vector<int32_t> invariants;
   /// The program's own globals, then its formulas.
   std::vector<Measure> measures;
+  size_t value_words = 1;  ///< Enough for the whole value of any measure, and for the result of `tick`.
+
+ private:
+  void add_measures(const Measure& whole, rel::Part part);
 };
 
 /// Says on standard error if the game has no step to take.

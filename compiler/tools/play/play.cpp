@@ -14,7 +14,7 @@ Play::Play(const Game& game, Reproduction* transcript)
       is_watched_(transcript != nullptr || !game.invariants.empty()),
       blank_(game.make_blank()),
       world_(game.make_blank()),
-      ignored_(game.tick < 0 ? 0 : game.schema.types[game.schema.functions[game.tick].result].words) {}
+      value_(game.value_words) {}
 
 void Play::clear() {
   if (!world_->copy_from(*blank_)) throw out_of_memory_error();
@@ -38,7 +38,8 @@ const rel::MoveList& Play::moves() {
     case rel::MoveList::Result::Fault: fail_in(describe(moves_.culprit()));
     case rel::MoveList::Result::TooMany:
       throw PlayError{concat("the action `", game_.schema.functions[moves_.culprit().function].name.begin(),
-                          "` has more than ", grouped(rel::MoveList::kMostCandidates), " lists of arguments to try")};
+                             "` has more than ", grouped(rel::MoveList::kMostCandidates),
+                             " lists of arguments to try")};
     case rel::MoveList::Result::OutOfMemory: break;
   }
   throw out_of_memory_error();
@@ -51,8 +52,12 @@ Word Play::read(const Measure& measure) {
 }
 
 bool Play::try_read(const Measure& measure, Word& value) {
-  if (!measure.is_global) return world_->call(measure.index, rel::CallMode::Commit, nullptr, &value) == rel::Status::Ok;
-  world_->read_global(measure.index, &value);
+  if (measure.is_global) {
+    world_->read_global(measure.index, value_.data());
+  } else if (world_->call(measure.index, rel::CallMode::Commit, nullptr, value_.data()) != rel::Status::Ok) {
+    return false;
+  }
+  value = value_[measure.word];
   return true;
 }
 

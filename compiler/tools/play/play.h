@@ -5,14 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "compiler/tools/play/game.h"
 #include "compiler/tools/play/error.h"
+#include "compiler/tools/play/game.h"
 #include "runtime/engine/moves.h"
 
 namespace relc::play {
 
-/// A fault or a broken invariant throws a `PlayError`. The loops that play keep no history: they play the same game again
-/// with a transcript when they need one.
+/// A fault or a broken invariant throws a `PlayError`. The loops that play keep no history: they play the same game
+/// again with a transcript when they need one.
 class Play {
  public:
   /// `transcript`, if given, gets a console line for each call that is ok, and goes into an error.
@@ -31,7 +31,7 @@ class Play {
   }
   bool tick() { return game_.tick >= 0 && call({game_.tick, nullptr}); }
   bool call(rel::Move move) {
-    const rel::Status status = world_->call(move.function, rel::CallMode::Commit, move.arguments, ignored_.data());
+    const rel::Status status = world_->call(move.function, rel::CallMode::Commit, move.arguments, value_.data());
     if (status == rel::Status::Refused) return false;
     if (status == rel::Status::Fault || is_watched_) follow_up(move, status);
     return true;
@@ -62,7 +62,7 @@ class Play {
   World blank_;
   World world_;
   rel::MoveList moves_;
-  std::vector<Word> ignored_;  ///< Receives the result of `tick`.
+  std::vector<Word> value_;  ///< Receives the result of `tick`, and the value that a measure is a part of.
 };
 
 }  // namespace relc::play

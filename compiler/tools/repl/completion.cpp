@@ -35,6 +35,7 @@ void add_members(std::set<std::string_view>& names, const rel::Schema& schema, s
   }
   names.insert("id");
   for (const rel::StructInfo& type : schema.object_types) add_names(names, type.fields);
+  for (const rel::StructInfo& record : schema.records) add_names(names, record.fields);
   for (const rel::EnumInfo& enumeration : schema.enums) add_names(names, enumeration.fields);
   add_functions(names, schema, true);
 }
@@ -45,6 +46,7 @@ void add_top_level(std::set<std::string_view>& names, const rel::Schema& schema)
   add_names(names, schema.globals);
   add_names(names, schema.enums);
   add_names(names, schema.object_types);
+  add_names(names, schema.records);
   add_names(names, schema.events);
   add_functions(names, schema, false);
 }

@@ -96,8 +96,8 @@ bool is_declaration(std::string_view entry) {
   if (keyword == "init") return rest.starts_with('{');
   if (keyword == "test" || keyword == "import") return rest.starts_with('"');
   // These words are not reserved, so `kind and x` is an expression.
-  return is_among(keyword, {"const", "type", "enum", "global", "kind", "relation", "formula", "fn", "transaction",
-                            "private", "action", "end", "event", "invariant", "conserve", "renamed"}) &&
+  return is_among(keyword, {"const", "type", "enum", "global", "kind", "record", "relation", "formula", "fn",
+                            "transaction", "private", "action", "end", "event", "invariant", "conserve", "renamed"}) &&
          !is_among(first_word(rest), {"", "and", "or", "as", "is"});
 }
 

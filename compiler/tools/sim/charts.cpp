@@ -51,7 +51,7 @@ struct Axis {
   }
 };
 
-/// The same, with room around a lone value.
+/// An axis from `low` to `high`, with a margin if they are one value.
 Axis spanning(double low, double high, bool is_whole) {
   const double margin = low == high ? std::max(1.0, std::abs(low) / 8) : 0;
   return {low - margin, high + margin, is_whole};

@@ -125,7 +125,8 @@ Tally merge_parts(const std::vector<std::string>& paths) {
     const Tally part = read_part(paths[index], shard);
     if (part.experiment != whole.experiment || shard.count != first.count ||
         part.series.size() != whole.series.size()) {
-      throw PlayError{concat(paths[index], " and ", paths.front(), " come from different rules, options or shard counts")};
+      throw PlayError{
+          concat(paths[index], " and ", paths.front(), " come from different rules, options or shard counts")};
     }
     if (const auto [known, is_new] = seen.emplace(shard.index, paths[index]); !is_new) {
       throw PlayError{concat(paths[index], " and ", known->second, " are both shard ", shard_name(shard))};

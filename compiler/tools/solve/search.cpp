@@ -155,7 +155,7 @@ class Search {
   SearchResult result_;
   int64_t depth_ = 0;  ///< Of the states being added.
   int64_t explored_ = 0;
-  bool layer_goes_on_ = false;   ///< Whether one of those has not ended.
+  bool layer_goes_on_ = false;     ///< Whether one of those has not ended.
   StateStore::Offset offset_ = 0;  ///< The state being explored.
   StateStore::Offset last_added_ = 0;
 };

@@ -6,8 +6,8 @@
 #include "compiler/base/text.h"
 #include "compiler/tools/command.h"
 #include "compiler/tools/common/input.h"
-#include "compiler/tools/play/layout.h"
 #include "compiler/tools/play/error.h"
+#include "compiler/tools/play/layout.h"
 #include "compiler/tools/solve/search.h"
 
 namespace relc {

@@ -12,23 +12,26 @@ using rel::Word;
 StateCodec::StateCodec(const rel::Schema& schema, uint64_t usual_random_state)
     : schema_(schema), usual_random_state_(usual_random_state), starts_(schema.object_types.size + 1) {
   int32_t widest = schema.global_words;
-  for (const rel::VariableInfo& global : schema.globals) globals_.push_back(slot_of(global));
+  for (const rel::VariableInfo& global : schema.globals) {
+    Packers& leaves = globals_.emplace_back();
+    rel::for_each_leaf(schema, schema.types[global.type],
+                       [&](const rel::Leaf& leaf) { leaves.push_back(packer_of(leaf)); });
+  }
   for (const rel::StructInfo& type : schema.object_types) {
-    std::vector<Slot>& slots = fields_.emplace_back();
-    for (const rel::VariableInfo& field : type.fields) slots.push_back(slot_of(field));
+    Packers& leaves = fields_.emplace_back();
+    rel::for_each_leaf(schema, type.fields, [&](const rel::Leaf& leaf) { leaves.push_back(packer_of(leaf)); });
     widest = std::max(widest, type.words);
   }
   row_.resize(widest);
 }
 
-StateCodec::Slot StateCodec::slot_of(const rel::VariableInfo& info) const {
-  const rel::TypeInfo& type = schema_.types[info.type];
-  const rel::TypeInfo& scalar = rel::scalar_of(schema_, type);
-  if (scalar.kind == rel::ValueKind::Float) return {Packing::Float, 32, 0, type.words};
-  if (scalar.kind == rel::ValueKind::Reference) return {Packing::Reference, 0, 0, type.words};
+StateCodec::Packer StateCodec::packer_of(const rel::Leaf& leaf) {
+  const rel::TypeInfo& scalar = leaf.scalar;
+  if (scalar.kind == rel::ValueKind::Float) return {Packing::Float, 32, 0, leaf.count};
+  if (scalar.kind == rel::ValueKind::Reference) return {Packing::Reference, 0, 0, leaf.count};
   const auto low = static_cast<uint64_t>(scalar.low.get());
   const int width = std::bit_width(static_cast<uint64_t>(scalar.high.get()) - low);
-  return {width <= 32 ? Packing::Range : Packing::Wide, width, low, type.words};
+  return {width <= 32 ? Packing::Range : Packing::Wide, width, low, leaf.count};
 }
 
 const std::vector<uint64_t>& StateCodec::encode(const rel::Engine& world) {
@@ -37,16 +40,12 @@ const std::vector<uint64_t>& StateCodec::encode(const rel::Engine& world) {
   list_objects(world, out);
   for (int32_t global = 0; global < schema_.globals.size; ++global) {
     world.read_global(global, row_.data());
-    put_slot(world, globals_[global], row_.data(), out);
+    put_row(world, globals_[global], out);
   }
   for (int32_t type = 0; type < schema_.object_types.size; ++type) {
     for (size_t object = starts_[type]; object < starts_[type + 1]; ++object) {
       world.read_object(type, ids_[object], row_.data());
-      const Word* words = row_.data();
-      for (const Slot& field : fields_[type]) {
-        put_slot(world, field, words, out);
-        words += field.words;
-      }
+      put_row(world, fields_[type], out);
     }
   }
   out.finish();
@@ -59,16 +58,12 @@ bool StateCodec::decode(const uint64_t* state, rel::Engine& blank) {
   take_objects(in);
   blank.set_counters(static_cast<Word>(last_number_) + 1, random_state);
   for (int32_t global = 0; global < schema_.globals.size; ++global) {
-    take_slot(globals_[global], in, row_.data());
+    take_row(globals_[global], in);
     blank.write_global(global, row_.data());
   }
   for (int32_t type = 0; type < schema_.object_types.size; ++type) {
     for (size_t object = starts_[type]; object < starts_[type + 1]; ++object) {
-      Word* words = row_.data();
-      for (const Slot& field : fields_[type]) {
-        take_slot(field, in, words);
-        words += field.words;
-      }
+      take_row(fields_[type], in);
       if (!blank.add_object(type, ids_[object], row_.data())) return false;
     }
   }
@@ -106,33 +101,39 @@ uint64_t StateCodec::number_of(const rel::Engine& world, Word id) const {
   return std::lower_bound(ids_.data() + starts_[type], ids_.data() + starts_[type + 1], id) - ids_.data() + 1;
 }
 
-inline void StateCodec::put_slot(const rel::Engine& world, const Slot& slot, const Word* words, BitWriter& out) const {
-  const Word* const end = words + slot.words;
-  switch (slot.packing) {
-    case Packing::Range:
-      for (; words != end; ++words) out.put(static_cast<uint64_t>(*words) - slot.low, slot.width);
-      break;
-    case Packing::Wide:
-      // The sign goes to the lowest bit, so that small negative numbers are small too.
-      for (; words != end; ++words) out.put_small(static_cast<uint64_t>(*words) << 1 ^ (*words >> 63));
-      break;
-    case Packing::Float:
-      for (; words != end; ++words) out.put(rel::canonical_float(*words), slot.width);
-      break;
-    case Packing::Reference:
-      for (; words != end; ++words) out.put(number_of(world, *words), std::bit_width(last_number_));
-      break;
+inline void StateCodec::put_row(const rel::Engine& world, const Packers& leaves, BitWriter& out) const {
+  const Word* words = row_.data();
+  for (const Packer& leaf : leaves) {
+    const Word* const end = words + leaf.words;
+    switch (leaf.packing) {
+      case Packing::Range:
+        for (; words != end; ++words) out.put(static_cast<uint64_t>(*words) - leaf.low, leaf.width);
+        break;
+      case Packing::Wide:
+        // The sign goes to the lowest bit, so that small negative numbers are small too.
+        for (; words != end; ++words) out.put_small(static_cast<uint64_t>(*words) << 1 ^ (*words >> 63));
+        break;
+      case Packing::Float:
+        for (; words != end; ++words) out.put(rel::canonical_float(*words), leaf.width);
+        break;
+      case Packing::Reference:
+        for (; words != end; ++words) out.put(number_of(world, *words), std::bit_width(last_number_));
+        break;
+    }
   }
 }
 
-void StateCodec::take_slot(const Slot& slot, BitReader& in, Word* words) const {
-  const int width = slot.packing == Packing::Reference ? std::bit_width(last_number_) : slot.width;
-  for (Word* const end = words + slot.words; words != end; ++words) {
-    if (slot.packing == Packing::Wide) {
-      const uint64_t folded = in.take_small();
-      *words = static_cast<Word>(folded >> 1 ^ (0 - (folded & 1)));
-    } else {
-      *words = static_cast<Word>(in.take(width) + slot.low);
+void StateCodec::take_row(const Packers& leaves, BitReader& in) {
+  Word* words = row_.data();
+  for (const Packer& leaf : leaves) {
+    const int width = leaf.packing == Packing::Reference ? std::bit_width(last_number_) : leaf.width;
+    for (Word* const end = words + leaf.words; words != end; ++words) {
+      if (leaf.packing == Packing::Wide) {
+        const uint64_t folded = in.take_small();
+        *words = static_cast<Word>(folded >> 1 ^ (0 - (folded & 1)));
+      } else {
+        *words = static_cast<Word>(in.take(width) + leaf.low);
+      }
     }
   }
 }

@@ -6,6 +6,7 @@
 
 #include "compiler/tools/solve/bits.h"
 #include "runtime/engine/engine.h"
+#include "runtime/engine/value.h"
 
 namespace relc::play {
 
@@ -23,25 +24,27 @@ class StateCodec {
  private:
   enum class Packing : uint8_t { Range, Wide, Float, Reference };
 
-  /// How the words of one global or field are packed.
-  struct Slot {
+  /// How the words of one leaf are packed.
+  struct Packer {
     Packing packing;
     int width;  ///< Of a range, in bits.
     uint64_t low;
     int32_t words;
   };
 
-  Slot slot_of(const rel::VariableInfo& info) const;
+  using Packers = std::vector<Packer>;
+
+  static Packer packer_of(const rel::Leaf& leaf);
   void list_objects(const rel::Engine& world, BitWriter& out);
   void take_objects(BitReader& in);
   uint64_t number_of(const rel::Engine& world, rel::Word id) const;
-  void put_slot(const rel::Engine& world, const Slot& slot, const rel::Word* words, BitWriter& out) const;
-  void take_slot(const Slot& slot, BitReader& in, rel::Word* words) const;
+  void put_row(const rel::Engine& world, const Packers& leaves, BitWriter& out) const;
+  void take_row(const Packers& leaves, BitReader& in);
 
   const rel::Schema& schema_;
   uint64_t usual_random_state_;
-  std::vector<Slot> globals_;
-  std::vector<std::vector<Slot>> fields_;  ///< For each object type.
+  std::vector<Packers> globals_;
+  std::vector<Packers> fields_;  ///< For each object type.
 
   // Of the world at hand.
   std::vector<rel::Word> ids_;

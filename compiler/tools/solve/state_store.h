@@ -31,8 +31,8 @@ class StateStore {
   size_t bytes() const { return (used_ + table_size_) * sizeof(uint64_t); }
 
  private:
-  // A stored state's first word and a table entry both keep an offset in their low bits. Above it, the one has the state's
-  // length and the other some bits of its hash.
+  // A stored state's first word and a table entry both keep an offset in their low bits. Above it, the one has the
+  // state's length and the other some bits of its hash.
   static constexpr int kOffsetBits = 36;
   static constexpr uint64_t kOffsetMask = (uint64_t{1} << kOffsetBits) - 1;
 
