@@ -41,17 +41,19 @@ REL_FUNCTION size_t rel_api_match(void* world, int32_t relation, const rel_word*
                                   rel_id* ids, size_t capacity);
 REL_FUNCTION rel_status rel_api_read_global(void* world, int32_t global, rel_word* out);
 REL_FUNCTION rel_status rel_api_read_object(void* world, int32_t type, rel_id id, rel_word* out);
+REL_FUNCTION rel_status rel_api_read_field(void* world, int32_t type, int32_t field, rel_id id, rel_word* out);
 REL_FUNCTION rel_status rel_api_column(void* world, int32_t type, int32_t word, rel_column* out);
 
-// For a game's typed functions. `out` takes C values, and may be null.
+// For a game's typed functions. `out` takes C scalars, and may be null. The header converts structs itself.
 REL_FUNCTION uint64_t rel_api_rules_hash(const void* rules);
 REL_FUNCTION rel_status rel_api_get_global(void* world, int32_t global, void* out);
 REL_FUNCTION rel_status rel_api_get_field(void* world, int32_t type, int32_t field, rel_id id, void* out);
-REL_FUNCTION rel_status rel_api_element_column(void* world, int32_t type, int32_t field, size_t element,
+/// A column of the leaf that takes `count` of an object's words, from word `first` on.
+REL_FUNCTION rel_status rel_api_element_column(void* world, int32_t type, int32_t first, int32_t count, size_t element,
                                                rel_column* out);
 /// Notes that an argument is not a member of its enum, and returns the status for that.
 REL_FUNCTION rel_status rel_api_bad_enum(void* world, int32_t function);
-/// Room for the arguments and result of one call. Null, with a fault noted, without memory.
+/// Space for the arguments and result of one call. Null, with a fault noted, without memory.
 REL_FUNCTION rel_word* rel_api_words(void* world, size_t count);
 
 }  // namespace rel

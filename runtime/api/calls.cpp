@@ -2,6 +2,7 @@
 #include "runtime/api/api.h"
 #include "runtime/api/host.h"
 #include "runtime/engine/lookup.h"
+#include "runtime/engine/value.h"
 #include "runtime/text/format.h"
 
 namespace rel {
@@ -11,15 +12,14 @@ static_assert(REL_REPEAT == static_cast<int32_t>(CallMode::Repeat));
 
 /// Compiled rules check ints and references, and trust the other kinds of word.
 bool are_well_formed(const Schema& schema, const FunctionInfo& function, const Word* arguments) {
-  for (const VariableInfo& parameter : function.parameters) {
-    const TypeInfo& type = schema.types[parameter.type];
-    const TypeInfo& scalar = scalar_of(schema, type);
-    if (scalar.kind != ValueKind::Enum && scalar.kind != ValueKind::Bool) continue;
-    for (int32_t word = 0; word < type.words; ++word) {
-      if (!in_range(scalar, arguments[parameter.offset + word])) return false;
+  bool is_well_formed = true;
+  for_each_leaf(schema, function.parameters, [&](const Leaf& leaf) {
+    if (leaf.scalar.kind != ValueKind::Enum && leaf.scalar.kind != ValueKind::Bool) return;
+    for (int32_t word = 0; word < leaf.count; ++word) {
+      is_well_formed = is_well_formed && in_range(leaf.scalar, arguments[leaf.offset + word]);
     }
-  }
-  return true;
+  });
+  return is_well_formed;
 }
 
 bool is_public_call(const Schema& schema, int32_t function) {
@@ -63,7 +63,7 @@ REL_FUNCTION rel_status rel_api_moves(void* world, const rel_move** moves, size_
   Host& host = host_of(world);
   *moves = nullptr;
   *count = 0;
-  host.take_failure();  // The refusals of the moves that are tried must not take its place.
+  host.take_failure();  // The refusals of the moves that are tried must not replace it.
   const MoveList::Result result = host.move_list.find(host.engine);
   if (result == MoveList::Result::Fault) return REL_FAULT;
   if (result == MoveList::Result::TooMany) return host.misuse("an action has too many arguments to try them all");

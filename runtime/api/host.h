@@ -24,7 +24,7 @@ struct Host {
         moves(engine.allocator()),
         console(engine) {}
 
-  /// Notes a fault with no place, as compiled rules would.
+  /// Notes a fault with no location, as compiled rules would.
   rel_status fault(Cause cause) const {
     world->site = Site::make(cause);
     return REL_FAULT;

@@ -9,7 +9,7 @@ namespace {
 
 static_assert(REL_F32 == static_cast<int32_t>(Storage::F32));
 
-/// Hands `read` room for a value's words, and gives the host what it wrote there as C values.
+/// Hands `read` space for a value's words, and gives the host what it wrote there as C values.
 template <typename Read>
 rel_status read_as_c_values(Host& host, const TypeInfo& type, void* out, Read read) {
   constexpr size_t kWordsOnStack = 16;
@@ -81,6 +81,16 @@ REL_FUNCTION rel_status rel_api_read_object(void* world, int32_t type, rel_id id
   return found ? REL_OK : host.fault(Cause::None);
 }
 
+REL_FUNCTION rel_status rel_api_read_field(void* world, int32_t type, int32_t field, rel_id id, rel_word* out) {
+  Host& host = host_of(world);
+  if (!has_index(host.schema.object_types, type) || !has_index(host.schema.object_types[type].fields, field)) {
+    return host.misuse("the game has no such field");
+  }
+  const VariableInfo& info = host.schema.object_types[type].fields[field];
+  const bool found = read_words(host.world, type, id, info.offset, host.schema.types[info.type].words, out);
+  return found ? REL_OK : host.fault(Cause::None);
+}
+
 REL_FUNCTION rel_status rel_api_column(void* world, int32_t type, int32_t word, rel_column* out) {
   Host& host = host_of(world);
   if (!has_index(host.schema.object_types, type) || word < -1 || word >= host.schema.object_types[type].words) {
@@ -92,12 +102,10 @@ REL_FUNCTION rel_status rel_api_column(void* world, int32_t type, int32_t word, 
   return REL_OK;
 }
 
-REL_FUNCTION rel_status rel_api_element_column(void* world, int32_t type, int32_t field, size_t element,
+REL_FUNCTION rel_status rel_api_element_column(void* world, int32_t type, int32_t first, int32_t count, size_t element,
                                                rel_column* out) {
-  Host& host = host_of(world);
-  const VariableInfo& slot = host.schema.object_types[type].fields[field];
-  if (element >= words_of(host.schema.types[slot.type])) return host.fault(Cause::OutOfRange);
-  return rel_api_column(world, type, slot.offset + static_cast<int32_t>(element), out);
+  if (element >= static_cast<size_t>(count)) return host_of(world).fault(Cause::OutOfRange);
+  return rel_api_column(world, type, first + static_cast<int32_t>(element), out);
 }
 
 REL_FUNCTION rel_status rel_api_get_global(void* world, int32_t global, void* out) {
@@ -110,10 +118,10 @@ REL_FUNCTION rel_status rel_api_get_global(void* world, int32_t global, void* ou
 
 REL_FUNCTION rel_status rel_api_get_field(void* world, int32_t type, int32_t field, rel_id id, void* out) {
   Host& host = host_of(world);
-  const VariableInfo& slot = host.schema.object_types[type].fields[field];
-  const TypeInfo& value = host.schema.types[slot.type];
+  const VariableInfo& info = host.schema.object_types[type].fields[field];
+  const TypeInfo& value = host.schema.types[info.type];
   return read_as_c_values(
-      host, value, out, [&](Word* words) { return read_words(host.world, type, id, slot.offset, value.words, words); });
+      host, value, out, [&](Word* words) { return read_words(host.world, type, id, info.offset, value.words, words); });
 }
 
 }  // namespace rel

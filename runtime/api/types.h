@@ -49,7 +49,7 @@ typedef struct rel_error {
   rel_code code;
   const char *message; /* UTF-8: the reason for a refusal, or the kind of a fault. */
   const char *file;    /* The base name of a source file, or "". */
-  int32_t line;        /* 0 if there is no place. */
+  int32_t line;        /* 0 if there is no location. */
   char storage[256];   /* `message` points here if there is no world to keep it. */
 } rel_error;
 

@@ -5,22 +5,28 @@
 namespace relc {
 namespace {
 
+/// Whether the C++ class has a method of the function's name.
+enum class Method : uint8_t { Same, None };
+
 /// `PREFIX_world_NAME` forwards to `rel_api_NAME`. `@` stands for the type of a world.
 struct GenericFunction {
   std::string_view result;
   std::string_view name;
   std::string_view parameters;
   std::string_view doc;
+  Method method = Method::Same;
 };
 
 constexpr GenericFunction kGenericFunctions[] = {
     {"rel_status", "create", "const rel_options *options, @ **out, rel_error *error",
-     "Makes a new world, and runs its initialisers. `options` and `error` may be NULL. On failure `*out` is NULL."},
-    {"@ *", "new", "uint64_t seed", "The same with default options; NULL on failure."},
-    {"void", "free", "@ *world", "NULL is harmless."},
+     "Makes a new world, and runs its initialisers. `options` and `error` may be NULL. On failure `*out` is NULL.",
+     Method::None},
+    {"@ *", "new", "uint64_t seed", "Makes a new world with default options; NULL on failure.", Method::None},
+    {"void", "free", "@ *world", "NULL is harmless.", Method::None},
     {"rel_status", "copy", "@ *to, const @ *from",
      "Snapshot and restore. It allocates only if `to` has never been this large. The next ID goes back too, so forget\n"
-     "the IDs of the future that you leave."},
+     "the IDs of the future that you leave.",
+     Method::None},
     {"uint64_t", "hash", "const @ *world", "Equal worlds have equal hashes on every platform."},
     {"size_t", "memory", "const @ *world", "The bytes that the world holds, which `memory_cap` limits."},
     {"const rel_error *", "error", "@ *world", "Why the last call was refused or faulted. Ask before the next call."},
@@ -34,7 +40,7 @@ constexpr GenericFunction kGenericFunctions[] = {
      "0.\n"
      "Reads and dry runs may come between."},
     {"const char *", "output_text", "@ *world, const rel_output *output", "The line that the console shows for it."},
-    {"void", "track_changes", "@ *world, bool on", "Switches the next two lists on or off. They start off."},
+    {"void", "track_changes", "@ *world, bool on", "Switches `spawned` and `erased` on or off. They start off."},
     {"size_t", "spawned", "@ *world, rel_id *ids, size_t capacity", "Lists the objects that the last commit added."},
     {"size_t", "erased", "@ *world, rel_id *ids, size_t capacity", "Lists the objects that the last commit removed."},
     {"rel_status", "moves", "@ *world, const rel_move **moves, size_t *count",
@@ -46,7 +52,7 @@ constexpr GenericFunction kGenericFunctions[] = {
      "answer says why a line failed."},
     {"int32_t", "type_of", "@ *world, rel_id id", "A type constant, or -1 if there is no such live object."},
     {"size_t", "count", "@ *world, int32_t type",
-     "The rest take constants and words, for hosts that handle any game in the same way."},
+     "From here to `words`, functions take constants and words, for hosts that handle any game in the same way."},
     {"size_t", "list", "@ *world, int32_t type, rel_id *ids, size_t capacity", ""},
     {"rel_id", "find", "@ *world, int32_t relation, const rel_word *keys", "The fact with these keys, or 0."},
     {"size_t", "match",
@@ -56,8 +62,13 @@ constexpr GenericFunction kGenericFunctions[] = {
      "`result` may be NULL. A formula or fn takes REL_COMMIT alone."},
     {"rel_status", "read_global", "@ *world, int32_t global, rel_word *out", "Globals count from 0 as declared."},
     {"rel_status", "read_object", "@ *world, int32_t type, rel_id id, rel_word *out", "All its keys, then its fields."},
+    {"rel_status", "read_field", "@ *world, int32_t type, int32_t field, rel_id id, rel_word *out",
+     "Keys and fields count from 0 as declared.", Method::None},
     {"rel_status", "column", "@ *world, int32_t type, int32_t word, rel_column *out",
      "`word` counts through an object's words; -1 gives the IDs."},
+    {"rel_word *", "words", "@ *world, size_t count",
+     "Space for the arguments and result of one call, when they are too large for the stack. NULL without memory.",
+     Method::None},
 };
 
 Abi abi_of_c_type(std::string_view type) {
@@ -83,9 +94,7 @@ Export generic_export(const GenericFunction& generic, const std::string& prefix)
     function.parameters.push_back(
         {std::string(parameter.substr(name)), generic_type(trim(parameter.substr(0, name)), prefix)});
   }
-  if (generic.parameters.starts_with("@ *world") || generic.parameters.starts_with("const @ *world")) {
-    if (generic.name != "free") function.method = generic.name;
-  }
+  if (generic.method == Method::Same) function.method = generic.name;
   return function;
 }
 

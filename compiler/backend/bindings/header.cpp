@@ -1,6 +1,9 @@
 // Writes game.h.
+#include <algorithm>
+
 #include "compiler/backend/bindings/interface.h"
 #include "compiler/backend/bindings/names.h"
+#include "compiler/backend/bindings/structs.h"
 #include "compiler/base/text.h"
 #include "embedded/api_types.h"
 
@@ -11,8 +14,12 @@ constexpr std::string_view kHeaderConventions = R"(
 Calls
   do_NAME runs a transaction, check_NAME tries it and undoes it, and repeat_NAME runs it so many times as one.
   get_NAME reads a global, formula, fn or field. A result goes to the last pointer, which may be NULL, and only if
-  the status is REL_OK. An array is a pointer to all its scalars, row by row. A function that lists IDs returns how
+  the status is REL_OK. An array is a pointer to all its elements, row by row. A function that lists IDs returns how
   many there are, and writes the first `capacity` of them, ascending.
+
+Structs
+  pack_NAME and unpack_NAME convert a struct to and from the words that the functions by index use. It is element
+  `index` of an array of `count` there: pass 1 and 0 for a struct by itself.
 
 Pointers
   What the library hands out belongs to the world, and lives until the next call on that world unless it says
@@ -65,13 +72,16 @@ class HeaderWriter {
   std::string write() {
     const std::string guard = concat("REL_GAME_", interface_.prefix, "_H");
     out_ = c_comment(concat("The C interface of ", interface_.source, ", written by relc.\n", kHeaderConventions));
-    append(out_, "#ifndef ", guard, "\n#define ", guard, "\n\n#include <string.h>\n\n", embedded::api_types());
+    append(out_, "#ifndef ", guard, "\n#define ", guard, "\n\n#include <string.h>\n\n", embedded::api_types(),
+           conversion_helpers());
     append(out_, "\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n\ntypedef struct ", interface_.world_type, ' ',
            interface_.world_type, ";\n");
     write_constants();
+    for (const CStruct& type : interface_.structs) append(out_, '\n', struct_definition(interface_, type));
     for (const Export& function : interface_.exports) {
       append(out_, function.doc.empty() ? "" : "\n", c_comment(function.doc), function.prototype(), ";\n");
     }
+    for (const Export& function : interface_.inlines) write_inline(function);
     for (const CRelation& relation : interface_.relations) write_relation(relation);
     for (const CEvent& event : interface_.events) write_event(event);
     out_ += "\n#ifdef __cplusplus\n}\n#endif\n";
@@ -112,31 +122,60 @@ class HeaderWriter {
            all[all.size() - 2].name, ", ", all.back().name, ");\n}\n");
   }
 
-  void write_event(const CEvent& event) {
-    if (event.values.empty()) return;
-    append(out_, '\n', c_comment(event.doc), "typedef struct ", event.name, " {\n");
-    for (const CParameter& value : event.values) {
-      append(out_, "  ", value.type.declare(value.name), value.words > 1 ? concat('[', value.words, ']') : "", ";\n");
-    }
-    append(out_, "} ", event.name, ";\n\n/* False if the output is not this event. */\nstatic inline bool ",
-           event.reader, "(const rel_output *output, ", event.name,
-           " *out) {\n  if (output->event != ", event.index.name, ") return false;\n");
-    for (const CParameter& value : event.values) write_event_value(value);
-    out_ += "  return true;\n}\n";
+  void write_conversion(std::string_view indent, Direction direction, const CParameter& parameter) {
+    const bool is_pointer_to_one = parameter.type.abi == Abi::Pointer && parameter.elements == 0;
+    const std::string place = concat(is_pointer_to_one ? "*" : "", parameter.name);
+    append(out_, indent, conversion(interface_, direction, parameter, place, "words_"), '\n');
   }
 
-  void write_event_value(const CParameter& value) {
-    const bool is_array = value.words > 1;
-    const std::string place = concat("out->", value.name, is_array ? "[i]" : "");
-    const std::string word = concat("output->values[", value.offset, is_array ? " + i]" : "]");
-    append(out_, "  ", is_array ? concat("for (int i = 0; i < ", value.words, "; ++i) ") : "");
-    if (value.element == Abi::Int64) {
-      append(out_, place, " = ", word, ";\n");
-    } else if (value.element == Abi::Bool) {
-      append(out_, place, " = ", word, " != 0;\n");
-    } else {
-      append(out_, "{\n    const uint32_t bits = ", word, " & 0xFFFFFFFF;\n    memcpy(&", place, ", &bits, 4);\n  }\n");
+  /// The call of a generic function that does an inline function's work, once its arguments are in `words_`.
+  std::string generic_call(const Export& function) const {
+    constexpr std::string_view kModes[] = {"REL_COMMIT", "REL_DRY_RUN", "REL_REPEAT"};
+    if (function.target.empty()) {
+      const auto call = std::ranges::find(interface_.calls, function.function, &CConstant::value);
+      return concat(interface_.prefix, "_world_call(world, ", call->name, ", ", kModes[static_cast<int>(function.mode)],
+                    ", words_, words_ + ", function.argument_words, ')');
     }
+    std::string call = concat(function.target, "(world, ", join(function.constants, ", "));
+    for (size_t index = 1; index + 1 < function.parameters.size(); ++index) {
+      append(call, ", ", function.parameters[index].name);
+    }
+    return call + ", words_)";
+  }
+
+  void write_inline(const Export& function) {
+    const int32_t words = function.argument_words + function.result_words;
+    append(out_, '\n', c_comment(function.doc), "static inline ", function.prototype(), " {\n");
+    if (function.needs_heap()) {
+      append(out_, "  rel_word *words_ = ", interface_.prefix, "_world_words(world, ", words, ");\n",
+             "  if (!words_) return REL_FAULT;\n");
+    } else {
+      append(out_, "  rel_word words_[", words, "] = {0};\n");
+    }
+    const size_t end = function.parameters.size() - (function.result_words > 0 ? 1 : 0);
+    for (size_t index = 1; index < end && function.target.empty(); ++index) {
+      write_conversion("  ", Direction::Pack, function.parameters[index]);
+    }
+    append(out_, "  const rel_status status_ = ", generic_call(function), ";\n");
+    if (function.result_words > 0) {
+      append(out_, "  if (status_ == REL_OK && ", function.parameters[end].name, ") {\n");
+      write_conversion("    ", Direction::Unpack, function.parameters[end]);
+      out_ += "  }\n";
+    }
+    out_ += "  return status_;\n}\n";
+  }
+
+  void write_event(const CEvent& event) {
+    if (event.values.empty()) return;
+    append(out_, '\n', c_comment(event.doc), struct_declaration(event.name, event.values),
+           "\n/* False if the output is not this event. */\nstatic inline bool ", event.reader,
+           "(const rel_output *output, ", event.name, " *out) {\n  if (output->event != ", event.index.name,
+           ") return false;\n");
+    for (const CParameter& value : event.values) {
+      append(out_, "  ", conversion(interface_, Direction::Unpack, value, "out->" + value.name, "output->values"),
+             '\n');
+    }
+    out_ += "  return true;\n}\n";
   }
 
   void write_method(const Export& function) {
@@ -145,8 +184,12 @@ class HeaderWriter {
     std::string passed = "world_";
     for (size_t index = 1; index < function.parameters.size(); ++index) {
       const CParameter& parameter = function.parameters[index];
-      append(declared, index > 1 ? ", " : "", parameter.type.declare(parameter.name));
-      append(passed, ", ", parameter.name);
+      const bool is_reference =
+          parameter.structure >= 0 && parameter.elements == 0 && parameter.type.text.starts_with("const ");
+      append(declared, index > 1 ? ", " : "",
+             is_reference ? concat("const ", interface_.structs[parameter.structure].name, " &", parameter.name)
+                          : parameter.type.declare(parameter.name));
+      append(passed, is_reference ? ", &" : ", ", parameter.name);
     }
     if (function.result_words != 0 && !function.name.starts_with(interface_.prefix + "_get_")) declared += " = nullptr";
     append(out_, "  ", function.result.declare(function.method), '(', declared, ')',
@@ -160,6 +203,7 @@ class HeaderWriter {
     };
     out_ += fill(kClassOpening);
     for (const Export& function : interface_.exports) write_method(function);
+    for (const Export& function : interface_.inlines) write_method(function);
     for (const CRelation& relation : interface_.relations) {
       write_method(relation.find);
       write_method(relation.match);

@@ -1,12 +1,15 @@
 // Works out a game's typed functions and all their names.
 #include "compiler/backend/bindings/interface.h"
 
+#include <algorithm>
 #include <map>
 
 #include "compiler/backend/bindings/names.h"
+#include "compiler/backend/bindings/structs.h"
 #include "compiler/base/runtime_text.h"
 #include "compiler/base/text.h"
 #include "runtime/engine/lookup.h"
+#include "runtime/engine/value.h"
 #include "runtime/text/format.h"
 
 namespace relc {
@@ -33,7 +36,11 @@ class InterfaceBuilder {
     for (const Export& function : out_.exports) names_.claim(function.name);
     reserve_promised_names();
     out_.class_name = claim("World");
+    for (const std::string_view name : kConversionNames) names_.claim(concat(name));
     for (const rel::EnumInfo& info : schema_.enums) add_enum(info);
+    for (const rel::TypeInfo& type : schema_.types) {
+      if (rel::has_members(type)) struct_of(type);
+    }
     for (int32_t index = 0; index < schema_.events.size; ++index) add_event(index);
     for (int32_t index = 0; index < schema_.functions.size; ++index) add_function(index, -1);
     for (int32_t index = 0; index < schema_.globals.size; ++index) add_global(index);
@@ -62,41 +69,69 @@ class InterfaceBuilder {
     return rel::is_public(function) && function.owner == owner;
   }
 
-  CType scalar_type(const rel::TypeInfo& scalar) const {
-    switch (scalar.kind) {
-      case ValueKind::Fixed: return {"rel_fixed", Abi::Int64};
-      case ValueKind::Float: return {"float", Abi::Float};
-      case ValueKind::Bool: return {"bool", Abi::Bool};
-      case ValueKind::Enum: return {out_.enums[scalar.declaration].name, Abi::Int32};
-      case ValueKind::Reference: return {"rel_id", Abi::Int64};
-      default: return {"int64_t", Abi::Int64};
+  /// The index of a type's struct, which is made when it is first wanted.
+  int32_t struct_of(const rel::TypeInfo& type) {
+    if (const auto known = struct_indexes_.find(&type); known != struct_indexes_.end()) return known->second;
+    const rel::StructInfo& info = schema_.records[type.declaration];
+    const std::string name(view_of(info.name));
+    CStruct made = {claim(name), claim("pack_" + name), claim("unpack_" + name), concat(view_of(info.doc))};
+    for (const rel::VariableInfo& field : info.fields) made.members.push_back(member(field));
+    out_.structs.push_back(std::move(made));
+    return struct_indexes_[&type] = static_cast<int32_t>(out_.structs.size() - 1);
+  }
+
+  /// A value of one of the rules' types. For an array, the C type is that of its innermost elements.
+  CParameter value(std::string_view name, const rel::TypeInfo& type) {
+    CParameter made = {.name = concat(name)};
+    switch (type.kind) {
+      case ValueKind::Void: made.type = {"void", Abi::Void}; break;
+      case ValueKind::Int: made.type = {"int64_t", Abi::Int64}; break;
+      case ValueKind::Fixed: made.type = {"rel_fixed", Abi::Int64}; break;
+      case ValueKind::Float: made.type = {"float", Abi::Float}; break;
+      case ValueKind::Bool: made.type = {"bool", Abi::Bool}; break;
+      case ValueKind::Reference: made.type = {"rel_id", Abi::Int64}; break;
+      case ValueKind::Enum:
+        made.type = {out_.enums[type.declaration].name, Abi::Int32};
+        made.members = schema_.enums[type.declaration].members.size;
+        break;
+      case ValueKind::Array:
+        made = value(name, schema_.types[type.element]);
+        made.elements = std::max(made.elements, 1) * type.length;
+        break;
+      case ValueKind::Record:
+        made.structure = struct_of(type);
+        made.type = {out_.structs[made.structure].name};
+        break;
     }
+    made.element = made.type.abi;
+    made.words = type.words;
+    return made;
   }
 
-  /// A value of one of the rules' types. For an array, `type` is that of its scalars.
-  CParameter value(std::string_view name, int32_t type, int32_t offset = 0) const {
-    const rel::TypeInfo& scalar = rel::scalar_of(schema_, schema_.types[type]);
-    const CType element = scalar_type(scalar);
-    const int32_t members = scalar.kind == ValueKind::Enum ? schema_.enums[scalar.declaration].members.size : 0;
-    return {std::string(name), element, element.abi, offset, schema_.types[type].words, members};
+  CParameter member(const rel::VariableInfo& variable) {
+    CParameter made = value(view_of(variable.name), schema_.types[variable.type]);
+    made.offset = variable.offset;
+    made.doc = view_of(variable.doc);
+    return made;
   }
 
-  CParameter argument(const rel::VariableInfo& slot) const {
-    CParameter parameter = value(view_of(slot.name), slot.type, slot.offset);
-    if (schema_.types[slot.type].kind == ValueKind::Array) parameter.type = pointer_to(parameter.type, "const ");
+  CParameter argument(const rel::VariableInfo& variable) {
+    CParameter parameter = member(variable);
+    if (parameter.elements > 0 || parameter.structure >= 0) parameter.type = pointer_to(parameter.type, "const ");
     return parameter;
   }
 
-  CParameter result(int32_t type) const {
-    CParameter parameter = value("out", type);
+  CParameter result(int32_t type, int32_t offset = 0) {
+    CParameter parameter = value("out", schema_.types[type]);
     parameter.type = pointer_to(parameter.type);
+    parameter.offset = offset;
     return parameter;
   }
 
-  std::string slot_doc(std::string_view owner, const rel::VariableInfo& slot) const {
+  std::string variable_doc(std::string_view owner, const rel::VariableInfo& variable) const {
     rel::TextBuffer type;
-    rel::write_type(type, schema_, schema_.types[slot.type]);
-    return concat(view_of(slot.doc), '\n', owner, view_of(slot.name), ": ", to_string(type));
+    rel::write_type(type, schema_, schema_.types[variable.type]);
+    return concat(view_of(variable.doc), '\n', owner, view_of(variable.name), ": ", to_string(type));
   }
 
   Export start(const std::string& suffix, std::string doc, CType result = {"rel_status", Abi::Int32}) {
@@ -115,6 +150,20 @@ class InterfaceBuilder {
     out_.exports.push_back(std::move(function));
   }
 
+  /// `what` is "global" or "field".
+  void add_read(Export function, std::string_view what, std::vector<int32_t> constants, int32_t type) {
+    function.parameters.push_back(result(type));
+    function.constants = std::move(constants);
+    if (function.has_struct()) {
+      function.target = concat(out_.prefix, "_world_read_", what);
+      function.result_words = schema_.types[type].words;
+      out_.inlines.push_back(std::move(function));
+    } else {
+      function.target = concat("rel_api_get_", what);
+      out_.exports.push_back(std::move(function));
+    }
+  }
+
   static std::vector<CParameter> list_parameters() {
     return {{"ids", {"rel_id *", Abi::Pointer}}, {"capacity", {"size_t", Abi::Size}}};
   }
@@ -131,7 +180,9 @@ class InterfaceBuilder {
     const std::string name(view_of(info.name));
     CEvent event = {claim(name), claim("read_" + name), concat(view_of(info.doc)), {claim("event_" + name), index}};
     for (const rel::VariableInfo& field : info.fields) {
-      event.values.push_back(value(view_of(field.name), field.type, field.offset));
+      CParameter& added = event.values.emplace_back(member(field));
+      // Hosts rely on an event's array of one scalar being a plain member.
+      if (added.structure < 0 && added.words == 1) added.elements = 0;
     }
     out_.events.push_back(std::move(event));
   }
@@ -164,14 +215,13 @@ class InterfaceBuilder {
       function.parameters.push_back({"times", {"int64_t", Abi::Int64}, Abi::Int64, function.argument_words++, 1});
     }
     if (mode == CallMode::Commit) function.result_words = schema_.types[info.result].words;
-    if (function.result_words != 0) function.parameters.push_back(result(info.result));
-    out_.exports.push_back(std::move(function));
+    if (function.result_words != 0) function.parameters.push_back(result(info.result, function.argument_words));
+    (function.has_struct() ? out_.inlines : out_.exports).push_back(std::move(function));
   }
 
   void add_global(int32_t index) {
     const rel::VariableInfo& global = schema_.globals[index];
-    forward(start(concat("get_", view_of(global.name)), slot_doc("", global)), "rel_api_get_global", {index},
-            {result(global.type)});
+    add_read(start(concat("get_", view_of(global.name)), variable_doc("", global)), "global", {index}, global.type);
   }
 
   void add_object_type(int32_t index) {
@@ -191,14 +241,30 @@ class InterfaceBuilder {
     const std::string owner(view_of(schema_.object_types[type].name));
     const rel::VariableInfo& field = schema_.object_types[type].fields[index];
     const std::string name = concat(owner, '_', view_of(field.name));
-    forward(start("get_" + name, slot_doc(owner + '.', field)), "rel_api_get_field", {type, index},
-            {{"id", {"rel_id", Abi::Int64}}, result(field.type)});
+    Export read = start("get_" + name, variable_doc(owner + '.', field));
+    read.parameters.push_back({"id", {"rel_id", Abi::Int64}});
+    add_read(std::move(read), "field", {type, index}, field.type);
+    add_columns(type, name, schema_.types[field.type], field.offset, 0);
+  }
+
+  /// One function for each leaf of a value that starts at an object's word `first`. `copies` is how many of the value
+  /// the arrays around it hold, or 0 if there are none.
+  void add_columns(int32_t object_type, const std::string& name, const rel::TypeInfo& type, int32_t first,
+                   int32_t copies) {
+    const int32_t outer = std::max(copies, 1);
     const CParameter column = {"out", {"rel_column *", Abi::Pointer}};
-    if (schema_.types[field.type].kind == ValueKind::Array) {
-      forward(start("column_" + name, ""), "rel_api_element_column", {type, index},
+    if (type.kind == ValueKind::Array) {
+      add_columns(object_type, name, schema_.types[type.element], first, outer * type.length);
+    } else if (rel::has_members(type)) {
+      for (const rel::VariableInfo& member : rel::members_of(schema_, type)) {
+        add_columns(object_type, concat(name, '_', view_of(member.name)), schema_.types[member.type],
+                    first + outer * member.offset, copies);
+      }
+    } else if (copies > 0) {
+      forward(start("column_" + name, ""), "rel_api_element_column", {object_type, first, copies},
               {{"element", {"size_t", Abi::Size}}, column});
     } else {
-      forward(start("column_" + name, ""), "rel_api_column", {type, field.offset}, {column});
+      forward(start("column_" + name, ""), "rel_api_column", {object_type, first}, {column});
     }
   }
 
@@ -232,22 +298,29 @@ class InterfaceBuilder {
       if (!function.method.empty()) function.method = methods.claim_bare(function.method);
     };
     for (Export& function : out_.exports) name(function);
+    for (Export& function : out_.inlines) name(function);
     for (CRelation& relation : out_.relations) {
       name(relation.find);
       name(relation.match);
     }
+    for (CStruct& type : out_.structs) name_locals(type.members);
     for (CEvent& event : out_.events) name_locals(event.values);
   }
 
   const rel::Schema& schema_;
   Interface out_;
   NameScope names_;
+  std::map<const rel::TypeInfo*, int32_t> struct_indexes_;
   std::map<std::string, std::string> promised_;  ///< By what follows the prefix.
 };
 
 }  // namespace
 
 std::string CType::declare(std::string_view name) const { return concat(text, abi == Abi::Pointer ? "" : " ", name); }
+
+bool Export::has_struct() const {
+  return std::ranges::any_of(parameters, [](const CParameter& parameter) { return parameter.structure >= 0; });
+}
 
 std::string Export::prototype() const {
   const std::string list = join(parameters, ", ", [](const CParameter& p) { return p.type.declare(p.name); });

@@ -26,14 +26,17 @@ struct CParameter {
   std::string name;
   CType type;
 
-  // For an entry's argument or result alone.
-  Abi element = Abi::Void;  ///< The scalar itself, or those that it points to.
-  int32_t offset = 0;       ///< Of its first word among the arguments.
+  // The rest is set for a value of one of the rules' types: an argument, a result or a member of a struct.
+  Abi element = Abi::Void;  ///< How each scalar travels; `Void` for a struct or an array of them.
+  int32_t offset = 0;       ///< Of its first word, among the words of the call or the struct.
   int32_t words = 0;
-  int32_t members = 0;  ///< Of an enum, else 0.
+  int32_t members = 0;     ///< How many its enum has, or 0.
+  int32_t elements = 0;    ///< The scalars or structs in an array, over all its dimensions; 0 if it is no array.
+  int32_t structure = -1;  ///< The index in `Interface::structs` of its type or its elements' type.
+  std::string doc;
 };
 
-/// One function that the library defines. Its body has one of two forms.
+/// One function of the interface. Its body has one of two forms.
 ///
 /// With a `target`, it is `return target(first, constants..., the other parameters...)`, where `first` is the address
 /// of the `rel::Rules` if `takes_rules`, and otherwise the first parameter. Only pointers need casts.
@@ -49,7 +52,7 @@ struct Export {
   CType result;
   std::vector<CParameter> parameters;
 
-  std::string target;  ///< In runtime/api/api.h.
+  std::string target;  ///< In runtime/api/api.h, for a function that the library defines.
   bool takes_rules = false;
   std::vector<int32_t> constants;
 
@@ -61,6 +64,7 @@ struct Export {
   /// Whether the words are too many for a host's stack. They then come from `rel_api_words(world, both counts)`, and if
   /// that is null the status is `REL_FAULT`.
   bool needs_heap() const { return argument_words + result_words > 1024; }
+  bool has_struct() const;
   /// `rel_status game_do_eat(game_world *world, rel_id p, rel_id a)`.
   std::string prototype() const;
 };
@@ -73,6 +77,15 @@ struct CConstant {
 struct CEnum {
   std::string name;
   std::vector<CConstant> members;
+};
+
+/// A record as a struct, with the functions that convert it to words and back.
+struct CStruct {
+  std::string name;
+  std::string pack;
+  std::string unpack;
+  std::string doc;
+  std::vector<CParameter> members;
 };
 
 /// An event's values as a struct, and the function that fills one.
@@ -97,11 +110,15 @@ struct Interface {
   std::string world_type;
   std::string class_name;
   std::vector<CEnum> enums;
+  std::vector<CStruct> structs;  ///< Each comes after those that it holds.
   std::vector<CConstant> types;
   std::vector<CConstant> calls;
   std::vector<CEvent> events;
   std::vector<CRelation> relations;
   std::vector<Export> exports;  ///< The generic ones first.
+  /// The functions that take or give a struct. The header defines them over the generic functions, so that the host's
+  /// own compiler lays the structs out. A `target` here is a generic function that reads the result as words.
+  std::vector<Export> inlines;
 };
 
 /// `prefix` is valid. No two names in the result collide, and none is a keyword or a common macro.

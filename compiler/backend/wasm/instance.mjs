@@ -14,7 +14,7 @@ const CODES = {
   6: "out of range",
   7: "none",
   8: "empty",
-  9: "same slot",
+  9: "same variable",
   10: "out of memory",
   32: "bad save",
   33: "would lose data",
@@ -75,7 +75,7 @@ export class Instance {
   }
 
   /**
-   * The same, with a copy of `bytes` and a zero after them.
+   * Runs `body` with the address of a copy of `bytes`, which has a zero after it.
    * @template T @param {Uint8Array} bytes @param {(address: number) => T} body @returns {T}
    */
   withCopy(bytes, body) {
@@ -86,7 +86,7 @@ export class Instance {
   }
 
   /**
-   * The same, with `words` and room for `extra` more.
+   * Runs `body` with the address of a copy of `words`, which has space for `extra` more after it.
    * @template T @param {bigint[]} words @param {number} extra @param {(address: number) => T} body @returns {T}
    */
   withWords(words, extra, body) {

@@ -2,11 +2,13 @@
 #include "compiler/backend/wasm/schema_literal.h"
 
 #include <cmath>
+#include <ranges>
 
 #include "compiler/base/json.h"
 #include "compiler/base/runtime_text.h"
 #include "compiler/base/text.h"
 #include "runtime/engine/lookup.h"
+#include "runtime/engine/value.h"
 #include "runtime/text/number.h"
 
 namespace relc {
@@ -45,10 +47,11 @@ class SchemaWriter {
       list("members", info.members, [&](const rel::String& member) { json_.string(view_of(member)); });
       json_.end_object();
     });
+    list("records", schema_.records, [&](const rel::StructInfo& info) { structure(info, true); });
     list("constants", schema_.constants, [&](const rel::VariableInfo& info) { constant(info); });
-    slots("globals", schema_.globals);
-    list("objectTypes", schema_.object_types, [&](const rel::StructInfo& info) { record(info); });
-    list("events", schema_.events, [&](const rel::StructInfo& info) { record(info); });
+    variables("globals", schema_.globals);
+    list("objectTypes", schema_.object_types, [&](const rel::StructInfo& info) { structure(info); });
+    list("events", schema_.events, [&](const rel::StructInfo& info) { structure(info); });
     list("functions", schema_.functions, [&](const rel::FunctionInfo& info) { function(info); });
     return json_.key("ticks").boolean(rel::find_tick(schema_) >= 0).end_object().text();
   }
@@ -71,7 +74,8 @@ class SchemaWriter {
   }
 
   void type(std::string_view key, int32_t index) {
-    constexpr std::string_view kKinds[] = {"void", "int", "fixed", "float", "bool", "enum", "reference", "array"};
+    constexpr std::string_view kKinds[] = {"void", "int",       "fixed", "float", "bool",
+                                           "enum", "reference", "array", "record"};
     const rel::TypeInfo& info = schema_.types[index];
     json_.key(key).begin_object().key("kind").string(kKinds[static_cast<int>(info.kind)]);
     if (info.kind == ValueKind::Int && (info.low.get() != INT64_MIN || info.high.get() != INT64_MAX)) {
@@ -84,52 +88,64 @@ class SchemaWriter {
       type("element", info.element);
       json_.key("length").integer(info.length);
       if (info.declaration >= 0) json_.key("indexEnum").string(view_of(schema_.enums[info.declaration].name));
+    } else if (info.kind == ValueKind::Record) {
+      json_.key("name").string(view_of(schema_.records[info.declaration].name)).key("words").integer(info.words);
     }
     json_.end_object();
   }
 
-  void value(const rel::TypeInfo& info, const rel::SplitWord*& words) {
-    if (info.kind == ValueKind::Array) {
-      json_.begin_array();
-      for (int32_t i = 0; i < info.length; ++i) value(schema_.types[info.element], words);
-      json_.end_array();
-      return;
+  std::string literal(const rel::Part& part, const rel::List<rel::SplitWord>& words) const {
+    const auto word = [&] { return words[static_cast<int64_t>(part.position())].get(); };
+    switch (part.type->kind) {
+      case ValueKind::Void:
+      case ValueKind::Reference: return "null";
+      case ValueKind::Int: return int_literal(word());
+      case ValueKind::Fixed: return fixed_literal(word());
+      case ValueKind::Float: return js_float_literal(rel::float_from_word(word()));
+      case ValueKind::Bool: return word() != 0 ? "true" : "false";
+      case ValueKind::Enum: return quote_json(view_of(schema_.enums[part.type->declaration].members[word()]));
+      case ValueKind::Array: {
+        const auto element = [&](int32_t at) { return literal(part.element(schema_, at), words); };
+        return concat('[', join(std::views::iota(0, part.type->length), ",", element), ']');
+      }
+      case ValueKind::Record: {
+        // In brackets, a key is a plain property even if it is `__proto__`.
+        const auto field = [&](const rel::VariableInfo& member) {
+          return concat('[', quote_json(view_of(member.name)), "]:", literal(part.member(schema_, member), words));
+        };
+        return concat('{', join(rel::members_of(schema_, *part.type), ",", field), '}');
+      }
     }
-    const Word word = words++->get();
-    switch (info.kind) {
-      case ValueKind::Fixed: json_.raw(fixed_literal(word)); break;
-      case ValueKind::Float: json_.raw(js_float_literal(rel::float_from_word(word))); break;
-      case ValueKind::Bool: json_.boolean(word != 0); break;
-      case ValueKind::Enum: json_.string(view_of(schema_.enums[info.declaration].members[word])); break;
-      case ValueKind::Reference: json_.null(); break;
-      default: json_.raw(int_literal(word));
-    }
+    return {};
+  }
+
+  void value(const rel::VariableInfo& info) {
+    json_.key("value").raw(literal({&schema_.types[info.type]}, info.value));
   }
 
   void constant(const rel::VariableInfo& info) {
     if (!is_visible(info.name)) return;
     begin_named(info);
     type("type", info.type);
-    const rel::SplitWord* words = info.value.begin();
-    json_.key("value");
-    value(schema_.types[info.type], words);
+    value(info);
     json_.end_object();
   }
 
-  void slots(std::string_view key, const rel::List<rel::VariableInfo>& items) {
+  void variables(std::string_view key, const rel::List<rel::VariableInfo>& items, bool with_defaults = false) {
     list(key, items, [&](const rel::VariableInfo& info) {
       begin_named(info);
       type("type", info.type);
       if (key == "parameters" && schema_.types[info.type].kind == ValueKind::Reference) {
         json_.key("takesNone").boolean(info.takes_none != 0);
       }
+      if (with_defaults && info.value.size > 0) value(info);
       json_.end_object();
     });
   }
 
-  void record(const rel::StructInfo& info) {
+  void structure(const rel::StructInfo& info, bool with_defaults = false) {
     begin_named(info).key("keys").integer(info.keys);
-    slots("fields", info.fields);
+    variables("fields", info.fields, with_defaults);
     json_.end_object();
   }
 
@@ -139,7 +155,7 @@ class SchemaWriter {
     begin_named(info).key("kind").string(kKinds[static_cast<int>(info.kind)]);
     json_.key("index").integer(&info - schema_.functions.begin());
     object_type_name("owner", info.owner);
-    slots("parameters", info.parameters);
+    variables("parameters", info.parameters);
     type("result", info.result);
     json_.end_object();
   }

@@ -5,8 +5,8 @@ export type Int = number | bigint;
 /** A decimal string only where a number would not be exact. */
 export type Fixed = number | string;
 export type Id = Int;
-/** An enum member is its name, and `none` is null. */
-export type Value = number | bigint | string | boolean | null | Value[];
+/** An enum member is its name, `none` is null, and a record is a plain object with all its fields. */
+export type Value = number | bigint | string | boolean | null | Value[] | { [field: string]: Value };
 export type Values = Record<string, Value>;
 
 export type Type =
@@ -14,23 +14,31 @@ export type Type =
   | { kind: "int"; low?: Int; high?: Int }
   | { kind: "enum"; name: string }
   | { kind: "reference"; name: string | null }
-  | { kind: "array"; element: Type; length: number; indexEnum?: string };
+  | { kind: "array"; element: Type; length: number; indexEnum?: string }
+  | { kind: "record"; name: string; words: number };
 
-export interface Slot {
+/** A constant, global, field or parameter. */
+export interface Variable {
   name: string;
   doc: string;
   type: Type;
   /** Whether a parameter that is a reference may be `none`. */
   takesNone?: boolean;
+  /** The default of a record's field, if it declares one. */
+  value?: Value;
 }
+/** @deprecated Use `Variable`. */
+export type Slot = Variable;
 
-/** A kind, relation or event. So many of its fields, from the first, are keys. */
-export interface RecordType {
+/** A kind, relation, event or record. Its first `keys` fields are keys. */
+export interface StructType {
   name: string;
   doc: string;
   keys: number;
-  fields: Slot[];
+  fields: Variable[];
 }
+/** @deprecated Use `StructType`. */
+export type RecordType = StructType;
 
 export interface Callable {
   name: string;
@@ -39,17 +47,18 @@ export interface Callable {
   index: number;
   /** The object type whose formula this is. */
   owner: string | null;
-  parameters: Slot[];
+  parameters: Variable[];
   result: Type;
 }
 
 export interface Schema {
   source: string;
   enums: { name: string; members: string[] }[];
-  constants: (Slot & { value: Value })[];
-  globals: Slot[];
-  objectTypes: RecordType[];
-  events: RecordType[];
+  records: StructType[];
+  constants: (Variable & { value: Value })[];
+  globals: Variable[];
+  objectTypes: StructType[];
+  events: StructType[];
   /** The public ones. */
   functions: Callable[];
   /** Whether the rules have a transaction `tick()`, private or not, which the console's `:tick` calls. */
@@ -61,7 +70,7 @@ export interface Failure {
   /** Such as "required", "overflow" or "would lose data". */
   code: string;
   message: string;
-  /** Empty, with line 0, if there is no place. */
+  /** Empty, with line 0, if there is no location. */
   file: string;
   line: number;
 }
@@ -128,7 +137,7 @@ export interface AnyWorld {
   find(relation: string, ...keys: Value[]): Id | null;
   /** An undefined key matches anything. */
   match(relation: string, ...keys: (Value | undefined)[]): Id[];
-  /** `element` counts through the scalars of an array. */
+  /** `field` leads to a scalar or an array of scalars, as `"stats.attack"` does. `element` counts through the arrays. */
   column(type: string, field: string, element?: number): Column;
 
   trackChanges(on: boolean): void;

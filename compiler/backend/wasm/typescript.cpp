@@ -45,8 +45,9 @@ class DeclarationWriter {
         append(out_, "  ", quoted(info.name), ": ", join(info.members, " | ", quoted), ";\n");
       }
     });
-    interface("Objects", [&] { records(schema_.object_types); });
-    interface("Events", [&] { records(schema_.events); });
+    interface("Records", [&] { structs(schema_.records); });
+    interface("Objects", [&] { structs(schema_.object_types); });
+    interface("Events", [&] { structs(schema_.events); });
     interface("Transactions", [&] { functions(true); });
     interface("Reads", [&] {
       getters(schema_.constants);
@@ -83,15 +84,17 @@ class DeclarationWriter {
       case ValueKind::Bool: return "boolean";
       case ValueKind::Enum: return concat("Enums[", quoted(schema_.enums[info.declaration].name), ']');
       case ValueKind::Reference: return "Id | null";
-      default: return concat("Array<", type(info.element), '>');
+      case ValueKind::Array: return concat("Array<", type(info.element), '>');
+      case ValueKind::Record: return concat("Records[", quoted(schema_.records[info.declaration].name), ']');
     }
+    return {};
   }
 
-  void records(const rel::List<rel::StructInfo>& infos) {
+  void structs(const rel::List<rel::StructInfo>& infos) {
     for (const rel::StructInfo& info : infos) {
       begin_member(info);
-      const auto field = [&](const rel::VariableInfo& slot) {
-        return concat(quoted(slot.name), ": ", type(slot.type));
+      const auto field = [&](const rel::VariableInfo& variable) {
+        return concat(quoted(variable.name), ": ", type(variable.type));
       };
       append(out_, ": { ", join(info.fields, "; ", field), " };\n");
     }
@@ -106,9 +109,9 @@ class DeclarationWriter {
   }
 
   void functions(bool transactions) {
-    const auto parameter = [&](const rel::VariableInfo& slot) {
-      const bool is_reserved = kReservedWords.find(concat(' ', view_of(slot.name), ' ')) != std::string_view::npos;
-      return concat(view_of(slot.name), is_reserved ? "$: " : ": ", type(slot.type));
+    const auto parameter = [&](const rel::VariableInfo& variable) {
+      const bool is_reserved = kReservedWords.find(concat(' ', view_of(variable.name), ' ')) != std::string_view::npos;
+      return concat(view_of(variable.name), is_reserved ? "$: " : ": ", type(variable.type));
     };
     for (const rel::FunctionInfo& info : schema_.functions) {
       if (!rel::is_public(info) || info.owner >= 0) continue;

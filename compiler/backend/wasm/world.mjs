@@ -1,6 +1,6 @@
 // Worlds and games. types.d.ts documents them.
 import { RelError, STATUSES } from "./instance.mjs";
-import { Codec, toInt, wordsOf, wordsOfSlots } from "./values.mjs";
+import { Codec, toInt, wordsOf, wordsOfAll } from "./values.mjs";
 
 /** @typedef {import("./types").AnyWorld} AnyWorld */
 /** @typedef {import("./types").Callable} Callable */
@@ -77,7 +77,7 @@ class World {
    * @returns {Outcome}
    */
   #invoke(callable, mode, args, more = []) {
-    const words = this.#game.codec.encodeSlots(callable.name, callable.parameters, args).concat(more);
+    const words = this.#game.codec.encodeAll(callable.name, callable.parameters, args).concat(more);
     const resultWords = wordsOf(callable.result);
     return this.#wasm.withWords(words, resultWords, (address) => {
       const result = address + 8 * words.length;
@@ -97,7 +97,7 @@ class World {
 
   /** @param {import("./types").Type} type @param {number} address */
   #decode(type, address) {
-    return this.#game.codec.decode(type, this.#wasm.words(address, wordsOf(type)).values());
+    return this.#game.codec.decode(type, this.#wasm.words(address, wordsOf(type)));
   }
 
   /** @param {string} name */
@@ -143,9 +143,9 @@ class World {
   /** @param {string} name @param {AnyValue[]} args */
   read(name, ...args) {
     const { schema, pure } = this.#game;
-    const constant = schema.constants.find((slot) => slot.name === name);
+    const constant = schema.constants.find((variable) => variable.name === name);
     if (constant) return structuredClone(constant.value);
-    const global = schema.globals.findIndex((slot) => slot.name === name);
+    const global = schema.globals.findIndex((variable) => variable.name === name);
     if (global < 0) return this.#evaluate(pure[indexOfName(pure, name, "global, constant, formula or fn")], args);
     const { type } = schema.globals[global];
     return this.#wasm.withWords([], wordsOf(type), (address) => {
@@ -162,8 +162,7 @@ class World {
         const move = first + 16 * index;
         const [, nameAddress, address, size] = this.#wasm.members(move, 4);
         const { name, parameters } = this.#transaction(this.#wasm.string(nameAddress));
-        const words = this.#wasm.words(address, size).values();
-        const args = parameters.map((parameter) => this.#game.codec.decode(parameter.type, words));
+        const args = Object.values(this.#game.codec.decodeAll(parameters, this.#wasm.words(address, size)));
         return { name, args, text: this.#wasm.string(this.#api("move_text", move)) };
       });
     });
@@ -176,16 +175,16 @@ class World {
 
   output() {
     return this.#wasm.withBytes(16, (cursor) => {
-      const record = cursor + 4;
+      const output = cursor + 4;
       /** @type {Output[]} */
-      const records = [];
-      while (this.#api("next_output", cursor, record)) {
-        const [index, address, size] = this.#wasm.members(record, 3);
+      const outputs = [];
+      while (this.#api("next_output", cursor, output)) {
+        const [index, address, size] = this.#wasm.members(output, 3);
         const event = this.#game.schema.events[index];
-        const values = this.#game.codec.decodeSlots(event?.fields ?? [], this.#wasm.words(address, size).values());
-        records.push({ event: event?.name ?? null, values, text: this.#wasm.string(this.#api("output_text", record)) });
+        const values = this.#game.codec.decodeAll(event?.fields ?? [], this.#wasm.words(address, size));
+        outputs.push({ event: event?.name ?? null, values, text: this.#wasm.string(this.#api("output_text", output)) });
       }
-      return records;
+      return outputs;
     });
   }
 
@@ -220,10 +219,10 @@ class World {
     const type = this.#api("type_of", this.#id(id));
     if (type < 0) return null;
     const { fields } = this.#game.schema.objectTypes[type];
-    const size = wordsOfSlots(fields);
+    const size = wordsOfAll(fields);
     return this.#wasm.withWords([], size, (address) => {
       this.#orThrow(this.#api("read_object", type, this.#id(id), address));
-      return this.#game.codec.decodeSlots(fields, this.#wasm.words(address, size).values());
+      return this.#game.codec.decodeAll(fields, this.#wasm.words(address, size));
     });
   }
 
@@ -241,7 +240,7 @@ class World {
   find(relation, ...keys) {
     const type = this.#relation(relation);
     const { fields, keys: count } = this.#game.schema.objectTypes[type];
-    const words = this.#game.codec.encodeSlots(relation, fields.slice(0, count), keys);
+    const words = this.#game.codec.encodeAll(relation, fields.slice(0, count), keys);
     return toInt(BigInt(this.#wasm.withWords(words, 0, (address) => this.#api("find", type, address)))) || null;
   }
 
@@ -268,13 +267,13 @@ class World {
 
   /** @param {string} type @param {string} field */
   column(type, field, element = 0) {
-    const { fields } = this.#game.schema.objectTypes[this.#type(type)];
-    const index = indexOfName(fields, field, `field of ${type}`);
-    if (!Number.isInteger(element) || element < 0 || element >= wordsOf(fields[index].type)) {
+    const leaves = this.#game.leaves[this.#type(type)];
+    const leaf = leaves[indexOfName(leaves, field, `column of ${type}`)];
+    if (!Number.isInteger(element) || element < 0 || element >= leaf.count) {
       throw new TypeError(`${type}.${field} has no element ${element}`);
     }
     return this.#wasm.withBytes(24, (out) => {
-      this.#orThrow(this.#api("column", this.#type(type), wordsOfSlots(fields.slice(0, index)) + element, out));
+      this.#orThrow(this.#api("column", this.#type(type), leaf.first + element, out));
       const [address, storage, strideBytes, count, live, ids] = this.#wasm.members(out, 6);
       const Elements = ELEMENT_ARRAYS[storage];
       const stride = strideBytes / Elements.BYTES_PER_ELEMENT;
@@ -349,6 +348,7 @@ export class Game {
     if (this.rulesHash !== rulesHash) throw new Error("the .wasm file and this module were built from different rules");
     this.wasm = wasm;
     this.codec = new Codec(schema);
+    this.leaves = schema.objectTypes.map(({ fields }) => this.codec.leaves(fields));
     this.transactions = schema.functions.filter(changesWorld);
     this.pure = schema.functions.filter((callable) => !changesWorld(callable) && callable.owner === null);
     /** @type {FinalizationRegistry<number>} */

@@ -1,19 +1,42 @@
 // A form that calls a transaction or action. Its fields take whatever the console takes as an argument.
 import { wordsOf } from "../../wasm/values.mjs";
 import { card, docNote, element, resize, setText, textInput } from "./dom.mjs";
-import { callablesOf, membersOf, typeName } from "./types.mjs";
-/** @import { Callable, Schema, Slot, Type } from "../../wasm/types.js" */
+import { callablesOf, fieldsOf, membersOf, spreadRecords, typeName } from "./types.mjs";
+/** @import { Callable, Schema, Type, Value, Variable } from "../../wasm/types.js" */
 /** @import { Panel } from "./dom.mjs" */
 /** @import { Session } from "./session.mjs" */
 
 const MOST_SUGGESTIONS = 50;
+const MOST_WORDS_IN_FIELD = 64;
 
-/** @param {Schema} schema @param {Type} type @returns {string} */
-function zeroText(schema, type) {
-  if (type.kind === "reference") return "none";
-  if (type.kind === "int" && (Number(type.low) > 0 || Number(type.high) < 0)) return String(type.low);
-  if (type.kind !== "array") return membersOf(schema, type)?.[0] ?? "0";
-  return wordsOf(type) > 64 ? "" : `[${Array(type.length).fill(zeroText(schema, type.element)).join(", ")}]`;
+/**
+ * A value as the console reads it. Without one, what the type starts as.
+ * @param {Schema} schema @param {Type} type @param {Value} [value] @returns {string}
+ */
+function startingText(schema, type, value) {
+  if (wordsOf(type) > MOST_WORDS_IN_FIELD) return "";
+  const parts = /** @type {Record<string | number, Value> | undefined} */ (value);
+  switch (type.kind) {
+    case "array": {
+      const elements = Array.from({ length: type.length }, (_, at) => startingText(schema, type.element, parts?.[at]));
+      return `[${elements.join(", ")}]`;
+    }
+    case "record": {
+      const fields = (fieldsOf(schema, type) ?? []).map((field) =>
+        `${field.name}: ${startingText(schema, field.type, parts ? parts[field.name] : field.value)}`);
+      return `${type.name}(${fields.join(", ")})`;
+    }
+    case "reference":
+      return "none";
+    case "int":
+      return String(value ?? (Number(type.low) > 0 || Number(type.high) < 0 ? type.low : 0));
+    case "void":
+    case "fixed":
+    case "float":
+    case "bool":
+    case "enum":
+      return String(value ?? membersOf(schema, type)?.[0] ?? 0);
+  }
 }
 
 /** @param {Session} session @param {HTMLInputElement} input @param {string | null} table @param {string} id */
@@ -35,28 +58,43 @@ function referenceField(session, input, table, id) {
   };
 }
 
-/** @param {Session} session @param {Callable} call @param {Slot} parameter */
-function makeField(session, call, { name, type }) {
+/** @param {Session} session @param {Callable} call @param {Variable} parameter */
+function makeField(session, call, { name, type, value }) {
+  const start = startingText(session.schema, type, value);
   const choices = type.kind === "array" ? undefined : membersOf(session.schema, type);
   if (choices) {
     const select = element("select", {}, ...choices.map((choice) => element("option", {}, choice)));
+    select.value = start;
     return { nodes: [select], text: () => select.value, refresh() {} };
   }
   const hint = typeName(type);
-  const input = textInput({ value: zeroText(session.schema, type), placeholder: hint, title: hint });
+  const input = textInput({ value: start, placeholder: hint, title: hint });
   if (type.kind === "reference") return referenceField(session, input, type.name, `${call.name}.${name}`);
   return { nodes: [input], text: () => input.value.trim(), refresh() {} };
 }
 
+/**
+ * `name(…)`, with each record built from the texts of its fields. It takes them from the front of `texts`.
+ * @param {Schema} schema @param {string} name @param {Variable[]} variables @param {string[]} texts @returns {string}
+ */
+function callText(schema, name, variables, texts) {
+  const values = variables.map(({ type }) => {
+    const fields = fieldsOf(schema, type);
+    return fields ? callText(schema, typeName(type), fields, texts) : texts.shift();
+  });
+  return `${name}(${values.join(", ")})`;
+}
+
 /** @param {Session} session @param {Callable} call @param {(line: string) => void} submit @returns {Panel} */
 export function callForm(session, call, submit) {
-  const fields = call.parameters.map((parameter) => makeField(session, call, parameter));
-  const labels = fields.map(({ nodes }, index) => element("label", {}, call.parameters[index].name, ...nodes));
+  const inputs = spreadRecords(session.schema, call.parameters);
+  const fields = inputs.map((input) => makeField(session, call, input));
+  const labels = fields.map(({ nodes }, index) => element("label", {}, inputs[index].name, ...nodes));
   const node = element("form", { className: "row call", ariaLabel: call.name }, element("button", {}, call.name));
   node.append(...labels);
   node.addEventListener("submit", (event) => {
     event.preventDefault();
-    submit(`${call.name}(${fields.map((field) => field.text()).join(", ")})`);
+    submit(callText(session.schema, call.name, call.parameters, fields.map((field) => field.text())));
   });
   return { node, refresh: () => fields.forEach((field) => field.refresh()) };
 }

@@ -7,7 +7,7 @@ import { movesPanel } from "./moves.mjs";
 import { Session } from "./session.mjs";
 import { tablePanel } from "./tables.mjs";
 import { toolbar } from "./toolbar.mjs";
-import { asSlot, callablesOf } from "./types.mjs";
+import { asVariable, callablesOf } from "./types.mjs";
 import { gridPanel, isGrid, valuesPanel } from "./values.mjs";
 /** @import { AnyGame } from "../../wasm/types.js" */
 /** @import { Panel } from "./dom.mjs" */
@@ -17,7 +17,7 @@ import { gridPanel, isGrid, valuesPanel } from "./values.mjs";
 function layOut(session, clicks) {
   const { schema } = session;
   const formulas = callablesOf(schema, ["formula", "conserved"]).filter(({ name }) => name !== "ended");
-  const values = [...schema.globals, ...formulas.map(asSlot)];
+  const values = [...schema.globals, ...formulas.map(asVariable)];
   const grids = values.filter(isGrid).map((value) =>
     gridPanel(session, value, clicks.find((click) => click.grid === value.name)));
 

@@ -103,7 +103,7 @@ function makeLayers(schema) {
   const layers = [];
   const legend = element("p", { className: "row legend" });
   for (const table of schema.objectTypes) {
-    const position = positionOf(table);
+    const position = positionOf(schema, table);
     if (!position) continue;
     const field = varietyField(table);
     const variety = field && { field: field.name, element: 0, type: field.type };

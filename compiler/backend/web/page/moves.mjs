@@ -2,18 +2,18 @@
 import { card, docNote, element, resize, setText } from "./dom.mjs";
 import { callForm } from "./forms.mjs";
 import { callablesOf, membersOf } from "./types.mjs";
-/** @import { Callable, Id, Schema, Slot, Value } from "../../wasm/types.js" */
+/** @import { Callable, Id, Schema, Variable, Value } from "../../wasm/types.js" */
 /** @import { Panel } from "./dom.mjs" */
 /** @import { Session } from "./session.mjs" */
 
 /** An action with more candidates than this gets a form, and buttons for its first legal moves alone. */
 const MOST_BUTTONS = 81;
-/** With more than this it gets the form alone. */
+/** An action with more candidates than this gets the form alone. */
 const MOST_TRIED = 4096;
 
 /** @typedef {{ value: Value, text: string, id?: Id }} Argument */
 
-/** @param {Session} session @param {Slot} parameter @returns {Argument[] | undefined} Undefined for too many. */
+/** @param {Session} session @param {Variable} parameter @returns {Argument[] | undefined} Undefined for too many. */
 function argumentsFor(session, { type, takesNone }) {
   if (type.kind === "reference") {
     if (session.count(type.name) > MOST_TRIED) return undefined;

@@ -187,12 +187,12 @@ export class Session {
     return outcome.status === "ok" ? "" : `${outcome.status}: ${outcome.message}`;
   }
 
-  /** A null type stands for all, here and in `ids`. @param {string | null} type */
+  /** A null type stands for all types. @param {string | null} type */
   count(type) {
     return this.#tables(type).reduce((sum, { name }) => sum + this.#world.count(name), 0);
   }
 
-  /** @param {string | null} type @param {number} most @returns {Id[]} */
+  /** A null type stands for all types. @param {string | null} type @param {number} most @returns {Id[]} */
   ids(type, most, skip = 0) {
     const ids = this.#tables(type).flatMap(({ name, fields }) => {
       if (fields.length === 0) return this.#world.list(name).slice(skip, skip + most);

@@ -1,11 +1,29 @@
 // Questions about the types in a game's schema.
-/** @import { Callable, RecordType, Schema, Slot, Type } from "../../wasm/types.js" */
+/** @import { Callable, StructType, Schema, Type, Values, Variable } from "../../wasm/types.js" */
 
 /** One number of an object. @typedef {{ field: string, element: number, type: Type }} Scalar */
 
 /** @param {Type} type @returns {Type} */
 export function scalarOf(type) {
   return type.kind === "array" ? scalarOf(type.element) : type;
+}
+
+/** Of a record; undefined for any other type. @param {Schema} schema @param {Type} type */
+export function fieldsOf(schema, type) {
+  return type.kind === "record" ? schema.records.find(({ name }) => name === type.name)?.fields : undefined;
+}
+
+/**
+ * The variables with each record replaced by its fields, at any depth, under names such as `stats.attack`.
+ * @param {Schema} schema @param {Variable[]} variables @returns {Variable[]}
+ */
+export function spreadRecords(schema, variables) {
+  return variables.flatMap((variable) => {
+    const defaults = /** @type {Values | undefined} */ (variable.value);
+    const fields = fieldsOf(schema, variable.type)?.map((field) =>
+      ({ ...field, name: `${variable.name}.${field.name}`, value: defaults ? defaults[field.name] : field.value }));
+    return fields ? spreadRecords(schema, fields) : variable;
+  });
 }
 
 /** Of an enum or bool, or of the enum that indexes an array. @param {Schema} schema @param {Type} type */
@@ -18,7 +36,7 @@ export function membersOf(schema, type) {
 /** As the source writes it. @param {Type} type @returns {string} */
 export function typeName(type) {
   if (type.kind === "array") return `[${typeName(type.element)}; ${type.indexEnum ?? type.length}]`;
-  if (type.kind === "enum" || type.kind === "reference") return type.name ?? "object";
+  if (type.kind === "enum" || type.kind === "reference" || type.kind === "record") return type.name ?? "object";
   return type.kind === "int" && type.low !== undefined ? `${type.low}..=${type.high}` : type.kind;
 }
 
@@ -27,29 +45,36 @@ export function callablesOf(schema, kinds, owner = null) {
   return schema.functions.filter((callable) => kinds.includes(callable.kind) && callable.owner === owner);
 }
 
-/** A formula, as if it were a global or field. @param {Callable} formula @returns {Slot} */
-export function asSlot({ name, doc, result }) {
+/** A formula, as if it were a global or field. @param {Callable} formula @returns {Variable} */
+export function asVariable({ name, doc, result }) {
   return { name, doc, type: result };
 }
 
-/** The first enum, which tells objects apart in colours and labels. @param {RecordType} table */
+/** The first enum, which tells objects apart in colours and labels. @param {StructType} table */
 export function varietyField(table) {
   return table.fields.find(({ type }) => type.kind === "enum");
 }
 
-/** Across and down, if the names of its fields say that it has a position. @param {RecordType} table */
-export function positionOf(table) {
-  const isPosition = (/** @type {string} */ name) => /^(pos|position|location|at)$/i.test(name);
+/**
+ * Across and down, if the names of its fields say that it has a position.
+ * @param {Schema} schema @param {StructType} table
+ */
+export function positionOf(schema, table) {
+  const all = spreadRecords(schema, table.fields);
+  const isPosition = (/** @type {string} */ name) => /(^|\.)(pos|position|location|at)$/i.test(name);
   const isNumber = (/** @type {Type} */ { kind }) => kind === "int" || kind === "fixed" || kind === "float";
-  for (const { name, type } of table.fields) {
+  for (const { name, type } of all) {
     const isVector = type.kind === "array" && (type.length === 2 || type.length === 3) && isNumber(type.element);
     if (isVector && (isPosition(name) || isPosition(table.name))) {
       return [0, 1].map((element) => ({ field: name, element, type: type.element }));
     }
   }
-  for (const names of [["x", "y"], ["column", "row"], ["col", "row"]]) {
-    const fields = names.flatMap((name) => table.fields.filter((field) => field.name === name && isNumber(field.type)));
-    if (fields.length === 2) return fields.map(({ name, type }) => ({ field: name, element: 0, type }));
+  const records = table.fields.filter(({ name }) => isPosition(name) || isPosition(table.name));
+  for (const prefix of ["", ...records.map(({ name }) => `${name}.`)]) {
+    for (const names of [["x", "y"], ["column", "row"], ["col", "row"]]) {
+      const fields = names.flatMap((axis) => all.filter(({ name, type }) => name === prefix + axis && isNumber(type)));
+      if (fields.length === 2) return fields.map(({ name, type }) => ({ field: name, element: 0, type }));
+    }
   }
   return undefined;
 }

@@ -2,7 +2,7 @@
 import { wordsOf } from "../../wasm/values.mjs";
 import { card, colourVariable, docNote, element, setText } from "./dom.mjs";
 import { callablesOf, membersOf, scalarOf, typeName } from "./types.mjs";
-/** @import { Slot, Type } from "../../wasm/types.js" */
+/** @import { Variable, Type } from "../../wasm/types.js" */
 /** @import { Panel } from "./dom.mjs" */
 /** @import { Session } from "./session.mjs" */
 
@@ -12,10 +12,10 @@ const MOST_WORDS_IN_GRID = 128 * 128;
 const MOST_WORDS_IN_LINE = 256;
 const MOST_LETTERS_IN_ENTRY = 11;
 
-/** @param {Slot} value */
+/** @param {Variable} value */
 export function isGrid({ type }) {
-  const isFlat = type.kind === "array" && type.element.kind === "array" && type.element.element.kind !== "array";
-  return isFlat && wordsOf(type) <= MOST_WORDS_IN_GRID;
+  if (type.kind !== "array" || type.element.kind !== "array") return false;
+  return !["array", "record"].includes(type.element.element.kind) && wordsOf(type) <= MOST_WORDS_IN_GRID;
 }
 
 /** The scalars in the console's text for an array. @param {string} text */
@@ -28,11 +28,11 @@ export function readable(session, place, type) {
   if (wordsOf(type) > MOST_WORDS_IN_LINE) return typeName(type);
   const text = session.read(place);
   const members = text.startsWith("[") ? membersOf(session.schema, type) : undefined;
-  if (members?.length !== wordsOf(type)) return text;
+  if (members?.length !== wordsOf(type) || scalarOf(type).kind === "record") return text;
   return scalarsIn(text).map((scalar, index) => `${members[index]}: ${scalar}`).join(", ");
 }
 
-/** @param {Session} session @param {Slot[]} values @returns {Panel} */
+/** @param {Session} session @param {Variable[]} values @returns {Panel} */
 export function valuesPanel(session, values) {
   const cells = values.map(() => element("dd", { className: "mono" }));
   const entries = values.map(({ name, doc }, index) =>
@@ -79,7 +79,7 @@ function makeCell(session, click, row, column) {
   return element("button", { type: "button", tabIndex: -1, ariaLabel: line, onclick: () => session.move(line) });
 }
 
-/** @param {Session} session @param {Slot} value @param {Click | undefined} click @returns {Panel} */
+/** @param {Session} session @param {Variable} value @param {Click | undefined} click @returns {Panel} */
 export function gridPanel(session, { name, doc, type }, click) {
   const rows = type.kind === "array" ? type.length : 1;
   const columns = wordsOf(type) / rows;
