@@ -95,7 +95,7 @@ void KernelWriter::fast_forward(const Node& old) {
   if (tracing_ == Tracing::Off) return skip_turns(old, turns);
   note(TraceNote::Pin, turns);
   ir_.if_else(
-      ir_.test(Op::Le, turns, rel::kMostInnerTracedTurns),
+      ir_.test(Op::Le, turns, rel::kMostInnerTracedIterations),
       [&] { ir_.count(number(0), turns, [&](Node*) { region(old.otherwise); }); },
       [&] {
         const Tracing outer = std::exchange(tracing_, Tracing::Off);
@@ -139,7 +139,7 @@ Node* KernelWriter::traced_turn(const Node& old, Node* state, Node* left) {
     write(ir::kBufferWords, at, ir_.get(variable));
     trace_store(at, variable->type != Ty::I64);
   }
-  Node* skipped = runtime("rel_trace_turn", Ty::I64, {state, left});
+  Node* skipped = runtime("rel_trace_iteration", Ty::I64, {state, left});
   for (const auto& [variable, at] : carried) ir_.set(variable, read(ir::kBufferWords, at, variable->type));
   return skipped;
 }

@@ -56,7 +56,7 @@ class Marker {
   void mark(Node& loop, int marked_inside) {
     Culprit obstacle = obstacle_in(loop.body);
     if (marked_inside == kDeepestMarks) obstacle = {Obstacle::InnerFastForwards, loop.span};
-    if (obstacle.reason == Obstacle::None && loop.range.high < rel::kFewestTracedTurns - 1)
+    if (obstacle.reason == Obstacle::None && loop.range.high < rel::kFewestTracedIterations - 1)
       obstacle = {Obstacle::TooShort, loop.span};
     if (obstacle.reason != Obstacle::None) {
       if (loop.number != ir::kRepeat) return;

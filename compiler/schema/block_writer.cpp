@@ -31,8 +31,8 @@ BlockWriter::Cursor BlockWriter::Cursor::postpone_list() {
   return postponed;
 }
 
-BlockWriter::Cursor BlockWriter::Cursor::open_list(size_t count, size_t record_bytes) {
-  const Cursor first = writer_->reserve(count * record_bytes);
+BlockWriter::Cursor BlockWriter::Cursor::open_list(size_t count, size_t item_bytes) {
+  const Cursor first = writer_->reserve(count * item_bytes);
   number((first.next_ - next_) * kNumberBytes).number(count);
   return first;
 }

@@ -23,10 +23,10 @@ class DataBlock {
   /// Every string, each with its zero byte.
   const std::string& text() const { return text_; }
 
-  /// The first record, read in place. It stays where it is when the block is moved.
-  template <typename Record>
-  const Record& root() const {
-    return *reinterpret_cast<const Record*>(image_.data());
+  /// The first struct, read in place. It stays where it is when the block is moved.
+  template <typename Info>
+  const Info& root() const {
+    return *reinterpret_cast<const Info*>(image_.data());
   }
 
  private:
@@ -37,7 +37,7 @@ class DataBlock {
 
 class BlockWriter {
  public:
-  /// Fills in the members of a record, in the order in which its struct declares them.
+  /// Fills in the members of a struct, in the order in which it declares them.
   class Cursor {
    public:
     /// An `int32_t`, or an enum or bool that is stored as one.
@@ -50,10 +50,10 @@ class BlockWriter {
     Cursor& word(rel::Word value);
     /// A `rel::String`.
     Cursor& string(std::string_view text);
-    /// A `rel::List<Record>`, whose records `write(cursor, item)` fills in.
-    template <typename Record, typename Items, typename Write>
+    /// A `rel::List<Info>`, whose items `write(cursor, item)` fills in.
+    template <typename Info, typename Items, typename Write>
     Cursor& list(const Items& items, Write write) {
-      Cursor cursor = open_list(std::size(items), sizeof(Record));
+      Cursor cursor = open_list(std::size(items), sizeof(Info));
       for (const auto& item : items) write(cursor, item);
       return *this;
     }
@@ -63,16 +63,16 @@ class BlockWriter {
    private:
     friend class BlockWriter;
     Cursor(BlockWriter* writer, size_t next) : writer_(writer), next_(next) {}
-    Cursor open_list(size_t count, size_t record_bytes);
+    Cursor open_list(size_t count, size_t item_bytes);
 
     BlockWriter* writer_;
     size_t next_;
   };
 
-  /// Starts the block with its root record.
-  template <typename Record>
+  /// Starts the block with its root struct.
+  template <typename Info>
   Cursor root() {
-    return reserve(sizeof(Record));
+    return reserve(sizeof(Info));
   }
   DataBlock finish();
 

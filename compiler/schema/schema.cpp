@@ -149,7 +149,10 @@ class SchemaWriter {
 
   void write(Cursor& out, const ObjectType& type) { write_struct(out, type, type.keys, type.fields); }
   void write(Cursor& out, const Event& event) { write_struct(out, event, 0, event.fields); }
-  void write(Cursor& out, const Record& record) { write_struct(out, record, 0, fields_of(record)); }
+  void write(Cursor& out, const Record& record) {
+    index_of(record.type);  // The console can build one even if no declaration has the type.
+    write_struct(out, record, 0, fields_of(record));
+  }
 
   void write(Cursor& out, const Enum& enumeration) {
     out.string(enumeration.name);

@@ -103,7 +103,7 @@ REL_FUNCTION bool rel_api_next_output(void* world, size_t* cursor, rel_output* o
   if (*cursor >= words.size) return false;
   const Word tag = words.data[*cursor];
   *output = {is_event_tag(tag) ? index_of_tag(tag) : REL_PRINTED, words.data + *cursor + 1,
-             record_words(host.schema, tag)};
+             output_item_words(host.schema, tag)};
   *cursor += 1 + output->size;
   return true;
 }
@@ -111,7 +111,7 @@ REL_FUNCTION bool rel_api_next_output(void* world, size_t* cursor, rel_output* o
 REL_FUNCTION const char* rel_api_output_text(void* world, const rel_output* output) {
   Host& host = host_of(world);
   host.text.clear();
-  write_record(host.text, host.schema, output->values - 1);
+  write_output_item(host.text, host.schema, output->values - 1);
   return host.text.terminated("?");
 }
 

@@ -97,7 +97,7 @@ const Console::Command* Console::commands() {
       {"moves", "", "list each action call that would be ok", &Console::moves},
       {"dump", "", "show the world as one line of JSON", &Console::dump},
       {"table", "", "show the world as a table for each type", &Console::table},
-      {"column", "", "show the world as one column of numbers", &Console::column},
+      {"column", "", "show the world as one vector of numbers", &Console::column},
       {"hash", "", "show the world's hash", &Console::hash},
       {"snapshot", "", "keep a copy of the world", &Console::snapshot},
       {"restore", "", "go back to that copy", &Console::restore},
@@ -179,7 +179,7 @@ Answer Console::table(Chars, TextBuffer& out) {
 
 Answer Console::column(Chars, TextBuffer& out) {
   WorldImage image(world_.allocator());
-  return unless_out_of_memory(image.capture(world_) && write_column(out, image), out);
+  return unless_out_of_memory(image.capture(world_) && write_state_vector(out, image), out);
 }
 
 Answer Console::hash(Chars, TextBuffer& out) {

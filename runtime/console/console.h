@@ -18,11 +18,11 @@ struct ConsoleFiles {
 };
 
 enum class Answer : uint8_t {
-  Ok,  ///< Also of a blank line.
+  Ok,  ///< A blank line is ok too.
   Refused,
   Fault,
   Error,          ///< The line was understood, but could not be carried out.
-  NotUnderstood,  ///< Answered `error: …` like the last. The REPL tries such a line as Rel instead.
+  NotUnderstood,  ///< Answered `error: …`, as an `Error` is. The REPL tries such a line as Rel instead.
   Quit,
 };
 

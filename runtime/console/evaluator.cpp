@@ -68,7 +68,7 @@ Answer Evaluator::commit(int32_t function, CallMode mode, size_t arguments, Text
 }
 
 Answer Evaluator::report(bool understood, TextBuffer& out) {
-  if (stack_.failed() || error_.failed()) return answer_out_of_memory(schema_, out);
+  if (is_out_of_memory_ || stack_.failed() || error_.failed()) return answer_out_of_memory(schema_, out);
   if (understood) return answer_failure(schema_, {fault_, {}}, out);
   out << "error: " << error_.view() << '\n';
   return Answer::NotUnderstood;
@@ -100,14 +100,24 @@ bool Evaluator::read_argument(const TypeInfo& wanted) {
 
 bool Evaluator::read_array(const TypeInfo& wanted) {
   const auto wrong_length = [&] { return name_type("", wanted).error(" has ", wanted.length, " elements"); };
-  const TypeInfo& element = schema_.types[wanted.element];
+  Value array = {wanted, stack_.size()};
+  if (!reset(array, wanted)) return false;
   line_.eat('[');
   for (int32_t index = 0; index < wanted.length; ++index) {
     if (line_.peek() == ']') return wrong_length();
-    if (!read_argument(element)) return false;
+    if (!read_into(Part{&wanted, array.at}.element(schema_, index))) return false;
     if (!line_.eat(',') && line_.peek() != ']') return expected("`,` or `]`");
   }
   return line_.eat(']') || (line_.at_end() ? expected("`]`") : wrong_length());
+}
+
+/// Reads an argument, and moves it into a part of a value that is on the stack.
+bool Evaluator::read_into(Part part) {
+  const size_t top = stack_.size();
+  if (!read_argument(*part.type)) return false;
+  write_part(schema_, part, stack_.data() + top, stack_.data());
+  stack_.truncate(top);
+  return true;
 }
 
 bool Evaluator::coerce(Value& value, const TypeInfo& wanted) {
@@ -118,7 +128,8 @@ bool Evaluator::coerce(Value& value, const TypeInfo& wanted) {
     to = &schema_.types[to->element];
   }
   bool fits = from->kind == to->kind && from->kind != ValueKind::Array;
-  if (from->kind == ValueKind::Enum || (from->kind == ValueKind::Reference && from->declaration >= 0)) {
+  if (from->kind == ValueKind::Enum || has_members(*from) ||
+      (from->kind == ValueKind::Reference && from->declaration >= 0)) {
     fits = fits && (to->declaration < 0 || to->declaration == from->declaration);
   }
   if (!fits && !(is_number(*from) && is_number(*to) && to->kind != ValueKind::Bool)) {
@@ -154,7 +165,7 @@ bool Evaluator::call_pure(int32_t function, Value& value) {
   if (!faulted() && world_.call(function, CallMode::Commit, stack_.data() + value.at, result) != Status::Ok) {
     fault_ = world_.failure().site;
   }
-  return faulted() ? reset(value, type) : narrow(value, type, arguments);
+  return faulted() ? reset(value, type) : narrow(value, {&type, arguments});
 }
 
 bool Evaluator::reset(Value& value, const TypeInfo& type) {
@@ -177,10 +188,10 @@ bool Evaluator::set(Value& value, const TypeInfo& type, const SplitWord* words) 
   return true;
 }
 
-bool Evaluator::narrow(Value& value, const TypeInfo& type, size_t offset) {
-  value.type = type;
-  memmove(stack_.data() + value.at, stack_.data() + value.at + offset, words_of(type) * sizeof(Word));
-  stack_.truncate(value.at + words_of(type));
+bool Evaluator::narrow(Value& value, Part part) {
+  read_part(schema_, part, stack_.data() + value.at, stack_.data() + value.at);
+  value.type = *part.type;
+  stack_.truncate(value.at + words_of(value.type));
   return true;
 }
 

@@ -8,6 +8,7 @@
 #include "runtime/console/scanner.h"
 #include "runtime/engine/buffer.h"
 #include "runtime/engine/engine.h"
+#include "runtime/engine/value.h"
 #include "runtime/text/nearest.h"
 #include "runtime/text/text_buffer.h"
 
@@ -34,7 +35,7 @@ class Evaluator {
   };
   static constexpr int kDeepest = 256;
 
-  // Each of these returns false after an error, or when memory has run out.
+  // Each function that reads returns false after an error, or when memory has run out.
 
   // evaluator.cpp: lines, calls and arguments.
   int32_t transaction_ahead() const;
@@ -44,6 +45,7 @@ class Evaluator {
   bool read_arguments(Chars callee, const List<VariableInfo>& parameters, int32_t count);
   bool read_argument(const TypeInfo& wanted);
   bool read_array(const TypeInfo& wanted);
+  bool read_into(Part part);
   bool coerce(Value& value, const TypeInfo& wanted);
   bool coerce_word(const TypeInfo& from, const TypeInfo& to, Word& word);
   bool call_pure(int32_t function, Value& value);
@@ -62,10 +64,18 @@ class Evaluator {
   bool is_member_of(const TypeInfo& type, Chars name) const;
   TypeInfo enum_type(int32_t enumeration) const;
 
+  // literals.cpp: records.
+  bool read_record(int32_t record, const TypeInfo& hint, Value& value);
+  bool read_fields(Chars owner, const List<VariableInfo>& fields, Part part);
+  bool read_field_name(Chars owner, const List<VariableInfo>& fields, int32_t& field);
+  void fault_if_out_of_range(const Value& value);
+  const TypeInfo& declared_type(ValueKind kind, int32_t declaration) const;
+
   // selectors.cpp: `.field` and `[index]`.
   bool read_field(Value& value);
   bool read_object_field(Chars name, Value& value);
   bool read_enum_field(Chars name, Value& value);
+  bool read_record_field(Chars name, Value& value);
   bool read_index(Value& value);
   TypeInfo index_hint(const TypeInfo& array) const;
   int32_t type_with_field(Chars name) const;
@@ -75,10 +85,14 @@ class Evaluator {
   bool reset(Value& value, const TypeInfo& type);
   bool set(Value& value, const TypeInfo& type, Word word);
   bool set(Value& value, const TypeInfo& type, const SplitWord* words);
-  bool narrow(Value& value, const TypeInfo& type, size_t offset);
+  bool narrow(Value& value, Part part);
 
   bool faulted() const { return fault_.cause() != Cause::Ok; }
   void note_fault(Cause cause);
+  bool run_out_of_memory() {
+    is_out_of_memory_ = true;
+    return false;
+  }
   template <typename... Pieces>
   bool error(Pieces... pieces) {
     (error_ << ... << pieces);
@@ -94,6 +108,7 @@ class Evaluator {
   TextBuffer error_;
   Site fault_;
   int depth_ = 0;
+  bool is_out_of_memory_ = false;
 };
 
 }  // namespace rel

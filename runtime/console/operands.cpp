@@ -95,6 +95,8 @@ bool Evaluator::read_named(Chars name, const TypeInfo& hint, Value& value) {
   if (const int32_t function = find_function(schema_, name); function >= 0) return read_function(function, value);
   if (const int32_t type = find_named(schema_.object_types, name); type >= 0) return read_fact(type, value);
   if (const int32_t index = find_named(schema_.enums, name); index >= 0) return read_qualified_member(index, value);
+  const int32_t record = find_named(schema_.records, name);
+  if (record >= 0) return read_record(record, hint, value);
   return read_built_in(name, hint, value);
 }
 
@@ -155,6 +157,7 @@ bool Evaluator::unknown_name(Chars name, const TypeInfo& hint) {
   nearest.consider_all(schema_.constants);
   nearest.consider_all(schema_.object_types);
   nearest.consider_all(schema_.enums);
+  nearest.consider_all(schema_.records);
   if (hint.kind != ValueKind::Void) {
     const char* const built_ins[] = {"true", "false", "none", "MAX_INT", "MIN_INT"};
     for (const char* built_in : built_ins) nearest.consider(built_in);

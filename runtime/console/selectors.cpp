@@ -10,11 +10,11 @@ bool Evaluator::read_field(Value& value) {
   if (name.empty()) return expected("a field's name");
   if (value.type.kind == ValueKind::Reference) return read_object_field(name, value);
   if (value.type.kind == ValueKind::Enum) return read_enum_field(name, value);
+  if (value.type.kind == ValueKind::Record) return read_record_field(name, value);
   const Chars components = "xyzw";
   for (size_t index = 0; value.type.kind == ValueKind::Array && index < components.size; ++index) {
     if (name != components.from(index).first(1) || index >= static_cast<size_t>(value.type.length)) continue;
-    const TypeInfo& element = schema_.types[value.type.element];
-    return narrow(value, element, index * words_of(element));
+    return narrow(value, Part{&value.type}.element(schema_, static_cast<int64_t>(index)));
   }
   return no_field(value.type, name, NearestName(name));
 }
@@ -28,23 +28,23 @@ bool Evaluator::read_object_field(Chars name, Value& value) {
   if (type < 0) type = id != 0 ? world_.type_of(id) : type_with_field(name);
   NearestName nearest(name);
   if (type < 0) {
-    for (const StructInfo& record : schema_.object_types) nearest.consider_all(record.fields);
+    for (const StructInfo& info : schema_.object_types) nearest.consider_all(info.fields);
     return no_field(value.type, name, nearest);
   }
   if (id == 0) note_fault(Cause::None);
 
-  const StructInfo& record = schema_.object_types[type];
-  if (const int32_t field = find_named(record.fields, name); field >= 0) {
-    const TypeInfo& field_type = schema_.types[record.fields[field].type];
+  const StructInfo& info = schema_.object_types[type];
+  if (const int32_t field = find_named(info.fields, name); field >= 0) {
+    const TypeInfo& field_type = schema_.types[info.fields[field].type];
     if (faulted()) return reset(value, field_type);
-    Word* fields = stack_.extend(static_cast<size_t>(record.words));
+    Word* fields = stack_.extend(static_cast<size_t>(info.words));
     if (fields == nullptr) return false;
     world_.read_object(type, id, fields);
-    return narrow(value, field_type, 1 + static_cast<size_t>(record.fields[field].offset));
+    return narrow(value, {&field_type, 1 + static_cast<size_t>(info.fields[field].offset)});
   }
   if (const int32_t formula = find_function(schema_, name, type); formula >= 0) return call_pure(formula, value);
 
-  nearest.consider_all(record.fields);
+  nearest.consider_all(info.fields);
   for (const FunctionInfo& function : schema_.functions) {
     if (function.owner == type) nearest.consider(function.name);
   }
@@ -71,6 +71,15 @@ bool Evaluator::read_enum_field(Chars name, Value& value) {
   return no_field(value.type, name, nearest);
 }
 
+bool Evaluator::read_record_field(Chars name, Value& value) {
+  const List<VariableInfo>& fields = members_of(schema_, value.type);
+  const int32_t field = find_named(fields, name);
+  if (field >= 0) return narrow(value, Part{&value.type}.member(schema_, fields[field]));
+  NearestName nearest(name);
+  nearest.consider_all(fields);
+  return no_field(value.type, name, nearest);
+}
+
 bool Evaluator::no_field(const TypeInfo& type, Chars name, const NearestName& nearest) {
   name_type("", type);
   nearest.write_hint(write_quoted(error_ << " has no field ", name));
@@ -89,7 +98,7 @@ bool Evaluator::read_index(Value& value) {
   const Word position = stack_[index.at];
   const TypeInfo& element = schema_.types[value.type.element];
   if (position < 0 || position >= value.type.length) note_fault(Cause::OutOfRange);
-  return faulted() ? reset(value, element) : narrow(value, element, static_cast<size_t>(position) * words_of(element));
+  return faulted() ? reset(value, element) : narrow(value, Part{&value.type}.element(schema_, position));
 }
 
 /// The enum of which the name ahead is a member, if that enum can index the array.

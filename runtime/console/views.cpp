@@ -33,31 +33,31 @@ bool write_aligned(TextBuffer& out, const TextBuffer& cells) {
 }
 
 bool write_type_table(TextBuffer& out, const WorldImage& image, int32_t type) {
-  const StructInfo& record = image.schema->object_types[type];
+  const StructInfo& info = image.schema->object_types[type];
   TextBuffer cells(image.words.allocator());
   cells << "  id";
-  for (const VariableInfo& field : record.fields) cells << '\t' << field.name;
+  for (const VariableInfo& field : info.fields) cells << '\t' << field.name;
   int64_t count = 0;
   for (const ImageObject& object : image.objects) {
     if (object.type != type) continue;
     ++count;
     cells << "\n  #" << object.id;
-    for (const VariableInfo& field : record.fields) {
-      const ImageSlot slot = image.slot(&object, field);
-      write_value(cells << '\t', *image.schema, slot.type, slot.words);
+    for (const VariableInfo& field : info.fields) {
+      const ImageVariable variable = image.variable(&object, field);
+      write_value(cells << '\t', *image.schema, variable.type, variable.words);
     }
   }
-  out << record.name << " (" << count << ")\n";
+  out << info.name << " (" << count << ")\n";
   return count == 0 || write_aligned(out, cells << '\n');
 }
 
-void write_column_slot(TextBuffer& cells, const WorldImage& image, const ImageSlot& slot) {
-  const TypeInfo& scalar = scalar_of(*image.schema, slot.type);
-  const TypeInfo number = scalar_type(is_number(scalar) ? number_kind(scalar) : ValueKind::Int);
-  for (size_t word = 0; word < words_of(slot.type); ++word) {
-    write_value(cells, *image.schema, number, slot.words + word);
-    image.write_name(cells << '\t', slot, word) << '\n';
-  }
+void write_scalars(TextBuffer& cells, const WorldImage& image, const ImageVariable& variable) {
+  each_scalar(*image.schema, variable.whole(), [&](Part scalar) {
+    const TypeInfo number = scalar_type(is_number(*scalar.type) ? number_kind(*scalar.type) : ValueKind::Int);
+    write_value(cells, *image.schema, number, variable.words + scalar.position());
+    image.write_name(cells << '\t', variable, scalar) << '\n';
+    return true;
+  });
 }
 
 void write_doc_comment(TextBuffer& out, Chars doc) {
@@ -109,8 +109,8 @@ class HelpSection {
 bool write_tables(TextBuffer& out, const WorldImage& image) {
   TextBuffer cells(image.words.allocator());
   for (const VariableInfo& global : image.schema->globals) {
-    const ImageSlot slot = image.slot(nullptr, global);
-    write_value(cells << "  " << global.name << '\t', *image.schema, slot.type, slot.words);
+    const ImageVariable variable = image.variable(nullptr, global);
+    write_value(cells << "  " << global.name << '\t', *image.schema, variable.type, variable.words);
     cells << '\n';
   }
   bool written = write_aligned(out << "globals\n", cells);
@@ -120,14 +120,15 @@ bool write_tables(TextBuffer& out, const WorldImage& image) {
   return written;
 }
 
-bool write_column(TextBuffer& out, const WorldImage& image) {
+bool write_state_vector(TextBuffer& out, const WorldImage& image) {
   TextBuffer cells(image.words.allocator());
   image.each_row([&](const ImageObject* object) {
     if (object != nullptr) {
       image.write_name(cells << object->id << '\t', *object) << ".id\n";
       image.write_name(cells << object->type + 1 << '\t', *object) << " type\n";
     }
-    for (const VariableInfo& info : image.slots_of(object)) write_column_slot(cells, image, image.slot(object, info));
+    for (const VariableInfo& info : image.variables_of(object))
+      write_scalars(cells, image, image.variable(object, info));
     return !cells.failed();
   });
   return write_aligned(out, cells << "1\tconstant\n");

@@ -7,10 +7,10 @@
 
 namespace rel {
 
-/// The globals, then a table for each type. False without memory, like the next.
+/// The globals, then a table for each type. False without memory.
 bool write_tables(TextBuffer& out, const WorldImage& image);
-/// The world as one column of numbers, each labelled.
-bool write_column(TextBuffer& out, const WorldImage& image);
+/// The world as one vector of numbers, each labelled. False without memory.
+bool write_state_vector(TextBuffer& out, const WorldImage& image);
 /// The game's own calls and values, with their comments.
 void write_game_help(TextBuffer& out, const Schema& schema);
 

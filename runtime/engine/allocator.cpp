@@ -1,7 +1,8 @@
-// The C library's memory, in huge pages where Linux has them: filling a large column costs less than its faults in
-// small pages do.
+// The default allocator. On Linux a large block is a mapping of its own, in huge pages: faults in small pages would
+// cost more than filling a large column does. The host's heap never gets that advice.
 #include "runtime/engine/allocator.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 
 #if defined(__linux__) && !defined(REL_PORTABLE)
@@ -16,23 +17,30 @@ namespace {
 
 constexpr size_t kHugePage = size_t{2} << 20;
 
-/// Only about whole huge pages, so that a block never holds more memory than its size.
-void advise_on_pages(void* block, size_t size, int advice) { madvise(block, size - size % kHugePage, advice); }
+size_t whole_huge_pages(size_t size) { return (size + kHugePage - 1) / kHugePage * kHugePage; }
 
 }  // namespace
 
 void* allocate_by_default(void* /*user*/, size_t size) {
   if (size < kHugePage) return malloc(size);
-  void* block = nullptr;
-  if (posix_memalign(&block, kHugePage, size) != 0) return nullptr;
-  advise_on_pages(block, size, MADV_HUGEPAGE);
+  if (size > SIZE_MAX - 2 * kHugePage) return nullptr;
+  const size_t length = whole_huge_pages(size);
+  void* mapping = mmap(nullptr, length + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapping == MAP_FAILED) return nullptr;
+  // A huge page must be aligned, so the mapping has one to spare, which is cut off its two ends.
+  const auto address = reinterpret_cast<uintptr_t>(mapping);
+  const size_t lead = whole_huge_pages(address) - address;
+  char* block = static_cast<char*>(mapping) + lead;
+  if (lead != 0) munmap(mapping, lead);
+  munmap(block + length, kHugePage - lead);
+  // A partly used last page stays small, so that a block never holds more memory than its size.
+  madvise(block, size - size % kHugePage, MADV_HUGEPAGE);
   return block;
 }
 
 void release_by_default(void* /*user*/, void* block, size_t size) {
-  // Or the kernel would go on filling that part of the host's heap.
-  if (size >= kHugePage) advise_on_pages(block, size, MADV_NOHUGEPAGE);
-  free(block);
+  if (size < kHugePage) return free(block);
+  munmap(block, whole_huge_pages(size));
 }
 
 #else

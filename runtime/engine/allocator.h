@@ -11,6 +11,7 @@ void release_by_default(void* user, void* block, size_t size);
 struct Allocator {
   /// Returns null when there is no memory. Blocks are aligned like `malloc`'s.
   void* (*allocate)(void* user, size_t size) = allocate_by_default;
+  /// Takes the size with which the block was allocated.
   void (*release)(void* user, void* block, size_t size) = release_by_default;
   void* user = nullptr;
 };

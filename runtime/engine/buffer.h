@@ -48,21 +48,21 @@ class Buffer {
     return items_ + (size_ - count);
   }
   bool push(T item) {
-    T* place = extend(1);
-    if (place != nullptr) *place = item;
-    return place != nullptr;
+    T* added = extend(1);
+    if (added != nullptr) *added = item;
+    return added != nullptr;
   }
   /// `items` is not inside this buffer.
   bool append(const T* items, size_t count) {
-    T* place = extend(count);
-    if (place != nullptr && count != 0) memcpy(place, items, count * kItemBytes);
-    return place != nullptr;
+    T* added = extend(count);
+    if (added != nullptr && count != 0) memcpy(added, items, count * kItemBytes);
+    return added != nullptr;
   }
   /// Replaces the contents with `count` copies of `item`.
   bool assign(size_t count, T item = T{}) {
     size_ = 0;
     if (extend(count) == nullptr) return false;
-    for (T& place : *this) place = item;
+    for (T& each : *this) each = item;
     return true;
   }
 

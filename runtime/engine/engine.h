@@ -25,7 +25,7 @@ class Engine {
   /// Counts against the world's memory cap, if it has one.
   virtual Allocator allocator() const = 0;
 
-  /// Privacy is for the caller to enforce. A pure function's bad argument is a fault with no place.
+  /// Privacy is for the caller to enforce. A pure function's bad argument is a fault with no location.
   virtual Status call(int32_t function, CallMode mode, const Word* arguments, Word* result) = 0;
   /// Of the last call that was not ok.
   virtual Failure failure() const = 0;
@@ -46,7 +46,7 @@ class Engine {
   virtual Word find_fact(int32_t relation, const Word* keys) const = 0;
   virtual uint64_t hash() const = 0;
 
-  /// A world of zero values and no objects, with next ID 1, under the same rules and options. Null without memory.
+  /// A world of initial values and no objects, with next ID 1, under the same rules and options. Null without memory.
   virtual Engine* make_blank() const = 0;
   /// Frees this engine and its world.
   virtual void destroy() = 0;

@@ -28,25 +28,25 @@ bool MoveList::prepare(const Schema& schema) {
     actions_.push(index);
     if (function.parameters.size > widest) widest = function.parameters.size;
   }
-  prepared_ = !actions_.failed() && dials_.assign(static_cast<size_t>(widest)) && trial_.assign(dials_.size() + 1);
+  prepared_ = !actions_.failed() && domains_.assign(static_cast<size_t>(widest)) && trial_.assign(domains_.size() + 1);
   return prepared_;
 }
 
-bool MoveList::set_dial(const Engine& engine, const VariableInfo& parameter, Dial& dial) {
+bool MoveList::find_domain(const Engine& engine, const VariableInfo& parameter, Domain& domain) {
   const TypeInfo& type = engine.schema().types[parameter.type];
-  dial = {type.low.get(), type.high.get(), 0, type.kind == ValueKind::Reference};
-  if (!dial.is_reference) return true;
-  dial.first = static_cast<Word>(ids_.size());
+  domain = {type.low.get(), type.high.get(), 0, type.kind == ValueKind::Reference};
+  if (!domain.is_reference) return true;
+  domain.first = static_cast<Word>(ids_.size());
   if (parameter.takes_none != 0 && !ids_.push(0)) return false;
   if (!list_objects(engine, type.declaration, ids_)) return false;
-  dial.last = static_cast<Word>(ids_.size()) - 1;
+  domain.last = static_cast<Word>(ids_.size()) - 1;
   return true;
 }
 
-inline void MoveList::turn_dial(size_t parameter, Word position) {
-  Dial& dial = dials_[parameter];
-  dial.position = position;
-  trial_[parameter + 1] = dial.is_reference ? ids_[static_cast<size_t>(position)] : position;
+inline void MoveList::choose(size_t parameter, Word position) {
+  Domain& domain = domains_[parameter];
+  domain.position = position;
+  trial_[parameter + 1] = domain.is_reference ? ids_[static_cast<size_t>(position)] : position;
 }
 
 MoveList::Result MoveList::try_action(Engine& engine, int32_t function) {
@@ -55,11 +55,11 @@ MoveList::Result MoveList::try_action(Engine& engine, int32_t function) {
   size_t parameters = 0;
   uint64_t candidates = 1;
   for (const VariableInfo& parameter : engine.schema().functions[function].parameters) {
-    Dial& dial = dials_[parameters];
-    if (!set_dial(engine, parameter, dial)) return Result::OutOfMemory;
-    if (dial.last < dial.first) return Result::Ok;
-    turn_dial(parameters++, dial.first);
-    const uint64_t span = static_cast<uint64_t>(dial.last) - static_cast<uint64_t>(dial.first);
+    Domain& domain = domains_[parameters];
+    if (!find_domain(engine, parameter, domain)) return Result::OutOfMemory;
+    if (domain.last < domain.first) return Result::Ok;
+    choose(parameters++, domain.first);
+    const uint64_t span = static_cast<uint64_t>(domain.last) - static_cast<uint64_t>(domain.first);
     if (candidates <= kMostCandidates) candidates *= (span < kMostCandidates ? span : kMostCandidates) + 1;
   }
   if (candidates > kMostCandidates) return Result::TooMany;
@@ -74,11 +74,11 @@ MoveList::Result MoveList::try_action(Engine& engine, int32_t function) {
       ++count_;
     }
     size_t carry = parameters;
-    for (; carry > 0 && dials_[carry - 1].position == dials_[carry - 1].last; --carry) {
-      turn_dial(carry - 1, dials_[carry - 1].first);
+    for (; carry > 0 && domains_[carry - 1].position == domains_[carry - 1].last; --carry) {
+      choose(carry - 1, domains_[carry - 1].first);
     }
     if (carry == 0) return Result::Ok;
-    turn_dial(carry - 1, dials_[carry - 1].position + 1);
+    choose(carry - 1, domains_[carry - 1].position + 1);
   }
 }
 

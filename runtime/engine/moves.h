@@ -26,7 +26,7 @@ class MoveList {
   static constexpr uint64_t kMostCandidates = 1000000000;
 
   explicit MoveList(Allocator allocator = {})
-      : actions_(allocator), dials_(allocator), ids_(allocator), trial_(allocator), moves_(allocator) {}
+      : actions_(allocator), domains_(allocator), ids_(allocator), trial_(allocator), moves_(allocator) {}
 
   Result find(Engine& engine);
 
@@ -35,8 +35,8 @@ class MoveList {
   Move culprit() const { return move_at(trial_.data()); }
 
  private:
-  /// One parameter's candidates, like a wheel of an odometer: the numbers `first..=last`, or those places in `ids_`.
-  struct Dial {
+  /// One parameter's candidates: the numbers `first..=last`, or those positions in `ids_`.
+  struct Domain {
     Word first;
     Word last;
     Word position;
@@ -45,16 +45,16 @@ class MoveList {
 
   static Move move_at(const Word* words) { return {static_cast<int32_t>(words[0]), words + 1}; }
   bool prepare(const Schema& schema);
-  bool set_dial(const Engine& engine, const VariableInfo& parameter, Dial& dial);
-  void turn_dial(size_t parameter, Word position);
+  bool find_domain(const Engine& engine, const VariableInfo& parameter, Domain& domain);
+  void choose(size_t parameter, Word position);
   Result try_action(Engine& engine, int32_t function);
 
   bool prepared_ = false;
   size_t count_ = 0;
   Buffer<int32_t> actions_;
-  Buffer<Dial> dials_;
+  Buffer<Domain> domains_;
   Buffer<Word> ids_;
-  Buffer<Word> trial_;  ///< A function, then room for the arguments of any action.
+  Buffer<Word> trial_;  ///< A function, then space for the arguments of any action.
   Buffer<Word> moves_;  ///< Each trial that was ok.
 };
 

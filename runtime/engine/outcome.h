@@ -32,11 +32,11 @@ constexpr Status status_of(Cause cause) {
   return cause <= Cause::Ended ? Status::Refused : Status::Fault;
 }
 
-/// A cause, a place and a message in one number, so that failing takes one store.
+/// A cause, a location and a message in one number, so that failing takes one store.
 struct Site {
   uint64_t bits = 0;
 
-  /// Line 0 means no place. `text` is in `Schema::texts`, for a refusal or a failed expectation.
+  /// Line 0 means no location. `text` is in `Schema::texts`, for a refusal or a failed expectation.
   static constexpr Site make(Cause cause, int32_t file = 0, int32_t line = 0, int32_t text = 0) {
     return {static_cast<uint64_t>(cause) | static_cast<uint64_t>(file) << 4 | static_cast<uint64_t>(line) << 16 |
             static_cast<uint64_t>(text) << 41};
@@ -59,7 +59,7 @@ struct Failure {
   Words holes;
 };
 
-/// A commit's output is a run of records. Each is one of these tags, then the words of its holes or values.
+/// A commit's output is a run of items. Each is one of these tags, then the words of its holes or values.
 constexpr Word print_tag(int32_t text) { return Word{text} * 2; }
 constexpr Word event_tag(int32_t event) { return Word{event} * 2 + 1; }
 constexpr bool is_event_tag(Word tag) { return tag % 2 == 1; }

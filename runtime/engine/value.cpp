@@ -1,4 +1,4 @@
-// Copies the parts of values, and gives them their initial words.
+// Finds and copies the parts of values, and gives them their initial words.
 #include "runtime/engine/value.h"
 
 #include <string.h>
@@ -9,6 +9,22 @@ namespace {
 size_t bytes_of(const Leaf& leaf) { return static_cast<size_t>(leaf.count) * sizeof(Word); }
 
 }  // namespace
+
+const VariableInfo& member_holding(const Schema& schema, Part part, size_t word) {
+  const VariableInfo* member = members_of(schema, *part.type).end() - 1;
+  while (part.member(schema, *member).base > word) --member;
+  return *member;
+}
+
+Part scalar_at(const Schema& schema, const TypeInfo& type, size_t word) {
+  Part part = {&type};
+  while (!is_scalar(*part.type)) {
+    part = part.type->kind == ValueKind::Array ? part.element(schema, 0)
+                                               : part.member(schema, member_holding(schema, part, word));
+  }
+  part.index = word - part.base;
+  return part;
+}
 
 void read_part(const Schema& schema, Part part, const Word* words, Word* out) {
   for_each_leaf(schema, *part.type,

@@ -92,6 +92,11 @@ bool each_scalar(const Schema& schema, Part part, Visit&& visit) {
   return true;
 }
 
+/// The member of a part in which a word lies.
+const VariableInfo& member_holding(const Schema& schema, Part part, size_t word);
+/// The scalar that is one word of a value.
+Part scalar_at(const Schema& schema, const TypeInfo& type, size_t word);
+
 /// Copies a part out of `words`, as a value by itself. `out` may be `words`.
 void read_part(const Schema& schema, Part part, const Word* words, Word* out);
 /// Copies a value into a part of `words`.

@@ -7,9 +7,9 @@
 namespace rel {
 
 Word look_up_fact(const Engine& engine, int32_t relation, const Word* keys) {
-  const StructInfo& record = engine.schema().object_types[relation];
-  for (int32_t key = 0; key < record.keys; ++key) {
-    const TypeInfo& type = engine.schema().types[record.fields[key].type];
+  const StructInfo& info = engine.schema().object_types[relation];
+  for (int32_t key = 0; key < info.keys; ++key) {
+    const TypeInfo& type = engine.schema().types[info.fields[key].type];
     if (type.kind == ValueKind::Reference ? keys[key] <= 0 : !in_range(type, keys[key])) return 0;
   }
   return engine.find_fact(relation, keys);

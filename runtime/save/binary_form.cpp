@@ -39,21 +39,22 @@ SavedWidth saved_width(const TypeInfo& scalar) {
   return {0, 8};
 }
 
-void store_little_endian(char* place, uint64_t value, size_t bytes) {
-  for (size_t index = 0; index < bytes; ++index) place[index] = static_cast<char>(value >> index * 8);
+void store_little_endian(char* bytes_out, uint64_t value, size_t bytes) {
+  for (size_t index = 0; index < bytes; ++index) bytes_out[index] = static_cast<char>(value >> index * 8);
 }
 
 void put_little_endian(TextBuffer& out, uint64_t value, size_t bytes) {
-  if (char* place = out.extend(bytes)) store_little_endian(place, value, bytes);
+  if (char* bytes_out = out.extend(bytes)) store_little_endian(bytes_out, value, bytes);
 }
 
-void put_saved_slot(TextBuffer& out, const Schema& schema, const ImageSlot& slot) {
-  const TypeInfo& scalar = scalar_of(schema, slot.type);
-  const SavedWidth width = saved_width(scalar);
-  for (size_t index = 0; index < words_of(slot.type); ++index) {
-    const Word word = scalar.kind == ValueKind::Float ? canonical_float(slot.words[index]) : slot.words[index];
-    put_little_endian(out, static_cast<uint64_t>(word) - width.base, width.bytes);
-  }
+void put_saved_variable(TextBuffer& out, const Schema& schema, const ImageVariable& variable) {
+  each_scalar(schema, variable.whole(), [&](Part scalar) {
+    const SavedWidth width = saved_width(*scalar.type);
+    const Word word = variable.words[scalar.position()];
+    const Word saved = scalar.type->kind == ValueKind::Float ? canonical_float(word) : word;
+    put_little_endian(out, static_cast<uint64_t>(saved) - width.base, width.bytes);
+    return true;
+  });
 }
 
 class BinarySaveReader {
@@ -120,19 +121,20 @@ class BinarySaveReader {
   }
 
   bool read_row(const ImageObject* object) {
-    for (const VariableInfo& info : image_.slots_of(object)) {
+    for (const VariableInfo& info : image_.variables_of(object)) {
       const TypeInfo& type = image_.schema->types[info.type];
-      const TypeInfo& scalar = scalar_of(*image_.schema, type);
-      const SavedWidth width = saved_width(scalar);
-      if (words_of(type) > rest_.size / width.bytes) return mismatch();
+      if (words_of(type) > rest_.size) return mismatch();
       Word* words = image_.words.extend(words_of(type));
       if (words == nullptr) return problem_.out_of_memory();
-      for (size_t index = 0; index < words_of(type); ++index) {
-        words[index] = static_cast<Word>(take(width.bytes) + width.base);
-        if (in_range(scalar, words[index])) continue;
-        image_.write_name(problem_.text << '`', image_.slot(object, info), index);
+      const bool read = each_scalar(*image_.schema, {&type}, [&](Part scalar) {
+        const SavedWidth width = saved_width(*scalar.type);
+        const Word word = words[scalar.position()] = static_cast<Word>(take(width.bytes) + width.base);
+        if (overrun_) return mismatch();
+        if (in_range(*scalar.type, word)) return true;
+        image_.write_name(problem_.text << '`', image_.variable(object, info), scalar);
         return problem_.invalid("` is out of range");
-      }
+      });
+      if (!read) return false;
     }
     return true;
   }
@@ -149,7 +151,7 @@ bool is_binary_save(Chars bytes) { return bytes[0] == kSaveMagic[0]; }
 
 void write_binary_save(const WorldImage& image, TextBuffer& out) {
   const size_t start = out.size();
-  put_little_endian(out << kSaveMagic, kSaveFormat, 4);
+  put_little_endian(out << kSaveMagic, static_cast<uint64_t>(save_format(*image.schema)), 4);
   out.repeat('\0', 8 + 4);  // The lengths of the whole and of the schema, once they are known.
   const size_t schema_start = out.size();
   write_saved_schema(out, *image.schema);
@@ -162,8 +164,8 @@ void write_binary_save(const WorldImage& image, TextBuffer& out) {
       put_little_endian(out, static_cast<uint64_t>(object->id), 8);
       put_little_endian(out, static_cast<uint64_t>(object->type), 4);
     }
-    for (const VariableInfo& info : image.slots_of(object))
-      put_saved_slot(out, *image.schema, image.slot(object, info));
+    for (const VariableInfo& info : image.variables_of(object))
+      put_saved_variable(out, *image.schema, image.variable(object, info));
     return !out.failed();
   });
   if (out.failed()) return;

@@ -13,19 +13,17 @@ void sort_by_id(Buffer<ImageObject>& objects) {
   sort(objects.data(), objects.size(), [](const ImageObject& a, const ImageObject& b) { return a.id < b.id; });
 }
 
-bool check_references(const WorldImage& image, const ImageSlot& slot, Problem& problem) {
-  const TypeInfo& scalar = scalar_of(*image.schema, slot.type);
-  if (scalar.kind != ValueKind::Reference) return true;
-  for (size_t word = 0; word < words_of(slot.type); ++word) {
-    const Word id = slot.words[word];
+bool check_references(const WorldImage& image, const ImageVariable& variable, Problem& problem) {
+  return each_scalar(*image.schema, variable.whole(), [&](Part scalar) {
+    const Word id = variable.words[scalar.position()];
+    if (scalar.type->kind != ValueKind::Reference || id == 0) return true;
     const ImageObject* target = image.find(id);
-    if (id == 0 || (target != nullptr && can_refer_to(scalar, target->type))) continue;
-    image.write_name(problem.text << '`', slot, word) << "` refers to #" << id;
+    if (target != nullptr && can_refer_to(*scalar.type, target->type)) return true;
+    image.write_name(problem.text << '`', variable, scalar) << "` refers to #" << id;
     if (target == nullptr) return problem.invalid(", which is not in the save");
-    write_type(problem.text << ", which is not of type ", *image.schema, scalar);
+    write_type(problem.text << ", which is not of type ", *image.schema, *scalar.type);
     return problem.invalid("");
-  }
-  return true;
+  });
 }
 
 }  // namespace
@@ -66,8 +64,8 @@ bool WorldImage::seal(Problem& problem) {
     previous = object.id;
   }
   return each_row([&](const ImageObject* object) {
-    for (const VariableInfo& info : slots_of(object)) {
-      if (!check_references(*this, slot(object, info), problem)) return false;
+    for (const VariableInfo& info : variables_of(object)) {
+      if (!check_references(*this, variable(object, info), problem)) return false;
     }
     return true;
   });
@@ -95,9 +93,13 @@ TextBuffer& WorldImage::write_name(TextBuffer& out, const ImageObject* object, c
   return out << info.name;
 }
 
-TextBuffer& WorldImage::write_name(TextBuffer& out, const ImageSlot& slot, size_t word) const {
-  write_subscripts(write_name(out, slot.object, slot.info), *schema, slot.type, word);
+TextBuffer& WorldImage::write_name(TextBuffer& out, const ImageVariable& variable, Part part) const {
+  write_path(write_name(out, variable.object, variable.info), *schema, variable.whole(), part);
   return out;
+}
+
+TextBuffer& WorldImage::write_name(TextBuffer& out, const ImageVariable& variable, size_t word) const {
+  return write_name(out, variable, scalar_at(*schema, variable.type, word));
 }
 
 }  // namespace rel

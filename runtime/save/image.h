@@ -6,6 +6,7 @@
 
 #include "runtime/engine/buffer.h"
 #include "runtime/engine/engine.h"
+#include "runtime/engine/value.h"
 #include "runtime/save/problem.h"
 #include "runtime/text/text_buffer.h"
 
@@ -18,11 +19,13 @@ struct ImageObject {
 };
 
 /// A global, or a key or field of an object.
-struct ImageSlot {
+struct ImageVariable {
   const ImageObject* object;  ///< Null for a global.
   const VariableInfo& info;
   const TypeInfo& type;
   const Word* words;
+
+  Part whole() const { return {&type}; }
 };
 
 struct WorldImage {
@@ -35,10 +38,10 @@ struct WorldImage {
 
   const ImageObject* find(Word id) const;
   /// The globals if `object` is null.
-  const List<VariableInfo>& slots_of(const ImageObject* object) const {
+  const List<VariableInfo>& variables_of(const ImageObject* object) const {
     return object == nullptr ? schema->globals : schema->object_types[object->type].fields;
   }
-  ImageSlot slot(const ImageObject* object, const VariableInfo& info) const {
+  ImageVariable variable(const ImageObject* object, const VariableInfo& info) const {
     return {object, info, schema->types[info.type],
             words.data() + (object == nullptr ? 0 : object->offset) + info.offset};
   }
@@ -54,11 +57,13 @@ struct WorldImage {
   TextBuffer& write_name(TextBuffer& out, const ImageObject& object) const;
   /// `score` or `Frog #3.pos`.
   TextBuffer& write_name(TextBuffer& out, const ImageObject* object, const VariableInfo& info) const;
-  /// One word of a slot, such as `Frog #3.pos[1]`.
-  TextBuffer& write_name(TextBuffer& out, const ImageSlot& slot, size_t word) const;
+  /// A part of a variable, such as `Frog #3.stats.reach`.
+  TextBuffer& write_name(TextBuffer& out, const ImageVariable& variable, Part part) const;
+  /// One word of a variable, such as `Frog #3.pos[1]`.
+  TextBuffer& write_name(TextBuffer& out, const ImageVariable& variable, size_t word) const;
 
   const Schema* schema = nullptr;
-  Buffer<char> own_schema;  ///< Holds `schema` if that came from a save. It then has enums, globals and types alone.
+  Buffer<char> own_schema;  ///< Holds `schema` if that came from a save. It then describes the world alone.
   Word next_id = 1;
   uint64_t random_state = 0;
   Buffer<Word> words;           ///< The globals come first.

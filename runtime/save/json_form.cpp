@@ -75,41 +75,95 @@ class JsonSaveReader {
     return read_row(*fields);
   }
 
-  /// Words are added only as the JSON gives them, so a schema cannot claim more memory than the file's size warrants.
-  bool read_row(const JsonNode& node) {
-    const List<VariableInfo>& slots = image_.slots_of(object_);
-    if (!values_.assign(static_cast<size_t>(slots.size))) return problem_.out_of_memory();
+  /// Calls `read(variable, value)` for each variable in declared order. `node` must have each once, and nothing else.
+  /// `about(variable, node)` starts a message about one.
+  template <typename About, typename Read>
+  bool read_variables(const JsonNode& node, const List<VariableInfo>& variables, const char* what, About about,
+                      Read read) {
+    const size_t first = values_.size();
+    for (int32_t index = 0; index < variables.size; ++index) values_.push(nullptr);
+    if (values_.failed()) return problem_.out_of_memory();
     const bool matched = node.each([&](int32_t position, const JsonNode& key) {
-      const int32_t index = find(slots, key, object_ == nullptr ? "global" : "field", position);
+      const int32_t index = find(variables, key, what, position);
       if (index < 0) return false;
-      slot_ = &slots[index];
-      const JsonNode*& value = values_[static_cast<size_t>(index)];
-      if (value != nullptr) return about_slot(key).invalid(" appears twice");
+      const JsonNode*& value = values_[first + static_cast<size_t>(index)];
+      if (value != nullptr) return about(variables[index], key).invalid(" appears twice");
       value = &key.value();
       return true;
     });
     if (!matched) return false;
-    for (size_t index = 0; index < values_.size(); ++index) {
-      slot_ = slots.begin() + index;
-      if (values_[index] == nullptr) return about_slot(node).invalid(" is missing");
-      if (!read_value(*values_[index], schema().types[slot_->type])) return false;
+    for (int32_t index = 0; index < variables.size; ++index) {
+      const JsonNode* value = values_[first + static_cast<size_t>(index)];
+      if (value == nullptr) return about(variables[index], node).invalid(" is missing");
+      if (!read(variables[index], *value)) return false;
     }
+    values_.truncate(first);
     return true;
   }
 
-  Problem& about_slot(const JsonNode& node) {
-    image_.write_name(node.locate(problem_).text << '`', object_, *slot_) << '`';
+  bool read_row(const JsonNode& node) {
+    const auto about = [&](const VariableInfo& info, const JsonNode& at) -> Problem& {
+      variable_ = &info;
+      return about_part(at, {&schema().types[info.type]});
+    };
+    const auto read = [&](const VariableInfo& info, const JsonNode& value) {
+      const TypeInfo& type = schema().types[info.type];
+      variable_ = &info;
+      words_ = nullptr;
+      if (words_of(type) <= value.nodes) {
+        words_ = image_.words.extend(words_of(type));
+        if (words_ == nullptr) return problem_.out_of_memory();
+      }
+      return read_value(value, {&type});
+    };
+    return read_variables(node, image_.variables_of(object_), object_ == nullptr ? "global" : "field", about, read);
+  }
+
+  Problem& about_part(const JsonNode& node, Part part) {
+    const ImageVariable variable = {object_, *variable_, schema().types[variable_->type], nullptr};
+    image_.write_name(node.locate(problem_).text << '`', variable, part) << '`';
     return problem_;
   }
 
-  bool read_value(const JsonNode& node, const TypeInfo& type) {
-    if (type.kind != ValueKind::Array) {
-      Word word = 0;
-      if (read_scalar(node, type, word)) return image_.words.push(word) || problem_.out_of_memory();
-    } else if (node.kind == JsonKind::Array && node.size == static_cast<uint32_t>(type.length)) {
-      return node.each([&](int32_t, const JsonNode& item) { return read_value(item, schema().types[type.element]); });
+  bool read_fields(const JsonNode& node, const List<VariableInfo>& fields, Part part) {
+    return read_variables(
+        node, fields, "field",
+        [&](const VariableInfo& field, const JsonNode& at) -> Problem& {
+          return about_part(at, part.member(schema(), field));
+        },
+        [&](const VariableInfo& field, const JsonNode& value) {
+          return read_value(value, part.member(schema(), field));
+        });
+  }
+
+  bool read_value(const JsonNode& node, Part part) {
+    const TypeInfo& type = *part.type;
+    switch (type.kind) {
+      case ValueKind::Void:
+      case ValueKind::Int:
+      case ValueKind::Fixed:
+      case ValueKind::Float:
+      case ValueKind::Bool:
+      case ValueKind::Enum:
+      case ValueKind::Reference: {
+        Word word = 0;
+        if (!read_scalar(node, type, word)) break;
+        if (words_ != nullptr) words_[part.position()] = word;
+        return true;
+      }
+      case ValueKind::Array:
+        if (node.kind != JsonKind::Array || node.size != static_cast<uint32_t>(type.length)) break;
+        return node.each(
+            [&](int32_t at, const JsonNode& item) { return read_value(item, part.element(schema(), at)); });
+      case ValueKind::Record:
+        if (node.kind != JsonKind::Object) break;
+        return read_fields(node, members_of(schema(), type), part);
     }
-    TextBuffer& text = about_slot(node).text << " has ";
+    return misfit(node, part);
+  }
+
+  bool misfit(const JsonNode& node, Part part) {
+    TextBuffer& text = about_part(node, part).text << " has ";
     if (node.kind == JsonKind::Array) {
       text << "an array of " << Word{node.size};
     } else if (node.kind == JsonKind::Object) {
@@ -117,7 +171,7 @@ class JsonSaveReader {
     } else {
       write_quoted(text, node.text());
     }
-    write_type(text << ", which does not fit ", schema(), type);
+    write_type(text << ", which does not fit ", schema(), *part.type);
     return problem_.invalid("");
   }
 
@@ -139,9 +193,12 @@ class JsonSaveReader {
 
   WorldImage& image_;
   Problem& problem_;
-  Buffer<const JsonNode*> values_;  ///< For each slot of the row being read.
+  Buffer<const JsonNode*> values_;  ///< For each variable of the row, and of each record, that is being read.
   const ImageObject* object_ = nullptr;
-  const VariableInfo* slot_ = nullptr;
+  const VariableInfo* variable_ = nullptr;
+  /// Those of `variable_`. Null if the JSON is too short to fill them: reading then goes on only to find the cause, so
+  /// a damaged schema cannot claim more memory than the file's size warrants.
+  Word* words_ = nullptr;
 };
 
 /// Whether the first character, in any encoding, opens an object.
@@ -157,13 +214,13 @@ bool looks_like_json(Chars bytes) {
 void write_json_save(const WorldImage& image, bool with_schema, TextBuffer& out) {
   const LongNumbers long_numbers = with_schema ? LongNumbers::Quoted : LongNumbers::Bare;
   const auto write_row = [&](const ImageObject* object) {
-    write_json_object(out, image.slots_of(object), [&](const VariableInfo& info) {
-      const ImageSlot slot = image.slot(object, info);
-      write_json_value(out, *image.schema, slot.type, slot.words, long_numbers);
+    write_json_object(out, image.variables_of(object), [&](const VariableInfo& info) {
+      const ImageVariable variable = image.variable(object, info);
+      write_json_value(out, *image.schema, variable.type, variable.words, long_numbers);
     });
   };
-  write_json_number(out << "{\"format\":" << kSaveFormat << ",\"next_id\":", ValueKind::Int, image.next_id,
-                    long_numbers);
+  write_json_number(out << "{\"format\":" << save_format(*image.schema) << ",\"next_id\":", ValueKind::Int,
+                    image.next_id, long_numbers);
   (out << ",\"random\":\"").hex(image.random_state) << "\",\"globals\":";
   write_row(nullptr);
   write_json_array(out << ",\"objects\":", image.objects, [&](const ImageObject& object) {

@@ -3,7 +3,7 @@
 
 #include "runtime/engine/lookup.h"
 #include "runtime/engine/world.h"
-#include "runtime/save/carrier.h"
+#include "runtime/save/converter.h"
 #include "runtime/save/renames.h"
 #include "runtime/text/format.h"
 
@@ -18,23 +18,24 @@ class KeyClaims {
   bool reserve(size_t claims) { return buckets_.assign(claims * 2 + 1); }
   bool is_taken(Word tag, Words keys) { return bucket(tag, keys) != 0; }
   bool take(Word tag, Words keys) {
-    size_t& place = bucket(tag, keys);
+    size_t& position = bucket(tag, keys);
     if (!claims_.push(tag) || !claims_.append(keys.data, keys.size)) return false;
-    place = claims_.size() - keys.size;
+    position = claims_.size() - keys.size;
     return true;
   }
 
  private:
-  /// Holds the place of a claim's keys, or 0.
+  /// Holds the position of a claim's keys, or 0.
   size_t& bucket(Word tag, Words keys) {
     const auto mix = [](uint64_t hash) { return (hash ^ hash >> 29) * 0xBF58476D1CE4E5B9; };
     uint64_t hash = mix(static_cast<uint64_t>(tag));
     for (size_t key = 0; key < keys.size; ++key) hash = mix(hash + static_cast<uint64_t>(keys.data[key]));
     for (auto index = static_cast<size_t>((mix(hash) >> 16) % buckets_.size());;
          index = (index + 1) % buckets_.size()) {
-      size_t& place = buckets_[index];
-      if (place == 0) return place;
-      if (claims_[place - 1] == tag && memcmp(&claims_[place], keys.data, keys.size * sizeof(Word)) == 0) return place;
+      size_t& position = buckets_[index];
+      if (position == 0) return position;
+      if (claims_[position - 1] == tag && memcmp(&claims_[position], keys.data, keys.size * sizeof(Word)) == 0)
+        return position;
     }
   }
 
@@ -54,13 +55,13 @@ class Migration {
         fates_(blank.allocator()),
         claims_(blank.allocator()),
         losses_(blank.allocator()),
-        carrier_(image, rules_, fates_, losses_) {}
+        converter_(image, rules_, fates_, losses_) {}
 
   bool run(OnLoss on_loss) {
     world_.set_counters(image_.next_id, image_.random_state);
     if (!match_types() || !judge_facts() || !carry_objects() || !carry_globals()) return problem_.out_of_memory();
     if (losses_.count() > 0 && on_loss == OnLoss::Refuse) {
-      if (losses_.failed()) return problem_.out_of_memory();
+      if (losses_.failed() || converter_.failed()) return problem_.out_of_memory();
       problem_.status = LoadStatus::WouldLose;
       losses_.write(problem_.text << "data would be lost: ");
       return false;
@@ -106,29 +107,29 @@ class Migration {
     return type;
   }
 
-  /// Carries the saved fields that land among the first `slots` of the new type.
-  bool carry_object(const ImageObject& object, int32_t type, int32_t slots) {
-    if (!carrier_.start_row(type)) return false;
+  /// Carries the saved fields that land among the first `variables` of the new type.
+  bool carry_object(const ImageObject& object, int32_t type, int32_t variables) {
+    if (!converter_.start_row(type)) return false;
     const NameMatcher<VariableInfo> match = field_matcher(object.type, type);
-    const List<VariableInfo>& fields = image_.slots_of(&object);
+    const List<VariableInfo>& fields = image_.variables_of(&object);
     for (int32_t field = 0; field < fields.size; ++field) {
       const int32_t target = match(field);
-      if (target < 0 || target >= slots) continue;
-      carrier_.carry(image_.slot(&object, fields[field]), rules_.object_types[type].fields[target]);
+      if (target < 0 || target >= variables) continue;
+      converter_.carry(image_.variable(&object, fields[field]), rules_.object_types[type].fields[target]);
     }
     return true;
   }
 
-  /// Calls `visit(tag, keys, slot)` for each claim of the fact in the carrier's row: first all its keys, with no slot,
-  /// and then each unique key. Stops when that returns false.
+  /// Calls `visit(tag, keys, variable)` for each claim of the fact in the converter's row: first all its keys, with no
+  /// variable, and then each unique key. Stops when that returns false.
   template <typename Visit>
   bool each_claim(int32_t type, Visit visit) {
     const StructInfo& relation = rules_.object_types[type];
     const Word tag = Word{type} << 32;
-    bool going = visit(tag, Words{carrier_.row(), static_cast<size_t>(relation.keys)}, nullptr);
+    bool going = visit(tag, Words{converter_.row(), static_cast<size_t>(relation.keys)}, nullptr);
     for (int32_t key = 0; going && key < relation.keys; ++key) {
-      const VariableInfo& slot = relation.fields[key];
-      if (slot.mark != KeyMark::Plain) going = visit(tag + key + 1, Words{carrier_.row() + key, 1}, &slot);
+      const VariableInfo& variable = relation.fields[key];
+      if (variable.mark != KeyMark::Plain) going = visit(tag + key + 1, Words{converter_.row() + key, 1}, &variable);
     }
     return going;
   }
@@ -160,7 +161,7 @@ class Migration {
     const auto lose_fact = [&]() -> TextBuffer& { return image_.write_name(losses_.add() << '`', fact) << "` has "; };
     const StructInfo& relation = rules_.object_types[type];
     for (int32_t key = 0; key < relation.keys; ++key) {
-      const Word value = carrier_.row()[key];
+      const Word value = converter_.row()[key];
       if (rules_.types[relation.fields[key].type].kind != ValueKind::Reference) continue;
       if (value != 0 && value < fact.id) continue;
       lose_fact() << (value == 0 ? "none" : "an object no older than itself") << " for its key `"
@@ -180,38 +181,50 @@ class Migration {
       const ImageObject& object = image_.objects[index];
       const int32_t type = fates_[index];
       if (type < 0) continue;
-      if (!carry_object(object, type, INT32_MAX) || !world_.add_object(type, object.id, carrier_.row())) return false;
+      if (!carry_object(object, type, INT32_MAX) || !world_.add_object(type, object.id, converter_.row())) return false;
     }
     return true;
   }
 
   bool carry_globals() {
-    if (!carrier_.start_row(-1)) return false;
+    if (!converter_.start_row(-1)) return false;
     const NameMatcher<VariableInfo> match(rules_, saved_.globals, rules_.globals);
     for (int32_t global = 0; global < saved_.globals.size; ++global) {
       const int32_t target = match(global);
       if (target < 0) {
         losses_.add() << "the global `" << saved_.globals[global].name << "` is gone";
       } else {
-        carrier_.carry(image_.slot(nullptr, saved_.globals[global]), rules_.globals[target]);
+        converter_.carry(image_.variable(nullptr, saved_.globals[global]), rules_.globals[target]);
       }
     }
     for (int32_t global = 0; global < rules_.globals.size; ++global) {
-      world_.write_global(global, carrier_.row() + rules_.globals[global].offset);
+      world_.write_global(global, converter_.row() + rules_.globals[global].offset);
     }
     return true;
   }
 
+  /// Calls `visit(word)` for each word of a global that the save did not give, and that is not a reference.
+  template <typename Visit>
+  void for_each_new_word(const VariableInfo& global, Visit visit) const {
+    for_each_leaf(rules_, rules_.types[global.type], [&](const Leaf& leaf) {
+      for (int32_t word = leaf.offset; word < leaf.offset + leaf.count; ++word) {
+        const bool is_new = !converter_.was_carried(static_cast<size_t>(global.offset) + static_cast<size_t>(word));
+        if (is_new && leaf.scalar.kind != ValueKind::Reference) visit(static_cast<size_t>(word));
+      }
+    });
+  }
+
   bool initialise(int32_t global) {
-    const VariableInfo& slot = rules_.globals[global];
-    const TypeInfo& type = rules_.types[slot.type];
-    size_t carried = 0;
-    for (size_t word = 0; word < words_of(type); ++word) {
-      carried += carrier_.was_carried(static_cast<size_t>(slot.offset) + word) ? 1U : 0U;
+    const VariableInfo& variable = rules_.globals[global];
+    if (variable.initialiser < 0) return true;
+    bool has_saved_word = false;
+    for (size_t word = 0; word < words_of(rules_.types[variable.type]); ++word) {
+      has_saved_word = has_saved_word || converter_.was_carried(static_cast<size_t>(variable.offset) + word);
     }
-    if (slot.initialiser < 0 || carried == words_of(type)) return true;
-    if (carried == 0) return run_initialiser(world_, slot);
-    return scalar_of(rules_, type).kind == ValueKind::Reference || initialise_new_elements(global);
+    if (!has_saved_word) return run_initialiser(world_, variable);
+    bool has_new_word = false;
+    for_each_new_word(variable, [&](size_t) { has_new_word = true; });
+    return !has_new_word || initialise_new_parts(global);
   }
 
   bool run_initialiser(Engine& engine, const VariableInfo& global) {
@@ -222,19 +235,18 @@ class Migration {
   }
 
   /// The initialiser runs in a copy, because all that it does besides giving values was done when the game began.
-  bool initialise_new_elements(int32_t global) {
-    const VariableInfo& slot = rules_.globals[global];
+  bool initialise_new_parts(int32_t global) {
+    const VariableInfo& variable = rules_.globals[global];
     const OwnedEngine copy(world_.make_blank());
     Buffer<Word> value(world_.allocator());
-    if (!copy || !copy->copy_from(world_) || !value.assign(words_of(rules_.types[slot.type]))) {
+    if (!copy || !copy->copy_from(world_) || !value.assign(words_of(rules_.types[variable.type]))) {
       return problem_.out_of_memory();
     }
-    if (!run_initialiser(*copy, slot)) return false;
+    if (!run_initialiser(*copy, variable)) return false;
     copy->read_global(global, value.data());
-    for (size_t word = 0, at = static_cast<size_t>(slot.offset); word < value.size(); ++word, ++at) {
-      if (carrier_.was_carried(at)) value[word] = carrier_.row()[at];
-    }
-    world_.write_global(global, value.data());
+    Word* row = converter_.row() + variable.offset;
+    for_each_new_word(variable, [&](size_t word) { row[word] = value[word]; });
+    world_.write_global(global, row);
     return true;
   }
 
@@ -247,7 +259,7 @@ class Migration {
   Buffer<int32_t> fates_;
   KeyClaims claims_;
   Losses losses_;
-  Carrier carrier_;
+  Converter converter_;
 };
 
 }  // namespace

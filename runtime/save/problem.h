@@ -18,7 +18,7 @@ enum class LoadStatus : uint8_t {
 struct Problem {
   explicit Problem(Allocator allocator = {}) : text(allocator) {}
 
-  /// Appends to whatever `text` already says about the place.
+  /// Appends to whatever `text` already says about the location.
   template <typename... Pieces>
   bool invalid(Pieces... pieces) {
     status = LoadStatus::Invalid;

@@ -1,4 +1,4 @@
-// Writes a schema's enums, globals and object types as JSON, and builds a schema from that.
+// Writes the part of a schema that describes the world as JSON, and builds a schema from that.
 #include "runtime/save/saved_schema.h"
 
 #include "runtime/engine/lookup.h"
@@ -10,35 +10,94 @@
 namespace rel {
 namespace {
 
+constexpr int32_t kLatestSaveFormat = 2;
+
+/// Whether `matches` holds for the type, or for one inside it.
+template <typename Matches>
+bool any_type_in(const Schema& schema, const TypeInfo& type, Matches matches);
+
+template <typename Matches>
+bool any_type_in(const Schema& schema, const List<VariableInfo>& variables, Matches matches) {
+  for (const VariableInfo& variable : variables) {
+    if (any_type_in(schema, schema.types[variable.type], matches)) return true;
+  }
+  return false;
+}
+
+template <typename Matches>
+bool any_type_in(const Schema& schema, const TypeInfo& type, Matches matches) {
+  const TypeInfo& inner = scalar_of(schema, type);
+  return matches(inner) || (has_members(inner) && any_type_in(schema, members_of(schema, inner), matches));
+}
+
+template <typename Matches>
+bool any_type_in_world(const Schema& schema, Matches matches) {
+  for (const StructInfo& type : schema.object_types) {
+    if (any_type_in(schema, type.fields, matches)) return true;
+  }
+  return any_type_in(schema, schema.globals, matches);
+}
+
 void write_saved_type(TextBuffer& out, const Schema& schema, const TypeInfo& type) {
-  if (type.kind == ValueKind::Array) {
-    write_saved_type(out << "{\"array\":", schema, schema.types[type.element]);
-    out << ",\"length\":";
-    type.declaration < 0 ? out << type.length : out << '"' << schema.enums[type.declaration].name << '"';
-    out << '}';
-  } else if (type.kind == ValueKind::Enum || (type.kind == ValueKind::Reference && type.declaration >= 0)) {
-    write_type(out << (type.kind == ValueKind::Enum ? "{\"enum\":\"" : "{\"reference\":\""), schema, type);
-    out << "\"}";
-  } else if (is_range(type)) {
-    write_json_number(out << "{\"min\":", ValueKind::Int, type.low.get(), LongNumbers::Quoted);
-    write_json_number(out << ",\"max\":", ValueKind::Int, type.high.get(), LongNumbers::Quoted);
-    out << '}';
-  } else {
-    write_type(out << '"', schema, type);
-    out << '"';
+  const auto write_name = [&](const char* key) {
+    key == nullptr ? out << '"' : out << "{\"" << key << "\":\"";
+    write_type(out, schema, type);
+    out << (key == nullptr ? "\"" : "\"}");
+  };
+  switch (type.kind) {
+    case ValueKind::Int:
+      if (!is_range(type)) return write_name(nullptr);
+      write_json_number(out << "{\"min\":", type.kind, type.low.get(), LongNumbers::Quoted);
+      write_json_number(out << ",\"max\":", type.kind, type.high.get(), LongNumbers::Quoted);
+      out << '}';
+      return;
+    case ValueKind::Void:
+    case ValueKind::Fixed:
+    case ValueKind::Float:
+    case ValueKind::Bool: return write_name(nullptr);
+    case ValueKind::Enum: return write_name("enum");
+    case ValueKind::Reference: return write_name(type.declaration >= 0 ? "reference" : nullptr);
+    case ValueKind::Record: return write_name("record");
+    case ValueKind::Array:
+      write_saved_type(out << "{\"array\":", schema, schema.types[type.element]);
+      out << ",\"length\":";
+      type.declaration < 0 ? out << type.length : out << '"' << schema.enums[type.declaration].name << '"';
+      out << '}';
+      return;
   }
 }
 
-void write_saved_slots(TextBuffer& out, const Schema& schema, const List<VariableInfo>& slots) {
-  write_json_object(out, slots,
-                    [&](const VariableInfo& slot) { write_saved_type(out, schema, schema.types[slot.type]); });
+void write_saved_variables(TextBuffer& out, const Schema& schema, const List<VariableInfo>& variables) {
+  write_json_object(out, variables,
+                    [&](const VariableInfo& variable) { write_saved_type(out, schema, schema.types[variable.type]); });
+}
+
+/// Writes `,"key":{...}` with the declarations of one kind that the world uses, if there are any.
+template <typename Info, typename Write>
+void write_used_declarations(TextBuffer& out, const Schema& schema, const char* key, ValueKind kind,
+                             const List<Info>& declarations, Write write) {
+  bool is_first = true;
+  for (int32_t index = 0; index < declarations.size; ++index) {
+    const auto is_it = [&](const TypeInfo& type) { return type.kind == kind && type.declaration == index; };
+    if (!any_type_in_world(schema, is_it)) continue;
+    is_first ? out << ",\"" << key << "\":{" : out << ',';
+    is_first = false;
+    write_json_string(out, declarations[index].name);
+    out << ':';
+    write(declarations[index]);
+  }
+  if (!is_first) out << '}';
 }
 
 /// Lays the schema out in one block, whose size follows from the JSON's.
 class SavedSchemaReader {
  public:
   SavedSchemaReader(WorldImage& image, Problem& problem)
-      : block_(image.own_schema), names_(block_.allocator()), problem_(problem) {}
+      : block_(image.own_schema),
+        names_(block_.allocator()),
+        depths_(block_.allocator()),
+        records_(block_.allocator()),
+        problem_(problem) {}
 
   const Schema* read(const JsonNode& node) {
     const JsonNode* enums = node.require("enums", JsonKind::Object, problem_);
@@ -49,21 +108,31 @@ class SavedSchemaReader {
     types_ = link(schema_->types, node.nodes);
     schema_->types.size = 0;
     EnumInfo* enum_infos = link(schema_->enums, enums->size);
-    StructInfo* records = link(schema_->object_types, types->size);
+    StructInfo* object_types = link(schema_->object_types, types->size);
     const bool read =
         read_names(*enums, [&](int32_t index) -> String& { return enum_infos[index].name; }) &&
-        read_names(*types, [&](int32_t index) -> String& { return records[index].name; }) &&
+        read_names(*types, [&](int32_t index) -> String& { return object_types[index].name; }) &&
+        declare_records(node) &&
         enums->each([&](int32_t index, const JsonNode& key) { return read_members(key.value(), enum_infos[index]); }) &&
-        read_slots(*globals, schema_->globals, schema_->global_words) &&
+        read_variables(*globals, 0, schema_->globals, schema_->global_words) &&
         types->each([&](int32_t index, const JsonNode& key) {
-          return read_slots(key.value(), records[index].fields, records[index].words);
+          return read_variables(key.value(), 0, object_types[index].fields, object_types[index].words);
         });
     return read ? schema_ : nullptr;
   }
 
  private:
   static constexpr int kDeepestType = 256;
+  static constexpr int32_t kMostLeaves = 1 << 16;
   static constexpr Word kMostWords = Word{1} << 30;
+
+  /// A record is read where it is first used, since the JSON may list it after one that holds it.
+  struct SavedRecord {
+    const JsonNode* fields;
+    StructInfo* info;
+    int32_t type;  ///< -1 until it has been read.
+    bool is_begun;
+  };
 
   bool reserve(const JsonNode& node) {
     uint64_t bytes = sizeof(Schema);
@@ -127,36 +196,83 @@ class SavedSchemaReader {
     return read_names(node, [&](int32_t index) -> String& { return members[index]; });
   }
 
-  bool read_slots(const JsonNode& node, List<VariableInfo>& list, int32_t& words) {
+  bool declare_records(const JsonNode& schema) {
+    if (schema.member("records") == nullptr) return true;
+    const JsonNode* node = schema.require("records", JsonKind::Object, problem_);
+    if (node == nullptr) return false;
+    StructInfo* infos = link(schema_->records, node->size);
+    return read_names(*node, [&](int32_t index) -> String& { return infos[index].name; }) &&
+           node->each([&](int32_t index, const JsonNode& key) {
+             return records_.push({&key.value(), infos + index, -1, false}) || problem_.out_of_memory();
+           });
+  }
+
+  bool read_variables(const JsonNode& node, int depth, List<VariableInfo>& list, int32_t& words) {
     if (node.kind != JsonKind::Object) return node.locate(problem_).invalid("a type's fields must be an object");
-    VariableInfo* slots = link(list, node.size);
-    if (!read_names(node, [&](int32_t index) -> String& { return slots[index].name; })) return false;
+    VariableInfo* variables = link(list, node.size);
+    if (!read_names(node, [&](int32_t index) -> String& { return variables[index].name; })) return false;
     return node.each([&](int32_t index, const JsonNode& key) {
-      if (!read_type(key.value(), 0, slots[index].type)) return false;
-      const int32_t more = types_[slots[index].type].words;
-      if (more > kMostWords - words) return key.locate(problem_).invalid("the slots are too large");
-      slots[index].offset = words;
+      if (!read_type(key.value(), depth, variables[index].type)) return false;
+      const int32_t more = types_[variables[index].type].words;
+      if (more > kMostWords - words) return key.locate(problem_).invalid("the variables are too large");
+      variables[index].offset = words;
       words += more;
       return true;
     });
   }
 
+  /// `depth` counts the arrays and records around it. Whatever walks a value recurses as deep as its type.
   bool read_type(const JsonNode& node, int depth, int32_t& index) {
+    if (depth > kDeepestType) return nonsense(node);
+    if (const JsonNode* name = node.member("record")) return read_record(*name, depth, index);
     TypeInfo type = {};
-    if (const JsonNode* element = node.member("array"); element != nullptr && depth < kDeepestType) {
-      if (!read_type(*element, depth + 1, type.element)) return false;
-      read_array(node.member("length"), type);
-    } else {
+    const JsonNode* element = node.member("array");
+    if (element == nullptr) {
       read_scalar(node, type);
+      return add_type(node, type, 0, index);
     }
-    if (type.kind == ValueKind::Void) return node.locate(problem_).invalid("the schema has a type that makes no sense");
-    index = schema_->types.size++;
-    if (type.kind != ValueKind::Array) type.scalar = index;
-    types_[index] = type;
+    if (!read_type(*element, depth + 1, type.element)) return false;
+    read_array(node.member("length"), type);
+    return add_type(node, type, depth_of(type.element) + 1, index);
+  }
+
+  bool read_record(const JsonNode& name, int depth, int32_t& index) {
+    const int32_t declaration = find_named(schema_->records, name.text());
+    if (declaration < 0) return nonsense(name);
+    SavedRecord& record = records_[static_cast<size_t>(declaration)];
+    if (record.type < 0) {
+      if (record.is_begun) return name.locate(problem_).invalid("the record `", name.text(), "` holds itself");
+      record.is_begun = true;
+      if (!read_variables(*record.fields, depth + 1, record.info->fields, record.info->words)) return false;
+      TypeInfo type = scalar_type(record.info->fields.size == 0 ? ValueKind::Void : ValueKind::Record, declaration);
+      type.words = record.info->words;
+      type.leaves = 0;
+      int deepest = 0;
+      for (const VariableInfo& field : record.info->fields) {
+        type.leaves += types_[field.type].leaves;
+        if (depth_of(field.type) > deepest) deepest = depth_of(field.type);
+      }
+      if (!add_type(name, type, deepest + 1, record.type)) return false;
+    }
+    index = record.type;
     return true;
   }
 
-  /// This and `read_scalar` leave a bad type `Void`.
+  int depth_of(int32_t type) const { return depths_[static_cast<size_t>(type)]; }
+
+  bool add_type(const JsonNode& node, TypeInfo type, int depth, int32_t& index) {
+    if (type.kind == ValueKind::Void || depth > kDeepestType || type.leaves > kMostLeaves) return nonsense(node);
+    index = schema_->types.size++;
+    if (type.kind != ValueKind::Array) type.scalar = index;
+    types_[index] = type;
+    return depths_.push(depth) || problem_.out_of_memory();
+  }
+
+  bool nonsense(const JsonNode& node) {
+    return node.locate(problem_).invalid("the schema has a type that makes no sense");
+  }
+
+  /// Leaves a bad type `Void`.
   void read_array(const JsonNode* length, TypeInfo& type) const {
     if (length == nullptr) return;
     Word count = 0;
@@ -172,8 +288,10 @@ class SavedSchemaReader {
     type.length = static_cast<int32_t>(count);
     type.words = type.length * element.words;
     type.scalar = element.scalar;
+    type.leaves = element.leaves;
   }
 
+  /// Leaves a bad type `Void`.
   void read_scalar(const JsonNode& node, TypeInfo& type) const {
     const Chars name = node.text();
     if (name == "int") type = scalar_type(ValueKind::Int);
@@ -202,6 +320,8 @@ class SavedSchemaReader {
 
   Buffer<char>& block_;
   Buffer<const char*> names_;
+  Buffer<int> depths_;  ///< For each type: how many arrays and records lie inside one another in it.
+  Buffer<SavedRecord> records_;
   Problem& problem_;
   size_t used_ = 0;
   Schema* schema_ = nullptr;
@@ -210,18 +330,24 @@ class SavedSchemaReader {
 
 }  // namespace
 
+int32_t save_format(const Schema& schema) {
+  return any_type_in_world(schema, [](const TypeInfo& type) { return has_members(type); }) ? 2 : 1;
+}
+
 bool check_save_format(Word format, Problem& problem) {
-  return format == kSaveFormat ||
-         problem.invalid("the save has format ", format, ", and this version reads only format ", kSaveFormat);
+  return (format >= 1 && format <= kLatestSaveFormat) ||
+         problem.invalid("the save has format ", format, ", and this version reads only formats 1 to ",
+                         kLatestSaveFormat);
 }
 
 void write_saved_schema(TextBuffer& out, const Schema& schema) {
+  const auto write_fields = [&](const StructInfo& info) { write_saved_variables(out, schema, info.fields); };
   write_json_object(out << "{\"enums\":", schema.enums, [&](const EnumInfo& info) {
     write_json_array(out, info.members, [&](const String& member) { write_json_string(out, member); });
   });
-  write_saved_slots(out << ",\"globals\":", schema, schema.globals);
-  write_json_object(out << ",\"types\":", schema.object_types,
-                    [&](const StructInfo& record) { write_saved_slots(out, schema, record.fields); });
+  write_saved_variables(out << ",\"globals\":", schema, schema.globals);
+  write_json_object(out << ",\"types\":", schema.object_types, write_fields);
+  write_used_declarations(out, schema, "records", ValueKind::Record, schema.records, write_fields);
   out << '}';
 }
 

@@ -9,8 +9,8 @@
 
 namespace rel {
 
-/// The version of both forms.
-constexpr int32_t kSaveFormat = 1;
+/// The version of both forms that can hold a world of these rules: 1 if it has only scalars and arrays, else 2.
+int32_t save_format(const Schema& schema);
 
 /// Fails unless this version of the runtime reads that format.
 bool check_save_format(Word format, Problem& problem);

@@ -73,7 +73,7 @@ REL_ALWAYS_INLINE int64_t round_to_word(double x) {
   return whole + (rest >= 0.5 ? 1 : 0) - (rest <= -0.5 ? 1 : 0);
 }
 
-/// The test for all of the next four: a float near either end is already whole.
+/// The overflow test for truncating, `floor`, `ceil` and `round` alike: a float near either end is already whole.
 REL_INLINE_FUNCTION int64_t rel_float_fits_int(float x) { return x >= -0x1p63F && x < 0x1p63F ? 1 : 0; }
 REL_INLINE_FUNCTION int64_t rel_float_to_int(float x) {
   return static_cast<int64_t>(rel_float_fits_int(x) != 0 ? x : 0);

@@ -88,11 +88,11 @@ REL_FUNCTION int64_t rel_erase_cascading(World* world, int64_t table, int64_t ro
       continue;
     }
     if (!is_newborn(world, rows, object.row)) {
-      journal.data[journal.size++] = {Undo::place_of(UndoKind::Erasure, object.table, object.row), 0};
+      journal.data[journal.size++] = {Undo::target_of(UndoKind::Erasure, object.table, object.row), 0};
     }
     if (rows.keys != 0) unlink_fact(world, rows, object.row);
     ++rows.dead;
-    mark_untidy(world, rows);
+    mark_dirty(world, rows);
   }
   return ok ? 1 : starve(world);
 }

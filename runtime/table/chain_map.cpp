@@ -1,6 +1,6 @@
 // The size and form of the map from a key's values to their chains.
+#include "runtime/table/hash_table.h"
 #include "runtime/table/rows.h"
-#include "runtime/table/slot_map.h"
 
 namespace rel {
 namespace {
@@ -22,13 +22,13 @@ bool reshape_chains(World* world, Column& key, KeySpan values, size_t entries) {
   uint32_t bits = bits_for(entries) + 1;
   const bool is_direct = bits < 32 && values.span >> bits == 0;
   while (is_direct && bits > 3 && values.span >> (bits - 1) == 0) --bits;
-  const auto place_directly = [&](SlotMap<Chain>& to, const Chain& chain) -> Chain& {
-    return to.slots[static_cast<uint32_t>(key_at(key, chain.row)) & to.mask];
+  const auto place_directly = [&](HashTable<Chain>& to, const Chain& chain) -> Chain& {
+    return to.buckets[static_cast<uint32_t>(key_at(key, chain.row)) & to.mask];
   };
   for (size_t at = 0; map.is_direct && !is_direct && at <= map.mask; ++at) {
-    if (map.slots[at].row >= 0) map.slots[at].hash = chain_hash(key_at(key, map.slots[at].row));
+    if (map.buckets[at].row >= 0) map.buckets[at].hash = chain_hash(key_at(key, map.buckets[at].row));
   }
-  if (!(is_direct ? move_slots<Chain>(world, map, bits, place_directly) : rehash<Chain>(world, map, entries)))
+  if (!(is_direct ? move_buckets<Chain>(world, map, bits, place_directly) : rehash<Chain>(world, map, entries)))
     return false;
   map.is_direct = is_direct;
   map.low = values.low;
@@ -68,12 +68,12 @@ void shrink_chains(World* world, Column& key) {
   rel_link_waiting(world, &key);
   map.peak = 0;
   if (!is_oversized(map)) return;
-  if (map.used == 0) return release_slots(world, map);
+  if (map.used == 0) return release_buckets(world, map);
   size_t at = 0;
-  while (map.slots[at].row < 0) ++at;
-  KeySpan values = {key_at(key, map.slots[at].row), 0};
+  while (map.buckets[at].row < 0) ++at;
+  KeySpan values = {key_at(key, map.buckets[at].row), 0};
   for (; at <= map.mask; ++at) {
-    if (map.slots[at].row >= 0) values.include(key_at(key, map.slots[at].row));
+    if (map.buckets[at].row >= 0) values.include(key_at(key, map.buckets[at].row));
   }
   reshape_chains(world, key, values, map.used * 2);
 }

@@ -31,13 +31,13 @@ constexpr uint32_t chain_hash(Word value) {
 }
 constexpr uint64_t kExactSpan = INT32_MAX;
 
-/// The slot that has the value's chain, or would have. The map has slots, and spans the value.
+/// The bucket that has the value's chain, or would have. The map has buckets, and spans the value.
 REL_ALWAYS_INLINE Chain& chain_of(const Column& key, Word value) {
   const ChainMap& map = key.chains;
-  if (REL_LIKELY(map.is_direct)) return map.slots[static_cast<uint32_t>(value) & map.mask];
+  if (REL_LIKELY(map.is_direct)) return map.buckets[static_cast<uint32_t>(value) & map.mask];
   const uint32_t hash = chain_hash(value);
   for (uint32_t at = hash >> map.shift;; at = (at + 1) & map.mask) {
-    Chain& chain = map.slots[at];
+    Chain& chain = map.buckets[at];
     if (chain.row < 0 || (chain.hash == hash && (map.span <= kExactSpan || key_at(key, chain.row) == value)))
       return chain;
   }

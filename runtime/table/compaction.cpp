@@ -1,7 +1,7 @@
 // Dropping dead rows, in order and with no memory, after a commit or in the middle of a transaction.
+#include "runtime/table/hash_table.h"
 #include "runtime/table/row_list.h"
 #include "runtime/table/rows.h"
-#include "runtime/table/slot_map.h"
 
 namespace rel {
 namespace {
@@ -134,17 +134,17 @@ void move_undo(World* world, const Table& table, const RowMoves& moves, Undo& un
     const int64_t width = undo.kind() == UndoKind::Element ? column_at(world, undo.number()).width : 1;
     index = undo.index() - (row - moves.moved(row)) * width;
   }
-  undo.place = Undo::place_of(undo.kind(), undo.number(), index);
+  undo.target = Undo::target_of(undo.kind(), undo.number(), index);
 }
 
 void move_indexes(World* world, Table& table, const RowMoves& moves) {
-  for (size_t i = 0, end = slot_count(table.by_keys); i < end; ++i) {
-    table.by_keys.slots[i].row = moves.moved(table.by_keys.slots[i].row);
+  for (size_t i = 0, end = bucket_count(table.by_keys); i < end; ++i) {
+    table.by_keys.buckets[i].row = moves.moved(table.by_keys.buckets[i].row);
   }
   for_each_index(table, [&](Column& key) {
     rel_link_waiting(world, &key);
-    for (size_t i = 0, end = slot_count(key.chains); i < end; ++i) {
-      Chain& chain = key.chains.slots[i];
+    for (size_t i = 0, end = bucket_count(key.chains); i < end; ++i) {
+      Chain& chain = key.chains.buckets[i];
       if (chain.row >= 0) chain = {chain.hash, moves.moved(chain.row), moves.moved(chain.last), chain.length};
     }
     ChainLink* links = links_of(key);
@@ -192,22 +192,22 @@ void compact(World* world, Table& table, int64_t least) {
     });
   });
   table.dead -= dropped;
-  table.next_squeeze = 0;
+  table.next_compaction = 0;
 }
 
 REL_FUNCTION int64_t rel_pin(World* world, int64_t table) {
   Table& rows = table_at(world, table);
   const int64_t old = rows.pin;
   if (world->savepoint == nullptr) return old;  // Only rows born under a savepoint can move.
-  if (rows.dead >= worth_compacting(rows) && rows.rows >= rows.next_squeeze) {
-    rows.next_squeeze = rows.rows + worth_compacting(rows);
+  if (rows.dead >= worth_compacting(rows) && rows.rows >= rows.next_compaction) {
+    rows.next_compaction = rows.rows + worth_compacting(rows);
     compact(world, rows, worth_compacting(rows));
   }
   // A rollback takes the pin back. Without memory for that it stays too high, which only puts off compaction.
   const int64_t word = (reinterpret_cast<char*>(&rows.pin) - world->globals) / 8;
-  push_undo(world, Undo::place_of(UndoKind::Bytes, 0, word), static_cast<uint64_t>(old));
+  push_undo(world, Undo::target_of(UndoKind::Bytes, 0, word), static_cast<uint64_t>(old));
   rows.pin = rows.rows;
-  mark_untidy(world, rows);
+  mark_dirty(world, rows);
   return old;
 }
 

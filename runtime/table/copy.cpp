@@ -1,6 +1,6 @@
 // Copying one world over another, for snapshots. It finds all the memory first, so a failure changes nothing.
+#include "runtime/table/hash_table.h"
 #include "runtime/table/rows.h"
-#include "runtime/table/slot_map.h"
 
 namespace rel {
 namespace {
@@ -35,7 +35,7 @@ void copy_table(World* to, World* from, int32_t number) {
     const Column& original = column_at(from, i);
     column.bound = original.bound;
     column.unlinked = original.unlinked;
-    if (column.indexed) copy_slots(column.chains, original.chains);
+    if (column.indexed) copy_buckets(column.chains, original.chains);
     if (source.rows == 0) continue;
     const size_t equal = column_bytes(column, equal_rows(table, source, i - table.first_column));
     memcpy(static_cast<char*>(column.values.data) + equal, static_cast<char*>(original.values.data) + equal,
@@ -43,13 +43,13 @@ void copy_table(World* to, World* from, int32_t number) {
     if (column.indexed)
       memcpy(links_of(column), links_of(original), static_cast<size_t>(source.rows) * sizeof(ChainLink));
   }
-  copy_slots(table.by_keys, source.by_keys);
+  copy_buckets(table.by_keys, source.by_keys);
   forget_ids_from(table, 0);
   table.first_id = source.first_id;
   table.dense_rows = source.dense_rows;
   table.rows = source.rows;
   table.dead = source.dead;
-  table.next_squeeze = 0;
+  table.next_compaction = 0;
 }
 
 }  // namespace

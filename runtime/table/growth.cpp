@@ -1,6 +1,6 @@
 // The capacity of a table.
+#include "runtime/table/hash_table.h"
 #include "runtime/table/rows.h"
-#include "runtime/table/slot_map.h"
 
 namespace rel {
 namespace {
@@ -58,12 +58,12 @@ bool grow_rows(World* world, Table& table, int64_t rows) {
   return rows <= kMostRows && set_capacity(world, table, greatest_of(rows, next_capacity(table, table.capacity)));
 }
 
-REL_FUNCTION int64_t rel_make_room(World* world, int64_t table) {
+REL_FUNCTION int64_t rel_reserve_row(World* world, int64_t table) {
   Table& rows = table_at(world, table);
   if (world->next_id == kNoId) return 0;
   compact(world, rows, worth_compacting(rows));
   if (rows.rows < rows.capacity) return 1;
-  mark_untidy(world, rows);  // A rollback may leave it much too large.
+  mark_dirty(world, rows);  // A rollback may leave it much too large.
   const int64_t hinted = hinted_capacity(world, rows);
   if ((hinted > rows.rows && grow_rows(world, rows, hinted)) || grow_rows(world, rows, rows.rows + 1)) return 1;
   compact(world, rows, rows.rows / 64 + 1);
@@ -91,10 +91,10 @@ void release_table(World* world, Table& table) {
   for_each_column(world, table, [&](Column& column) {
     release_block(world, column.values);
     release_block(world, column.links);
-    release_slots(world, column.chains);
+    release_buckets(world, column.chains);
   });
   release_block(world, table.kept);
-  release_slots(world, table.by_keys);
+  release_buckets(world, table.by_keys);
   release_id_map(world, table);
   table.ids = nullptr;
   table.live = nullptr;

@@ -108,9 +108,9 @@ uint64_t hash_world(World* world) {
   const Schema& schema = *world->rules->schema;
   WorldHash hash(world->next_id, world->random_state);
   for (int32_t global = 0; global < schema.globals.size; ++global) {
-    const bool is_float = storage_of(schema, schema.globals[global].type) == Storage::F32;
-    for_each_global_word(world, global,
-                         [&](Word word) { hash.add_global_word(is_float ? canonical_float(word) : word); });
+    for_each_global_word(world, global, [&](const TypeInfo& scalar, Word word) {
+      hash.add_global_word(scalar.kind == ValueKind::Float ? canonical_float(word) : word);
+    });
   }
   for (int32_t table = 0; table < world->tables; ++table) hash.add_mixed_objects(sum_table(world, table));
   return hash.finish();

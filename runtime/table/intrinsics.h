@@ -21,22 +21,22 @@ namespace rel {
 // The slow halves of the inline functions below.
 REL_FUNCTION int64_t rel_search_row(World* world, int64_t table, int64_t id);
 REL_FUNCTION void rel_link_waiting(World* world, Column* index);
-REL_FUNCTION int64_t rel_make_room(World* world, int64_t table);
+REL_FUNCTION int64_t rel_reserve_row(World* world, int64_t table);
 REL_FUNCTION int64_t rel_erase_cascading(World* world, int64_t table, int64_t row);
 REL_FUNCTION int64_t rel_grow_journal(World* world, int64_t entries);
 REL_FUNCTION int64_t rel_grow_words(World* world, Stack<Word>* words);
-REL_FUNCTION void rel_tidy(World* world);
+REL_FUNCTION void rel_clean_up(World* world);
 REL_FUNCTION void rel_undo(World* world, Savepoint* savepoint);
 
 // ---- Reading
 
-/// Takes the world's column count and `GlobalsLayout::bytes`. Columns are 64-byte aligned; this is too.
+/// Takes the world's column count and `GlobalsLayout::bytes`. The result is 64-byte aligned.
 REL_INLINE_FUNCTION void* rel_globals(World* world, int64_t count, int64_t size) {
   return reinterpret_cast<char*>(world) - (count * static_cast<int64_t>(sizeof(Column)) + size);
 }
 /// May be null while the table has no row.
 REL_INLINE_FUNCTION void* rel_column(World* world, int64_t column) { return column_at(world, column).values.data; }
-/// Dead ones included.
+/// Counts dead rows too.
 REL_INLINE_FUNCTION int64_t rel_rows(World* world, int64_t table) { return table_at(world, table).rows; }
 REL_INLINE_FUNCTION int64_t rel_count(World* world, int64_t table) {
   return table_at(world, table).rows - table_at(world, table).dead;
@@ -117,15 +117,15 @@ REL_INLINE_FUNCTION int64_t rel_find(World* world, int64_t table, int64_t column
       return row;
     }
   }
-  const SlotMap<FactSlot>& facts = table_at(world, table).by_keys;
+  const HashTable<FactBucket>& facts = table_at(world, table).by_keys;
   if (facts.used == 0) return kNoRow;
   const uint32_t hash = hash_of_keys(keys, count);
   uint32_t at = hash >> facts.shift;
-  while (facts.slots[at].row >= 0 &&
-         (facts.slots[at].hash != hash || !has_keys(world, column, 0, count, shape, keys, facts.slots[at].row))) {
+  while (facts.buckets[at].row >= 0 &&
+         (facts.buckets[at].hash != hash || !has_keys(world, column, 0, count, shape, keys, facts.buckets[at].row))) {
     at = (at + 1) & facts.mask;
   }
-  return facts.slots[at].row;
+  return facts.buckets[at].row;
 }
 
 // ---- The journal. All of it, and all that spawns, inserts or erases, needs an open savepoint.
@@ -134,10 +134,10 @@ REL_ALWAYS_INLINE bool is_newborn(World* world, const Table& table, int64_t row)
   return world->next_id != world->born_from && table.ids[row] >= world->born_from;
 }
 
-REL_ALWAYS_INLINE bool push_undo(World* world, uint64_t place, uint64_t old) {
+REL_ALWAYS_INLINE bool push_undo(World* world, uint64_t target, uint64_t old) {
   Stack<Undo>& journal = world->journal;
   if (REL_UNLIKELY(journal.size == journal.capacity) && rel_grow_journal(world, 1) == 0) return false;
-  journal.data[journal.size++] = {place, old};
+  journal.data[journal.size++] = {target, old};
   return true;
 }
 
@@ -147,7 +147,7 @@ REL_INLINE_FUNCTION int64_t rel_journal(World* world, int64_t table, int64_t col
   if (is_newborn(world, table_at(world, table), row)) return 1;
   uint64_t old = 0;
   memcpy(&old, static_cast<char*>(rel_column(world, column)) + index * size, static_cast<size_t>(size));
-  return push_undo(world, Undo::place_of(UndoKind::Element, column, index), old) ? 1 : 0;
+  return push_undo(world, Undo::target_of(UndoKind::Element, column, index), old) ? 1 : 0;
 }
 /// Covers every store to the column until another savepoint begins, and again once that has ended. Returns ok.
 REL_FUNCTION int64_t rel_journal_column(World* world, int64_t column);
@@ -165,7 +165,7 @@ REL_ALWAYS_INLINE int64_t append_row(Table& table, Word id) {
 
 REL_ALWAYS_INLINE bool has_room_for_row(World* world, int64_t table) {
   const Table& rows = table_at(world, table);
-  return REL_LIKELY(rows.rows != rows.capacity && world->next_id != kNoId) || rel_make_room(world, table) != 0;
+  return REL_LIKELY(rows.rows != rows.capacity && world->next_id != kNoId) || rel_reserve_row(world, table) != 0;
 }
 
 /// A new row of a kind, or -1 without memory. The caller fills every field, with no journal.
@@ -178,7 +178,7 @@ REL_INLINE_FUNCTION void rel_expect_rows(World* world, int64_t table, int64_t ro
   Table& target = table_at(world, table);
   if (rows <= target.capacity - target.rows || rows > INT32_MAX) return;
   target.expected_rows = target.rows + rows;
-  mark_untidy(world, target);
+  mark_dirty(world, target);
 }
 
 constexpr int64_t kInsertOutOfMemory = -1;
@@ -191,9 +191,9 @@ REL_FUNCTION int64_t rel_insert(World* world, int64_t table, const int64_t* keys
 REL_INLINE_FUNCTION int64_t rel_erase(World* world, int64_t table, int64_t row, int64_t plain) {
   if (plain == 0) return rel_erase_cascading(world, table, row);
   Table& rows = table_at(world, table);
-  if (!is_newborn(world, rows, row) && !push_undo(world, Undo::place_of(UndoKind::Erasure, table, row), 0)) return 0;
+  if (!is_newborn(world, rows, row) && !push_undo(world, Undo::target_of(UndoKind::Erasure, table, row), 0)) return 0;
   ++rows.dead;
-  mark_untidy(world, rows);
+  mark_dirty(world, rows);
   rows.live[row] = 0;
   return 1;
 }
@@ -241,7 +241,7 @@ REL_INLINE_FUNCTION void rel_commit(World* world, void* buffer) {
   if (savepoint.outer != nullptr) return;
   world->spawned_from = savepoint.next_id;
   world->erased.size = 0;
-  if (world->first_untidy != nullptr || world->starved) rel_tidy(world);
+  if (world->first_dirty != nullptr || world->starved) rel_clean_up(world);
   world->journal.size = 0;
   world->saved_columns.size = 0;
 }
@@ -270,10 +270,10 @@ REL_ALWAYS_INLINE int64_t push_word(World* world, Stack<Word>& words, Word word)
   return 1;
 }
 
-/// These two return ok.
+/// `rel_output` and `rel_hole` return ok.
 REL_INLINE_FUNCTION int64_t rel_output(World* world, int64_t word) { return push_word(world, world->output, word); }
 REL_INLINE_FUNCTION int64_t rel_hole(World* world, int64_t word) { return push_word(world, world->holes, word); }
-/// Keeps the first `words`.
+/// Keeps the first `words` words of the failure's holes.
 REL_INLINE_FUNCTION void rel_truncate_holes(World* world, int64_t words) {
   world->holes.size = static_cast<size_t>(words);
 }
@@ -303,7 +303,7 @@ REL_INLINE_FUNCTION void rel_set_random_state(World* world, int64_t state) {
 /// The world's block for big locals, 64-byte aligned, or null without memory. Asking for more moves it and loses its
 /// contents, so an entry asks once.
 REL_FUNCTION void* rel_scratch(World* world, int64_t bytes);
-/// A second such block, of `words` zeros.
+/// A block of `words` zeros, apart from that of `rel_scratch`, or null without memory.
 REL_FUNCTION void* rel_zeroed_scratch(World* world, int64_t words);
 
 constexpr int64_t kSiftRows = 1024;

@@ -7,20 +7,20 @@ namespace {
 /// A shorter journal just grows.
 constexpr size_t kLeastPruned = 512;
 
-/// The places that the entries of one savepoint have covered so far. Without memory it stays empty.
-class PlaceSet {
+/// The targets that the entries of one savepoint have covered so far. Without memory it stays empty.
+class TargetSet {
  public:
-  PlaceSet(World* world, size_t most) : world_(world), most_(most) {}
+  TargetSet(World* world, size_t most) : world_(world), most_(most) {}
 
   /// False if it was there already.
-  bool insert(uint64_t place) {
+  bool insert(uint64_t target) {
     if (bits_ == 0) allocate();
-    if (places_ == nullptr) return true;
-    uint64_t at = place * kGoldenGamma >> (64 - bits_);
-    for (; places_[at] != UINT64_MAX; at = (at + 1) & ((uint64_t{1} << bits_) - 1)) {
-      if (places_[at] == place) return false;
+    if (targets_ == nullptr) return true;
+    uint64_t at = target * kGoldenGamma >> (64 - bits_);
+    for (; targets_[at] != UINT64_MAX; at = (at + 1) & ((uint64_t{1} << bits_) - 1)) {
+      if (targets_[at] == target) return false;
     }
-    places_[at] = place;
+    targets_[at] = target;
     return true;
   }
 
@@ -28,22 +28,22 @@ class PlaceSet {
   void allocate() {
     while ((uint64_t{1} << bits_) < most_ * uint64_t{2}) ++bits_;
     if (!reserve_block(world_, world_->seen, sizeof(uint64_t) << bits_)) return;
-    places_ = static_cast<uint64_t*>(memset(world_->seen.data, 0xFF, sizeof(uint64_t) << bits_));
+    targets_ = static_cast<uint64_t*>(memset(world_->seen.data, 0xFF, sizeof(uint64_t) << bits_));
   }
 
   World* world_;
   size_t most_;
-  uint64_t* places_ = nullptr;
+  uint64_t* targets_ = nullptr;
   int bits_ = 0;
 };
 
 size_t saved_words(const Column& column, int64_t rows) { return (column_bytes(column, rows) + 7) / sizeof(Word); }
 
-/// Only the oldest entry for a place matters.
-bool is_needed(World* world, const Undo& undo, const Savepoint& savepoint, PlaceSet& seen) {
-  if (undo.kind() == UndoKind::Saved) return seen.insert(Undo::place_of(UndoKind::Saved, undo.number(), 0));
+/// Only the oldest entry for a target matters.
+bool is_needed(World* world, const Undo& undo, const Savepoint& savepoint, TargetSet& seen) {
+  if (undo.kind() == UndoKind::Saved) return seen.insert(Undo::target_of(UndoKind::Saved, undo.number(), 0));
   if (undo.kind() != UndoKind::Bytes && !outlives(world, undo, savepoint)) return false;
-  return undo.kind() == UndoKind::Erasure || seen.insert(undo.place);
+  return undo.kind() == UndoKind::Erasure || seen.insert(undo.target);
 }
 
 /// Turns the list of savepoints round, and returns its new head.
@@ -69,7 +69,7 @@ void prune_journal(World* world) {
     const size_t end = savepoint->outer != nullptr ? savepoint->outer->journal_size : journal.size;
     savepoint->journal_size = kept;
     savepoint->saved_size = kept_words;
-    PlaceSet seen(world, end - begin);
+    TargetSet seen(world, end - begin);
     for (size_t i = begin; i < end; ++i) {
       Undo undo = journal.data[i];
       if (!is_needed(world, undo, *savepoint, seen)) continue;
@@ -129,7 +129,7 @@ REL_FUNCTION int64_t rel_journal_column(World* world, int64_t column) {
   if (!make_saved_room(world, words)) return starve(world);
   Stack<Word>& saved = world->saved_columns;
   memcpy(saved.data + saved.size, values.values.data, column_bytes(values, rows));
-  push_undo(world, Undo::place_of(UndoKind::Saved, column, rows), saved.size);
+  push_undo(world, Undo::target_of(UndoKind::Saved, column, rows), saved.size);
   saved.size += words;
   values.saved_in = world->savepoint->serial;
   return 1;
@@ -138,7 +138,7 @@ REL_FUNCTION int64_t rel_journal_column(World* world, int64_t column) {
 REL_FUNCTION int64_t rel_journal_global(World* world, int64_t offset, int64_t bytes) {
   const auto* words = reinterpret_cast<const uint64_t*>(world->globals);
   for (int64_t word = offset / 8; word * 8 < offset + bytes; ++word) {
-    if (!push_undo(world, Undo::place_of(UndoKind::Bytes, 0, word), load_as(words + word))) return 0;
+    if (!push_undo(world, Undo::target_of(UndoKind::Bytes, 0, word), load_as(words + word))) return 0;
   }
   return 1;
 }

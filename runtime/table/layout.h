@@ -128,10 +128,10 @@ constexpr int32_t kShapedKeys = 20;
 
 /// For `rel_find`.
 inline int64_t key_shape(const Schema& schema, int32_t relation) {
-  const StructInfo& record = schema.object_types[relation];
+  const StructInfo& type = schema.object_types[relation];
   int64_t shape = 0;
-  for (int32_t key = 0; key < record.keys && key < kShapedKeys; ++key) {
-    shape |= static_cast<int64_t>(storage_of(schema, record.fields[key].type)) << 3 * key;
+  for (int32_t key = 0; key < type.keys && key < kShapedKeys; ++key) {
+    shape |= static_cast<int64_t>(storage_of(schema, type.fields[key].type)) << 3 * key;
   }
   return shape;
 }

@@ -15,10 +15,10 @@ uint64_t saturating_product(uint64_t a, uint64_t b) {
   return rel_mul_high(static_cast<int64_t>(a), static_cast<int64_t>(b)) != 0 ? UINT64_MAX : a * b;
 }
 
-/// C(turns + order - 1, order), from the one for `order - 1`. The division is exact, and comes first.
-uint64_t next_binomial(uint64_t before, uint64_t turns, uint64_t order) {
-  const uint64_t factor = turns + order - 1;
-  if (order == 1 || before == UINT64_MAX) return order == 1 ? turns : before;
+/// C(iterations + order - 1, order), from the one for `order - 1`. The division is exact, and comes first.
+uint64_t next_binomial(uint64_t before, uint64_t iterations, uint64_t order) {
+  const uint64_t factor = iterations + order - 1;
+  if (order == 1 || before == UINT64_MAX) return order == 1 ? iterations : before;
   uint64_t common = order;
   while (order % common != 0 || before % common != 0) --common;
   return saturating_product(before / common, factor / (order / common));
@@ -47,11 +47,11 @@ bool Polynomial::subtract_changes(const Polynomial& other) {
   return true;
 }
 
-Reach Polynomial::reach(uint64_t turns) const {
+Reach Polynomial::reach(uint64_t iterations) const {
   Reach reach;
   uint64_t binomial = 1;
   for (int order = 1; order <= degree_; ++order) {
-    binomial = next_binomial(binomial, turns, static_cast<uint64_t>(order));
+    binomial = next_binomial(binomial, iterations, static_cast<uint64_t>(order));
     const auto bits = static_cast<uint64_t>(differences_[order]);
     uint64_t& side = differences_[order] < 0 ? reach.down : reach.up;
     const uint64_t term = saturating_product(differences_[order] < 0 ? 0 - bits : bits, binomial);
@@ -60,8 +60,8 @@ Reach Polynomial::reach(uint64_t turns) const {
   return reach;
 }
 
-Word Polynomial::after(uint64_t turns) const {
-  const Reach change = reach(turns);
+Word Polynomial::after(uint64_t iterations) const {
+  const Reach change = reach(iterations);
   return static_cast<Word>(static_cast<uint64_t>(now()) + change.up - change.down);
 }
 

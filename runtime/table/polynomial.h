@@ -1,7 +1,8 @@
-// A number that changes as a polynomial in the turns of a loop.
+// A number that changes as a polynomial in the iterations of a loop.
 //
-// If one turn is the matrix A, and (A - I)^(k+1) takes the world x to zero, then A^n x is a sum of k + 1 terms: the
-// differences (A - I)^i x, each times a binomial coefficient in n. So the differences of a few turns are the power.
+// If one iteration is the matrix A, and (A - I)^(k+1) takes the world x to zero, then A^n x is a sum of k + 1 terms:
+// the differences (A - I)^i x, each times a binomial coefficient in n. So the differences of a few iterations are the
+// power.
 #pragma once
 
 #include <stdint.h>
@@ -10,7 +11,7 @@
 
 namespace rel {
 
-/// One of a higher degree overflows within a few hundred turns.
+/// One of a higher degree overflows within a few hundred iterations.
 constexpr int kHighestDegree = 8;
 
 /// How far a value can go each way. Both saturate.
@@ -29,13 +30,13 @@ class Polynomial {
 
   int degree() const { return degree_; }
   Word now() const { return differences_[0]; }
-  /// Bounds the change at every turn from now until `turns` later.
-  Reach reach(uint64_t turns) const;
+  /// Bounds the change at every iteration from now until `iterations` later.
+  Reach reach(uint64_t iterations) const;
   /// Its reach must show that this fits.
-  Word after(uint64_t turns) const;
+  Word after(uint64_t iterations) const;
 
  private:
-  Word differences_[kHighestDegree + 1] = {};  ///< Backward ones, at the latest turn.
+  Word differences_[kHighestDegree + 1] = {};  ///< Backward ones, at the latest iteration.
   int degree_ = 0;
 };
 

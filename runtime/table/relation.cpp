@@ -1,6 +1,6 @@
 // The indexes of a relation: a chain for each value of each indexed column, and a map from all the keys.
+#include "runtime/table/hash_table.h"
 #include "runtime/table/rows.h"
-#include "runtime/table/slot_map.h"
 
 namespace rel {
 namespace {
@@ -17,13 +17,13 @@ uint32_t hash_of_row(World* world, const Table& table, int64_t row) {
 
 REL_NEVER_INLINE void enter_fact(World* world, Table& table, int32_t row) {
   const uint32_t hash = hash_of_row(world, table, row);
-  empty_slot(table.by_keys, hash) = {hash, row};
+  empty_bucket(table.by_keys, hash) = {hash, row};
   ++table.by_keys.used;
 }
 
 REL_NEVER_INLINE void remove_fact(World* world, Table& table, int32_t row) {
-  const auto is_it = [row](const FactSlot& slot) { return slot.row == row; };
-  remove_slot(table.by_keys, probe(table.by_keys, hash_of_row(world, table, row), is_it));
+  const auto is_it = [row](const FactBucket& bucket) { return bucket.row == row; };
+  remove_bucket(table.by_keys, probe(table.by_keys, hash_of_row(world, table, row), is_it));
 }
 
 /// Enters in the map, or removes from it, what follows from `row` being on the first key's `chain`, as it now is.
@@ -59,15 +59,16 @@ REL_ALWAYS_INLINE void cut_out(Column& index, Chain& chain, int32_t row) {
   if (map.is_direct) {
     map.used -= chain.row < 0 ? 1 : 0;
   } else if (chain.row < 0) {
-    remove_slot(map, chain);
+    remove_bucket(map, chain);
   }
 }
 
 REL_ALWAYS_INLINE void prefetch_chain(const ChainMap& map, Word value) {
-  REL_PREFETCH(map.slots + (map.is_direct ? static_cast<uint32_t>(value) & map.mask : chain_hash(value) >> map.shift));
+  REL_PREFETCH(map.buckets +
+               (map.is_direct ? static_cast<uint32_t>(value) & map.mask : chain_hash(value) >> map.shift));
 }
 
-/// An empty slot's `last` is -1 too.
+/// An empty bucket's `last` is -1 too.
 REL_ALWAYS_INLINE Chain& append_to_chain(Column& index, Word value, int64_t row) {
   Chain& chain = chain_of(index, value);
   return splice_into(index, chain, value, static_cast<int32_t>(row), {-1, chain.last});
@@ -118,7 +119,7 @@ class FactWriter {
       const bool fits = spans(map, value) && (REL_LIKELY(map.is_direct) || has_room_for_chain(index));
       if (REL_UNLIKELY(!fits)) ok = ok && widen_chains(world_, index, value);
     });
-    return ok && (key_count() < 2 || reserve_slots(world_, table_.by_keys, kShortChain + 1));
+    return ok && (key_count() < 2 || reserve_buckets(world_, table_.by_keys, kShortChain + 1));
   }
 
   World* world_;

@@ -82,16 +82,26 @@ void release_id_map(World* world, Table& table);
 /// `id` if it is a live object of `target` (-1 for any type), else 0.
 Word live_or_none(World* world, int32_t target, Word id);
 
-/// Dead references come as 0.
+/// Calls `visit(scalar type, values, count)` for each leaf of a global, with `values` as a pointer to their type.
+template <typename Visit>
+void for_each_stored_leaf(World* world, int32_t global, Visit visit) {
+  const Schema& schema = *world->rules->schema;
+  const VariableInfo& info = schema.globals[global];
+  const StoredLeaf* leaf = world->global_leaves + info.first_leaf;
+  for (const StoredLeaf* end = leaf + schema.types[info.type].leaves; leaf != end; ++leaf) {
+    const TypeInfo& scalar = schema.types[leaf->scalar];
+    with_storage(storage_of(scalar), world->globals + leaf->offset,
+                 [&](auto* values) { visit(scalar, values, leaf->count); });
+  }
+}
+
+/// Calls `visit(scalar type, word)`. A dead reference comes as 0.
 template <typename Visit>
 void for_each_global_word(World* world, int32_t global, Visit visit) {
-  const Schema& schema = *world->rules->schema;
-  const int32_t type = schema.globals[global].type;
-  const TypeInfo& scalar = scalar_of(schema, schema.types[type]);
-  with_storage(storage_of(schema, type), world->globals + world->global_offsets[global], [&](auto* values) {
-    for (int32_t i = 0, words = schema.types[type].words; i < words; ++i) {
+  for_each_stored_leaf(world, global, [&](const TypeInfo& scalar, auto* values, int32_t count) {
+    for (int32_t i = 0; i < count; ++i) {
       const auto word = Word{load_as(values + i)};
-      visit(scalar.kind == ValueKind::Reference ? live_or_none(world, scalar.declaration, word) : word);
+      visit(scalar, scalar.kind == ValueKind::Reference ? live_or_none(world, scalar.declaration, word) : word);
     }
   });
 }
@@ -129,7 +139,8 @@ void shrink_chains(World* world, Column& key);
 void release_large_journal(World* world);
 
 // world.cpp
-/// Has no engine yet.
+void store_global(World* world, int32_t global, const Word* value);
+/// A blank world that has no engine yet, or null without memory.
 World* allocate_world(const Rules& rules, const WorldOptions& options);
 void release_world(World* world);
 

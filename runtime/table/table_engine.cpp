@@ -31,7 +31,7 @@ class TableEngine final : public Engine {
   Word next_id() const override { return world_->next_id; }
   uint64_t random_state() const override { return world_->random_state; }
   void read_global(int32_t global, Word* out) const override {
-    for_each_global_word(world_, global, [&](Word word) { *out++ = word; });
+    for_each_global_word(world_, global, [&](const TypeInfo& /*scalar*/, Word word) { *out++ = word; });
   }
   int64_t count(int32_t object_type) const override { return rel_count(world_, object_type); }
   void list(int32_t object_type, Word* out) const override {
@@ -67,12 +67,7 @@ class TableEngine final : public Engine {
     world_->next_id = next_id;
     world_->random_state = random_state;
   }
-  void write_global(int32_t global, const Word* value) override {
-    const int32_t type = schema().globals[global].type;
-    with_storage(storage_of(schema(), type), world_->globals + world_->global_offsets[global], [&](auto* values) {
-      for (int32_t i = 0, words = schema().types[type].words; i < words; ++i) store_as(values + i, value[i]);
-    });
-  }
+  void write_global(int32_t global, const Word* value) override { store_global(world_, global, value); }
   bool add_object(int32_t object_type, Word id, const Word* fields) override {
     Table& table = table_at(world_, object_type);
     const int64_t row = table.rows;

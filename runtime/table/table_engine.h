@@ -51,7 +51,7 @@ int64_t list_matches(World* world, int32_t relation, const Word* keys, const uin
 int64_t list_spawned(World* world, Word* out, int64_t capacity);
 int64_t list_erased(World* world, Word* out, int64_t capacity);
 
-/// The last two lists are empty until this is switched on, between calls.
+/// `list_spawned` and `list_erased` give nothing until this is switched on, between calls.
 void record_changes(World* world, bool on);
 
 }  // namespace rel

@@ -9,53 +9,53 @@ namespace rel {
 namespace {
 
 // A loop's state.
-constexpr int kPlainTurns = 0;
-constexpr int kPatience = 1;   ///< The plain turns that the last failure to skip earned; the next earns twice that.
-constexpr int kNextStudy = 2;  ///< After so many traced turns.
+constexpr int kPlainIterations = 0;
+constexpr int kPatience = 1;  ///< The plain iterations that the last failure to skip earned; the next earns twice that.
+constexpr int kNextStudy = 2;  ///< After so many traced iterations.
 
 /// A shorter skip may be one leg of a cycle, and taking it would hide the cycle.
 constexpr int64_t kWorthwhileSkip = 1024;
 constexpr int64_t kLongestWindow = 8192;
 constexpr int64_t kShortestWindow = kHighestDegree + 4;
-/// A traced turn costs about as much as this many plain ones could.
+/// A traced iteration costs about as much as this many plain ones could.
 constexpr int64_t kCostOfTracing = 64;
 constexpr size_t kNotesInLongWindow = size_t{1} << 20;
 constexpr size_t kMostNotes = size_t{1} << 25;
 
 void restart_trace(Trace& trace, const int64_t* owner) {
   trace.notes.size = 0;
-  trace.turns.size = 0;
+  trace.iterations.size = 0;
   trace.owner = owner;
 }
 
-bool close_traced_turn(World* world) {
+bool close_traced_iteration(World* world) {
   Trace& trace = world->trace;
   uint64_t shape = 0;
-  for (size_t index = trace.turns.size == 0 ? 0 : trace.turns.data[trace.turns.size - 1].end; index < trace.notes.size;
-       ++index) {
+  for (size_t index = trace.iterations.size == 0 ? 0 : trace.iterations.data[trace.iterations.size - 1].end;
+       index < trace.notes.size; ++index) {
     TracedNote& note = trace.notes.data[index];
     if (kind_of_note(note) >= TraceNote::Store) note.b = load_word(storage_of_note(note), address_of_note(note), 0);
     shape = hash_key(hash_key(shape, note.kind), shape_of_note(note));
   }
-  if (!reserve_stack(world, trace.turns, 1)) return false;
-  trace.turns.data[trace.turns.size++] = {trace.notes.size, shape};
+  if (!reserve_stack(world, trace.iterations, 1)) return false;
+  trace.iterations.data[trace.iterations.size++] = {trace.notes.size, shape};
   return true;
 }
 
-/// How many of the latest turns have shapes that repeat with this period.
-int64_t periodic_turns(const Trace& trace, int64_t period) {
-  const TracedTurn* turns = trace.turns.data;
-  auto first = static_cast<int64_t>(trace.turns.size) - period;
-  while (first > 0 && turns[first - 1].shape == turns[first - 1 + period].shape) --first;
-  return static_cast<int64_t>(trace.turns.size) - first;
+/// How many of the latest iterations have shapes that repeat with this period.
+int64_t periodic_iterations(const Trace& trace, int64_t period) {
+  const TracedIteration* iterations = trace.iterations.data;
+  auto first = static_cast<int64_t>(trace.iterations.size) - period;
+  while (first > 0 && iterations[first - 1].shape == iterations[first - 1 + period].shape) --first;
+  return static_cast<int64_t>(trace.iterations.size) - first;
 }
 
-/// Skips at least `least` turns, or nearly all that are left, or none.
-int64_t skip_turns(const Trace& trace, int64_t least, int64_t left) {
-  const auto window = static_cast<int64_t>(trace.turns.size);
+/// Skips at least `least` iterations, or nearly all that are left, or none.
+int64_t skip_iterations(const Trace& trace, int64_t least, int64_t left) {
+  const auto window = static_cast<int64_t>(trace.iterations.size);
   int64_t work = -16 * static_cast<int64_t>(trace.notes.size);
   for (int64_t period = 1; period <= window / 2 && period <= left && work <= 0; ++period) {
-    const int64_t regular = periodic_turns(trace, period);
+    const int64_t regular = periodic_iterations(trace, period);
     work += regular - period;
     if (period > 1 && regular < window / 2) continue;
     for (int degree = 0; degree <= kHighestDegree && (degree + 2) * period <= regular; ++degree) {
@@ -78,8 +78,8 @@ int64_t skip_turns(const Trace& trace, int64_t least, int64_t left) {
 
 }  // namespace
 
-REL_FUNCTION void rel_trace_start(World* world, int64_t* state, int64_t turns) {
-  state[kPlainTurns] = turns < kFewestTracedTurns ? turns : 0;
+REL_FUNCTION void rel_trace_start(World* world, int64_t* state, int64_t iterations) {
+  state[kPlainIterations] = iterations < kFewestTracedIterations ? iterations : 0;
   state[kPatience] = 0;
   state[kNextStudy] = 2;
   restart_trace(world->trace, state);
@@ -102,20 +102,20 @@ REL_FUNCTION void rel_trace_store(World* world, int64_t note, const void* array,
 }
 
 REL_FUNCTION void rel_trace_resume(World* world, const int64_t* state) {
-  if (state[kPlainTurns] > 0 || world->trace.owner != state) restart_trace(world->trace, state);
+  if (state[kPlainIterations] > 0 || world->trace.owner != state) restart_trace(world->trace, state);
 }
 
-REL_FUNCTION int64_t rel_trace_turn(World* world, int64_t* state, int64_t left) {
+REL_FUNCTION int64_t rel_trace_iteration(World* world, int64_t* state, int64_t left) {
   Trace& trace = world->trace;
-  const bool is_spoilt = trace.owner != state || !close_traced_turn(world);
-  const auto window = static_cast<int64_t>(trace.turns.size);
+  const bool is_spoilt = trace.owner != state || !close_traced_iteration(world);
+  const auto window = static_cast<int64_t>(trace.iterations.size);
   const bool is_full =
       window >= least_of(left / kCostOfTracing, kLongestWindow) || trace.notes.size > kNotesInLongWindow;
   const bool is_last = is_spoilt || (is_full && window >= kShortestWindow);
   int64_t skipped = 0;
-  state[kPlainTurns] = 0;
+  state[kPlainIterations] = 0;
   if (!is_spoilt && (is_last || window >= state[kNextStudy])) {
-    skipped = skip_turns(trace, is_last ? 1 : kWorthwhileSkip, left);
+    skipped = skip_iterations(trace, is_last ? 1 : kWorthwhileSkip, left);
     state[kNextStudy] = window + 1 + window / 4;
   }
   if (skipped == 0 && !is_last) return 0;
@@ -124,7 +124,7 @@ REL_FUNCTION int64_t rel_trace_turn(World* world, int64_t* state, int64_t left) 
     column_at(world, column).bound = kUnknownBound;
   const int64_t cost = kCostOfTracing * (window + 1);
   state[kPatience] = skipped > window ? 0 : least_of(state[kPatience], INT64_MAX / 4) * 2 + cost;
-  state[kPlainTurns] = left - skipped < kCostOfTracing ? left : state[kPatience];
+  state[kPlainIterations] = left - skipped < kCostOfTracing ? left : state[kPatience];
   state[kNextStudy] = 2;
   restart_trace(trace, state);
   return skipped;
@@ -133,7 +133,7 @@ REL_FUNCTION int64_t rel_trace_turn(World* world, int64_t* state, int64_t left) 
 REL_FUNCTION void rel_trace_end(World* world) {
   restart_trace(world->trace, nullptr);
   if (world->trace.notes.capacity > kNotesInLongWindow / 256) release_stack(world, world->trace.notes);
-  release_if_large(world, world->trace.turns);
+  release_if_large(world, world->trace.iterations);
 }
 
 }  // namespace rel

@@ -28,14 +28,18 @@ Word shape_of_note(const TracedNote& note) {
   switch (kind_of_note(note)) {
     case TraceNote::Compare: return (note.a < note.b ? 1 : 0) - (note.a > note.b ? 1 : 0);
     case TraceNote::Product: return 0;
-    default: return note.a;
+    case TraceNote::Pin:
+    case TraceNote::Spoil:
+    case TraceNote::Store:
+    case TraceNote::Settle: break;
   }
+  return note.a;
 }
 
 TraceFit::TraceFit(const Trace& trace, int64_t period, int degree) : degree_(degree) {
   const auto end_of_cycle = [&](int64_t back) {
-    const int64_t turns = static_cast<int64_t>(trace.turns.size) - back * period;
-    return turns == 0 ? 0 : trace.turns.data[turns - 1].end;
+    const int64_t iterations = static_cast<int64_t>(trace.iterations.size) - back * period;
+    return iterations == 0 ? 0 : trace.iterations.data[iterations - 1].end;
   };
   length_ = end_of_cycle(0) - end_of_cycle(1);
   latest_ = trace.notes.data + end_of_cycle(1);

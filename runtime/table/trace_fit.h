@@ -1,4 +1,4 @@
-// Reads the notes of the latest traced turns as polynomials.
+// Reads the notes of the latest traced iterations as polynomials.
 #pragma once
 
 #include <stdint.h>
@@ -17,7 +17,7 @@ inline void* address_of_note(const TracedNote& note) {
 /// What must be the same in each cycle, besides the kind.
 Word shape_of_note(const TracedNote& note);
 
-/// The last `degree + 2` cycles of `period` turns each.
+/// The last `degree + 2` cycles of `period` iterations each.
 class TraceFit {
  public:
   TraceFit(const Trace& trace, int64_t period, int degree);

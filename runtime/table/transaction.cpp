@@ -1,4 +1,4 @@
-// The ends of a transaction: rolling back, and tidying after the outermost commit.
+// The ends of a transaction: rolling back, and cleaning up after the outermost commit.
 #include "runtime/table/rows.h"
 
 namespace rel {
@@ -17,7 +17,7 @@ void drop_rows_from(World* world, Table& table, Word id) {
   }
   forget_ids_from(table, row);
   table.rows = row;
-  table.next_squeeze = least_of(table.next_squeeze, row + row / 4);
+  table.next_compaction = least_of(table.next_compaction, row + row / 4);
 }
 
 void restore_element(World* world, const Undo& undo) {
@@ -93,14 +93,14 @@ REL_FUNCTION void rel_undo(World* world, Savepoint* savepoint) {
   for (int32_t table = 0; table < world->tables; ++table) shrink_table(world, table_at(world, table));
 }
 
-REL_FUNCTION void rel_tidy(World* world) {
+REL_FUNCTION void rel_clean_up(World* world) {
   if (world->records_changes) note_erased(world);
   bool shrank = false;
   for (int32_t number = 0; world->starved && number < world->tables; ++number)
-    mark_untidy(world, table_at(world, number));
-  for (; world->first_untidy != nullptr; world->first_untidy = world->first_untidy->next_untidy) {
-    Table& table = *world->first_untidy;
-    table.is_untidy = false;
+    mark_dirty(world, table_at(world, number));
+  for (; world->first_dirty != nullptr; world->first_dirty = world->first_dirty->next_dirty) {
+    Table& table = *world->first_dirty;
+    table.is_dirty = false;
     table.pin = 0;
     table.expected_rows = 0;
     compact(world, table, worth_compacting(table));

@@ -9,16 +9,40 @@ namespace {
 
 constexpr int kNeverInterrupted = 0;
 
-void fill_zero_values(World* world, const Schema& schema) {
+int32_t count_global_leaves(const Schema& schema) {
+  if (schema.globals.size == 0) return 0;
+  const VariableInfo& last = schema.globals[schema.globals.size - 1];
+  return last.first_leaf + schema.types[last.type].leaves;
+}
+
+/// Gives each leaf the initial value of its scalar type.
+void add_globals(World* world, const Schema& schema) {
   memset(world->globals, 0, static_cast<size_t>(world->global_bytes));
-  place_globals(schema, [&](int32_t global, int64_t offset) {
-    world->global_offsets[global] = offset;
-    const int32_t type = schema.globals[global].type;
-    const Word zero = zero_of(scalar_of(schema, schema.types[type]));
-    for (int32_t i = 0; zero != 0 && i < schema.types[type].words; ++i) {
-      store_word(storage_of(schema, type), world->globals + offset, i, zero);
+  lay_out_globals(schema, [&](const GlobalLeaf& leaf) { world->global_leaves[leaf.leaf].offset = leaf.offset; });
+  StoredLeaf* stored = world->global_leaves;
+  for_each_leaf(schema, schema.globals, [&](const Leaf& leaf) {
+    stored->count = leaf.count;
+    stored->scalar = static_cast<int32_t>(&leaf.scalar - schema.types.begin());
+    const Word zero = zero_of(leaf.scalar);
+    for (int32_t i = 0; zero != 0 && i < leaf.count; ++i) {
+      store_word(storage_of(leaf.scalar), world->globals + stored->offset, i, zero);
     }
+    ++stored;
   });
+}
+
+/// Gives the records among the globals their defaults. False without memory.
+bool store_defaults(World* world, const Schema& schema) {
+  for (int32_t global = 0; global < schema.globals.size; ++global) {
+    const TypeInfo& type = schema.types[schema.globals[global].type];
+    if (!has_members(scalar_of(schema, type))) continue;
+    auto* value = static_cast<Word*>(allocate_in(world, uint64_t{words_of(type)} * sizeof(Word)));
+    if (value == nullptr) return false;
+    write_initial(schema, {&type}, value);
+    store_global(world, global, value);
+    release_in(world, value, words_of(type) * sizeof(Word));
+  }
+  return true;
 }
 
 Column& add_column(World* world, int32_t table, Storage storage) {
@@ -29,80 +53,58 @@ Column& add_column(World* world, int32_t table, Storage storage) {
   return column;
 }
 
-void add_value_columns(World* world, const Schema& schema, int32_t number) {
-  const StructInfo& record = schema.object_types[number];
+void add_table(World* world, int32_t number, int32_t first_column) {
   Table& table = table_at(world, number);
-  table.first_column = world->columns;
-  table.keys = record.keys;
+  table.first_column = first_column;
+  table.keys = world->rules->schema->object_types[number].keys;
   add_column(world, number, Storage::I64).bound = kUnknownBound;
   add_column(world, number, Storage::U8).bound = 1;
-  for (int32_t index = 0; index < record.fields.size; ++index) {
-    const VariableInfo& field = record.fields[index];
-    const TypeInfo& scalar = scalar_of(schema, schema.types[field.type]);
-    const FieldLayout layout = field_layout(schema, field);
-    for (int32_t i = 0; i < layout.columns; ++i) {
-      Column& column = add_column(world, number, layout.storage);
-      column.key = index < record.keys ? index : -1;
-      column.width = layout.width;
-      column.is_reference = scalar.kind == ValueKind::Reference;
-      column.target = column.is_reference ? scalar.declaration : -1;
-      column.mark = field.mark;
-      table.has_unique_key = table.has_unique_key || field.mark != KeyMark::Plain;
-    }
+  table.value_columns = table.columns;
+}
+
+void add_leaf(World* world, const LeafColumns& leaf) {
+  Table& table = table_at(world, leaf.table);
+  for (int32_t i = 0; i < leaf.layout.columns; ++i) {
+    Column& column = add_column(world, leaf.table, leaf.layout.storage);
+    column.width = leaf.layout.width;
+    column.is_reference = leaf.scalar.kind == ValueKind::Reference;
+    column.target = column.is_reference ? leaf.scalar.declaration : -1;
+    if (leaf.leaf >= table.keys) continue;
+    column.key = leaf.leaf;  // Each key is a scalar, and so one leaf.
+    column.mark = world->rules->schema->object_types[leaf.table].fields[leaf.leaf].mark;
+    table.has_unique_key = table.has_unique_key || column.mark != KeyMark::Plain;
   }
   table.value_columns = table.columns;
 }
 
-/// Calls `visit(members, key)` for one table's part of `Rules::indexes`. `key` is -1 if there are several.
-template <typename Visit>
-void read_indexes(const uint8_t*& at, int32_t keys, Visit visit) {
-  for (; *at++ != 0; at += keys) {
-    int32_t members = 0;
-    int32_t last = -1;
-    for (int32_t key = 0; key < keys; ++key) {
-      members += at[key];
-      last = at[key] != 0 ? key : last;
-    }
-    visit(at, members == 1 ? last : -1);
-  }
-}
-
-void add_index(World* world, Table& table, int32_t number) {
-  Column& index = column_at(world, number);
+void add_index(World* world, const IndexColumn& layout) {
+  if (layout.key < 0) add_column(world, layout.table, Storage::U32).members = layout.members;
+  Table& table = table_at(world, layout.table);
+  Column& index = column_at(world, layout.column);
   index.indexed = true;
   index.next_index = table.first_index;
   table.first_index = &index;
   if (!index.is_reference) return;
   int32_t& first = index.target < 0 ? world->first_referrer : table_at(world, index.target).first_referrer;
   index.next_referrer = first;
-  first = number;
+  first = layout.column;
 }
 
 void add_tables(World* world, const Schema& schema) {
   for (int32_t number = 0; number < world->tables; ++number) new (&table_at(world, number)) Table;
-  const uint8_t* indexes = world->rules->indexes;
-  for (int32_t number = 0; number < world->tables; ++number) {
-    Table& table = table_at(world, number);
-    add_value_columns(world, schema, number);
-    read_indexes(indexes, table.keys, [&](const uint8_t* members, int32_t key) {
-      if (key < 0) add_column(world, number, Storage::U32).members = members;
-      add_index(world, table, key < 0 ? world->columns - 1 : key_column(table, key));
-    });
-  }
-}
-
-int64_t count_columns(const Rules& rules) {
-  int64_t columns = 0;
-  const uint8_t* indexes = rules.indexes;
-  for (const StructInfo& record : rules.schema->object_types) {
-    columns += kFirstFieldColumn;
-    for (const VariableInfo& field : record.fields) columns += field_layout(*rules.schema, field).columns;
-    read_indexes(indexes, record.keys, [&](const uint8_t* /*members*/, int32_t key) { columns += key < 0 ? 1 : 0; });
-  }
-  return columns;
+  lay_out_columns(
+      schema, world->rules->indexes, [&](int32_t table, int32_t first) { add_table(world, table, first); },
+      [&](const LeafColumns& leaf) { add_leaf(world, leaf); },
+      [&](const IndexColumn& index) { add_index(world, index); });
 }
 
 }  // namespace
+
+void store_global(World* world, int32_t global, const Word* value) {
+  for_each_stored_leaf(world, global, [&](const TypeInfo& /*scalar*/, auto* values, int32_t count) {
+    for (int32_t i = 0; i < count; ++i) store_as(values + i, *value++);
+  });
+}
 
 World* allocate_world(const Rules& rules, const WorldOptions& options) {
   const Schema& schema = *rules.schema;
@@ -112,21 +114,24 @@ World* allocate_world(const Rules& rules, const WorldOptions& options) {
   header.memory_cap = options.memory_cap != 0 ? options.memory_cap : SIZE_MAX;
   header.interrupt = options.interrupt != nullptr ? options.interrupt : &kNeverInterrupted;
   header.tables = schema.object_types.size;
-  header.global_bytes = place_globals(schema, [](int32_t, int64_t) {}).bytes;
+  const auto ignore = [](const auto&...) {};
+  header.global_bytes = lay_out_globals(schema, ignore).bytes;
 
-  const int64_t columns = count_columns(rules);
+  const int64_t columns = lay_out_columns(schema, rules.indexes, ignore, ignore, ignore);
   const uint64_t before = static_cast<uint64_t>(header.global_bytes) + static_cast<uint64_t>(columns) * sizeof(Column);
   const uint64_t after = sizeof(World) + static_cast<uint64_t>(header.tables) * sizeof(Table) +
-                         static_cast<uint64_t>(schema.globals.size) * sizeof(int64_t);
+                         static_cast<uint64_t>(count_global_leaves(schema)) * sizeof(StoredLeaf);
   if (columns >= Undo::kMostNumbers || !resize_block(&header, header.block, kGlobalsMargin + before + after))
     return nullptr;
   header.globals = static_cast<char*>(memset(header.block.data, 0, kGlobalsMargin)) + kGlobalsMargin;
   auto* world = new (header.globals + before) World(header);
-  world->global_offsets = reinterpret_cast<int64_t*>(reinterpret_cast<Table*>(world + 1) + world->tables);
+  world->global_leaves = reinterpret_cast<StoredLeaf*>(reinterpret_cast<Table*>(world + 1) + world->tables);
 
-  fill_zero_values(world, schema);
+  add_globals(world, schema);
   add_tables(world, schema);
-  return world;
+  if (store_defaults(world, schema)) return world;
+  release_world(world);
+  return nullptr;
 }
 
 void release_world(World* world) {
@@ -135,7 +140,7 @@ void release_world(World* world) {
   release_stack(&header, header.output);
   release_stack(&header, header.holes);
   release_stack(&header, header.trace.notes);
-  release_stack(&header, header.trace.turns);
+  release_stack(&header, header.trace.iterations);
   release_stack(&header, header.journal);
   release_stack(&header, header.saved_columns);
   release_stack(&header, header.erased);

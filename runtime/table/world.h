@@ -1,7 +1,7 @@
 // The data of a world under compiled rules.
 //
-// One block holds, in this order: a margin, the globals, the columns' records from last to first, the `World`, and the
-// tables' records. So whatever has a constant number lies at a constant distance from the `World`.
+// One block holds, in this order: a margin, the globals, the columns' descriptors from last to first, the `World`, and
+// the tables' descriptors. So whatever has a constant number lies at a constant distance from the `World`.
 #pragma once
 
 #include <stddef.h>
@@ -37,12 +37,12 @@ struct Block {
   uint32_t lead = 0;     ///< How much of that lies before `data`.
 };
 
-/// Open addressing with linear probing. A slot whose `row` is negative is empty.
-template <typename Slot>
-struct SlotMap {
-  Slot* slots = nullptr;
+/// Open addressing with linear probing. A bucket whose `row` is negative is empty.
+template <typename Bucket>
+struct HashTable {
+  Bucket* buckets = nullptr;
   uint32_t mask = 0;
-  uint32_t shift = 0;  ///< Takes a 32-bit hash to its first slot.
+  uint32_t shift = 0;  ///< Takes a 32-bit hash to its first bucket.
   size_t used = 0;
   size_t allocated = 0;
 };
@@ -55,8 +55,8 @@ struct Chain {
   int32_t length;
 };
 
-/// While a key's values lie close together, as IDs often do, each has the slot of its low bits and none is hashed.
-struct ChainMap : SlotMap<Chain> {
+/// While a key's values lie close together, as IDs often do, each has the bucket of its low bits and none is hashed.
+struct ChainMap : HashTable<Chain> {
   Word low = 0;
   uint64_t span = 0;  ///< From `low` to the greatest value, counting those that a rollback could bring back.
   size_t peak = 0;    ///< The most chains that there were before a removal, which a rollback could bring back.
@@ -71,7 +71,7 @@ struct ChainLink {
   int32_t previous;
 };
 
-struct FactSlot {
+struct FactBucket {
   uint32_t hash;
   int32_t row;
 };
@@ -82,7 +82,7 @@ struct alignas(8) Column {
   uint64_t saved_in = 0;  ///< The serial of the savepoint under which the journal last took the whole column.
   Block links;            ///< Of an indexed column: a `ChainLink` for each row.
   ChainMap chains;
-  Column* next_index = nullptr;      ///< Of the same table.
+  Column* next_index = nullptr;      ///< The next indexed column of the same table.
   const uint8_t* members = nullptr;  ///< For a hash of several keys: a byte for each key, 1 if it is among them.
   int32_t key = -1;                  ///< Which of its table's keys this is.
   int32_t unlinked = 0;  ///< So many of the last rows are yet to join their chains. It is 0 for a first key.
@@ -115,48 +115,48 @@ struct IdMap {
 struct alignas(8) Table {
   Word first_id = 0;
   int64_t dense_rows = 0;  ///< Row `i` below this has the ID `first_id + i`.
-  Word* ids = nullptr;     ///< The values of the first two columns.
+  Word* ids = nullptr;     ///< The values of the ID column; `live` has those of the live column.
   uint8_t* live = nullptr;
   int64_t rows = 0;
   int64_t capacity = 0;
   int64_t dead = 0;
-  int64_t pin = 0;            ///< Rows below this stay where they are.
-  int64_t next_squeeze = 0;   ///< A pin looks for dead rows to drop only once the table has this many rows.
-  int64_t expected_rows = 0;  ///< What generated code last said the table is about to reach.
-  SlotMap<FactSlot> by_keys;  ///< The facts that are not on a short chain of the first key.
+  int64_t pin = 0;                ///< Rows below this stay where they are.
+  int64_t next_compaction = 0;    ///< A pin looks for dead rows to drop only once the table has this many rows.
+  int64_t expected_rows = 0;      ///< What generated code last said the table is about to reach.
+  HashTable<FactBucket> by_keys;  ///< The facts that are not on a short chain of the first key.
   IdMap id_map;
   Block kept;  ///< Room for a `RankPage` for each 32 rows, so that compacting needs no memory.
   Column* first_index = nullptr;
-  Table* next_untidy = nullptr;
+  Table* next_dirty = nullptr;
   int32_t first_column = 0;
-  int32_t value_columns = 0;  ///< Up to the last field's.
+  int32_t value_columns = 0;  ///< How many columns hold IDs, live flags, keys and fields. Index hashes follow.
   int32_t columns = 0;
   int32_t keys = 0;
   int32_t first_referrer = -1;  ///< The first indexed key that refers to this type.
   bool has_unique_key = false;
-  bool is_untidy = false;
+  bool is_dirty = false;
 };
 
 enum class UndoKind : uint8_t {
-  Element,  ///< Of a column, at `index`.
-  Erasure,  ///< Of row `index`. The number is a table's.
-  Saved,    ///< A column's first `index` rows, kept at word `old` of `World::saved_columns`.
-  Bytes,    ///< Eight of the world's block, at word `index`.
+  Element,  ///< Restores element `index` of a column to `old`.
+  Erasure,  ///< Brings back row `index` of a table.
+  Saved,    ///< Restores a column's first `index` rows from word `old` of `World::saved_columns`.
+  Bytes,    ///< Restores the 8 bytes at word `index` of the world's block to `old`.
 };
 
 struct Undo {
-  uint64_t place;
+  uint64_t target;  ///< A kind, a number and an index, packed by `target_of`.
   uint64_t old;
 
   static constexpr int64_t kMostNumbers = int64_t{1} << 22;
   static constexpr int64_t kMostIndexes = int64_t{1} << 40;
 
-  static constexpr uint64_t place_of(UndoKind kind, int64_t number, int64_t index) {
+  static constexpr uint64_t target_of(UndoKind kind, int64_t number, int64_t index) {
     return static_cast<uint64_t>(index) << 24 | static_cast<uint64_t>(number) << 2 | static_cast<uint64_t>(kind);
   }
-  UndoKind kind() const { return static_cast<UndoKind>(place & 3); }
-  int64_t number() const { return static_cast<int64_t>(place >> 2) & (kMostNumbers - 1); }
-  int64_t index() const { return static_cast<int64_t>(place >> 24); }
+  UndoKind kind() const { return static_cast<UndoKind>(target & 3); }
+  int64_t number() const { return static_cast<int64_t>(target >> 2) & (kMostNumbers - 1); }
+  int64_t index() const { return static_cast<int64_t>(target >> 24); }
 };
 
 /// Lies on the stack of generated code, and is followed by its copy of the small globals.
@@ -181,16 +181,23 @@ struct TracedNote {
   Word b;
 };
 
-struct TracedTurn {
-  size_t end;      ///< Of its notes.
+struct TracedIteration {
+  size_t end;      ///< Where its notes end in `Trace::notes`.
   uint64_t shape;  ///< A hash of the path that it took.
 };
 
-/// The latest turns of the loop that is being fast-forwarded.
+/// The latest iterations of the loop that is being fast-forwarded.
 struct Trace {
   Stack<TracedNote> notes;
-  Stack<TracedTurn> turns;
+  Stack<TracedIteration> iterations;
   const int64_t* owner = nullptr;  ///< That loop's state, or null if the notes are no good.
+};
+
+/// One leaf of a global.
+struct StoredLeaf {
+  int64_t offset;  ///< In bytes.
+  int32_t count;
+  int32_t scalar;  ///< In `Schema::types`.
 };
 
 struct alignas(8) World {
@@ -200,19 +207,21 @@ struct alignas(8) World {
   Stack<Word> output;
   Word spawned_from = kNoId;  ///< The first ID that the last commit could give out, or `kNoId` if it had no savepoint.
 
-  Savepoint* savepoint = nullptr;  ///< The innermost.
-  Word born_from = kNoId;          ///< Its `next_id`.
+  Savepoint* savepoint = nullptr;  ///< The innermost one that is open.
+  Word born_from = kNoId;          ///< The first ID given out under that savepoint, or `kNoId` if none is open.
   uint64_t serial = 0;             ///< Of the latest savepoint.
   Stack<Undo> journal;
   Stack<Word> saved_columns;
-  Table* first_untidy = nullptr;  ///< Of those that lost rows, grew or were pinned since the last commit.
-  bool starved = false;           ///< The open transaction ran out of memory.
+  Table* first_dirty =
+      nullptr;           ///< Heads the list of tables that lost rows, grew or were pinned since the last commit.
+  bool starved = false;  ///< The open transaction ran out of memory.
   bool records_changes = false;
   const volatile int* interrupt = nullptr;
 
   Stack<Word> holes;
-  Stack<Word> erased;  ///< By the last commit, if `records_changes`. It never has less room than the journal.
-  Stack<RowOfTable> doomed;
+  Stack<Word>
+      erased;  ///< The IDs that the last commit erased, if `records_changes`. It never has less room than the journal.
+  Stack<RowOfTable> doomed;  ///< The work list of a cascading erasure.
   Block scratch;
   Block zeroed;
   Block seen;  ///< The set with which the journal finds repeats.
@@ -223,7 +232,7 @@ struct alignas(8) World {
   const Rules* rules = nullptr;
   char* globals = nullptr;
   int64_t global_bytes = 0;
-  int64_t* global_offsets = nullptr;
+  StoredLeaf* global_leaves = nullptr;
   int32_t tables = 0;
   int32_t columns = 0;
   int32_t first_referrer = -1;  ///< The first indexed key of type `object`.
@@ -231,7 +240,7 @@ struct alignas(8) World {
   Allocator allocator;
   size_t memory_used = 0;
   size_t memory_cap = SIZE_MAX;
-  Block block;  ///< That holds all this.
+  Block block;  ///< The allocation that holds the globals, this struct and the descriptors.
 };
 
 static_assert(sizeof(World) >= kGlobalsMargin, "it is the margin after the globals");
@@ -242,11 +251,11 @@ REL_ALWAYS_INLINE Column& column_at(World* world, int64_t column) {
 }
 REL_ALWAYS_INLINE ChainLink* links_of(const Column& column) { return static_cast<ChainLink*>(column.links.data); }
 
-REL_ALWAYS_INLINE void mark_untidy(World* world, Table& table) {
-  if (REL_LIKELY(table.is_untidy)) return;
-  table.is_untidy = true;
-  table.next_untidy = world->first_untidy;
-  world->first_untidy = &table;
+REL_ALWAYS_INLINE void mark_dirty(World* world, Table& table) {
+  if (REL_LIKELY(table.is_dirty)) return;
+  table.is_dirty = true;
+  table.next_dirty = world->first_dirty;
+  world->first_dirty = &table;
 }
 
 /// Calls `visit` with `values` as a pointer to their type. Floats come as their bits.
@@ -259,22 +268,24 @@ REL_ALWAYS_INLINE auto with_storage(Storage storage, void* values, Visit visit) 
     case Storage::I16: return visit(static_cast<int16_t*>(values));
     case Storage::I32: return visit(static_cast<int32_t*>(values));
     case Storage::I64: return visit(static_cast<int64_t*>(values));
-    default: return visit(static_cast<uint32_t*>(values));
+    case Storage::U32:
+    case Storage::F32: break;
   }
+  return visit(static_cast<uint32_t*>(values));
 }
 
 /// Goes through `memcpy`, since generated code reads the same bytes as floats.
 template <typename T>
-REL_ALWAYS_INLINE T load_as(const T* place) {
+REL_ALWAYS_INLINE T load_as(const T* address) {
   T value;
-  memcpy(&value, place, sizeof value);
+  memcpy(&value, address, sizeof value);
   return value;
 }
 
 template <typename T>
-REL_ALWAYS_INLINE void store_as(T* place, Word word) {
+REL_ALWAYS_INLINE void store_as(T* address, Word word) {
   const auto value = static_cast<T>(word);
-  memcpy(place, &value, sizeof value);
+  memcpy(address, &value, sizeof value);
 }
 
 REL_ALWAYS_INLINE Word load_word(Storage storage, void* values, int64_t index) {

@@ -8,12 +8,12 @@
 namespace rel {
 namespace {
 
-void write_named_values(TextBuffer& out, const Schema& schema, Chars name, const List<VariableInfo>& slots,
+void write_named_values(TextBuffer& out, const Schema& schema, Chars name, const List<VariableInfo>& variables,
                         const Word* words) {
   out << name << '(';
-  for (const VariableInfo& slot : slots) {
-    if (&slot != slots.begin()) out << ", ";
-    write_value(out, schema, schema.types[slot.type], words + slot.offset);
+  for (const VariableInfo& variable : variables) {
+    if (&variable != variables.begin()) out << ", ";
+    write_value(out, schema, schema.types[variable.type], words + variable.offset);
   }
   out << ')';
 }
@@ -43,20 +43,6 @@ void write_failure_text(TextBuffer& out, const Schema& schema, const TextInfo& t
     if (evaluated) at += words_of(type);
     out << text.pieces[hole + 1];
   }
-}
-
-/// The leaf of the part's type in which a word of the part lies.
-Leaf leaf_holding(const Schema& schema, Part part, size_t word) {
-  int32_t offset = 0;
-  int32_t count = 0;
-  const TypeInfo* scalar = part.type;
-  for_each_leaf(schema, *part.type, [&](const Leaf& leaf) {
-    if (part.position(leaf) > word) return;
-    offset = leaf.offset;
-    count = leaf.count;
-    scalar = &leaf.scalar;
-  });
-  return {*scalar, offset, count};
 }
 
 /// The bytes of the first character, or 0 if it is a control or not UTF-8.
@@ -124,22 +110,25 @@ void write_type(TextBuffer& out, const Schema& schema, const TypeInfo& type) {
   }
 }
 
-Part write_subscripts(TextBuffer& out, const Schema& schema, const TypeInfo& type, size_t word) {
-  Part part = {&type};
-  while (!is_scalar(*part.type)) {
-    if (part.type->kind == ValueKind::Array) {
-      const Leaf leaf = leaf_holding(schema, part, word);
-      const int64_t index = static_cast<int64_t>(word - part.position(leaf)) / (leaf.count / part.type->length);
-      write_index(out, schema, *part.type, index);
-      part = part.element(schema, index);
+void write_path(TextBuffer& out, const Schema& schema, Part whole, Part part) {
+  while (whole.type != part.type) {
+    if (whole.type->kind == ValueKind::Array) {
+      const auto length = static_cast<size_t>(whole.type->length);
+      const auto index = static_cast<int64_t>(part.index / (part.outer / whole.outer / length) % length);
+      write_index(out, schema, *whole.type, index);
+      whole = whole.element(schema, index);
     } else {
-      const VariableInfo* member = members_of(schema, *part.type).end() - 1;
-      while (part.member(schema, *member).base > word) --member;
-      out << '.' << member->name;
-      part = part.member(schema, *member);
+      const VariableInfo& member = member_holding(schema, whole, part.base);
+      out << '.' << member.name;
+      whole = whole.member(schema, member);
     }
   }
-  return part;
+}
+
+Part write_subscripts(TextBuffer& out, const Schema& schema, const TypeInfo& type, size_t word) {
+  const Part scalar = scalar_at(schema, type, word);
+  write_path(out, schema, {&type}, scalar);
+  return scalar;
 }
 
 void write_index(TextBuffer& out, const Schema& schema, const TypeInfo& array, int64_t index) {
@@ -175,25 +164,25 @@ void write_text(TextBuffer& out, const Schema& schema, int32_t text, const Word*
   }
 }
 
-size_t record_words(const Schema& schema, Word tag) {
+size_t output_item_words(const Schema& schema, Word tag) {
   if (is_event_tag(tag)) return static_cast<size_t>(schema.events[index_of_tag(tag)].words);
   size_t words = 0;
   for (const int32_t type : schema.texts[index_of_tag(tag)].holes) words += words_of(schema.types[type]);
   return words;
 }
 
-void write_record(TextBuffer& out, const Schema& schema, const Word* record) {
-  if (is_event_tag(record[0])) {
-    const StructInfo& event = schema.events[index_of_tag(record[0])];
-    write_named_values(out << "event ", schema, event.name, event.fields, record + 1);
+void write_output_item(TextBuffer& out, const Schema& schema, const Word* item) {
+  if (is_event_tag(item[0])) {
+    const StructInfo& event = schema.events[index_of_tag(item[0])];
+    write_named_values(out << "event ", schema, event.name, event.fields, item + 1);
   } else {
-    write_text(out, schema, index_of_tag(record[0]), record + 1);
+    write_text(out, schema, index_of_tag(item[0]), item + 1);
   }
 }
 
 void write_output(TextBuffer& out, const Schema& schema, Words output) {
-  for (size_t at = 0; at < output.size; at += 1 + record_words(schema, output.data[at])) {
-    write_record(out, schema, output.data + at);
+  for (size_t at = 0; at < output.size; at += 1 + output_item_words(schema, output.data[at])) {
+    write_output_item(out, schema, output.data + at);
     out << '\n';
   }
 }
@@ -217,11 +206,16 @@ const char* fault_name(Cause cause) {
     case Cause::OutOfRange: return "out of range";
     case Cause::None: return "none";
     case Cause::Empty: return "empty";
-    case Cause::SameSlot: return "same slot";
+    case Cause::SameSlot: return "same variable";
     case Cause::OutOfMemory: return "out of memory";
     case Cause::Interrupted: return "interrupted";
-    default: return "";
+    case Cause::Ok:
+    case Cause::Required:
+    case Cause::BadArgument:
+    case Cause::Ended:
+    case Cause::Expectation: break;
   }
+  return "";
 }
 
 void write_reason(TextBuffer& out, const Schema& schema, const Failure& failure) {

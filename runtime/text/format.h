@@ -16,7 +16,9 @@ void write_value(TextBuffer& out, const Schema& schema, const TypeInfo& type, co
 void write_value(TextBuffer& out, const Schema& schema, Part part, const Word* words);
 /// `int`, `0..=9`, `Frog`, `[float; 2]`, `[int; Good]`.
 void write_type(TextBuffer& out, const Schema& schema, const TypeInfo& type);
-/// What picks one word out of a value, such as `[1].stock[ore]`; nothing for a scalar. Returns that scalar.
+/// The selectors that lead from `whole` to a part of it, such as `[1].stock[ore]`.
+void write_path(TextBuffer& out, const Schema& schema, Part whole, Part part);
+/// The path to one word of a value. Returns that scalar.
 Part write_subscripts(TextBuffer& out, const Schema& schema, const TypeInfo& type, size_t word);
 /// `[1]`, or `[ore]` for an array whose length is an enum.
 void write_index(TextBuffer& out, const Schema& schema, const TypeInfo& array, int64_t index);
@@ -25,12 +27,12 @@ void write_call(TextBuffer& out, const Schema& schema, int32_t function, const W
 /// `put(mark: Mark, who: Player?) -> int`.
 void write_signature(TextBuffer& out, const Schema& schema, const FunctionInfo& function);
 
-/// One of `Schema::texts` with its holes filled from `words`, as in an output record.
+/// One of `Schema::texts` with its holes filled from `words`, as in an output item.
 void write_text(TextBuffer& out, const Schema& schema, int32_t text, const Word* words);
-/// The words of the output record with this tag, the tag not counted.
-size_t record_words(const Schema& schema, Word tag);
+/// The words of the output item with this tag, the tag not counted.
+size_t output_item_words(const Schema& schema, Word tag);
 /// One print or event, from its tag on, with no line end.
-void write_record(TextBuffer& out, const Schema& schema, const Word* record);
+void write_output_item(TextBuffer& out, const Schema& schema, const Word* item);
 /// A line for each print and event.
 void write_output(TextBuffer& out, const Schema& schema, Words output);
 

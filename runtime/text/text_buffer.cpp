@@ -32,7 +32,7 @@ TextBuffer& TextBuffer::operator<<(int64_t number) {
 }
 
 TextBuffer& TextBuffer::repeat(char character, size_t count) {
-  if (char* place = extend(count)) memset(place, character, count);
+  if (char* added = extend(count)) memset(added, character, count);
   return *this;
 }
 

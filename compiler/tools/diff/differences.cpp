@@ -14,14 +14,14 @@ namespace relc {
 namespace {
 
 using rel::ImageObject;
-using rel::ImageSlot;
+using rel::ImageVariable;
 using rel::TextBuffer;
 using rel::WorldImage;
 
 /// The name and the value of each scalar.
 using Cells = std::vector<std::pair<std::string, std::string>>;
 
-void add_cell(Cells& cells, const WorldImage& image, const ImageSlot& slot, rel::Part scalar) {
+void add_cell(Cells& cells, const WorldImage& image, const ImageVariable& slot, rel::Part scalar) {
   TextBuffer name;
   TextBuffer value;
   image.write_name(name, slot, scalar.position());
@@ -69,8 +69,8 @@ class Comparison {
   static Difference whole_object(const WorldImage& image, const ImageObject& object, std::string Difference::* side) {
     TextBuffer name;
     TextBuffer fields;
-    for (const rel::VariableInfo& info : image.slots_of(&object)) {
-      const ImageSlot slot = image.slot(&object, info);
+    for (const rel::VariableInfo& info : image.variables_of(&object)) {
+      const ImageVariable slot = image.variable(&object, info);
       rel::write_value(fields << (fields.empty() ? "" : ", ") << info.name << ": ", *image.schema, slot.type,
                        slot.words);
     }
@@ -87,11 +87,11 @@ class Comparison {
   Cells cells_of(const WorldImage& image, const ImageObject* row, const WorldImage& other,
                  const ImageObject* other_row) const {
     Cells cells;
-    for (const rel::VariableInfo& info : image.slots_of(row)) {
-      const ImageSlot slot = image.slot(row, info);
+    for (const rel::VariableInfo& info : image.variables_of(row)) {
+      const ImageVariable slot = image.variable(row, info);
       const rel::Word* twin = nullptr;
       if (same_schema_)
-        twin = other.slot(other_row, other.slots_of(other_row)[&info - image.slots_of(row).begin()]).words;
+        twin = other.variable(other_row, other.variables_of(other_row)[&info - image.variables_of(row).begin()]).words;
       rel::each_scalar(*image.schema, {&slot.type}, [&](rel::Part scalar) {
         const size_t word = scalar.position();
         if (twin == nullptr || twin[word] != slot.words[word]) add_cell(cells, image, slot, scalar);

@@ -35,7 +35,7 @@ bool transfer(const rel::Engine& from, rel::Engine& to) {
   if (built == nullptr || !image.capture(from)) return false;
   built->set_counters(image.next_id, image.random_state);
   for (int32_t global = 0; global < from.schema().globals.size; ++global) {
-    built->write_global(global, image.slot(nullptr, from.schema().globals[global]).words);
+    built->write_global(global, image.variable(nullptr, from.schema().globals[global]).words);
   }
   for (const rel::ImageObject& object : image.objects) {
     if (!built->add_object(object.type, object.id, image.words.data() + object.offset)) return false;

@@ -13,7 +13,7 @@ std::string printed_text(const rel::Engine& world) {
   rel::TextBuffer text;
   const rel::Words output = world.output();
   for (size_t at = 0, size = 0; at < output.size; at += size) {
-    size = 1 + rel::record_words(world.schema(), output.data[at]);
+    size = 1 + rel::output_item_words(world.schema(), output.data[at]);
     if (!rel::is_event_tag(output.data[at])) rel::write_output(text, world.schema(), {output.data + at, size});
   }
   return text.terminated();

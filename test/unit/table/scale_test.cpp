@@ -8,7 +8,7 @@ namespace {
 
 const TestRules& scale_rules() {
   static const TestRules rules(R"(
-    global turn = 0
+    global iteration = 0
     kind Bullet { life: int }
     kind Creature { pos: vec2, vel: vec2, energy: 0..=1000, health: 0..=100 }
     relation after(previous: object)

@@ -1,4 +1,4 @@
-// A world whose kernel functions a test calls by hand, as generated code would.
+// A world whose runtime functions a test calls by hand, as generated code would.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -28,13 +28,13 @@ class TestRules {
  private:
   static std::vector<uint8_t> indexes_of(const Schema& schema) {
     std::vector<uint8_t> bytes;
-    for (const StructInfo& record : schema.object_types) {
+    for (const StructInfo& type : schema.object_types) {
       const auto add = [&](int32_t first, int32_t last) {
         bytes.push_back(1);
-        for (int32_t key = 0; key < record.keys; ++key) bytes.push_back(first <= key && key <= last ? 1 : 0);
+        for (int32_t key = 0; key < type.keys; ++key) bytes.push_back(first <= key && key <= last ? 1 : 0);
       };
-      for (int32_t key = 0; key < record.keys; ++key) add(key, key);
-      for (int32_t key = 1; record.keys > 2 && key < record.keys; ++key) add(key - 1, key);
+      for (int32_t key = 0; key < type.keys; ++key) add(key, key);
+      for (int32_t key = 1; type.keys > 2 && key < type.keys; ++key) add(key - 1, key);
       bytes.push_back(0);
     }
     return bytes;
@@ -96,13 +96,16 @@ class TestWorld {
   }
 
   char* globals() const {
-    const int64_t bytes = place_globals(schema(), [](int32_t, int64_t) {}).bytes;
+    const int64_t bytes = lay_out_globals(schema(), [](const GlobalLeaf&) {}).bytes;
     return static_cast<char*>(rel_globals(world_, world_->columns, bytes));
   }
   int32_t column(int32_t table, int32_t field) const {
-    int32_t column = table_at(world_, table).first_column + kFirstFieldColumn;
-    for (int32_t i = 0; i < field; ++i)
-      column += field_layout(schema(), schema().object_types[table].fields[i]).columns;
+    int32_t column = -1;
+    const auto ignore = [](const auto&...) {};
+    const auto note = [&](const LeafColumns& leaf) {
+      column = leaf.table == table && leaf.leaf == field ? leaf.column : column;
+    };
+    lay_out_columns(schema(), world_->rules->indexes, ignore, note, ignore);
     return column;
   }
   template <typename T>

@@ -1,4 +1,4 @@
-// Carries the values of an image's rows into the types of other rules, and notes what does not make it.
+// Converts the values of an image's rows to the types of other rules, and notes what is lost.
 #pragma once
 
 #include <stddef.h>
@@ -30,33 +30,39 @@ class Losses {
   int64_t count_ = 0;
 };
 
-class Carrier {
+class Converter {
  public:
   /// `fates` has, for each of the image's objects, its type under the rules, or -1 if it is dropped.
-  Carrier(const WorldImage& image, const Schema& rules, const Buffer<int32_t>& fates, Losses& losses)
+  Converter(const WorldImage& image, const Schema& rules, const Buffer<int32_t>& fates, Losses& losses)
       : image_(image),
         rules_(rules),
         fates_(fates),
         losses_(losses),
         row_(fates.allocator()),
-        carried_(fates.allocator()) {}
+        carried_(fates.allocator()),
+        lost_fields_(fates.allocator()) {}
 
   /// Starts a row of defaults: an object type's, or for -1 the globals'. False without memory.
   bool start_row(int32_t object_type);
-  /// Overwrites a slot of the row with all that fits of a saved one.
-  void carry(const ImageSlot& from, const VariableInfo& to);
+  /// Overwrites a variable of the row with all that fits of a saved one.
+  void carry(const ImageVariable& from, const VariableInfo& to);
+
+  bool failed() const { return lost_fields_.failed(); }
 
   Word* row() { return row_.data(); }
   /// Whether a word of the row came from the image.
   bool was_carried(size_t word) const { return carried_[word]; }
 
  private:
-  void carry_value(const TypeInfo& from, size_t from_word, const TypeInfo& to, size_t to_word);
-  void carry_array(const TypeInfo& from, size_t from_word, const TypeInfo& to, size_t to_word);
+  void carry_value(Part from, Part to);
+  void carry_array(Part from, Part to);
+  void carry_fields(const StructInfo& saved, Part from, const StructInfo& current, Part to);
+  void lose_misfit(Part from, const TypeInfo& to);
+  void lose_field(const StructInfo& saved, const VariableInfo& field);
   bool convert(const TypeInfo& from, Word value, const TypeInfo& to, Word& out) const;
   int32_t match_member(int32_t saved_enum, Word member, int32_t current_enum) const;
   int32_t fate_of(Word id) const { return fates_[static_cast<size_t>(image_.find(id) - image_.objects.data())]; }
-  TextBuffer& lose(size_t from_word);
+  TextBuffer& lose(Part from);
 
   const WorldImage& image_;
   const Schema& rules_;
@@ -64,7 +70,8 @@ class Carrier {
   Losses& losses_;
   Buffer<Word> row_;
   Buffer<bool> carried_;
-  const ImageSlot* from_ = nullptr;
+  Buffer<const VariableInfo*> lost_fields_;  ///< The fields of saved records that have been reported as gone.
+  const ImageVariable* from_ = nullptr;
 };
 
 }  // namespace rel
