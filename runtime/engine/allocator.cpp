@@ -33,8 +33,8 @@ void* allocate_by_default(void* /*user*/, size_t size) {
   char* block = static_cast<char*>(mapping) + lead;
   if (lead != 0) munmap(mapping, lead);
   munmap(block + length, kHugePage - lead);
-  // A partly used last page stays small, so that a block never holds more memory than its size.
-  madvise(block, size - size % kHugePage, MADV_HUGEPAGE);
+  // The last page is huge only if the block fills half of it, which bounds the waste.
+  madvise(block, (size + kHugePage / 2) / kHugePage * kHugePage, MADV_HUGEPAGE);
   return block;
 }
 
