@@ -206,7 +206,7 @@ const char* fault_name(Cause cause) {
     case Cause::OutOfRange: return "out of range";
     case Cause::None: return "none";
     case Cause::Empty: return "empty";
-    case Cause::SameSlot: return "same variable";
+    case Cause::SameSlot: return "same slot";
     case Cause::OutOfMemory: return "out of memory";
     case Cause::Interrupted: return "interrupted";
     case Cause::Ok:
