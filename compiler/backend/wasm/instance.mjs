@@ -14,7 +14,7 @@ const CODES = {
   6: "out of range",
   7: "none",
   8: "empty",
-  9: "same variable",
+  9: "same slot",
   10: "out of memory",
   32: "bad save",
   33: "would lose data",

@@ -29,6 +29,7 @@ assert.deepEqual(world.repeat(2, "stock", shelf, "bread"), {
   line: 22,
 });
 assert.equal(world.do.stock(null, "bread").code, "bad argument");
+assert.equal(world.do.swap("fish", "fish").code, "same slot");
 assert.equal(world.get.share(2n ** 62n, 2), 2n ** 61n);
 assert.throws(() => world.get.share(1, 0), { name: "RelError", message: /^divide by zero \(pantry.rel:/ });
 for (const misuse of [
