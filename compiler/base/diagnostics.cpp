@@ -47,13 +47,13 @@ Diagnostic& Diagnostics::add(const DiagnosticKind& kind, Span span, std::initial
 }
 
 void Diagnostics::sort() {
-  std::multimap<std::pair<int32_t, uint32_t>, Diagnostic> by_place;
+  std::multimap<std::pair<int32_t, uint32_t>, Diagnostic> by_location;
   for (Diagnostic& diagnostic : all_) {
-    const std::pair place(diagnostic.span.file, diagnostic.span.begin);
-    by_place.emplace(place, std::move(diagnostic));
+    const std::pair location(diagnostic.span.file, diagnostic.span.begin);
+    by_location.emplace(location, std::move(diagnostic));
   }
   all_.clear();
-  for (auto& entry : by_place) all_.push_back(std::move(entry.second));
+  for (auto& entry : by_location) all_.push_back(std::move(entry.second));
 }
 
 }  // namespace relc

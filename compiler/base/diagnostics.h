@@ -48,13 +48,13 @@ struct Diagnostic {
   Severity severity = Severity::Error;
   std::string_view name;
   std::string message;
-  Span span;  ///< Not valid if it is about no place in a source file.
+  Span span;  ///< Not valid if it is about nothing in a source file.
   std::vector<Label> labels;
   std::vector<std::string> notes;
   std::vector<std::string> helps;
   std::vector<Fix> fixes;
 
-  /// Points at another place, such as the other end of a conflict; or, given `span` itself, captions the caret.
+  /// Points at another location, such as the other end of a conflict; or, given `span` itself, captions the caret.
   Diagnostic& label(Span where, std::string text);
   Diagnostic& note(std::string text);
   /// Advice that is not a plain replacement.
@@ -75,7 +75,7 @@ class Diagnostics {
   bool has_errors() const { return errors_ > 0; }
   int error_count() const { return errors_; }
   const std::deque<Diagnostic>& all() const { return all_; }
-  /// Orders them by file and place.
+  /// Orders them by file and offset.
   void sort();
 
  private:

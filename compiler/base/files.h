@@ -16,9 +16,9 @@ struct FileContents {
   bool ok() const { return error.empty(); }
 };
 
-/// Its bytes as they are. A file of more than `limit` bytes is an error, and is not read to its end.
+/// The file's bytes as they are. A file of more than `limit` bytes is an error, and is not read to its end.
 FileContents read_file(const std::string& path, size_t limit = SIZE_MAX);
-/// The same, decoded.
+/// Reads the file and applies `decode_text`.
 FileContents read_text_file(const std::string& path, size_t limit = SIZE_MAX);
 
 /// The `error` for a file of more than `limit` bytes.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -10,13 +11,17 @@ namespace relc {
 /// With its quotes. `<` is escaped too, so that the result can stand inside an HTML `<script>`.
 std::string quote_json(std::string_view text);
 
-/// Builds one line of JSON, and puts in the commas: `json.begin_object().key("runs").integer(3).end_object()`.
+/// Builds one line of JSON, through LLVM's stream: `json.begin_object().key("runs").integer(3).end_object()`.
 class JsonWriter {
  public:
+  JsonWriter();
+  ~JsonWriter();
+
   JsonWriter& begin_object();
   JsonWriter& end_object();
   JsonWriter& begin_array();
   JsonWriter& end_array();
+  /// Unlike `string`, it leaves `<` as it is.
   JsonWriter& key(std::string_view name);
 
   JsonWriter& string(std::string_view text);
@@ -28,10 +33,14 @@ class JsonWriter {
   /// A value that is JSON already.
   JsonWriter& raw(std::string_view value);
 
-  const std::string& text() const { return text_; }
+  const std::string& text() const;
 
  private:
-  std::string text_;
+  struct Stream;
+
+  JsonWriter& end_value();
+
+  std::unique_ptr<Stream> stream_;
 };
 
 }  // namespace relc

@@ -43,8 +43,9 @@ Printable make_printable(std::string_view text) {
       shown.text += "\uFFFD";
       shown.width += 1;
     } else {
-      shown.text += before.substr(0, before.size() - text.size());
-      shown.width += display_width(code);
+      const std::string_view letter = before.substr(0, before.size() - text.size());
+      shown.text += letter;
+      shown.width += display_width(letter);
     }
   }
   return shown;
@@ -90,7 +91,7 @@ class Renderer {
 
   std::string run() {
     const std::string_view style = diagnostic_.severity == Severity::Error ? kRed : kYellow;
-    append(out_, paint(kBold, concat(diagnostic_.span.valid() ? place(diagnostic_.span) : "relc", ':')), ' ',
+    append(out_, paint(kBold, concat(diagnostic_.span.valid() ? location(diagnostic_.span) : "relc", ':')), ' ',
            paint(style, concat(name_of(diagnostic_.severity), ':')), ' ',
            paint(kBold, make_printable(diagnostic_.message).text), '\n');
     const auto caption = std::find_if(diagnostic_.labels.begin(), diagnostic_.labels.end(),
@@ -116,7 +117,7 @@ class Renderer {
     return colour_ ? concat("\x1b[", style, 'm', text, "\x1b[0m") : std::string(text);
   }
 
-  std::string place(Span span) const {
+  std::string location(Span span) const {
     const SourceFile& file = sources_.file(span.file);
     const Position position = file.position_of(span.begin);
     return concat(make_printable(file.path).text, ':', position.line, ':', position.column);
@@ -142,7 +143,7 @@ class Renderer {
   }
 
   void show_label(const Label& label) {
-    if (label.span.file != file_shown_) show_row("", ":::", place(label.span));
+    if (label.span.file != file_shown_) show_row("", ":::", location(label.span));
     file_shown_ = label.span.file;
     show_span(label.span, '-', kBlue, label.message);
   }
@@ -176,7 +177,7 @@ class Renderer {
   std::string out_;
 };
 
-void write_place(JsonWriter& json, Span span, const SourceSet& sources) {
+void write_location(JsonWriter& json, Span span, const SourceSet& sources) {
   if (!span.valid()) {
     for (const char* key : {"file", "line", "column", "end_line", "end_column"}) json.key(key).null();
     return;
@@ -220,10 +221,10 @@ bool wants_colour(int descriptor) {
 void write_json(JsonWriter& json, const Diagnostic& diagnostic, const SourceSet& sources) {
   json.begin_object().key("severity").string(name_of(diagnostic.severity));
   json.key("code").string(diagnostic.name).key("message").string(diagnostic.message);
-  write_place(json, diagnostic.span, sources);
+  write_location(json, diagnostic.span, sources);
   json.key("labels").begin_array();
   for (const Label& label : diagnostic.labels) {
-    write_place(json.begin_object().key("message").string(label.message), label.span, sources);
+    write_location(json.begin_object().key("message").string(label.message), label.span, sources);
     json.end_object();
   }
   json.end_array().key("notes").begin_array();
@@ -231,7 +232,7 @@ void write_json(JsonWriter& json, const Diagnostic& diagnostic, const SourceSet&
   for (const std::string& help : diagnostic.helps) json.string(help);
   json.end_array().key("fixes").begin_array();
   for (const Fix& fix : diagnostic.fixes) {
-    write_place(json.begin_object().key("message").string(fix.message), fix.span, sources);
+    write_location(json.begin_object().key("message").string(fix.message), fix.span, sources);
     json.key("replacement").string(fix.replacement).end_object();
   }
   json.end_array().end_object();

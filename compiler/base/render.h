@@ -11,7 +11,7 @@ namespace relc {
 
 /// `file:line:column: error: message`, then the source lines with carets, the notes and the fixes.
 std::string render(const Diagnostic& diagnostic, const SourceSet& sources, bool colour = false);
-/// Each in turn. After the first hundred it only says how many more there are.
+/// Renders the first hundred errors and the first hundred warnings, and says how many more there are.
 std::string render(const Diagnostics& diagnostics, const SourceSet& sources, bool colour = false);
 
 /// Whether the file descriptor is a terminal that wants colour. `NO_COLOR` and `TERM=dumb` say no.

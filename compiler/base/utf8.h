@@ -18,7 +18,8 @@ inline uint32_t utf8_length(char lead) {
 
 inline constexpr char32_t kInvalidCodePoint = 0xFFFFFFFF;
 
-/// Takes the first code point off a text that is not empty. Of one that is not valid it takes a byte.
+/// Takes the first code point off a text that is not empty. If that is not valid, it takes one byte and gives
+/// `kInvalidCodePoint`.
 char32_t take_code_point(std::string_view& text);
 
 size_t count_code_points(std::string_view text);
@@ -29,10 +30,10 @@ size_t find_invalid_utf8(std::string_view text);
 /// "`$`", "`×` (U+00D7)", or for one that cannot be seen, "U+00A0".
 std::string describe_code_point(std::string_view text);
 
-/// Whether a terminal would show nothing for it, or take it as an order.
+/// Whether a terminal would show nothing for the code point, or take it as a command.
 bool is_unprintable(char32_t code);
 
-/// The columns that it takes on a terminal.
-int display_width(char32_t code);
+/// How many cells one code point takes on a terminal.
+int display_width(std::string_view letter);
 
 }  // namespace relc

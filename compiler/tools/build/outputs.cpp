@@ -1,4 +1,4 @@
-// Stages each file beside its place, and renames them once all are written.
+// Stages each file beside its destination, and renames them once all are written.
 #include "compiler/tools/build/outputs.h"
 
 #include <sys/stat.h>
@@ -56,8 +56,8 @@ std::string write_outputs(const std::vector<OutputFile>& files, const SourceSet&
     if (cause.empty() && is_device(file.path)) {
       cause = write_file(file.path, file.bytes);
     } else if (cause.empty()) {
-      const std::string place = canonical_path(file.path);
-      staged.push_back({file, concat(place, ".relc", getpid()), place});
+      const std::string destination = canonical_path(file.path);
+      staged.push_back({file, concat(destination, ".relc", getpid()), destination});
       cause = write_file(staged.back().from, file.bytes, file.is_executable);
     }
     if (cause.empty()) continue;

@@ -1,4 +1,4 @@
-// `relc explain --html`: each matrix times its column, beside the source.
+// `relc explain --html`: each matrix times its state vector, beside the source.
 #include "compiler/base/text.h"
 #include "compiler/sema/type_name.h"
 #include "compiler/tools/explain/explain.h"

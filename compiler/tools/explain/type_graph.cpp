@@ -12,14 +12,14 @@ namespace {
 constexpr double kLetterWidth = 7.3;
 constexpr double kLineHeight = 18;
 constexpr double kBoxPadding = 10;
-constexpr double kColumnGap = 90;
+constexpr double kRankGap = 90;
 constexpr double kRowGap = 18;
 constexpr size_t kMostFieldsShown = 12;
-constexpr int kGraphColumns = 4;
+constexpr int kRanks = 4;
 
 struct TypeBox {
   std::vector<std::string> lines;
-  int column = 0;
+  int rank = 0;  ///< How many boxes from the left it stands.
   double x = 0;
   double y = 0;
   double width = 0;
@@ -53,12 +53,12 @@ std::vector<TypeBox> make_boxes(const Program& program) {
       box.lines.push_back(concat("and ", type.fields.size() - kMostFieldsShown, " more"));
   }
   if (uses_object) boxes.push_back({{"any object"}});
-  for (int round = 1; round < kGraphColumns; ++round) {
+  for (int round = 1; round < kRanks; ++round) {
     for (size_t index = 0; index < program.object_types.size(); ++index) {
       const ObjectType& type = program.object_types[index];
       for (int32_t key = 0; key < type.keys; ++key) {
         const int32_t target = box_referred_to(program, type.fields[key]);
-        boxes[index].column = std::max(boxes[index].column, std::min(target < 0 ? 1 : boxes[target].column + 1, round));
+        boxes[index].rank = std::max(boxes[index].rank, std::min(target < 0 ? 1 : boxes[target].rank + 1, round));
       }
     }
   }
@@ -66,41 +66,41 @@ std::vector<TypeBox> make_boxes(const Program& program) {
 }
 
 /// Gives the width and height of the whole.
-std::pair<double, double> place_boxes(std::vector<TypeBox>& boxes) {
-  double x = kColumnGap / 2;
+std::pair<double, double> arrange_boxes(std::vector<TypeBox>& boxes) {
+  double x = kRankGap / 2;
   double height = 0;
-  for (int column = 0; column < kGraphColumns; ++column) {
+  for (int rank = 0; rank < kRanks; ++rank) {
     double y = 1;
     double width = 0;
     for (const TypeBox& box : boxes) {
       for (const std::string& line : box.lines) {
-        if (box.column == column)
+        if (box.rank == rank)
           width = std::max(width, kLetterWidth * static_cast<double>(line.size()) + 2 * kBoxPadding);
       }
     }
     for (TypeBox& box : boxes) {
-      if (box.column != column) continue;
+      if (box.rank != rank) continue;
       box.x = x;
       box.y = y;
       box.width = width;
       y += box.height() + kRowGap;
     }
     height = std::max(height, y);
-    x += width > 0 ? width + kColumnGap : 0;
+    x += width > 0 ? width + kRankGap : 0;
   }
-  return {x - kColumnGap / 2, height};
+  return {x - kRankGap / 2, height};
 }
 
 Html arrow_between(const TypeBox& from, size_t line, const TypeBox& to, bool is_key) {
   const auto point = [](double x, double y) { return concat(static_cast<int>(x), " ", static_cast<int>(y), " "); };
-  const bool enters_right = to.column < from.column;
+  const bool enters_right = to.rank < from.rank;
   const double start_y = from.line_middle(std::min(line, from.lines.size() - 1));
-  const double start_x = to.column > from.column ? from.x + from.width : from.x;
+  const double start_x = to.rank > from.rank ? from.x + from.width : from.x;
   const double end_x = enters_right ? to.x + to.width : to.x;
   const double end_y = to.line_middle(0);
-  const double bend = kColumnGap / 2;
+  const double bend = kRankGap / 2;
   const std::string curve =
-      concat("M ", point(start_x, start_y), "C ", point(start_x + (to.column > from.column ? bend : -bend), start_y),
+      concat("M ", point(start_x, start_y), "C ", point(start_x + (to.rank > from.rank ? bend : -bend), start_y),
              point(end_x + (enters_right ? bend : -bend), end_y), point(end_x, end_y));
   return tag(is_key ? "path.key" : "path.field", {}, {{"d", curve}}) +
          tag("circle", {}, {{"cx", end_x}, {"cy", end_y}, {"r", 3.5}});
@@ -110,7 +110,7 @@ Html arrow_between(const TypeBox& from, size_t line, const TypeBox& to, bool is_
 
 Html type_graph(const Program& program) {
   std::vector<TypeBox> boxes = make_boxes(program);
-  const auto [width, height] = place_boxes(boxes);
+  const auto [width, height] = arrange_boxes(boxes);
   Html drawing;
   for (const TypeBox& box : boxes) {
     drawing +=

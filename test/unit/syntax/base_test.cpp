@@ -75,6 +75,12 @@ TEST(Text, EscapesForEachFormat) {
   EXPECT_EQ(json.text(), "[\"a:\uFFFD\",0.1,null,{\"k\":true}]");
 }
 
+TEST(Text, MeasuresLettersAsATerminalShowsThem) {
+  for (const char* narrow : {"a", "é", "\u0378"}) EXPECT_EQ(display_width(narrow), 1) << narrow;
+  for (const char* wide : {"蛙", "🐸", "한"}) EXPECT_EQ(display_width(wide), 2) << wide;
+  for (const char* mark : {"\u0301", "\u200D", "\uFE0F"}) EXPECT_EQ(display_width(mark), 0) << mark;
+}
+
 TEST(Text, FindsInvalidUtf8) {
   EXPECT_EQ(find_invalid_utf8("aé€🐸"), std::string_view::npos);
   for (const char* bad : {"\x80", "\xC0\xAF", "\xE2\x82", "\xED\xA0\x80", "\xF4\x90\x80\x80", "\xFF"}) {
