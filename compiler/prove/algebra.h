@@ -32,7 +32,7 @@ Term operator*(Term left, Term right);
 Term operator*(Term term, const Integer& factor);
 Term operator+(Term term, int64_t number);
 Term operator*(Term term, int64_t factor);
-/// A division by zero gives some number, here and in the next two.
+// Each of the three divisions gives some number if the divisor is zero.
 Term floor_divide(Term dividend, Term divisor);
 Term quotient(Term dividend, Term divisor);
 Term modulo(Term dividend, Term divisor);

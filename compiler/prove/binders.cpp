@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/Support/ErrorHandling.h>
 
 #include <algorithm>
 
@@ -56,8 +57,13 @@ class Rewriter {
       case Op::NotNegative: return not_negative(parts[0]);
       case Op::And: return conjunction(terms, parts);
       case Op::Product: return product(parts);
-      default: return combine(term, parts);
+      case Op::Linear: return combine(term, parts);
+      case Op::Variable:
+      case Op::Sum:
+      case Op::Exists:
+      case Op::Always: break;
     }
+    llvm_unreachable("a variable has no operands, and a binder is rebuilt apart");
   }
 
   static Term product(const std::vector<Term>& factors) {

@@ -10,7 +10,7 @@
 
 namespace relc::prove {
 
-/// Pairs of an atom and what takes its place.
+/// Pairs of an atom and its replacement.
 using Substitution = std::vector<std::pair<Term, Term>>;
 
 /// Replaces all at once.

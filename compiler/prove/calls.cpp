@@ -1,11 +1,25 @@
 // The executor's calls: followed where they are small, and known by their summary otherwise.
+#include <llvm/Support/ErrorHandling.h>
+
 #include <algorithm>
 
+#include "compiler/base/text.h"
 #include "compiler/prove/algebra.h"
 #include "compiler/prove/executor.h"
 #include "compiler/prove/values.h"
 
 namespace relc::prove {
+namespace {
+
+bool is_result(const Function& function, size_t parameter) {
+  switch (function.parameters[parameter].passing) {
+    case Passing::Value: return false;
+    case Passing::Result: return true;
+  }
+  llvm_unreachable("a way of passing has no case");
+}
+
+}  // namespace
 
 Executor::Executor(Session& session, const Strategy& strategy)
     : session_(session),
@@ -27,34 +41,43 @@ Run Executor::run(int32_t function, std::vector<Term> arguments) {
   }
   for (size_t i = 0; i < arguments.size(); ++i) assume(is_good_argument(declared, i, arguments[i]));
   if (declared.kind == FunctionKind::Action) assume(negation(has_ended()));
-  const Term result = follow(function, arguments);
+  std::vector<Term> passed = arguments;
+  const Term result = follow(function, passed);
   std::vector<Term> gains(state_.cells.begin() + gain_cell(0), state_.cells.begin() + result_cell());
-  return {std::move(arguments), take_facts(0), std::move(gains), result, std::move(changes_)};
+  return {std::move(arguments), take_assumptions(0), std::move(gains), result, std::move(changes_)};
 }
 
-Term Executor::call(const Expr& expr, bool in_chain) {
-  const std::vector<Term> arguments = expr.kind == ExprKind::FieldFormula
-                                          ? std::vector{evaluate_object(*expr.operands[0], in_chain)}
-                                          : evaluate_all(expr.operands);
-  const Function& callee = program_.functions[expr.index];
-  for (size_t i = 0; i < arguments.size(); ++i) assume(is_good_argument(callee, i, arguments[i]));
-  return invoke(expr, arguments);
+Executor::Invocation Executor::prepare(int32_t function, const Exprs& arguments) {
+  const Function& callee = program_.functions[function];
+  Invocation call{function, arguments};
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    // What a result's local holds beforehand need not fit the parameter, so nothing may be assumed of it.
+    call.arguments.push_back(is_result(callee, i) ? terms_.number(callee.locals[i].type->zero())
+                                                  : evaluate(*arguments[i]));
+  }
+  return call;
 }
 
-Term Executor::attempt(const Expr& expr) {
-  const std::vector<Term> arguments = evaluate_all(expr.operands);
-  const bool is_large = session_.effects().of_function(expr.index).size > strategy_.largest_call;
-  if (expr.kind == ExprKind::Can && is_large) return unknown_truth();
+Term Executor::call(Invocation call) {
+  const Function& callee = program_.functions[call.function];
+  for (size_t i = 0; i < call.arguments.size(); ++i) assume(is_good_argument(callee, i, call.arguments[i]));
+  return invoke(call, true);
+}
+
+Term Executor::attempt(const expr::Attempt& attempt) {
+  Invocation call = prepare(attempt.function, attempt.arguments);
+  const bool is_large = session_.effects().of_function(call.function).size > strategy_.largest_call;
+  if (attempt.is_dry_run && is_large) return unknown_truth();
 
   const State before = state_;
   const size_t first_change = changes_.size();
   const Override<Term> refused(exits_.refused, terms_.truth(false));
-  const Function& callee = program_.functions[expr.index];
-  for (size_t i = 0; i < arguments.size(); ++i) refuse_unless(is_good_argument(callee, i, arguments[i]));
-  invoke(expr, arguments);
+  const Function& callee = program_.functions[call.function];
+  for (size_t i = 0; i < call.arguments.size(); ++i) refuse_unless(is_good_argument(callee, i, call.arguments[i]));
+  invoke(call, !attempt.skips_ended_check);
 
   const Term is_ok = relative_guard(before.guard);
-  if (expr.kind == ExprKind::Can) {
+  if (attempt.is_dry_run) {
     state_ = before;
   } else {
     merge_cells(is_ok, state_.cells, before.cells);
@@ -66,53 +89,71 @@ Term Executor::attempt(const Expr& expr) {
 
 Term Executor::is_good_argument(const Function& function, size_t position, Term argument) const {
   const Type& type = *function.locals[position].type;
+  if (is_result(function, position)) return terms_.truth(true);
   if (!function.parameters[position].takes_none) return is_alive(type.declaration, argument);
   return throughout(fits(argument, type), type);
 }
 
-/// The arguments have been checked.
-Term Executor::invoke(const Expr& call, const std::vector<Term>& arguments) {
-  const Function& callee = program_.functions[call.index];
-  if (callee.kind == FunctionKind::Action && !call.skips_ended_check) refuse_unless(negation(has_ended()));
-  const Effects& effects = session_.effects().of_function(call.index);
-  if (strategy_.is_measuring && effects.reads_world) return follow(call.index, arguments);
-  const auto is_changed = [&](const Quantity& quantity) { return session_.may_change(call.index, quantity); };
+/// Runs a call whose arguments have been checked.
+Term Executor::invoke(Invocation& call, bool checks_ended) {
+  const Function& callee = program_.functions[call.function];
+  if (callee.kind == FunctionKind::Action && checks_ended) refuse_unless(negation(has_ended()));
+  const Effects& effects = session_.effects().of_function(call.function);
+  const auto is_changed = [&](const Quantity& quantity) { return session_.may_change(call.function, quantity); };
   const bool is_settled = strategy_.is_modular && std::any_of(quantities_.begin(), quantities_.end(), is_changed) &&
-                          session_.summary(call.index).is_complete();
-  return is_settled || effects.size > strategy_.largest_call ? skip(call.index, arguments)
-                                                             : follow(call.index, arguments);
+                          session_.summary(call.function).is_complete();
+  const bool is_followed =
+      (strategy_.is_measuring && effects.reads_world) || (!is_settled && effects.size <= strategy_.largest_call);
+  const Term result = is_followed ? follow(call.function, call.arguments) : skip(call.function, call.arguments);
+  for (size_t i = 0; i < call.arguments.size(); ++i) {
+    if (is_result(callee, i)) local(call.written[i]->as<expr::Local>()->local) = call.arguments[i];
+  }
+  return result;
 }
 
 Term Executor::has_ended() {
   const bool is_large = session_.effects().of_function(program_.ended).size > strategy_.largest_call;
-  return is_large ? unknown_truth() : follow(program_.ended, {});
+  std::vector<Term> no_arguments;
+  return is_large ? unknown_truth() : follow(program_.ended, no_arguments);
 }
 
-Term Executor::follow(int32_t function, const std::vector<Term>& arguments) {
+/// Runs the function's body, and leaves the last value of each parameter in `arguments`.
+Term Executor::follow(int32_t function, std::vector<Term>& arguments) {
   const Function& callee = program_.functions[function];
   const Override<const Function*> running(function_, &callee);
   const Override<int32_t> frame(frame_, static_cast<int32_t>(state_.cells.size()));
   const Override<int32_t> calls(calls_, calls_ + 1);
   state_.cells.insert(state_.cells.end(), arguments.begin(), arguments.end());
   state_.cells.resize(frame_ + callee.locals.size());
-  rejoin(&Exits::returned, [&] { execute(callee.body); });
+  rejoin(kCaller, [&] { execute(callee.body); });
+  std::copy_n(state_.cells.begin() + frame_, arguments.size(), arguments.begin());
   state_.cells.resize(frame_);
   const Term result = std::exchange(state_.cells[result_cell()], Term());
   return result.is_null() ? terms_.number(0) : result;
 }
 
-Term Executor::skip(int32_t function, const std::vector<Term>& arguments) {
+/// Stands in for `follow` without running the body, so the results are unknowns.
+Term Executor::skip(int32_t function, std::vector<Term>& arguments) {
   const Function& callee = program_.functions[function];
-  const Effects& effects = session_.effects().of_function(function);
-  if (!callee.changes_world()) {
-    const auto is_array = [](Term argument) { return argument.has_placeholder(); };
-    const bool is_plain = !effects.reads_world && !callee.result->is_array() &&
-                          std::none_of(arguments.begin(), arguments.end(), is_array);
-    if (!is_plain) return unknown(*callee.result);
-    const Term result = terms_.opaque("call " + std::to_string(function), arguments, callee.result->is(TypeKind::Bool));
-    assume_fits(result, *callee.result);
-    return result;
+  if (callee.changes_world()) skip_changes(function, arguments);
+  const bool depends_on_scalars_alone = !callee.changes_world() &&
+                                        !session_.effects().of_function(function).reads_world &&
+                                        std::ranges::none_of(arguments, &Term::has_placeholder);
+  const std::vector<Term> given = arguments;
+  const auto result = [&](size_t position, const Type& type) {
+    if (!depends_on_scalars_alone || type.is_array()) return unknown(type);
+    const Term value = terms_.opaque(concat("call ", function, ' ', position), given, type.is(TypeKind::Bool));
+    assume_fits(value, type);
+    return value;
+  };
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (is_result(callee, i)) arguments[i] = result(i, *callee.locals[i].type);
   }
+  return callee.result->is(TypeKind::Void) ? terms_.number(0) : result(arguments.size(), *callee.result);
+}
+
+/// Counts the gains that the function's summary gives, and forgets all that it may write.
+void Executor::skip_changes(int32_t function, const std::vector<Term>& arguments) {
   if (!exits_.refused.is_null()) refuse_unless(unknown_truth());
   const Summary& summary = session_.summary(function);
   Substitution given;
@@ -120,8 +161,7 @@ Term Executor::skip(int32_t function, const std::vector<Term>& arguments) {
   for (size_t i = 0; i < quantities_.size(); ++i) {
     gain(i, summary.gains[i].is_null() ? unknown_number() : substitute(summary.gains[i], given));
   }
-  world_.forget(state_.cells, effects.cells, scope_);
-  return unknown(*callee.result);
+  world_.forget(state_.cells, session_.effects().of_function(function).cells, scope_);
 }
 
 }  // namespace relc::prove

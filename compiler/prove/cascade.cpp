@@ -26,8 +26,8 @@ Term Cascade::takes(int32_t object_type) {
   return takes_[object_type] = either(is_root(object_type), goes);
 }
 
-/// The same for a key of a fact. Through a type that can hang on itself the cascade may be of any length, and all that
-/// is known is whether it gets past its first step.
+/// Whether `row` goes, if it is a key of a live fact. Through a type that can hang on itself the cascade may be of any
+/// length, and all that is known is whether it gets past its first step.
 Term Cascade::takes_as_key(int32_t object_type) {
   const std::vector<int32_t>& dependents = world_.dependents(object_type);
   if (!std::binary_search(dependents.begin(), dependents.end(), object_type)) return takes(object_type);
@@ -67,7 +67,7 @@ Term Cascade::sum_where(int32_t object_type, Term row_goes, Worth worth) const {
 }
 
 Term Cascade::is_root(int32_t object_type) const {
-  return root_type_ == kAnyObject || root_type_ == object_type ? same(terms_.row(), root_) : terms_.truth(false);
+  return root_type_ == kAnyObjectType || root_type_ == object_type ? same(terms_.row(), root_) : terms_.truth(false);
 }
 
 /// Whether this key of `fact`, which may name an object of this type, does.
@@ -96,7 +96,7 @@ Term Cascade::takes_the_owner(const Ownership& ownership) {
   return both(world_.is_alive(cells_, ownership.relation, fact), takes_a_key(ownership.relation, fact, ownership.key));
 }
 
-/// Only those in relations that the cascade can reach.
+/// The `owned` keys that may name this type, in the relations that the cascade can reach.
 std::vector<Cascade::Ownership> Cascade::ownerships_of(int32_t object_type) const {
   std::vector<Ownership> ownerships;
   for (const int32_t relation : world_.dependents(root_type_)) {

@@ -24,7 +24,7 @@ class Cascade {
   Term takes(int32_t object_type);
   /// The sum of `worth` over the objects of this type that go along with the root.
   Term sum_by_object(int32_t object_type, Worth worth);
-  /// The same number, with each owned object counted at the fact that owns it.
+  /// What `sum_by_object` gives, with each owned object counted at the fact that owns it.
   Term sum_by_ownership(int32_t object_type, Worth worth);
 
  private:

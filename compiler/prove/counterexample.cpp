@@ -28,15 +28,15 @@ bool build_world(rel::Engine& world, const Scenario& scenario) {
   });
 }
 
-struct WordPlace {
+struct TypedWord {
   Word* word = nullptr;
   const Type* type = nullptr;
 };
 
-std::vector<WordPlace> words_of(const Program& program, Scenario& scenario) {
-  std::vector<WordPlace> places;
-  for_each_word(program, scenario, [&](Word& word, const Type& type) { places.push_back({&word, &type}); });
-  return places;
+std::vector<TypedWord> words_of(const Program& program, Scenario& scenario) {
+  std::vector<TypedWord> all;
+  for_each_word(program, scenario, [&](Word& word, const Type& type) { all.push_back({&word, &type}); });
+  return all;
 }
 
 }  // namespace
@@ -54,10 +54,13 @@ bool is_searchable(const Program& program, int32_t function) {
 CounterexampleSearch::CounterexampleSearch(const Program& program)
     : program_(program), interpreter_(program, {.steps = kStepsPerPlay}) {
   std::set<Word> numbers = {-1, 7, 100};
-  for (const Expr& expr : program.expressions) {
-    const bool is_number = expr.kind == ExprKind::Literal && expr.type != nullptr && expr.type->is(TypeKind::Int);
-    if (is_number && expr.word > 0 && expr.word < INT32_MAX) numbers.insert({expr.word, expr.word + 1});
-    if (expr.type != nullptr && expr.type->is(TypeKind::Float)) numbers.insert(kLeastIntThatNoFloatHolds);
+  for (const Expr& expr : program.as_written().expressions) {
+    if (expr.type == nullptr) continue;
+    const auto* literal = expr.as<expr::Literal>();
+    if (literal != nullptr && expr.type->is(TypeKind::Int) && literal->word > 0 && literal->word < INT32_MAX) {
+      numbers.insert({literal->word, literal->word + 1});
+    }
+    if (expr.type->is(TypeKind::Float)) numbers.insert(kLeastIntThatNoFloatHolds);
   }
   numbers_.assign(numbers.begin(), numbers.end());
 }
@@ -161,10 +164,10 @@ void CounterexampleSearch::shrink(Counterexample& example) {
 void CounterexampleSearch::shrink_words(Counterexample& example, size_t first, size_t end) {
   if (plays_left_ <= 0) return;
   Scenario cleared = example.scenario;
-  const std::vector<WordPlace> places = words_of(program_, cleared);
+  const std::vector<TypedWord> all = words_of(program_, cleared);
   bool has_changed = false;
-  for (size_t position = first; position < std::min(end, places.size()); ++position) {
-    const auto& [word, type] = places[position];
+  for (size_t position = first; position < std::min(end, all.size()); ++position) {
+    const auto& [word, type] = all[position];
     has_changed |= std::exchange(*word, type->zero()) != type->zero();
   }
   if (!has_changed) return;
@@ -175,12 +178,12 @@ void CounterexampleSearch::shrink_words(Counterexample& example, size_t first, s
 }
 
 void CounterexampleSearch::shrink_word(Counterexample& example, size_t position) {
-  const std::vector<WordPlace> places = words_of(program_, example.scenario);
-  const Type& type = *places[position].type;
-  Word good = *places[position].word;
+  const std::vector<TypedWord> all = words_of(program_, example.scenario);
+  const Type& type = *all[position].type;
+  Word good = *all[position].word;
   const auto works = [&](Word word) {
     Scenario smaller = example.scenario;
-    const std::vector<WordPlace> words = words_of(program_, smaller);
+    const std::vector<TypedWord> words = words_of(program_, smaller);
     if (position >= words.size() || word < type.low || word > type.high) return false;
     *words[position].word = word;
     return word == good || adopt(example, std::move(smaller));

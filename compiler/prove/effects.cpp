@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "compiler/sema/visit.h"
 #include "compiler/sema/walk.h"
 
 namespace relc::prove {
@@ -10,65 +11,45 @@ namespace {
 
 constexpr int64_t kSizeCap = int64_t{1} << 40;
 
-bool is_object_source(const Clause& clause) { return clause.object_type >= 0; }
-
-bool touches_world(const Expr& expr) {
-  const bool is_reference = expr.type != nullptr && expr.type->innermost()->is(TypeKind::Reference);
-  return is_reference || expr.kind == ExprKind::Global || expr.kind == ExprKind::Can ||
-         std::any_of(expr.clauses.begin(), expr.clauses.end(), is_object_source);
-}
-
 }  // namespace
 
-int32_t named_type(const Expr& reference) {
-  const bool is_widening = reference.kind == ExprKind::Convert &&
-                           reference.type->innermost()->declaration == kAnyObject &&
-                           reference.operands[0]->type->innermost()->is(TypeKind::Reference);
-  return is_widening ? named_type(*reference.operands[0]) : reference.type->innermost()->declaration;
-}
-
 const Effects& EffectTable::of_function(int32_t function) {
-  if (!functions_[function]) functions_[function] = of_block(program_.functions[function].body);
-  return *functions_[function];
+  if (functions_[function]) return *functions_[function];
+  const Function& declared = program_.functions[function];
+  Effects effects = of_block(declared.body);
+  // A reference turns into none when its object goes, so even comparing two of them depends on the world.
+  for (size_t i = 0; i < declared.parameters.size(); ++i) {
+    if (declared.locals[i].type->innermost()->is(TypeKind::Reference)) effects.reads_world = true;
+  }
+  return functions_[function].emplace(std::move(effects));
 }
 
 Effects EffectTable::of_statement(const Stmt& stmt) { return of_block({&stmt}); }
 
 Effects EffectTable::of_block(const Block& block) {
   Effects effects{.cells = CellSet(world_.size())};
-  walk_statements(block, [&](const Stmt& stmt) { add_statement(stmt, effects); });
-  walk_expressions(block, [&](const Expr& expr) { add_expression(expr, effects); });
+  walk(block, {.statement = [&](const Stmt&) { ++effects.size; }, .expression = [&](const Expr&) { ++effects.size; }});
+  for_each_effect(program_, block, [&](const Effect& effect) { add(effect, effects); });
   return effects;
 }
 
-void EffectTable::add_statement(const Stmt& stmt, Effects& effects) const {
-  ++effects.size;
-  effects.reads_world = effects.reads_world || is_object_source(stmt.clause);
-  for (const Expr* place : stmt.places) add_store(*place, effects);
-  for (const Apply::Store& store : stmt.apply.stores) add_store(*stmt.apply.entries[store.entry].value, effects);
-  for (const int32_t entry : stmt.apply.erasures) add_erasure(named_type(*stmt.apply.entries[entry].value), effects);
-  if (stmt.kind == StmtKind::Erase) add_erasure(named_type(*stmt.values[0]), effects);
-  if (stmt.kind == StmtKind::EraseMatches) add_erasure(stmt.clause.object_type, effects);
-}
-
-void EffectTable::add_expression(const Expr& expr, Effects& effects) {
-  ++effects.size;
-  effects.reads_world = effects.reads_world || touches_world(expr);
-  if (expr.kind == ExprKind::Spawn || expr.kind == ExprKind::Link) add_creation(expr.index, effects);
-  if (!is_call(expr)) return;
-  const Effects& callee = of_function(expr.index);
-  if (expr.kind != ExprKind::Can) effects.cells |= callee.cells;
-  effects.reads_world = effects.reads_world || callee.reads_world;
-  effects.size = std::min(kSizeCap, effects.size + callee.size);
-}
-
-void EffectTable::add_store(const Expr& place, Effects& effects) const {
-  switch (place.kind) {
-    case ExprKind::Element: add_store(*place.operands[0], effects); break;
-    case ExprKind::Local: effects.locals.insert(place.index); break;
-    case ExprKind::Global: effects.cells.set(World::global(place.index)); break;
-    default: effects.cells.set(world_.field(place.operands[0]->type->declaration, place.index)); break;
-  }
+void EffectTable::add(const Effect& effect, Effects& effects) {
+  effects.reads_world = effects.reads_world || reads_world(effect);
+  visit_node(
+      effect, [](const effect::ReadLocal&) {}, [](const effect::ReadGlobal&) {}, [](const effect::ReadField&) {},
+      [](const effect::FindObject&) {}, [](const effect::VisitObjects&) {}, [](const effect::Output&) {},
+      [&](const effect::Draw&) { effects.reads_world = true; },
+      [&](const effect::WriteLocal& write) { effects.locals.insert(write.local); },
+      [&](const effect::WriteGlobal& write) { effects.cells.set(World::global(write.global)); },
+      [&](const effect::WriteField& write) { effects.cells.set(world_.field(write.object_type, write.field)); },
+      [&](const effect::Create& create) { add_creation(create.object_type, effects); },
+      [&](const effect::Erase& erase) { add_erasure(erase.object_type, effects); },
+      [&](const effect::Call& call) {
+        const Effects& callee = of_function(call.function);
+        if (!call.is_undone) effects.cells |= callee.cells;
+        effects.reads_world = effects.reads_world || callee.reads_world;
+        effects.size = std::min(kSizeCap, effects.size + callee.size);
+      });
 }
 
 void EffectTable::add_erasure(int32_t object_type, Effects& effects) const {
@@ -82,8 +63,6 @@ void EffectTable::add_creation(int32_t object_type, Effects& effects) const {
   for (auto i = type.keys; i < static_cast<int32_t>(type.fields.size()); ++i)
     effects.cells.set(world_.field(object_type, i));
   for (const int32_t finder : world_.finders(object_type)) effects.cells.set(finder);
-  const bool may_replace = world_.finders(object_type).size() > 1;
-  if (may_replace) add_erasure(object_type, effects);
 }
 
 }  // namespace relc::prove

@@ -1,4 +1,4 @@
-// What code may write, and how big it is, from its text alone.
+// The effects that sema/effects.h finds, followed through calls and put in terms of the symbolic world's cells.
 #pragma once
 
 #include <optional>
@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compiler/prove/world.h"
+#include "compiler/sema/effects.h"
 
 namespace relc::prove {
 
@@ -15,9 +16,6 @@ struct Effects {
   int64_t size = 0;  ///< Its expressions and statements with all calls written out, up to a cap.
   bool reads_world = false;
 };
-
-/// The type of object that a reference is known to name, before any widening.
-int32_t named_type(const Expr& reference);
 
 class EffectTable {
  public:
@@ -29,9 +27,7 @@ class EffectTable {
 
  private:
   Effects of_block(const Block& block);
-  void add_statement(const Stmt& stmt, Effects& effects) const;
-  void add_expression(const Expr& expr, Effects& effects);
-  void add_store(const Expr& place, Effects& effects) const;
+  void add(const Effect& effect, Effects& effects);
   void add_erasure(int32_t object_type, Effects& effects) const;
   void add_creation(int32_t object_type, Effects& effects) const;
 

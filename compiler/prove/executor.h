@@ -6,11 +6,13 @@
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
+#include <map>
 #include <utility>
 #include <vector>
 
 #include "compiler/prove/binders.h"
 #include "compiler/prove/session.h"
+#include "compiler/sema/effects.h"
 
 namespace relc::prove {
 
@@ -32,16 +34,21 @@ class Executor {
     bool is_reached() const { return !guard.is_null() && !guard.equals(0); }
   };
 
+  /// Where a jump goes: to the end of the block with this label, or to one of the targets below.
+  using Target = int32_t;
+  static constexpr Target kAfterLoop = -1;
+  static constexpr Target kNextIteration = -2;
+  static constexpr Target kCaller = -3;
+  static constexpr Target kFallback = -4;  ///< The right side of a `??`.
+
   /// The paths that have jumped ahead, and wait to be joined again.
   struct Exits {
-    State broken;
-    State continued;
-    State returned;
-    State missing;  ///< To the right side of a `??`.
-    Term refused;   ///< Only a guard, since a refusal undoes the rest. Null where no `try` catches one.
+    std::map<Target, State> jumps;
+    Term refused;  ///< Only a guard, since a refusal undoes the rest. Null where no `try` catches one.
   };
 
-  struct Fact {
+  /// `truth` holds on the paths where `guard` does.
+  struct Assumption {
     Term guard;
     Term truth;
   };
@@ -60,7 +67,7 @@ class Executor {
   };
 
   /// What a loop or an aggregate visits.
-  struct Source {
+  struct Traversal {
     Extent extent;
     Term array;  ///< If not null, the loop's local is its element at the variable.
     bool is_listed = false;
@@ -69,7 +76,14 @@ class Executor {
 
   struct Loop {
     const Stmt& stmt;
-    Source source;
+    Traversal traversal;
+    llvm::function_ref<void(Term)> body;  ///< Runs it for one value of the variable.
+  };
+
+  struct Invocation {
+    int32_t function = -1;
+    const Exprs& written;         ///< The arguments as expressions, among which are the locals that take results.
+    std::vector<Term> arguments;  ///< Their values.
   };
 
   /// An aggregate over some of its elements.
@@ -79,20 +93,21 @@ class Executor {
     Term rank;  ///< What the least is chosen by.
   };
 
-  // paths.cpp: guards, facts, forks and joins.
+  // paths.cpp: guards, assumptions, forks and joins.
   bool is_on_path(Term guard) const;
   Term decide(Term truth) const;
   void assume(Term truth);
   void refuse_unless(Term truth);
-  Term facts_from(size_t first) const;
-  Term take_facts(size_t first);
+  Term assumptions_from(size_t first) const;
+  Term take_assumptions(size_t first);
   Term relative_guard(Term outer) const;
   static void merge_cells(Term condition, Cells& then, const Cells& otherwise);
   void branch(Term condition, Action then, Action otherwise);
   Term select(Term condition, Computation then, Computation otherwise);
-  void leave(State& exit, Term condition);
+  void jump(Target target, Term condition);
   Term join(State& into, State other) const;
-  void rejoin(State Exits::* exit, Action action);
+  void rejoin(Target target, Action action);
+  State divert(Target target, Action action);
   Term unknown(const Type& type) const;
   Term unknown_number() const { return terms_.new_symbol(scope_); }
   Term unknown_truth() const { return terms_.new_symbol(scope_, true); }
@@ -101,9 +116,12 @@ class Executor {
   // statements.cpp
   void execute(const Block& block);
   void execute(const Stmt& stmt);
-  void assign(const Stmt& stmt);
-  void update(const Stmt& stmt);
-  void apply(const Apply& apply);
+  void declare(int32_t index, Term value);
+  void declare_or_leave(const stmt::LetOrLeave& let);
+  void assign(const stmt::Assign& assignment);
+  void update(const stmt::Update& update);
+  void apply(const stmt::Apply& apply);
+  void finish_call(const Expr* result);
   Place find_place(const Expr& expr);
   Term read(const Place& place) const;
   void store(const Place& place, Term value);
@@ -118,54 +136,63 @@ class Executor {
 
   // expressions.cpp
   Term evaluate(const Expr& expr, bool in_chain = false);
-  std::vector<Term> evaluate_all(const std::vector<const Expr*>& exprs);
+  std::vector<Term> evaluate_all(const Exprs& exprs);
   Term evaluate_object(const Expr& expr, bool in_chain);
-  Term evaluate_offset(const Expr& element);
+  Term evaluate_offset(const expr::Element& element);
   void need(Term truth, bool in_chain);
+  Term read_field(const expr::Field& field, bool in_chain);
   Term id_of(const Expr& reference, bool in_chain);
-  Term convert(const Expr& expr, bool in_chain);
-  Term operation(const Expr& expr);
-  Term equality(const Expr& expr, Term left, Term right);
-  Term matrix_product(const Expr& expr, Term left, Term right);
-  Term coalesce(const Expr& expr);
+  Term is_of_type(const expr::Is& test);
+  Term convert(const Expr& operand, const Type& result, bool in_chain);
+  Term binary(const expr::Binary& operation, const Type& result);
+  Term compare(const expr::Compare& comparison);
+  Term equality(const expr::Compare& comparison, Term left, Term right);
+  Term matrix_product(const expr::Binary& product, const Type& result);
+  Term builtin(const expr::BuiltinCall& call, const Type& result);
+  Term coalesce(const expr::Coalesce& choice);
 
   // calls.cpp
-  Term call(const Expr& expr, bool in_chain);
-  Term attempt(const Expr& expr);
+  Invocation prepare(int32_t function, const Exprs& arguments);
+  Term call(Invocation call);
+  Term attempt(const expr::Attempt& attempt);
   Term is_good_argument(const Function& function, size_t position, Term argument) const;
-  Term invoke(const Expr& call, const std::vector<Term>& arguments);
+  Term invoke(Invocation& call, bool checks_ended);
   Term has_ended();
-  Term follow(int32_t function, const std::vector<Term>& arguments);
-  Term skip(int32_t function, const std::vector<Term>& arguments);
+  Term follow(int32_t function, std::vector<Term>& arguments);
+  Term skip(int32_t function, std::vector<Term>& arguments);
+  void skip_changes(int32_t function, const std::vector<Term>& arguments);
 
   // objects.cpp
   Term is_alive(int32_t object_type, Term id) const;
   Term look_up(int32_t relation, const std::vector<Term>& keys);
   void note_keys(int32_t relation, Term fact, const std::vector<Term>& keys);
   Term with_known_keys(Term object, Term term) const;
-  Term spawn_or_link(const Expr& expr);
+  Term spawn_or_link(const expr::Create& creation);
   Term link(int32_t relation, const std::vector<Term>& values);
   Term create(int32_t object_type, std::vector<Term> values);
   void erase(int32_t object_type, Term id);
   void erase_live(int32_t object_type, Term id);
 
   // loops.cpp
-  Source source_of(const Clause& clause);
-  Source range_source(Term low, Term end);
-  Source object_source(const Clause& clause);
-  void bind_local(const Clause& clause, const Source& source, Term point);
-  void loop(const Stmt& stmt);
-  void take_turn(const Loop& loop, Term point);
+  Traversal traversal_of(const Source& source);
+  Traversal range_traversal(Term low, Term end);
+  Traversal object_traversal(int32_t type, std::vector<Term> keys);
+  void bind_local(int32_t index, const Traversal& traversal, Term point);
+  void run_for(const Stmt& whole, const stmt::For& loop);
+  void run_repeat(const Stmt& whole, const stmt::Repeat& loop);
+  void erase_matches(const Stmt& whole, const source::Pattern& pattern);
+  void run_loop(const Loop& loop);
+  void iterate(const Loop& loop, Term point);
   void unroll(const Loop& loop);
   friend class LoopSummary;
 
   // aggregates.cpp
-  Term aggregate(const Expr& expr, bool in_chain);
-  Partial gather(const Expr& expr, size_t clause);
-  Partial gather_at(const Expr& expr, size_t clause, const Source& source, Term point);
-  Partial gather_listed(const Expr& expr, size_t clause, const Source& source);
-  Partial gather_unlisted(const Expr& expr, size_t clause, const Source& source);
-  Term comprehension(const Expr& expr);
+  Term aggregate(const expr::Aggregate& expr, const Type& result, bool in_chain);
+  Partial gather(const expr::Aggregate& expr, size_t clause);
+  Partial gather_at(const expr::Aggregate& expr, size_t clause, const Traversal& traversal, Term point);
+  Partial gather_listed(const expr::Aggregate& expr, size_t clause, const Traversal& traversal);
+  Partial gather_unlisted(const expr::Aggregate& expr, size_t clause, const Traversal& traversal);
+  Term comprehension(const expr::ArrayFor& array, const Type& type);
 
   Session& session_;
   const Program& program_;
@@ -176,7 +203,7 @@ class Executor {
 
   State state_;
   Exits exits_;
-  std::vector<Fact> facts_;
+  std::vector<Assumption> assumptions_;
   TermMap<KnownKeys> known_keys_;  ///< By fact.
   std::vector<Change> changes_;
   std::vector<Term> scope_;  ///< The variables of the loops being summarised. Every unknown depends on them.

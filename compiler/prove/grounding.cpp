@@ -16,9 +16,9 @@ constexpr size_t kMostPoints = 48;
 constexpr size_t kMostSplitPoints = 24;
 constexpr size_t kMostPairedSums = 3;
 constexpr size_t kPointsPerRound = 6;
-/// Until then a sum is split at no points, which is enough where its terms cancel one by one.
+/// Before this round a sum is split at no points, which is enough where its terms cancel one by one.
 constexpr int32_t kFirstRoundWithPoints = 3;
-/// Until then only the sums of the gain are taken apart, and only together, which is enough for most rules.
+/// Before this round only the sums of the gain are taken apart, and only together, which is enough for most rules.
 constexpr int32_t kFirstRoundOfSingleSums = 5;
 
 Term is_positive(Term term) { return not_negative(term + -1); }
@@ -65,7 +65,7 @@ Term sums_in(Term combination, int32_t domain) {
   return LinearPart(domain, [](Term total) { return total; })(combination);
 }
 
-/// The solver knows no multiplication, since it could not promise to finish. These are the facts that it gets.
+/// The solver knows no multiplication, since it could not promise to finish. This is all that it is told of one.
 Term product_lemma(Term product) {
   Terms& terms = product.terms();
   std::vector<Term> not_zero;

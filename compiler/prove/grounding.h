@@ -35,7 +35,7 @@ class Grounding {
     Term variable;
     int32_t domain = kIntegers;
     Term truth;
-    size_t tried = 0;  ///< So many of the domain's points.
+    size_t tried = 0;  ///< How many of the domain's points it has been stated at.
   };
 
   void take(Term term, int32_t axiom_depth);

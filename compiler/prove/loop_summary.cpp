@@ -1,4 +1,4 @@
-// Works out the state after a loop from one general turn.
+// Works out the state after a loop from one general iteration.
 #include "compiler/prove/loop_summary.h"
 
 #include "compiler/prove/algebra.h"
@@ -10,10 +10,10 @@ LoopSummary::LoopSummary(Executor& executor, const Executor::Loop& loop)
       loop_(loop),
       world_(executor.world_),
       terms_(executor.terms_),
-      variable_(loop.source.extent.variable),
+      variable_(loop.traversal.extent.variable),
       before_(executor.state_),
       effects_(executor.session_.effects().of_statement(loop.stmt)),
-      turns_(loop.source.extent) {
+      iterations_(loop.traversal.extent) {
   for (const unsigned cell : effects_.cells.set_bits()) written_.push_back(static_cast<int32_t>(cell));
   for (const int32_t local : effects_.locals) {
     if (!executor.local(local).is_null()) written_.push_back(executor.frame_ + local);
@@ -22,10 +22,10 @@ LoopSummary::LoopSummary(Executor& executor, const Executor::Loop& loop)
 
 void LoopSummary::run() {
   const size_t first_change = executor_.changes_.size();
-  take_general_turn();
+  take_general_iteration();
   executor_.state_ = before_;
-  find_last_turn();
-  for (const int32_t cell : written_) relate_turns(cell);
+  find_last_iteration();
+  for (const int32_t cell : written_) relate_iterations(cell);
 
   Cells& cells = executor_.state_.cells;
   world_.forget(cells, effects_.cells, executor_.scope_);
@@ -35,15 +35,15 @@ void LoopSummary::run() {
     cells[executor_.gain_cell(i)] = before_.cells[executor_.gain_cell(i)] + amount;
     if (i == 0) executor_.merge_changes(first_change, amount);
   }
-  executor_.assume(always(turns_, refined(facts_)));
+  executor_.assume(always(iterations_, refined(assumptions_)));
   take_exits();
 }
 
-void LoopSummary::take_general_turn() {
+void LoopSummary::take_general_iteration() {
   Executor::State& state = executor_.state_;
   const bool is_caught = !executor_.exits_.refused.is_null();
   const Override<Executor::Exits> exits(executor_.exits_, {.refused = is_caught ? terms_.truth(false) : Term()});
-  const size_t first_fact = executor_.facts_.size();
+  const size_t first_assumption = executor_.assumptions_.size();
   executor_.scope_.push_back(variable_);
 
   world_.forget(state.cells, effects_.cells, executor_.scope_);
@@ -53,34 +53,33 @@ void LoopSummary::take_general_turn() {
     cell_of_start_[state.cells[cell]->index] = cell;
   }
   for (size_t i = 0; i < executor_.quantities_.size(); ++i) state.cells[executor_.gain_cell(i)] = terms_.number(0);
-  state.guard = both(state.guard, turns_.condition);
+  state.guard = both(state.guard, iterations_.condition);
   start_ = state.cells;
-  executor_.take_turn(loop_, variable_);
+  executor_.iterate(loop_, variable_);
 
   executor_.scope_.pop_back();
-  facts_ = executor_.take_facts(first_fact);
+  assumptions_ = executor_.take_assumptions(first_assumption);
   exits_ = executor_.exits_;
   next_ = state;
   end_ = state;
-  executor_.join(end_, exits_.broken);
-  executor_.join(end_, exits_.returned);
+  for (const auto& [target, jumped] : exits_.jumps) executor_.join(end_, jumped);
   if (!end_.is_reached()) end_.cells = start_;
 }
 
-void LoopSummary::find_last_turn() {
+void LoopSummary::find_last_iteration() {
   leaves_ = exits_.refused.is_null() ? terms_.truth(false) : exits_.refused;
-  for (const Executor::State* exit : {&exits_.broken, &exits_.returned}) {
-    if (exit->is_reached()) leaves_ = either(leaves_, exit->guard);
+  for (const auto& [target, jumped] : exits_.jumps) {
+    if (jumped.is_reached()) leaves_ = either(leaves_, jumped.guard);
   }
   is_left_ = leaves_.equals(0) ? leaves_ : executor_.unknown_truth();
   last_ = executor_.unknown_number();
   if (leaves_.equals(0)) return;
-  turns_.condition = both(turns_.condition, implies(is_left_, at_most(variable_, last_)));
-  turns_.size = Term();
-  facts_ = both(facts_, implies(leaves_, both(is_left_, same(variable_, last_))));
+  iterations_.condition = both(iterations_.condition, implies(is_left_, at_most(variable_, last_)));
+  iterations_.size = Term();
+  assumptions_ = both(assumptions_, implies(leaves_, both(is_left_, same(variable_, last_))));
 }
 
-void LoopSummary::relate_turns(int32_t cell) {
+void LoopSummary::relate_iterations(int32_t cell) {
   if (!is_column(cell) || changes_only_when_leaving(cell)) return;
   Term is_other = terms_.truth(true);
   Term after = end_.cells[cell];
@@ -89,11 +88,11 @@ void LoopSummary::relate_turns(int32_t cell) {
     is_other = negation(is_own);
     after = substitute(after, is_own, terms_.truth(false));
   }
-  const Term changes = both(both(turns_.condition, is_other), negation(same(after, start_[cell])));
-  disturbed_[cell] = substitute(changes, variable_, pick_turn(cell));
+  const Term changes = both(both(iterations_.condition, is_other), negation(same(after, start_[cell])));
+  disturbed_[cell] = substitute(changes, variable_, pick_iteration(cell));
 }
 
-/// Puts in what is known about the cells at the start of the turn.
+/// Puts in what is known about the cells at the start of the iteration.
 Term LoopSummary::refined(Term term) const {
   const auto refine = [&](Term application) {
     const auto found = cell_of_start_.find(application->index);
@@ -108,8 +107,8 @@ Term LoopSummary::refined(Term term) const {
   return replace_applications(term, refine, variable_);
 }
 
-/// An unknown turn for each slot of the cell.
-Term LoopSummary::pick_turn(int32_t cell) const {
+/// An unknown iteration for each slot of the cell.
+Term LoopSummary::pick_iteration(int32_t cell) const {
   std::vector<Term> parameters = start_[cell]->operands;
   std::erase(parameters, variable_);
   return terms_.new_symbol(parameters);
@@ -119,35 +118,39 @@ Term LoopSummary::final_value(int32_t cell, Term forgotten) const {
   const Term original = before_.cells[cell];
   const Term end = end_.cells[cell];
   if (changes_only_when_leaving(cell)) return choose(is_left_, at(end, last_), original);
-  if (is_number(cell)) return original + sum(turns_, refined(end - start_[cell]));
+  if (is_number(cell)) return original + sum(iterations_, refined(end - start_[cell]));
   if (is_column(cell)) {
     const Term row = terms_.row();
-    const Term undisturbed = is_own_column(cell) ? choose(at(turns_.condition, row), at(end, row), original) : original;
+    const Term undisturbed =
+        is_own_column(cell) ? choose(at(iterations_.condition, row), at(end, row), original) : original;
     return choose(disturbed_.at(cell), forgotten, undisturbed);
   }
   if (cell < world_.size() && world_.cell(cell).kind != CellKind::Global) return forgotten;
-  const Term last_writer = pick_turn(cell);
-  const Term writes = both(turns_.condition, negation(same(end, start_[cell])));
+  const Term last_writer = pick_iteration(cell);
+  const Term writes = both(iterations_.condition, negation(same(end, start_[cell])));
   return choose(at(writes, last_writer), at(end, last_writer), original);
 }
 
 Term LoopSummary::total_gain(size_t quantity) {
   const Term gain = refined(end_.cells[executor_.gain_cell(quantity)]);
   if (executor_.strategy_.is_modular && !gain.equals(0)) {
-    const Term in_turn = both(turns_.condition, refined(both(facts_, end_.guard)));
-    if (executor_.session_.is_balanced(both(executor_.facts_from(0), in_turn), gain)) return terms_.number(0);
+    const Term in_iteration = both(iterations_.condition, refined(both(assumptions_, end_.guard)));
+    if (executor_.session_.is_balanced(both(executor_.assumptions_from(0), in_iteration), gain))
+      return terms_.number(0);
   }
-  return sum(turns_, gain);
+  return sum(iterations_, gain);
 }
 
 void LoopSummary::take_exits() {
   if (leaves_.equals(0)) return;
-  executor_.assume(implies(is_left_, at(both(leaves_, facts_), last_)));
+  executor_.assume(implies(is_left_, at(both(leaves_, assumptions_), last_)));
   if (!exits_.refused.is_null()) executor_.refuse_unless(negation(both(is_left_, at(exits_.refused, last_))));
-  if (!exits_.returned.is_reached()) return;
-  const Term result = exits_.returned.cells[executor_.result_cell()];
-  executor_.state_.cells[executor_.result_cell()] = result.is_null() ? result : at(result, last_);
-  executor_.leave(executor_.exits_.returned, both(is_left_, at(exits_.returned.guard, last_)));
+  for (const auto& [target, jumped] : exits_.jumps) {
+    if (target == Executor::kAfterLoop || !jumped.is_reached()) continue;
+    const Term result = target == Executor::kCaller ? jumped.cells[executor_.result_cell()] : Term();
+    executor_.state_.cells[executor_.result_cell()] = result.is_null() ? result : at(result, last_);
+    executor_.jump(target, both(is_left_, at(jumped.guard, last_)));
+  }
 }
 
 bool LoopSummary::is_column(int32_t cell) const {
@@ -156,7 +159,7 @@ bool LoopSummary::is_column(int32_t cell) const {
 }
 
 bool LoopSummary::is_own_column(int32_t cell) const {
-  return is_column(cell) && world_.cell(cell).owner == turns_.domain;
+  return is_column(cell) && world_.cell(cell).owner == iterations_.domain;
 }
 
 /// Whether it is a global or local that holds ints or fixed numbers.

@@ -1,9 +1,10 @@
-// A loop of any length, known by one general turn.
+// A loop of any length, known by one general iteration.
 //
-// The turn for `x` starts from unknown cells that depend on `x`. No invariant is guessed. Instead the state after the
-// loop follows from identities that hold for every loop: a number ends as its start plus the sum of each turn's step,
-// and a row that no other turn writes is as its own turn finds and leaves it. A loop whose turns balance thus gains a
-// sum of zeros, and one that collects into a local gains the very sum that it pays out afterwards.
+// The iteration for `x` starts from unknown cells that depend on `x`. No invariant is guessed. Instead the state after
+// the loop follows from identities that hold for every loop: a number ends as its start plus the sum of each
+// iteration's step, and a row that no other iteration writes is as its own iteration finds and leaves it. A loop whose
+// iterations balance thus gains a sum of zeros, and one that collects into a local gains the sum that it pays out
+// later.
 #pragma once
 
 #include <map>
@@ -21,12 +22,12 @@ class LoopSummary {
   void run();
 
  private:
-  void take_general_turn();
-  void find_last_turn();
-  void relate_turns(int32_t cell);
+  void take_general_iteration();
+  void find_last_iteration();
+  void relate_iterations(int32_t cell);
   Term refined(Term term) const;
   Term at(Term term, Term point) const { return substitute(refined(term), variable_, point); }
-  Term pick_turn(int32_t cell) const;
+  Term pick_iteration(int32_t cell) const;
   Term final_value(int32_t cell, Term forgotten) const;
   Term total_gain(size_t quantity);
   void take_exits();
@@ -45,20 +46,20 @@ class LoopSummary {
   const Effects effects_;
   std::vector<int32_t> written_;  ///< Cells, those of locals included.
 
-  // The general turn.
+  // The general iteration.
   Cells start_;
   Executor::State next_;  ///< At its end, if the loop goes on.
   Executor::State end_;   ///< At its end, in any case but a refusal.
   Executor::Exits exits_;
-  Term facts_;
+  Term assumptions_;
 
-  Extent turns_;  ///< The turns that are taken.
-  Term leaves_;   ///< Whether the general turn ends the loop early.
-  Term is_left_;  ///< Whether any turn does.
-  Term last_;     ///< Which.
+  Extent iterations_;  ///< The iterations that are taken.
+  Term leaves_;        ///< Whether the general iteration ends the loop early.
+  Term is_left_;       ///< Whether any iteration ends it early.
+  Term last_;          ///< The iteration that ends it early.
 
   std::map<int32_t, int32_t> cell_of_start_;  ///< By symbol.
-  std::map<int32_t, Term> disturbed_;         ///< By column: whether a turn other than its own changes `row`.
+  std::map<int32_t, Term> disturbed_;         ///< By column: whether an iteration other than its own changes `row`.
 };
 
 }  // namespace relc::prove

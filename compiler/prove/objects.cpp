@@ -36,20 +36,18 @@ Term Executor::with_known_keys(Term object, Term term) const {
   return known != known_keys_.end() && is_on_path(known->second.guard) ? substitute(term, known->second.keys) : term;
 }
 
-Term Executor::spawn_or_link(const Expr& expr) {
-  const ObjectType& type = program_.object_types[expr.index];
-  const std::vector<Term> operands = evaluate_all(expr.operands);
+Term Executor::spawn_or_link(const expr::Create& creation) {
+  const ObjectType& type = program_.object_types[creation.object_type];
   std::vector<Term> values(type.fields.size());
-  for (size_t i = 0; i < operands.size(); ++i) {
-    const int32_t target = expr.targets[i];
-    values[target] = operands[i];
-    assume_fits(operands[i], *type.fields[target].type);
-    if (target < type.keys && type.fields[target].type->is(TypeKind::Reference)) {
-      assume(is_alive(named_type(*expr.operands[i]), operands[i]));
+  for (const auto& [field, value] : creation.fields) values[field] = evaluate(*value);
+  for (const auto& [field, value] : creation.fields) {
+    assume_fits(values[field], *type.fields[field].type);
+    if (field < type.keys && type.fields[field].type->is(TypeKind::Reference)) {
+      assume(is_alive(named_object_type(*value), values[field]));
     }
   }
-  const Term id = type.is_relation() ? link(expr.index, values) : create(expr.index, values);
-  assume(is_alive(expr.index, id));
+  const Term id = type.is_relation() ? link(creation.object_type, values) : create(creation.object_type, values);
+  assume(is_alive(creation.object_type, id));
   return id;
 }
 
@@ -116,9 +114,9 @@ void Executor::erase_live(int32_t object_type, Term id) {
   const std::vector<int32_t>& dependents = world_.dependents(object_type);
   Cascade cascade(program_, world_, before, scope_, id, object_type);
   for (const int32_t type : cascade.types()) {
-    const Term is_root_type = type == object_type         ? terms_.truth(true)
-                              : object_type == kAnyObject ? world_.is_alive(before, type, id)
-                                                          : terms_.truth(false);
+    const Term is_root_type = type == object_type             ? terms_.truth(true)
+                              : object_type == kAnyObjectType ? world_.is_alive(before, type, id)
+                                                              : terms_.truth(false);
     for (size_t i = 0; i < quantities_.size(); ++i) {
       if (!quantities_[i].cells[world_.alive(type)]) continue;
       const auto worth = [&](Term row) { return quantities_[i].worth(world_, before, type, row); };

@@ -29,13 +29,13 @@ Term guard_of_both(Term left, Term right) {
 /// Whether all that was known under `guard` is known here.
 bool Executor::is_on_path(Term guard) const { return entails(state_.guard, guard); }
 
-/// `truth`, or its value if the facts so far state it outright.
+/// `truth`, or its value if the assumptions so far state it outright.
 Term Executor::decide(Term truth) const {
   if (truth.is_number() || truth.has_placeholder()) return truth;
   const auto is_known = [&](Term claim) {
-    return entails(state_.guard, claim) || std::any_of(facts_.begin(), facts_.end(), [&](const Fact& fact) {
-             return fact.truth == claim && is_on_path(fact.guard);
-           });
+    return entails(state_.guard, claim) ||
+           std::any_of(assumptions_.begin(), assumptions_.end(),
+                       [&](const Assumption& known) { return known.truth == claim && is_on_path(known.guard); });
   };
   if (is_known(negation(truth))) return terms_.truth(false);
   const std::vector<Term> claims = conjuncts(truth);
@@ -44,7 +44,7 @@ Term Executor::decide(Term truth) const {
 
 void Executor::assume(Term truth) {
   for (const Term claim : conjuncts(truth)) {
-    if (!decide(claim).equals(1)) facts_.push_back({state_.guard, claim});
+    if (!decide(claim).equals(1)) assumptions_.push_back({state_.guard, claim});
   }
 }
 
@@ -55,16 +55,17 @@ void Executor::refuse_unless(Term truth) {
   state_.guard = both(state_.guard, truth);
 }
 
-Term Executor::facts_from(size_t first) const {
+Term Executor::assumptions_from(size_t first) const {
   std::vector<Term> truths;
-  for (size_t i = first; i < facts_.size(); ++i) truths.push_back(implies(facts_[i].guard, facts_[i].truth));
+  for (size_t i = first; i < assumptions_.size(); ++i)
+    truths.push_back(implies(assumptions_[i].guard, assumptions_[i].truth));
   return conjunction(terms_, truths);
 }
 
-Term Executor::take_facts(size_t first) {
-  const Term facts = facts_from(first);
-  facts_.resize(first);
-  return facts;
+Term Executor::take_assumptions(size_t first) {
+  const Term assumptions = assumptions_from(first);
+  assumptions_.resize(first);
+  return assumptions;
 }
 
 /// Whether the present point is reached, given that an earlier one with this guard was.
@@ -110,11 +111,11 @@ Term Executor::select(Term condition, Computation then, Computation otherwise) {
   return choose(condition, first, second);
 }
 
-/// Sends the paths on which `condition` holds to `exit`.
-void Executor::leave(State& exit, Term condition) {
+/// Sends the paths on which `condition` holds to `target`.
+void Executor::jump(Target target, Term condition) {
   condition = decide(condition);
   if (condition.equals(0)) return;
-  join(exit, {both(state_.guard, condition), state_.cells});
+  join(exits_.jumps[target], {both(state_.guard, condition), state_.cells});
   state_.guard = both(state_.guard, negation(condition));
 }
 
@@ -133,18 +134,27 @@ Term Executor::join(State& into, State other) const {
   return is_own;
 }
 
-/// Runs `action`, and then goes on with the paths that it sent to `exit` as well.
-void Executor::rejoin(State Exits::* exit, Action action) {
-  const Override<State> own_exit(exits_.*exit, {});
-  const auto other_exits = [&] {
-    return std::vector{exits_.broken.guard, exits_.continued.guard, exits_.returned.guard, exits_.missing.guard,
-                       exits_.refused};
+/// Runs `action`, and returns the paths that it sent to `target`.
+Executor::State Executor::divert(Target target, Action action) {
+  State outer = std::exchange(exits_.jumps[target], {});
+  action();
+  return std::exchange(exits_.jumps[target], std::move(outer));
+}
+
+/// Runs `action`, and then goes on with the paths that it sent to `target` as well.
+void Executor::rejoin(Target target, Action action) {
+  const auto waiting = [&] {
+    std::vector<Term> guards = {exits_.refused};
+    for (const auto& [other, jumped] : exits_.jumps) {
+      if (jumped.is_reached()) guards.push_back(jumped.guard);
+    }
+    return guards;
   };
   const Term guard = state_.guard;
-  const std::vector<Term> before = other_exits();
-  action();
-  join(state_, std::exchange(exits_.*exit, {}));
-  if (other_exits() == before) state_.guard = guard;
+  const std::vector<Term> before = waiting();
+  State jumped = divert(target, action);
+  join(state_, std::move(jumped));
+  if (waiting() == before) state_.guard = guard;
 }
 
 Term Executor::random_draw(bool is_truth) const {

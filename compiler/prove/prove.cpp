@@ -7,7 +7,7 @@
 #include "compiler/prove/counterexample.h"
 #include "compiler/prove/session.h"
 #include "compiler/prove/wording.h"
-#include "compiler/sema/walk.h"
+#include "compiler/sema/effects.h"
 
 namespace relc {
 namespace prove {
@@ -58,8 +58,9 @@ class Prover {
     if (const auto known = is_broken_.find(function); known != is_broken_.end()) return known->second;
     if (!session_.may_change(function, session_.quantities()[0])) return false;
     bool is_broken = false;
-    walk_expressions(program_.functions[function].body, [&](const Expr& expr) {
-      if (is_call(expr) && expr.kind != ExprKind::Can && check(expr.index)) is_broken = true;
+    for_each_effect(program_, program_.functions[function].body, [&](const Effect& effect) {
+      const auto* call = effect.as<effect::Call>();
+      if (call != nullptr && !call->is_undone && check(call->function)) is_broken = true;
     });
     if (!is_broken && must_conserve(function)) {
       const std::optional<Failure> failure = attempt(function);
@@ -76,7 +77,7 @@ class Prover {
       if (!run) continue;
       std::vector<Term> amounts;
       for (const Change& change : run->changes) amounts.push_back(change.amount);
-      const Answer answer = session_.solver().solve(run->facts, run->gains[0], Sign::NotZero, amounts);
+      const Answer answer = session_.solver().solve(run->assumptions, run->gains[0], Sign::NotZero, amounts);
       if (answer.verdict == Verdict::Impossible) return std::nullopt;
       if (answer.verdict == Verdict::Possible) failure.is_over_budget = false;
       if (is_searchable(program_, function))
@@ -125,7 +126,7 @@ class Prover {
     if (!failure.example) {
       error.note(failure.is_over_budget ? "the proof ran out of its fixed budget, and no counterexample was found"
                                         : "no counterexample was found either");
-      error.help("take an amount from one slot and add that same amount to another, within each turn of a loop");
+      error.help("take an amount from one slot and add that same amount to another, within each iteration of a loop");
     }
     error.help(concat("if it is meant to change `", name, "`, list it after `except`: `conserve ", name, " = … except ",
                       rule.name, '`'));

@@ -27,8 +27,14 @@ class WeightReader {
       case Op::Quotient: return add_rounded(term, factor);
       case Op::Sum: return term->index == kIntegers ? add_range(term, factor) : add_objects(term, factor);
       case Op::Apply: return add_slot(term, factor);
-      default: return false;
+      case Op::Variable:
+      case Op::Floor:
+      case Op::IsZero:
+      case Op::NotNegative:
+      case Op::Exists:
+      case Op::Always: break;
     }
+    return false;
   }
 
   Quantity finish() {

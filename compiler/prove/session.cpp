@@ -11,7 +11,7 @@ namespace relc::prove {
 namespace {
 
 constexpr int64_t kStepsPerRun = 3'000'000;
-constexpr Strategy kMeasuring{.largest_call = 100'000, .most_turns = 4096, .is_measuring = true};
+constexpr Strategy kMeasuring{.largest_call = 100'000, .most_iterations = 4096, .is_measuring = true};
 
 }  // namespace
 
@@ -82,20 +82,20 @@ Term Session::summarised_gain(const Run& run, size_t quantity) {
     return part.is(Op::Apply) && !(is_argument && part->operands.empty());
   });
   if (!needs_more) return gain;
-  return is_balanced(run.facts, gain) ? terms_.number(0) : Term();
+  return is_balanced(run.assumptions, gain) ? terms_.number(0) : Term();
 }
 
-bool Session::is_balanced(Term facts, Term gain) {
-  return solver_.solve(facts, gain, Sign::NotZero).verdict == Verdict::Impossible;
+bool Session::is_balanced(Term assumptions, Term gain) {
+  return solver_.solve(assumptions, gain, Sign::NotZero).verdict == Verdict::Impossible;
 }
 
-bool Session::is_possible(Term facts) { return !is_balanced(facts, terms_.number(1)); }
+bool Session::is_possible(Term assumptions) { return !is_balanced(assumptions, terms_.number(1)); }
 
-std::optional<Integer> Session::only_value(Term facts, Term term) {
+std::optional<Integer> Session::only_value(Term assumptions, Term term) {
   if (term.is_number()) return term->constant;
-  const std::vector<Integer> sample = solver_.solve(facts, term, Sign::NotZero, {term}).model.watched;
+  const std::vector<Integer> sample = solver_.solve(assumptions, term, Sign::NotZero, {term}).model.watched;
   const Integer value = sample.empty() ? Integer(0) : sample[0];
-  return is_balanced(facts, term - terms_.number(value)) ? std::optional(value) : std::nullopt;
+  return is_balanced(assumptions, term - terms_.number(value)) ? std::optional(value) : std::nullopt;
 }
 
 }  // namespace relc::prove

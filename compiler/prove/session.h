@@ -15,19 +15,20 @@ namespace relc::prove {
 /// How closely a run follows the code.
 struct Strategy {
   int64_t largest_call = 0;  ///< A bigger callee is known only by its summary.
-  int64_t most_turns = 0;    ///< A loop of more turns, counting those around it, is known by one general turn.
-  /// Whether each callee and each turn is first tried by itself, which leaves smaller questions.
+  /// A loop of more iterations, counting those around it, is known by one general iteration.
+  int64_t most_iterations = 0;
+  /// Whether each callee and each iteration is first tried by itself, which leaves smaller questions.
   bool is_modular = false;
-  /// Whether what an erased owner takes along is summed over the facts that own it, or over the objects themselves. A
-  /// sum cancels only against one of its own form, and a rule may use either.
+  /// Whether what an erased owner takes along is summed over the assumptions that own it, or over the objects
+  /// themselves. A sum cancels only against one of its own form, and a rule may use either.
   bool sums_by_ownership = false;
   /// Whether the run is of a `conserve` itself. Its sums must then stay sums, over code that is all followed.
   bool is_measuring = false;
 };
 
-constexpr Strategy kDirect{.largest_call = 1000, .most_turns = 64, .sums_by_ownership = true};
+constexpr Strategy kDirect{.largest_call = 1000, .most_iterations = 64, .sums_by_ownership = true};
 constexpr Strategy kModular{.largest_call = 1000, .is_modular = true};
-constexpr Strategy kThorough{.largest_call = 100'000, .most_turns = 1024};
+constexpr Strategy kThorough{.largest_call = 100'000, .most_iterations = 1024};
 
 /// What a statement of the function itself adds to the first quantity.
 struct Change {
@@ -38,7 +39,7 @@ struct Change {
 /// An ok call, as terms over the initial world.
 struct Run {
   std::vector<Term> arguments;
-  Term facts;  ///< What holds since the call is ok.
+  Term assumptions;  ///< What holds since the call is ok.
   std::vector<Term> gains;
   Term result;
   std::vector<Change> changes;
@@ -64,22 +65,22 @@ class Session {
   Solver& solver() { return solver_; }
   Term constant(int32_t index);
 
-  /// Nothing if the formula is not linear, or is too large.
+  /// The quantity that a formula gives. Nothing if it is not linear, or is too large.
   std::optional<Quantity> measure(int32_t formula);
   /// Sets the quantities whose gains the runs count.
   void track(std::vector<Quantity> quantities);
   const std::vector<Quantity>& quantities() const { return quantities_; }
   bool may_change(int32_t function, const Quantity& quantity);
 
-  /// Nothing if it takes too many steps.
+  /// Runs a call from outside. Nothing if that takes too many steps.
   std::optional<Run> run(int32_t function, const Strategy& strategy, std::vector<Term> arguments = {});
   const Summary& summary(int32_t function);
-  /// Whether `gain` is proved to be 0 wherever `facts` hold.
-  bool is_balanced(Term facts, Term gain);
+  /// Whether `gain` is proved to be 0 wherever `assumptions` hold.
+  bool is_balanced(Term assumptions, Term gain);
   /// False if it is proved that they cannot hold.
-  bool is_possible(Term facts);
-  /// The value that `term` is proved to have wherever `facts` hold, if there is one.
-  std::optional<Integer> only_value(Term facts, Term term);
+  bool is_possible(Term assumptions);
+  /// The value that `term` is proved to have wherever `assumptions` hold, if there is one.
+  std::optional<Integer> only_value(Term assumptions, Term term);
 
  private:
   Term summarised_gain(const Run& run, size_t quantity);

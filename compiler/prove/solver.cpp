@@ -15,7 +15,7 @@ namespace {
 
 /// Making a term costs about as much as this many of Z3's units.
 constexpr int64_t kWorkInStep = 3;
-/// So does setting up a question, however small.
+/// What setting up a question costs, however small it is.
 constexpr int64_t kWorkInQuestion = 2000;
 constexpr int kRounds = 8;
 
@@ -39,7 +39,7 @@ class Query {
     return result == z3::unsat ? Verdict::Impossible : result == z3::sat ? Verdict::Possible : Verdict::Unknown;
   }
 
-  /// Of the last check that found one.
+  /// The model of the last check that found one.
   Model model(const std::vector<Term>& watched) {
     Model model;
     if (!model_) return model;
@@ -62,7 +62,7 @@ class Query {
     return 0;
   }
 
-  /// One that does not fit a word is cut to fit.
+  /// A value that does not fit a word is cut to fit.
   Integer value_of(Term term) {
     const z3::expr value = model_->eval(number(term), true);
     int64_t word = 0;
@@ -109,8 +109,12 @@ class Query {
         if (term.operand(1).is_number()) return number(term.operand(0)) / number(term.operand(1));
         return unknown("floor", term->operands, false);
       case Op::Quotient: return unknown("quotient", term->operands, false);
-      default: return unknown(concat("term ", term->id), {}, term->is_truth);
+      case Op::Variable:
+      case Op::Sum:
+      case Op::Exists:
+      case Op::Always: break;
     }
+    return unknown(concat("term ", term->id), {}, term->is_truth);
   }
 
   /// `a == b` reaches congruence closure directly, which `a - b == 0` does not.
@@ -158,12 +162,12 @@ class Solver::Context : public z3::context {};
 Solver::Solver() = default;
 Solver::~Solver() = default;
 
-Answer Solver::solve(Term facts, Term gain, Sign sign, const std::vector<Term>& watched) {
+Answer Solver::solve(Term assumptions, Term gain, Sign sign, const std::vector<Term>& watched) {
   Answer answer;
   std::optional<Query> query;
-  const StepLimit limit(facts.terms(), budget_.each / kWorkInStep);
+  const StepLimit limit(assumptions.terms(), budget_.each / kWorkInStep);
   try {
-    const Term claim = both(facts, has_sign(gain, sign));
+    const Term claim = both(assumptions, has_sign(gain, sign));
     if (claim.is_number()) return {claim.equals(0) ? Verdict::Impossible : Verdict::Possible};
     if (is_spent()) return answer;
     if (!has_started()) context_ = std::make_unique<Context>();

@@ -38,8 +38,8 @@ class Solver {
   Solver();
   ~Solver();
 
-  /// Whether `gain` can have this sign where `facts` hold. Z3 starts with the first question that needs it.
-  Answer solve(Term facts, Term gain, Sign sign, const std::vector<Term>& watched = {});
+  /// Whether `gain` can have this sign where `assumptions` hold. Z3 starts with the first question that needs it.
+  Answer solve(Term assumptions, Term gain, Sign sign, const std::vector<Term>& watched = {});
   bool has_started() const { return context_ != nullptr; }
   void set_budget(Budget budget) { budget_ = budget; }
   bool is_spent() const { return budget_.all <= 0; }

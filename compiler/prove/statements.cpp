@@ -4,6 +4,7 @@
 #include "compiler/prove/algebra.h"
 #include "compiler/prove/executor.h"
 #include "compiler/prove/values.h"
+#include "compiler/sema/visit.h"
 
 namespace relc::prove {
 namespace {
@@ -27,56 +28,70 @@ void Executor::execute(const Block& block) {
 }
 
 void Executor::execute(const Stmt& stmt) {
-  switch (stmt.kind) {
-    case StmtKind::Let: {
-      const Type& type = *function_->locals[stmt.local].type;
-      const Term value = stmt.values.empty() ? terms_.number(type.zero()) : evaluate(*stmt.values[0]);
-      assume_fits(value, type);
-      local(stmt.local) = value;
-      return;
-    }
-    case StmtKind::Assign: return assign(stmt);
-    case StmtKind::Update: return update(stmt);
-    case StmtKind::If:
-      return branch(evaluate(*stmt.values[0]), [&] { execute(stmt.body); }, [&] { execute(stmt.otherwise); });
-    case StmtKind::For:
-    case StmtKind::Repeat:
-    case StmtKind::EraseMatches: return loop(stmt);
-    case StmtKind::Break: return leave(exits_.broken, terms_.truth(true));
-    case StmtKind::Continue: return leave(exits_.continued, terms_.truth(true));
-    case StmtKind::Return: {
-      const Term value = stmt.values.empty() ? Term() : evaluate(*stmt.values[0]);
-      if (!value.is_null()) assume_fits(value, *function_->result);
-      state_.cells[result_cell()] = value;
-      return leave(exits_.returned, terms_.truth(true));
-    }
-    case StmtKind::Require: return refuse_unless(evaluate(*stmt.values[0]));
-    case StmtKind::Erase: return erase(named_type(*stmt.values[0]), evaluate(*stmt.values[0]));
-    case StmtKind::Apply: return apply(stmt.apply);
-    case StmtKind::Emit:
-    case StmtKind::Evaluate: evaluate_all(stmt.values); return;
-    case StmtKind::Print:
-    case StmtKind::Expect:
-    case StmtKind::ExpectFault: return;
-  }
+  const Term always = terms_.truth(true);
+  const auto start = [&](int32_t index) { return terms_.number(function_->locals[index].type->zero()); };
+  visit_core(
+      stmt,
+      [&](const stmt::Let& let) { declare(let.local, let.value == nullptr ? start(let.local) : evaluate(*let.value)); },
+      [&](const stmt::Reserve& reserve) { declare(reserve.local, start(reserve.local)); },
+      [&](const stmt::LetOrLeave& let) { declare_or_leave(let); },
+      [&](const stmt::Assign& assignment) { assign(assignment); }, [&](const stmt::Update& change) { update(change); },
+      [&](const stmt::Apply& matrix) { apply(matrix); },
+      [&](const stmt::If& choice) {
+        branch(evaluate(*choice.condition), [&] { execute(choice.then); }, [&] { execute(choice.otherwise); });
+      },
+      [&](const stmt::For& loop) { run_for(stmt, loop); }, [&](const stmt::Repeat& loop) { run_repeat(stmt, loop); },
+      [&](const stmt::Labelled& block) { rejoin(block.label, [&] { execute(block.body); }); },
+      [&](const stmt::Leave& leave) { jump(leave.label, always); },
+      [&](const stmt::Break&) { jump(kAfterLoop, always); },
+      [&](const stmt::Continue&) { jump(kNextIteration, always); },
+      [&](const stmt::Return& exit) { finish_call(exit.value); },
+      [&](const stmt::Require& require) { refuse_unless(evaluate(*require.condition)); },
+      [&](const stmt::Check& check) { assume(evaluate(*check.condition)); },
+      [&](const stmt::Erase& erasure) { erase(named_object_type(*erasure.object), evaluate(*erasure.object)); },
+      [&](const stmt::EraseMatches& erasure) { erase_matches(stmt, erasure.pattern); },
+      [&](const stmt::Emit& emit) { evaluate_all(emit.values); },
+      [&](const stmt::Evaluate& dropped) { evaluate(*dropped.value); }, [](const stmt::Print&) {},
+      [](const stmt::Expect&) {}, [](const stmt::ExpectFault&) {});
 }
 
-void Executor::assign(const Stmt& stmt) {
+void Executor::declare(int32_t index, Term value) {
+  assume_fits(value, *function_->locals[index].type);
+  local(index) = value;
+}
+
+void Executor::declare_or_leave(const stmt::LetOrLeave& let) {
+  Term value;
+  State missing = divert(kFallback, [&] { value = evaluate(*let.value, true); });
+  join(exits_.jumps[let.label], std::move(missing));
+  declare(let.local, value);
+}
+
+/// `result` is null if the function returns nothing.
+void Executor::finish_call(const Expr* result) {
+  const Term value = result == nullptr ? Term() : evaluate(*result);
+  if (!value.is_null()) assume_fits(value, *function_->result);
+  state_.cells[result_cell()] = value;
+  jump(kCaller, terms_.truth(true));
+}
+
+void Executor::assign(const stmt::Assign& assignment) {
   std::vector<Place> places;
-  for (const Expr* place : stmt.places) places.push_back(find_place(*place));
-  const std::vector<Term> values = evaluate_all(stmt.values);
+  for (const Expr* place : assignment.places) places.push_back(find_place(*place));
+  const std::vector<Term> values = evaluate_all(assignment.values);
   for (size_t i = 0; i < places.size(); ++i) store(places[i], values[i]);
 }
 
-void Executor::update(const Stmt& stmt) {
-  const Place place = find_place(*stmt.places[0]);
-  const Term operand = evaluate(*stmt.values[0]);
-  local(stmt.local) = operand;
-  local(stmt.old_local) = read(place);
-  store(place, evaluate(*stmt.values[1]));
+void Executor::update(const stmt::Update& update) {
+  const Place place = find_place(*update.place);
+  const Term operand = evaluate(*update.operand);
+  local(update.operand_local) = operand;
+  local(update.old_local) = read(place);
+  store(place, evaluate(*update.result));
 }
 
-void Executor::apply(const Apply& apply) {
+void Executor::apply(const stmt::Apply& apply) {
+  using stmt::Apply;
   std::vector<Place> places(apply.entries.size());
   for (size_t i = 0; i < apply.entries.size(); ++i) {
     const Apply::Entry& entry = apply.entries[i];
@@ -99,20 +114,24 @@ void Executor::apply(const Apply& apply) {
     store(place, values[i]);
   }
   for (const int32_t erased : apply.erasures) {
-    erase(named_type(*apply.entries[erased].value), local(apply.entries[erased].local));
+    erase(named_object_type(*apply.entries[erased].value), local(apply.entries[erased].local));
   }
 }
 
 Executor::Place Executor::find_place(const Expr& expr) {
-  if (expr.kind == ExprKind::Local) return {.cell = frame_ + expr.index, .type = function_->locals[expr.index].type};
-  if (expr.kind == ExprKind::Global)
-    return {.cell = World::global(expr.index), .type = program_.globals[expr.index].type};
-  if (expr.kind == ExprKind::Field) {
-    const int32_t cell = world_.field(expr.operands[0]->type->declaration, expr.index);
-    return {.cell = cell, .row = evaluate_object(*expr.operands[0], false), .type = world_.cell(cell).type};
+  if (const auto* read = expr.as<expr::Local>()) {
+    return {.cell = frame_ + read->local, .type = function_->locals[read->local].type};
   }
-  Place place = find_place(*expr.operands[0]);
-  const Term offset = evaluate_offset(expr);
+  if (const auto* read = expr.as<expr::Global>()) {
+    return {.cell = World::global(read->global), .type = program_.globals[read->global].type};
+  }
+  if (const auto* read = expr.as<expr::Field>()) {
+    const int32_t cell = world_.field(read->object->type->declaration, read->field);
+    return {.cell = cell, .row = evaluate_object(*read->object, false), .type = world_.cell(cell).type};
+  }
+  const auto& element = std::get<expr::Element>(expr.variant());
+  Place place = find_place(*element.array);
+  const Term offset = evaluate_offset(element);
   place.offset = place.offset.is_null() ? offset : place.offset + offset;
   place.type = place.type->element;
   return place;

@@ -111,7 +111,17 @@ void Terms::describe(Node& node) {
   switch (node.op) {
     case Op::Linear: node.is_truth = is_linear_truth(node); break;
     case Op::Apply: node.is_truth = symbols_[node.index].is_truth; break;
-    default: node.is_truth = node.op >= Op::IsZero && node.op != Op::Sum; break;
+    case Op::IsZero:
+    case Op::NotNegative:
+    case Op::And:
+    case Op::Exists:
+    case Op::Always: node.is_truth = true; break;
+    case Op::Variable:
+    case Op::Product:
+    case Op::Floor:
+    case Op::Quotient:
+    case Op::Choice:
+    case Op::Sum: node.is_truth = false; break;
   }
   node.is_table = node.is_truth || (only_tables && (node.op == Op::Linear || node.op == Op::Choice));
   node.variables = free_variables(node);

@@ -25,9 +25,16 @@ Term throughout(Term truth, const Type& type);
 /// Whether each word of `value` is one that the type allows, word by word.
 Term fits(Term value, const Type& type);
 
-/// `a op b` and the like, element by element, for operands that are not references. Overflow is left out: where an
-/// operation does not fault, it gives the unbounded result.
-Term operate(Operator op, const Type& operand_type, const std::vector<Term>& operands);
+// Operators work element by element, on operands of the scalar type `type`, which is not a reference. Overflow is left
+// out: where an operation does not fault, it gives the unbounded result.
+Term operate(UnaryOperator op, const Type& type, Term operand);
+Term operate(BinaryOperator op, const Type& type, Term left, Term right);
+Term operate(Comparison op, const Type& type, Term left, Term right);
+
+/// A built-in that draws no random number. One that has no rule here is an unknown function of its arguments. Null if
+/// not even that can be said of it.
+Term apply_builtin(Builtin builtin, const std::vector<const Type*>& types, const std::vector<Term>& arguments,
+                   const Type& result);
 /// A conversion between scalar types that are not references.
 Term convert_number(Term value, const Type& from, const Type& to);
 

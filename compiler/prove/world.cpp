@@ -24,8 +24,8 @@ void add_axiom(Term application, Term axiom) {
 }  // namespace
 
 bool may_name(const Type& reference, int32_t object_type) {
-  return reference.is(TypeKind::Reference) &&
-         (reference.declaration == kAnyObject || object_type == kAnyObject || reference.declaration == object_type);
+  return reference.is(TypeKind::Reference) && (reference.declaration == kAnyObjectType ||
+                                               object_type == kAnyObjectType || reference.declaration == object_type);
 }
 
 World::World(const Program& program, Terms& terms) : program_(program), terms_(terms), cells_(1) {
@@ -83,14 +83,15 @@ std::vector<Term> World::keys_of(int32_t relation, Term fact) const {
 
 Term World::is_alive(const Cells& cells, int32_t object_type, Term id) const {
   if (id.equals(0)) return id;
-  if (object_type != kAnyObject) return read(cells, alive(object_type), id);
+  if (object_type != kAnyObjectType) return read(cells, alive(object_type), id);
   std::vector<Term> is_not;
   for (const int32_t cell : alive_) is_not.push_back(negation(read(cells, cell, id)));
   return negation(conjunction(terms_, is_not));
 }
 
 Term World::has_type(Term id, int32_t object_type) const {
-  return object_type == kAnyObject ? terms_.truth(true) : same(terms_.opaque("type", {id}), terms_.number(object_type));
+  return object_type == kAnyObjectType ? terms_.truth(true)
+                                       : same(terms_.opaque("type", {id}), terms_.number(object_type));
 }
 
 Term World::unknown(const Type& type, const Cells& cells, const std::vector<Term>& scope,
@@ -202,7 +203,7 @@ const std::vector<int32_t>& World::dependents(int32_t object_type) const {
 std::vector<int32_t> World::erased_with(int32_t object_type) const {
   std::set<int32_t> types(dependents(object_type).begin(), dependents(object_type).end());
   for (int32_t type = 0; type < static_cast<int32_t>(alive_.size()); ++type) {
-    if (object_type == kAnyObject || type == object_type) types.insert(type);
+    if (object_type == kAnyObjectType || type == object_type) types.insert(type);
   }
   return {types.begin(), types.end()};
 }

@@ -18,7 +18,6 @@ namespace relc::prove {
 using Cells = std::vector<Term>;
 using CellSet = llvm::BitVector;
 
-constexpr int32_t kAnyObject = -1;
 constexpr int32_t kNoOwner = -1;
 
 enum class CellKind : uint8_t {
@@ -51,7 +50,7 @@ class World {
   static int32_t global(int32_t index) { return 1 + index; }
   int32_t alive(int32_t object_type) const { return alive_[object_type]; }
   int32_t field(int32_t object_type, int32_t index) const { return alive_[object_type] + 1 + index; }
-  /// The first is by all the keys, and then there is one for each `unique` key.
+  /// The cells that find a fact. The first is by all the keys, and then there is one for each `unique` key.
   const std::vector<int32_t>& finders(int32_t relation) const { return finders_[relation]; }
 
   /// Any world at all.
@@ -75,7 +74,7 @@ class World {
 
   /// The types of the objects that erasing one of this type, or of any, can take along.
   const std::vector<int32_t>& dependents(int32_t object_type) const;
-  /// Those, and the type itself.
+  /// The type and its `dependents`.
   std::vector<int32_t> erased_with(int32_t object_type) const;
 
  private:

@@ -10,17 +10,18 @@ namespace {
 /// For an action that indexes the grid `global` with all of its parameters, which of them is the row or the column.
 std::vector<std::string_view> find_axes(const Function& action, int32_t global) {
   std::vector<std::string_view> axes(action.parameters.size());
-  const auto note = [&](const Expr& element, std::string_view axis) {
-    const Expr& index = *element.operands[1];
-    const bool is_parameter = index.kind == ExprKind::Local && static_cast<size_t>(index.index) < axes.size();
-    if (is_parameter && index.type->is(TypeKind::Int) && axes[index.index].empty()) axes[index.index] = axis;
+  const auto note = [&](const Expr& index, std::string_view axis) {
+    const auto* read = index.as<expr::Local>();
+    const bool is_parameter = read != nullptr && static_cast<size_t>(read->local) < axes.size();
+    if (is_parameter && index.type->is(TypeKind::Int) && axes[read->local].empty()) axes[read->local] = axis;
   };
-  walk_expressions(action.body, [&](const Expr& cell) {
-    if (cell.kind != ExprKind::Element || cell.operands[0]->kind != ExprKind::Element) return;
-    const Expr& row = *cell.operands[0];
-    if (row.operands[0]->kind != ExprKind::Global || row.operands[0]->index != global) return;
-    note(row, "row");
-    note(cell, "column");
+  walk_expressions(action.body, [&](const Expr& expr) {
+    const auto* cell = expr.as<expr::Element>();
+    const auto* row = cell == nullptr ? nullptr : cell->array->as<expr::Element>();
+    const auto* grid = row == nullptr ? nullptr : row->array->as<expr::Global>();
+    if (grid == nullptr || grid->global != global) return;
+    note(*row->index, "row");
+    note(*cell->index, "column");
   });
   const bool is_one_of_each = axes.size() == 1 || (axes.size() == 2 && axes[0] != axes[1]);
   if (!is_one_of_each || axes.front().empty() || axes.back().empty()) axes.clear();

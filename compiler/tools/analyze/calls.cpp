@@ -122,8 +122,8 @@ class CallLister {
       std::optional<prove::Run> call = run(arguments);
       if (!call) {
         calls.push_back(unknown_call());
-      } else if (session_.is_possible(call->facts)) {
-        calls.push_back({text_of(arguments), call->facts, std::move(call->gains)});
+      } else if (session_.is_possible(call->assumptions)) {
+        calls.push_back({text_of(arguments), call->assumptions, std::move(call->gains)});
       }
     }
     return calls;

@@ -11,11 +11,11 @@ namespace relc::analyze {
 
 struct Call {
   std::string text;  ///< With `_` for an argument that may be anything.
-  prove::Term facts;
+  prove::Term assumptions;
   std::vector<prove::Term> gains;  ///< By stock.
 };
 
-/// Only calls that may be ok.
+/// The calls of one rule that may be ok.
 struct RuleCalls {
   std::vector<Call> general;   ///< One for each choice of enums and bools. Together they cover every call.
   std::vector<Call> concrete;  ///< With numbers chosen too.

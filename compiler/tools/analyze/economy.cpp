@@ -92,23 +92,23 @@ class Study {
     std::map<int32_t, Change> changes;
     for (int32_t i = 0; i < resources(); ++i) {
       const Term gain = call.gains[i];
-      Change change{session_.only_value(call.facts, gain)};
+      Change change{session_.only_value(call.assumptions, gain)};
       if (change.amount) {
         change.may_grow = *change.amount > 0;
         change.may_shrink = *change.amount < 0;
       } else {
-        change = directions_of(both(call.facts, reads_no_debt(gain)), gain);
-        if (!change.may_grow && !change.may_shrink) change = directions_of(call.facts, gain);
+        change = directions_of(both(call.assumptions, reads_no_debt(gain)), gain);
+        if (!change.may_grow && !change.may_shrink) change = directions_of(call.assumptions, gain);
       }
       if (change.may_grow || change.may_shrink) changes[i] = change;
     }
     return changes;
   }
 
-  Change directions_of(Term facts, Term gain) {
+  Change directions_of(Term assumptions, Term gain) {
     const auto may_be = [&](Sign sign) {
       return form_allows(gain, sign == Sign::Positive) &&
-             session_.solver().solve(facts, gain, sign).verdict != Verdict::Impossible;
+             session_.solver().solve(assumptions, gain, sign).verdict != Verdict::Impossible;
     };
     return {.may_grow = may_be(Sign::Positive), .may_shrink = may_be(Sign::Negative)};
   }
@@ -133,7 +133,7 @@ class Study {
     return conjunction(terms, truths);
   }
 
-  /// Returns what is missing from them, if anything.
+  /// Adds a step for each outcome of each call. Returns why those are not all that the rule can do, or nothing.
   std::string add_steps(const RuleCalls& calls) {
     if (calls.is_too_large) return kTooLarge;
     std::set<Row> directions;
@@ -184,7 +184,7 @@ class Study {
       prove::Combination gain;
       for (const auto& [resource, weight] : candidate) gain.add(gains[resource], weight);
       const prove::Answer answer =
-          session_.solver().solve(call.facts, gain.build(session_.terms()), Sign::NotZero, gains);
+          session_.solver().solve(call.assumptions, gain.build(session_.terms()), Sign::NotZero, gains);
       if (answer.verdict == Verdict::Impossible) {
         ++proved;
         continue;

@@ -1,4 +1,4 @@
-// Lays the graph out in three columns, and writes it as SVG.
+// Lays the graph out in three lanes, and writes it as SVG.
 #include "compiler/tools/analyze/graph.h"
 
 #include <algorithm>
@@ -29,7 +29,7 @@ struct Box {
   }
 };
 
-struct Column {
+struct Lane {
   int left = 0;
   int width = 0;
 
@@ -40,7 +40,7 @@ struct Column {
 /// The resources on one side of the moves.
 struct Side {
   Direction direction = Direction::Source;
-  Column column;
+  Lane lane;
   std::map<const Move*, std::vector<Flow>> flows;
   std::map<int32_t, Box> boxes;
 };
@@ -66,15 +66,15 @@ class Drawing {
         if (std::count(moves_.begin(), moves_.end(), flow.move) > 0) side->flows[flow.move].push_back(flow);
       }
     }
-    place_moves();
-    place_resources(spent_);
-    place_resources(made_);
-    middle_.left = spent_.column.right() + kColumnGap;
-    made_.column.left = middle_.right() + kColumnGap;
+    lay_out_moves();
+    lay_out_resources(spent_);
+    lay_out_resources(made_);
+    middle_.left = spent_.lane.right() + kColumnGap;
+    made_.lane.left = middle_.right() + kColumnGap;
   }
 
   Html html() {
-    Html shapes = heading(spent_.column, "spends") + heading(middle_, "move") + heading(made_.column, "makes");
+    Html shapes = heading(spent_.lane, "spends") + heading(middle_, "move") + heading(made_.lane, "makes");
     for (const bool in_loop : {false, true}) {
       for (const Move* move : moves_) {
         if (looping_.contains(move) == in_loop)
@@ -83,10 +83,10 @@ class Drawing {
     }
     for (const Side* side : {&spent_, &made_}) {
       for (const auto& [resource, box] : side->boxes) {
-        shapes += tag("g.resource", labelled(side->column, box, economy_.resources[resource].name, kBoxHeight / 2.0));
+        shapes += tag("g.resource", labelled(side->lane, box, economy_.resources[resource].name, kBoxHeight / 2.0));
       }
     }
-    const int width = made_.column.right() + 4;
+    const int width = made_.lane.right() + 4;
     Html graph = tag("div.scroll", tag("svg.economy", shapes,
                                        {{"viewBox", concat("-2 0 ", width, ' ', height_)},
                                         {"width", static_cast<double>(width)},
@@ -113,7 +113,7 @@ class Drawing {
     moves_.resize(kMostDrawnMoves);
   }
 
-  void place_moves() {
+  void lay_out_moves() {
     for (const Move* move : moves_) {
       const auto ports = static_cast<int>(std::max(spent_.flows[move].size(), made_.flows[move].size()));
       const Box& box = move_boxes_[move] = {height_, std::max(kBoxHeight, ports * kPortPitch)};
@@ -122,8 +122,8 @@ class Drawing {
     }
   }
 
-  /// Each sits level with the middle of its moves, as far as those above it allow, which keeps crossings few.
-  void place_resources(Side& side) {
+  /// Each resource sits level with the middle of its moves, as far as those above it allow, which keeps crossings few.
+  void lay_out_resources(Side& side) {
     std::map<int32_t, std::pair<int, int>> levels;
     for (const auto& [move, flows] : side.flows) {
       for (const Flow& flow : flows) {
@@ -134,11 +134,11 @@ class Drawing {
     std::set<std::pair<int, int32_t>> wishes;
     for (const auto& [resource, level] : levels) wishes.emplace(level.first / level.second - kBoxHeight / 2, resource);
     int free_from = kTopMargin;
-    side.column.fit("spends");
+    side.lane.fit("spends");
     for (const auto& [top, resource] : wishes) {
       side.boxes[resource].top = std::max(top, free_from);
       free_from = side.boxes[resource].top + kBoxHeight + kRowGap;
-      side.column.fit(economy_.resources[resource].name);
+      side.lane.fit(economy_.resources[resource].name);
     }
     height_ = std::max(height_, free_from);
     const auto is_higher = [&](const Flow& a, const Flow& b) {
@@ -150,18 +150,18 @@ class Drawing {
   static Html text(std::string_view name, const Html& content, double x, double y) {
     return tag(name, content, {{"x", x}, {"y", y}});
   }
-  static Html heading(const Column& column, const Html& title) {
-    return text("text.muted", title, column.left + column.width / 2.0, 14);
+  static Html heading(const Lane& lane, const Html& title) {
+    return text("text.muted", title, lane.left + lane.width / 2.0, 14);
   }
 
-  static Html labelled(const Column& column, const Box& box, const Html& label, double radius) {
+  static Html labelled(const Lane& lane, const Box& box, const Html& label, double radius) {
     const Html outline = tag("rect", {},
-                             {{"x", 1.0 * column.left},
+                             {{"x", 1.0 * lane.left},
                               {"y", 1.0 * box.top},
-                              {"width", 1.0 * column.width},
+                              {"width", 1.0 * lane.width},
                               {"height", 1.0 * box.height},
                               {"rx", radius}});
-    return outline + text("text.mono", label, column.left + column.width / 2.0, box.middle());
+    return outline + text("text.mono", label, lane.left + lane.width / 2.0, box.middle());
   }
 
   static Html arrow(int x0, int y0, int x1, int y1, bool varies) {
@@ -181,8 +181,8 @@ class Drawing {
         const int level = side->boxes[flows[i].resource].middle();
         const bool varies = flows[i].size.empty();
         const bool is_in = side == &spent_;
-        shapes += is_in ? arrow(spent_.column.right(), level, middle_.left, port, varies)
-                        : arrow(middle_.right(), port, made_.column.left, level, varies);
+        shapes += is_in ? arrow(spent_.lane.right(), level, middle_.left, port, varies)
+                        : arrow(middle_.right(), port, made_.lane.left, level, varies);
         if (!varies)
           shapes += text(is_in ? "text.amount.in" : "text.amount", flows[i].size,
                          is_in ? middle_.left - 16 : middle_.right() + 10, port);
@@ -196,7 +196,7 @@ class Drawing {
   std::set<const Move*> looping_;
   std::map<const Move*, Box> move_boxes_;
   Side spent_{Direction::Sink};
-  Column middle_;
+  Lane middle_;
   Side made_{Direction::Source};
   int height_ = kTopMargin;
 };

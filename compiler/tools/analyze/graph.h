@@ -6,7 +6,7 @@
 
 namespace relc::analyze {
 
-/// The moves in a column, with arrows in from what they spend and out to what they make. Loops stand out.
+/// The moves one below another, with arrows in from what they spend and out to what they make. Loops stand out.
 Html economy_graph(const Economy& economy);
 
 }  // namespace relc::analyze

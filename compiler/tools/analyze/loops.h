@@ -7,7 +7,7 @@
 
 namespace relc::analyze {
 
-/// Adds them to `economy`. A column of an effect past the economy's resources is a flag, which must come out even.
+/// Adds the loops to `economy`. A column of an effect past the economy's resources is a flag, which must come out even.
 void find_profit_loops(const std::vector<Step>& steps, Economy& economy);
 
 }  // namespace relc::analyze

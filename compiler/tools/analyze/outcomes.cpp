@@ -31,17 +31,17 @@ class CaseSplitter {
  public:
   explicit CaseSplitter(prove::Session& session) : session_(session) {}
 
-  /// `facts` may hold.
-  void split(Term facts, std::vector<Term> gains) {
+  /// `assumptions` may hold.
+  void split(Term assumptions, std::vector<Term> gains) {
     if (outcomes.is_random && !outcomes.is_complete) cases_left_ = 0;  // No other case can change the answer.
     if (--cases_left_ < 0) return give_up();
     for (const Term gain : gains) {
       const Term condition = first_condition(gain);
-      if (!condition.is_null()) return split_on(condition, facts, gains);
+      if (!condition.is_null()) return split_on(condition, assumptions, gains);
     }
     Row effect;
     for (int32_t i = 0; i < std::ssize(gains); ++i) {
-      const std::optional<Integer> amount = session_.only_value(facts, gains[i]);
+      const std::optional<Integer> amount = session_.only_value(assumptions, gains[i]);
       if (!amount && is_drawn(gains[i])) outcomes.is_random = true;
       if (!amount) return give_up();
       if (*amount != 0) effect[i] = *amount;
@@ -54,14 +54,14 @@ class CaseSplitter {
  private:
   void give_up() { outcomes.is_complete = false; }
 
-  void split_on(Term condition, Term facts, const std::vector<Term>& gains) {
+  void split_on(Term condition, Term assumptions, const std::vector<Term>& gains) {
     for (const bool holds : {true, false}) {
-      const Term case_facts = both(facts, holds ? condition : negation(condition));
-      if (cases_left_ >= 0 && !session_.is_possible(case_facts)) continue;
+      const Term case_assumptions = both(assumptions, holds ? condition : negation(condition));
+      if (cases_left_ >= 0 && !session_.is_possible(case_assumptions)) continue;
       if (is_drawn(condition)) outcomes.is_random = true;
       std::vector<Term> case_gains;
       for (const Term gain : gains) case_gains.push_back(substitute(gain, condition, gain.terms().truth(holds)));
-      split(case_facts, std::move(case_gains));
+      split(case_assumptions, std::move(case_gains));
     }
   }
 
@@ -77,7 +77,7 @@ Outcomes outcomes_of(prove::Session& session, const std::vector<Stock>& stocks, 
     if (stocks[i].role == StockRole::Attribute) gains[i] = session.terms().number(0);
   }
   CaseSplitter splitter(session);
-  splitter.split(call.facts, std::move(gains));
+  splitter.split(call.assumptions, std::move(gains));
   Outcomes& outcomes = splitter.outcomes;
   if (outcomes.is_complete && outcomes.effects.size() <= 1) outcomes.is_random = false;
   return outcomes.is_random ? Outcomes{.is_complete = false, .is_random = true} : outcomes;

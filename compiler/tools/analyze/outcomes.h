@@ -1,4 +1,4 @@
-// Splits a call into the cases in which its effect is a column of numbers.
+// Splits a call into the cases in which its effect is a vector of numbers.
 #pragma once
 
 #include <vector>

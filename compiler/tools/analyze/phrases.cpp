@@ -36,9 +36,9 @@ std::vector<std::string> flow_phrases(const std::vector<Flow>& flows, int32_t re
 
 std::string amount_text(const Resource& resource, const Integer& amount) {
   if (!resource.is_fixed) return decimal(amount);
-  std::string places = decimal(abs(amount) % rel::kFixedOne + rel::kFixedOne).substr(1);
-  while (places.size() > 1 && places.back() == '0') places.pop_back();
-  return concat(amount < 0 ? "-" : "", decimal(abs(amount) / rel::kFixedOne), '.', places);
+  std::string digits = decimal(abs(amount) % rel::kFixedOne + rel::kFixedOne).substr(1);
+  while (digits.size() > 1 && digits.back() == '0') digits.pop_back();
+  return concat(amount < 0 ? "-" : "", decimal(abs(amount) / rel::kFixedOne), '.', digits);
 }
 
 std::string amounts_text(const Economy& economy, const Row& effect, Direction direction) {

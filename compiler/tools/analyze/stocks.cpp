@@ -28,9 +28,11 @@ class StockLister {
         schema_(schema),
         written_(world_.size()) {
     for (const int32_t rule : rules_of(program_, schema)) written_ |= session.effects().of_function(rule).cells;
-    for (const Stmt& stmt : program_.statements) {
-      for (const Expr* place : stmt.places) note_store(*place);
-      for (const Apply::Store& store : stmt.apply.stores) note_store(*stmt.apply.entries[store.entry].value);
+    for (const Function& function : program_.functions) {
+      for_each_effect(program_, function.body, [&](const Effect& effect) {
+        const auto* write = effect.as<effect::WriteField>();
+        if (write != nullptr) assigned_.insert(world_.field(write->object_type, write->field));
+      });
     }
   }
 
@@ -42,12 +44,6 @@ class StockLister {
   }
 
  private:
-  void note_store(const Expr& place) {
-    if (place.kind == ExprKind::Element) note_store(*place.operands[0]);
-    if (place.kind == ExprKind::Field)
-      assigned_.insert(world_.field(place.operands[0]->type->declaration, place.index));
-  }
-
   void add_global(int32_t index) {
     const Global& global = program_.globals[index];
     if (is_amount(*global.type))
@@ -66,7 +62,7 @@ class StockLister {
     const bool has_amounts =
         std::any_of(fields, type.fields.end(), [](const Field& one) { return is_amount(*one.type); });
     const std::vector<Stock> groups = groups_of(index);
-    // A fact with amounts is only a place to keep them.
+    // A fact with amounts only holds them.
     for (Stock group : groups) {
       group.cell = world_.alive(index);
       group.resource.name = concat("count(", group.resource.name, ')');

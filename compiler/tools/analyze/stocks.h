@@ -29,7 +29,7 @@ struct Stock {
 bool is_amount(const Type& type);
 /// The rules that can be called from outside, and `tick`.
 std::vector<int32_t> rules_of(const Program& program, const rel::Schema& schema);
-/// Flags come last.
+/// All that the analysis follows, with the flags last.
 std::vector<Stock> stocks_of(prove::Session& session, const rel::Schema& schema);
 prove::Quantity quantity_of(prove::Session& session, const Stock& stock);
 /// The quantity's weight for each stock, if it is made of stocks.
