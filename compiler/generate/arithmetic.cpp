@@ -1,4 +1,7 @@
 // Conversions, operators and built-in functions, each with the checks that go before it.
+#include <array>
+#include <cstdlib>
+
 #include "compiler/generate/generator.h"
 #include "compiler/ir/infer_range.h"
 #include "runtime/engine/world_hash.h"
@@ -24,9 +27,9 @@ Node* divide_toward_zero(ir::Builder& ir, Node* value, int64_t divisor) {
 
 }  // namespace
 
-Value Generator::conversion(const Expr& expr, Node* gap) {
-  const Expr& operand = *expr.operands[0];
-  const Value value = evaluate(operand, expr.is_cast ? nullptr : gap);
+Value Generator::evaluate(const Expr& expr, const expr::Convert& conversion, Node* gap) {
+  const Expr& operand = *conversion.value;
+  const Value value = evaluate(operand, conversion.is_cast ? nullptr : gap);
   return build(expr.type, [&](Node* index) {
     return convert(word_at(value, index), operand.type->innermost(), expr.type->innermost(), expr.at);
   });
@@ -63,27 +66,83 @@ Node* Generator::convert(Node* value, const Type* from, const Type* to, Span at)
   return value;
 }
 
-Value Generator::operation(const Expr& expr) {
-  const std::vector<Value> operands = evaluate_all(expr.operands);
-  const Type* type = expr.operands[0]->type;
-  switch (expr.op) {
-    case Operator::Equal:
-    case Operator::NotEqual: return equality(expr, operands);
-    case Operator::MatrixProduct: return matrix_product(expr, operands);
-    case Operator::Length: return {ir_.integer(type->length)};
-    default: break;
-  }
-  return build(expr.type, [&](Node* index) {
+/// Makes each word of a value with `operate`, from one word of each operand. A scalar gives the same word every time.
+Value Generator::map_elements(const Type* type, const std::vector<Value>& operands,
+                              const std::function<Node*(std::span<Node* const>)>& operate) {
+  return build(type, [&](Node* index) {
     std::vector<Node*> words;
     words.reserve(operands.size());
     for (const Value& operand : operands) words.push_back(word_at(operand, index));
-    return scalar_operation(expr.op, type->innermost()->kind, words, expr.at);
+    return operate(words);
   });
 }
 
-Value Generator::equality(const Expr& expr, const std::vector<Value>& operands) {
+Value Generator::evaluate(const Expr& expr, const expr::Unary& operation, Node* /*gap*/) {
+  const Value operand = evaluate(*operation.operand);
+  return build(expr.type, [&](Node* index) { return unary(operation.op, word_at(operand, index), expr.at); });
+}
+
+Value Generator::evaluate(const Expr& expr, const expr::Binary& operation, Node* /*gap*/) {
+  const std::vector<Value> operands = evaluate_all(std::array{operation.left, operation.right});
+  if (operation.op == BinaryOperator::MatrixProduct) return matrix_product(expr, operation.right->type, operands);
+  const TypeKind kind = operation.left->type->innermost()->kind;
+  return map_elements(expr.type, operands,
+                      [&](std::span<Node* const> x) { return binary(operation.op, kind, x[0], x[1], expr.at); });
+}
+
+Value Generator::evaluate(const Expr& /*expr*/, const expr::Compare& comparison, Node* /*gap*/) {
+  const std::vector<Value> operands = evaluate_all(std::array{comparison.left, comparison.right});
+  const auto order = [&](Op test, const Value& lower, const Value& higher) -> Value {
+    const auto rank = [&](Node* value) { return value->type == Ty::Bool ? ir_.to_word(value) : value; };
+    Node* left = rank(lower.scalar);
+    return {ir_.test(test, left, rank(higher.scalar))};
+  };
+  switch (comparison.op) {
+    case Comparison::Equal: return {equality(comparison, operands)};
+    case Comparison::NotEqual: return {ir_.negation(equality(comparison, operands))};
+    case Comparison::Less: return order(Op::Lt, operands[0], operands[1]);
+    case Comparison::LessEqual: return order(Op::Le, operands[0], operands[1]);
+    case Comparison::Greater: return order(Op::Lt, operands[1], operands[0]);
+    case Comparison::GreaterEqual: return order(Op::Le, operands[1], operands[0]);
+  }
+  std::abort();
+}
+
+Value Generator::evaluate(const Expr& expr, const expr::BuiltinCall& call, Node* /*gap*/) {
+  using Words = std::span<Node* const>;
+  const std::vector<Value> operands = evaluate_all(call.arguments);
+  const TypeKind kind = call.arguments[0]->type->innermost()->kind;
+  const Span at = expr.at;
+  const auto map = [&](const std::function<Node*(Words)>& operate) {
+    return map_elements(expr.type, operands, operate);
+  };
+  const auto reduce = [&](Op op) {
+    return map([&](Words x) {
+      Node* result = x[0];
+      for (Node* next : x.subspan(1)) result = extreme(op, result, next);
+      return result;
+    });
+  };
+  switch (call.builtin) {
+    case Builtin::Min: return reduce(Op::Min);
+    case Builtin::Max: return reduce(Op::Max);
+    case Builtin::Clamp: return map([&](Words x) { return extreme(Op::Min, extreme(Op::Max, x[0], x[1]), x[2]); });
+    case Builtin::Abs: return map([&](Words x) { return absolute(x[0], at); });
+    case Builtin::Floor:
+    case Builtin::Ceil:
+    case Builtin::Round: return map([&](Words x) { return round_to_int(call.builtin, x[0], at); });
+    case Builtin::Sqrt: return map([&](Words x) { return root(kind, x[0], at); });
+    case Builtin::Pow: return map([&](Words x) { return power(kind, x[0], x[1], at); });
+    case Builtin::Popcount: return map([&](Words x) { return ir_.helper("rel_popcount", Ty::I64, {x[0]}, {0, 64}); });
+    case Builtin::Length: return {ir_.integer(call.arguments[0]->type->length)};
+    case Builtin::Chance: return {ir_.test(Op::Lt, draw(ir_.integer(rel::kFixedOne)), operands[0].scalar)};
+  }
+  std::abort();
+}
+
+Node* Generator::equality(const expr::Compare& comparison, const std::vector<Value>& operands) {
   const auto side = [&](size_t which, Node* index) {
-    const Type* type = expr.operands[which]->type->innermost();
+    const Type* type = (which == 0 ? comparison.left : comparison.right)->type->innermost();
     Node* word = word_at(operands[which], index);
     return type->is(TypeKind::Reference) ? alive(word, type) : word;
   };
@@ -91,25 +150,21 @@ Value Generator::equality(const Expr& expr, const std::vector<Value>& operands) 
     Node* left = side(0, index);
     return ir_.test(Op::Eq, left, side(1, index));
   };
-  Node* equal = nullptr;
-  if (const Type* type = expr.operands[0]->type; type->is_array()) {
-    Node* all = ir_.variable(Ty::Bool, ir_.boolean(true));
-    each_index(type->words, [&](Node* index) {
-      Node* same = equal_at(index);
-      ir_.set(all, ir_.binary(Op::And, ir_.get(all), same));
-    });
-    equal = ir_.get(all);
-  } else {
-    equal = equal_at(ir_.integer(0));
-  }
-  return {expr.op == Operator::Equal ? equal : ir_.negation(equal)};
+  const Type* type = comparison.left->type;
+  if (!type->is_array()) return equal_at(ir_.integer(0));
+  Node* all = ir_.variable(Ty::Bool, ir_.boolean(true));
+  each_index(type->words, [&](Node* index) {
+    Node* same = equal_at(index);
+    ir_.set(all, ir_.binary(Op::And, ir_.get(all), same));
+  });
+  return ir_.get(all);
 }
 
 /// A vector is a row on the left and a column on the right.
-Value Generator::matrix_product(const Expr& expr, const std::vector<Value>& operands) {
+Value Generator::matrix_product(const Expr& expr, const Type* right_type, const std::vector<Value>& operands) {
   const TypeKind kind = expr.type->innermost()->kind;
-  const int64_t inner = expr.operands[1]->type->length;
-  const int64_t columns = expr.operands[1]->type->words / inner;
+  const int64_t inner = right_type->length;
+  const int64_t columns = right_type->words / inner;
   return build(expr.type, [&](Node* index) {
     Node* row_start = ir_.binary(Op::Mul, ir_.binary(Op::FloorDiv, index, columns), inner);
     Node* column = ir_.binary(Op::FloorMod, index, columns);
@@ -127,53 +182,34 @@ Value Generator::matrix_product(const Expr& expr, const std::vector<Value>& oper
   });
 }
 
-Node* Generator::scalar_operation(Operator op, TypeKind kind, const std::vector<Node*>& operands, Span at) {
-  Node* a = operands[0];
-  Node* b = operands.back();
-  const auto rank = [&](Node* value) { return value->type == Ty::Bool ? ir_.to_word(value) : value; };
-  const auto compare = [&](Op comparison, Node* left, Node* right) {
-    Node* first = rank(left);
-    return ir_.test(comparison, first, rank(right));
-  };
+Node* Generator::unary(UnaryOperator op, Node* a, Span at) {
   switch (op) {
-    case Operator::Add: return checked(Op::Add, a, b, at);
-    case Operator::Subtract: return checked(Op::Sub, a, b, at);
-    case Operator::Multiply: return multiply(kind, a, b, at);
-    case Operator::Divide:
-    case Operator::Modulo: return divide(op, kind, a, b, at);
-    case Operator::Negate:
-      if (kind != TypeKind::Float) return checked(Op::Sub, ir_.integer(0), a, at);
+    case UnaryOperator::Negate:
+      if (a->type != Ty::F32) return checked(Op::Sub, ir_.integer(0), a, at);
       return a->is_const() ? ir_.function().constant(Ty::F32, a->number ^ 0x80000000) : ir_.emit(Op::Neg, Ty::F32, {a});
-    case Operator::Min:
-    case Operator::Max:
-      for (Node* next : std::span(operands).subspan(1)) a = extreme(op, a, next);
-      return a;
-    case Operator::Clamp: return extreme(Operator::Min, extreme(Operator::Max, a, operands[1]), b);
-    case Operator::Abs:
-      if (kind == TypeKind::Float) return ir_.from_word(ir_.binary(Op::And, ir_.to_word(a), INT32_MAX), Ty::F32);
-      return ir_.binary(Op::Max, ir_.binary(Op::Max, a, checked(Op::Sub, ir_.integer(0), a, at)), int64_t{0});
-    case Operator::BitAnd: return ir_.binary(Op::And, a, b);
-    case Operator::BitOr: return ir_.binary(Op::Or, a, b);
-    case Operator::BitXor: return ir_.binary(Op::Xor, a, b);
-    case Operator::BitNot: return ir_.binary(Op::Xor, a, -1);
-    case Operator::ShiftLeft:
-    case Operator::ShiftRight:
-      ir_.check(ir_.within(b, {0, 63}), site(Cause::OutOfRange, at));
-      return ir_.binary(op == Operator::ShiftLeft ? Op::Shl : Op::Shr, a, b);
-    case Operator::Less: return compare(Op::Lt, a, b);
-    case Operator::LessEqual: return compare(Op::Le, a, b);
-    case Operator::Greater: return compare(Op::Lt, b, a);
-    case Operator::GreaterEqual: return compare(Op::Le, b, a);
-    case Operator::Not: return ir_.negation(a);
-    case Operator::Floor:
-    case Operator::Ceil:
-    case Operator::Round: return round_to_int(op, kind, a, at);
-    case Operator::Sqrt: return root(kind, a, at);
-    case Operator::Pow: return power(kind, a, b, at);
-    case Operator::Popcount: return ir_.helper("rel_popcount", Ty::I64, {a}, {0, 64});
-    case Operator::Chance: return ir_.test(Op::Lt, draw(ir_.integer(rel::kFixedOne)), a);
-    default: return nullptr;  // `operation` deals with the rest.
+    case UnaryOperator::BitNot: return ir_.binary(Op::Xor, a, -1);
+    case UnaryOperator::Not: return ir_.negation(a);
   }
+  std::abort();
+}
+
+Node* Generator::binary(BinaryOperator op, TypeKind kind, Node* a, Node* b, Span at) {
+  switch (op) {
+    case BinaryOperator::Add: return checked(Op::Add, a, b, at);
+    case BinaryOperator::Subtract: return checked(Op::Sub, a, b, at);
+    case BinaryOperator::Multiply:
+    case BinaryOperator::MatrixProduct: return multiply(kind, a, b, at);
+    case BinaryOperator::Divide:
+    case BinaryOperator::Modulo: return divide(op, kind, a, b, at);
+    case BinaryOperator::BitAnd: return ir_.binary(Op::And, a, b);
+    case BinaryOperator::BitOr: return ir_.binary(Op::Or, a, b);
+    case BinaryOperator::BitXor: return ir_.binary(Op::Xor, a, b);
+    case BinaryOperator::ShiftLeft:
+    case BinaryOperator::ShiftRight:
+      ir_.check(ir_.within(b, {0, 63}), site(Cause::OutOfRange, at));
+      return ir_.binary(op == BinaryOperator::ShiftLeft ? Op::Shl : Op::Shr, a, b);
+  }
+  std::abort();
 }
 
 Node* Generator::checked(Op op, Node* a, Node* b, Span at) {
@@ -193,39 +229,44 @@ Node* Generator::multiply(TypeKind kind, Node* a, Node* b, Span at) {
   return checked_helper("rel_fixed_mul_overflows", "rel_fixed_mul", a, b, at);
 }
 
-Node* Generator::divide(Operator op, TypeKind kind, Node* a, Node* b, Span at) {
+Node* Generator::divide(BinaryOperator op, TypeKind kind, Node* a, Node* b, Span at) {
   if (kind == TypeKind::Float) return ir_.binary(Op::Div, a, b);
   ir_.check(ir_.not_zero(b), site(Cause::DivideByZero, at));
-  if (op == Operator::Divide && kind == TypeKind::Fixed) {
+  if (op == BinaryOperator::Divide && kind == TypeKind::Fixed) {
     const Node* whole = whole_number(ir_, b);
     if (whole != nullptr && whole->is_const() && whole->number > 0) return divide_toward_zero(ir_, a, whole->number);
     return checked_helper("rel_fixed_div_overflows", "rel_fixed_div", a, b, at);
   }
-  if (op == Operator::Modulo) return ir_.binary(Op::FloorMod, a, b);
+  if (op == BinaryOperator::Modulo) return ir_.binary(Op::FloorMod, a, b);
   Node* is_least = ir_.test(Op::Eq, a, ir::kMinInt);
   ir_.check(ir_.negation(ir_.binary(Op::And, is_least, ir_.test(Op::Eq, b, -1))), site(Cause::Overflow, at));
   return ir_.binary(Op::FloorDiv, a, b);
 }
 
-Node* Generator::extreme(Operator op, Node* a, Node* b) {
-  const bool least = op == Operator::Min;
+/// `op` is `Min` or `Max`.
+Node* Generator::extreme(Op op, Node* a, Node* b) {
+  const bool least = op == Op::Min;
   if (a->type == Ty::Bool) return ir_.binary(least ? Op::And : Op::Or, a, b);
-  if (a->type == Ty::I64) return ir_.binary(least ? Op::Min : Op::Max, a, b);
+  if (a->type == Ty::I64) return ir_.binary(op, a, b);
   return ir_.select(least ? ir_.test(Op::Lt, b, a) : ir_.test(Op::Lt, a, b), b, a);
 }
 
-Node* Generator::round_to_int(Operator op, TypeKind kind, Node* value, Span at) {
-  constexpr std::string_view kOfFloat[] = {"rel_float_floor", "rel_float_ceil", "rel_float_round"};
+Node* Generator::absolute(Node* value, Span at) {
+  if (value->type == Ty::F32) return ir_.from_word(ir_.binary(Op::And, ir_.to_word(value), INT32_MAX), Ty::F32);
+  return ir_.binary(Op::Max, ir_.binary(Op::Max, value, checked(Op::Sub, ir_.integer(0), value, at)), int64_t{0});
+}
 
+/// `how` is `Floor`, `Ceil` or `Round`, and the value is a fixed or a float.
+Node* Generator::round_to_int(Builtin how, Node* value, Span at) {
   constexpr int64_t kMostWhole = ir::kMaxInt / rel::kFixedOne + 1;
-  const int which = static_cast<int>(op) - static_cast<int>(Operator::Floor);
-  if (kind == TypeKind::Fixed) {
-    if (op == Operator::Floor) return ir_.binary(Op::FloorDiv, value, rel::kFixedOne);
-    return ir_.helper(op == Operator::Ceil ? "rel_fixed_ceil" : "rel_fixed_round", Ty::I64, {value},
+  if (value->type != Ty::F32) {
+    if (how == Builtin::Floor) return ir_.binary(Op::FloorDiv, value, rel::kFixedOne);
+    return ir_.helper(how == Builtin::Ceil ? "rel_fixed_ceil" : "rel_fixed_round", Ty::I64, {value},
                       {-kMostWhole, kMostWhole});
   }
   ir_.check(ir_.not_zero(ir_.helper("rel_float_fits_int", Ty::I64, {value}, kFlag)), site(Cause::OutOfRange, at));
-  return ir_.helper(kOfFloat[which], Ty::I64, {value});
+  if (how == Builtin::Floor) return ir_.helper("rel_float_floor", Ty::I64, {value});
+  return ir_.helper(how == Builtin::Ceil ? "rel_float_ceil" : "rel_float_round", Ty::I64, {value});
 }
 
 Node* Generator::root(TypeKind kind, Node* value, Span at) {

@@ -1,4 +1,6 @@
 // Calls, inlined or not, and the entry points through which the outside makes them.
+#include <algorithm>
+
 #include "compiler/base/text.h"
 #include "compiler/generate/generate.h"
 #include "compiler/generate/generator.h"
@@ -18,6 +20,20 @@ std::string name_for(const Program& program, int32_t function, std::string_view 
   return concat(prefix, function, source.kind == FunctionKind::Test ? "_test" : "_internal");
 }
 
+/// The parameters that are passed in one way. Those for results come last.
+std::span<const Local> parameters_of(const Function& function, Passing passing) {
+  const auto values = static_cast<size_t>(std::ranges::count(function.parameters, Passing::Value, &Parameter::passing));
+  const std::span<const Local> all = std::span(function.locals).first(function.parameters.size());
+  return passing == Passing::Value ? all.first(values) : all.subspan(values);
+}
+
+/// Of what it returns, or else of all its `Passing::Result` parameters.
+int64_t result_words(const Function& function) {
+  int64_t words = function.result->words;
+  for (const Local& leaf : parameters_of(function, Passing::Result)) words += leaf.type->words;
+  return words;
+}
+
 }  // namespace
 
 Node* Generator::atomic(ir::Scope scope, const Action& body) {
@@ -26,45 +42,46 @@ Node* Generator::atomic(ir::Scope scope, const Action& body) {
   return ir_.nest(node, [&](Node*) { body(); });
 }
 
-std::vector<Value> Generator::arguments(const Expr& expr) {
-  std::vector<Value> values = evaluate_all(expr.operands);
-  if (!program_.functions[expr.index].changes_world()) return values;
-  for (Value& value : values) {
-    if (value.array.slot.is_world()) value = copy(value);
+Generator::Arguments Generator::evaluate_arguments(const Function& callee, Operands operands) {
+  Arguments arguments{evaluate_all(operands.first(parameters_of(callee, Passing::Value).size()))};
+  for (Value& value : arguments.values) {
+    if (callee.changes_world() && value.array.slot.is_world()) value = copy(value);
   }
-  return values;
+  for (const Expr* result : operands.subspan(arguments.values.size())) arguments.results.push_back(find_place(*result));
+  return arguments;
 }
 
-Value Generator::call(const Expr& expr, Node* gap) {
-  const Function& callee = program_.functions[expr.index];
-  if (expr.kind == ExprKind::FieldFormula) {
-    const Value self = evaluate(*expr.operands[0], gap);
-    need(is_some(self.scalar, expr.operands[0]->type), expr.at, gap);
-    return invoke(expr.index, {self});
-  }
-  const std::vector<Value> values = arguments(expr);
-  admit(callee, values, Caller::Plain, expr.at, true);
-  const Value result = invoke(expr.index, values);
+Value Generator::evaluate(const Expr& expr, const expr::FieldFormula& formula, Node* gap) {
+  const Value self = evaluate(*formula.object, gap);
+  need(is_some(self.scalar, formula.object->type), expr.at, gap);
+  return invoke(formula.function, {.values = {self}});
+}
+
+Value Generator::evaluate(const Expr& expr, const expr::Call& call, Node* /*gap*/) {
+  const Function& callee = program_.functions[call.function];
+  const Arguments arguments = evaluate_arguments(callee, call.arguments);
+  admit(callee, arguments.values, Caller::Plain, expr.at, true);
+  const Value result = invoke(call.function, arguments);
   check_invariants_in_test(callee);
   return result;
 }
 
-Value Generator::attempt(const Expr& expr) {
-  const Function& callee = program_.functions[expr.index];
-  const std::vector<Value> values = arguments(expr);
+Value Generator::evaluate(const Expr& expr, const expr::Attempt& call, Node* /*gap*/) {
+  const Function& callee = program_.functions[call.function];
+  const Arguments arguments = evaluate_arguments(callee, call.arguments);
   Node* outer = std::exchange(quiet_, ir_.boolean(true));
-  Node* ok = atomic(expr.kind == ExprKind::Try ? ir::Scope::Try : ir::Scope::Can, [&] {
-    admit(callee, values, Caller::Trying, expr.at, !expr.skips_ended_check);
-    invoke(expr.index, values);
+  Node* ok = atomic(call.is_dry_run ? ir::Scope::Can : ir::Scope::Try, [&] {
+    admit(callee, arguments.values, Caller::Trying, expr.at, !call.skips_ended_check);
+    invoke(call.function, arguments);
   });
   quiet_ = outer;
-  if (expr.kind == ExprKind::Try) ir_.if_then(ok, [&] { check_invariants_in_test(callee); });
+  if (!call.is_dry_run) ir_.if_then(ok, [&] { check_invariants_in_test(callee); });
   return {ok};
 }
 
 void Generator::check_invariants_in_test(const Function& callee) {
   if (frame_->function->kind == FunctionKind::Test && callee.changes_world() && !in_expect_fault_) {
-    invoke(program_.check_invariants, {});
+    invoke(program_.check_invariants);
   }
 }
 
@@ -81,38 +98,54 @@ void Generator::admit(const Function& callee, const std::vector<Value>& values, 
     check_range(values[index], type, failure, caller == Caller::Outside);
   }
   if (callee.kind == FunctionKind::Action && check_ended) {
-    ir_.check(ir_.negation(invoke(program_.ended, {}).scalar),
-              site(Cause::Ended, callee.name_span, program_.ended_text));
+    ir_.check(ir_.negation(invoke(program_.ended).scalar), site(Cause::Ended, callee.name_span, program_.ended_text));
   }
 }
 
-Value Generator::invoke(int32_t function, const std::vector<Value>& values) {
+Value Generator::invoke(int32_t function, const Arguments& arguments) {
   const Function& callee = program_.functions[function];
   if (shared_.inline_calls && plan_.inlines(function, in_repeat_) && ir_.function().node_count() < kFunctionBudget) {
-    return expand(callee, values);
+    return expand(callee, arguments);
   }
   Node* node = ir_.make(Op::Call, Ty::Void);
   node->callee = &out_of_line(function);
-  const auto address = [&](const Place& place) { return ir_.emit(Op::Address, Ty::Words, place.slot); };
-  for (const Value& value : values) {
-    const bool in_place = value.array.slot.space == Space::Local && value.array.offset->is_const(0);
-    node->args.push_back(value.scalar != nullptr ? value.scalar : address((in_place ? value : copy(value)).array));
+  const auto address = [&](ir::Slot words) { return ir_.emit(Op::Address, Ty::Words, words); };
+  for (const Value& value : arguments.values) {
+    const bool is_whole_local = value.array.slot.space == Space::Local && value.array.offset->is_const(0);
+    node->args.push_back(value.scalar != nullptr ? value.scalar
+                                                 : address((is_whole_local ? value : copy(value)).array.slot));
   }
   if (callee.changes_world()) node->args.push_back(quiet_);
-  if (callee.result->words == 0) {
-    ir_.append(node);
-    return {};
+  if (result_words(callee) > 0) {
+    node->slot = ir_.function().add_array(result_words(callee));
+    node->args.push_back(address(node->slot));
   }
-  const Place result = place_in(ir_.function().add_array(callee.result->words), callee.result);
-  node->args.push_back(address(result));
-  node->slot = result.slot;
   ir_.append(node);
-  return read(result);
+  const std::vector<View> leaves = result_views(callee, node->slot);
+  for (size_t leaf = 0; leaf < leaves.size(); ++leaf) write(arguments.results[leaf], read(leaves[leaf]));
+  return callee.result->words > 0 ? read(view_of(node->slot, callee.result)) : Value{};
 }
 
-Value Generator::expand(const Function& callee, const std::vector<Value>& values) {
-  Frame frame{.function = &callee, .values = values, .places = std::vector<Place>(callee.locals.size())};
+/// The `Passing::Result` parameters, one after another in `words`.
+std::vector<View> Generator::result_views(const Function& callee, ir::Slot words) {
+  std::vector<View> views;
+  int64_t offset = 0;
+  for (const Local& leaf : parameters_of(callee, Passing::Result)) {
+    views.emplace_back(view_of(words, leaf.type)).offset =
+        ir_.integer(std::exchange(offset, offset + leaf.type->words));
+  }
+  return views;
+}
+
+/// Generates the body here. It fills the caller's own variables with its results.
+Value Generator::expand(const Function& callee, const Arguments& arguments) {
+  Frame frame{.function = &callee, .values = arguments.values, .variables = std::vector<View>(callee.locals.size())};
   frame.values.resize(callee.locals.size());
+  size_t parameter = arguments.values.size();
+  for (View result : arguments.results) {
+    result.type = callee.locals[parameter].type;
+    frame.variables[parameter++] = result;
+  }
   if (callee.result->words > 0) frame.result = temporary(callee.result, callee.name);
   Frame* outer = std::exchange(frame_, &frame);
   const bool was_in_aggregate = std::exchange(in_aggregate_, false);
@@ -143,28 +176,30 @@ void Generator::define(int32_t function) {
   target.name = name_for(program_, function, "run");
   target.source = function;
   target.add_param(Ty::World, "world");
-  const auto words_param = [&](std::string_view name, const Type* type) {
-    return place_in({Space::Parameter, static_cast<int32_t>(target.add_param(Ty::Words, name)->number)}, type);
+  const auto words_param = [&](std::string_view name) {
+    return ir::Slot{Space::Parameter, static_cast<int32_t>(target.add_param(Ty::Words, name)->number)};
   };
-  std::vector<Value> values;
-  for (const Local& local : std::span(source.locals).first(source.parameters.size())) {
+  Arguments arguments;
+  for (const Local& local : parameters_of(source, Passing::Value)) {
     if (local.type->is_array()) {
-      values.push_back({.array = words_param(local.name, local.type)});
+      arguments.values.push_back({.array = view_of(words_param(local.name), local.type)});
       continue;
     }
     Node* param = target.add_param(type_of(local.type), local.name);
     param->range = param->declared = {local.type->low, local.type->high};
-    values.push_back({param});
+    arguments.values.push_back({param});
   }
   quiet_ = source.changes_world() ? target.add_param(Ty::Bool, "quiet") : ir_.boolean(true);
-  const Value result = expand(source, values);
-  if (source.result->words > 0) write(words_param("result", source.result), result);
+  const ir::Slot words = result_words(source) > 0 ? words_param("result") : ir::Slot{};
+  arguments.results = result_views(source, words);
+  const Value result = expand(source, arguments);
+  if (source.result->words > 0) write(view_of(words, source.result), result);
 }
 
 /// The outside may pass any words at all, so references are looked up, and nothing is assumed of the rest.
-std::vector<Value> Generator::entry_arguments(const Function& callee, Place& words) {
+std::vector<Value> Generator::entry_arguments(const Function& callee, View& words) {
   std::vector<Value> values;
-  for (const Local& local : std::span(callee.locals).first(callee.parameters.size())) {
+  for (const Local& local : parameters_of(callee, Passing::Value)) {
     const Type* scalar_type = local.type->innermost();
     words.type = local.type;
     Value& value = values.emplace_back(build(local.type, [&](Node* index) {
@@ -188,30 +223,38 @@ void Generator::entry(ir::EntryPoint point) {
   target.source = point.function;
   target.mode = point.mode;
   target.add_param(Ty::World, "world");
-  Place words{.slot = {Space::Parameter, 1}, .offset = ir_.integer(0)};
+  View words{.slot = {Space::Parameter, 1}, .offset = ir_.integer(0)};
   target.add_param(Ty::Words, "arguments");
   target.add_param(Ty::Words, "result");
   quiet_ = ir_.boolean(false);
   atomic(point.mode == rel::CallMode::Dry ? ir::Scope::Dry : ir::Scope::Commit, [&] {
-    const std::vector<Value> values = entry_arguments(callee, words);
-    if (callee.owner >= 0) ir_.check(ir_.not_zero(values[0].scalar), site(Cause::None, {}));
+    Arguments arguments{entry_arguments(callee, words)};
+    for (const Local& leaf : parameters_of(callee, Passing::Result)) arguments.results.push_back(temporary(leaf.type));
+    if (callee.owner >= 0) ir_.check(ir_.not_zero(arguments.values[0].scalar), site(Cause::None, {}));
     const auto call_once = [&] {
-      admit(callee, values, Caller::Outside, {}, true);
-      if (callee.kind == FunctionKind::Test) invoke(program_.check_invariants, {});
-      return expand(callee, values);
+      admit(callee, arguments.values, Caller::Outside, {}, true);
+      if (callee.kind == FunctionKind::Test) invoke(program_.check_invariants);
+      return expand(callee, arguments);
     };
     if (point.mode == rel::CallMode::Repeat) {
-      Node* turns = ir_.load(Ty::I64, words.slot, words.offset, nullptr);
+      Node* iterations = ir_.load(Ty::I64, words.slot, words.offset, nullptr);
       ir_.set_span(callee.name_span);
       in_repeat_ = true;
-      ir_.count(ir_.integer(0), turns, [&](Node*) { call_once(); })->number = ir::kRepeat;
+      ir_.count(ir_.integer(0), iterations, [&](Node*) { call_once(); })->number = ir::kRepeat;
       return;
     }
     const Value result = call_once();
     if (point.mode != rel::CallMode::Commit) return;
-    each_index(callee.result->words, [&](Node* index) {
-      ir_.store({Space::Parameter, 2}, index, nullptr, outgoing_word(result, callee.result, index));
-    });
+    int64_t offset = 0;
+    const auto give = [&](const Value& value, const Type* type) {
+      each_index(type->words, [&](Node* index) {
+        ir_.store({Space::Parameter, 2}, ir_.binary(Op::Add, index, offset), nullptr,
+                  outgoing_word(value, type, index));
+      });
+      offset += type->words;
+    };
+    give(result, callee.result);
+    for (const View& leaf : arguments.results) give(read(leaf), leaf.type);
   });
 }
 

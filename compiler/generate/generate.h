@@ -1,4 +1,4 @@
-// From the checked program to IR.
+// From the desugared program to IR.
 #pragma once
 
 #include <vector>

@@ -17,8 +17,8 @@ using ir::Space;
 using ir::Ty;
 using rel::Cause;
 
-/// Where a value lives: in a variable, or in words `offset` onwards of a slot.
-struct Place {
+/// Where a value lives: in an IR variable, or in memory from word `offset` on.
+struct View {
   const Type* type = nullptr;
   ir::Slot slot;
   Node* variable = nullptr;
@@ -30,10 +30,10 @@ struct Place {
   bool is_mutable = false;  ///< Whether it is, or is part of, a `var`.
 };
 
-/// A scalar, or a view of an array. A view is not a copy: see `Generator::own`.
+/// A scalar, or a view of an array. The array may change later, unless it has been through `Generator::own`.
 struct Value {
   Node* scalar = nullptr;
-  Place array;
+  View array;
 };
 
 /// What all the functions of a module share.
@@ -42,9 +42,13 @@ struct ModuleGenerator {
   bool inline_calls;
   ir::Module& module;
   std::map<int32_t, ir::Function*> out_of_line;
-  std::map<const Constant*, Place> constants;
+  std::map<const Constant*, View> constants;
 };
 
+/// Each kind of expression has an overload of `evaluate`, and each kind of statement one of `statement`.
+///
+/// A parameter called `gap` is the block to leave if the expression is the left side of a `??` and turns out missing.
+/// Where it is null, a missing value is a fault.
 class Generator {
  public:
   Generator(ModuleGenerator& shared, ir::Function& function)
@@ -53,7 +57,7 @@ class Generator {
   void entry(ir::EntryPoint point);
 
  private:
-  using Exprs = std::span<const Expr* const>;
+  using Operands = std::span<const Expr* const>;
   using Action = std::function<void()>;
 
   struct LoopExits {
@@ -63,11 +67,16 @@ class Generator {
   /// One activation of a source function.
   struct Frame {
     const Function* function = nullptr;
-    std::vector<Value> values;  ///< Of the locals that never change.
-    std::vector<Place> places;  ///< Of the `var`s.
-    Place result;
+    std::vector<Value> values;    ///< Of the locals that never change.
+    std::vector<View> variables;  ///< Of the mutable locals.
+    View result;
     Node* done = nullptr;
     std::vector<LoopExits> loops;
+    std::map<int32_t, Node*> labels;
+  };
+  struct Arguments {
+    std::vector<Value> values;
+    std::vector<View> results;  ///< For the parameters that are passed as `Passing::Result`.
   };
   /// Who answers for a bad argument.
   enum class Caller : uint8_t { Plain, Trying, Outside };
@@ -76,17 +85,18 @@ class Generator {
   static Ty type_of(const Type* type);
   rel::Site site(Cause cause, Span span, int32_t text = 0) const;
   Node* literal(const Type* type, Word word);
-  Place place_in(ir::Slot slot, const Type* type);
-  Place temporary(const Type* type, std::string_view name = {});
-  Place data(const Type* type, std::vector<Word> words);
-  Place constant_table(const Constant& constant);
-  Place element(const Place& array, const Type* type, Node* index);
-  Node* load(const Place& place, Node* index);
-  void store(const Place& place, Node* index, Node* word);
+  View view_of(ir::Slot slot, const Type* type);
+  View temporary(const Type* type, std::string_view name = {});
+  View data(const Type* type, std::vector<Word> words);
+  Value filled(const Type* type, Node* word);
+  View constant_table(const Constant& constant);
+  View element(const View& array, const Type* type, Node* index);
+  Node* load(const View& view, Node* index);
+  void store(const View& view, Node* index, Node* word);
   Node* word_at(const Value& value, Node* index);
-  Value read(const Place& place);
-  void write(const Place& place, const Value& value);
-  void write_constant(const Place& place, const std::vector<Word>& words);
+  Value read(const View& view);
+  void write(const View& view, const Value& value);
+  void write_constant(const View& view, const std::vector<Word>& words);
   Value copy(const Value& value);
   Value own(const Value& value);
   void each_index(int64_t count, const std::function<void(Node*)>& body);
@@ -97,96 +107,134 @@ class Generator {
   // expressions.cpp
   Value evaluate(const Expr& expr, Node* gap = nullptr);
   Node* scalar(const Expr& expr) { return evaluate(expr).scalar; }
-  std::vector<Value> evaluate_all(Exprs exprs);
-  Node* checked_index(const Expr& access);
-  Value element_of(const Expr& expr, Node* gap);
-  Value enum_field(const Expr& expr, Node* gap);
-  Value short_circuit(const Expr& expr);
-  Value choice(const Expr& expr);
-  Value coalesce(const Expr& expr);
-  Value array_fill(const Expr& expr);
-  Value array_of(const Expr& expr);
-  Value array_for(const Expr& expr);
+  std::vector<Value> evaluate_all(Operands operands);
+  Value evaluate(const Expr& expr, const expr::Literal& constant, Node* gap);
+  Value evaluate(const Expr& expr, const expr::Constant& name, Node* gap);
+  Value evaluate(const Expr& expr, const expr::Local& name, Node* gap);
+  Value evaluate(const Expr& expr, const expr::Global& name, Node* gap);
+  Value evaluate(const Expr& expr, const expr::Element& access, Node* gap);
+  Value evaluate(const Expr& expr, const expr::EnumField& access, Node* gap);
+  Value evaluate(const Expr& expr, const expr::Logical& logical, Node* gap);
+  Value evaluate(const Expr& expr, const expr::If& choice, Node* gap);
+  Value evaluate(const Expr& expr, const expr::Coalesce& coalesce, Node* gap);
+  Value evaluate(const Expr& expr, const expr::ArrayFill& fill, Node* gap);
+  Value evaluate(const Expr& expr, const expr::ArrayOf& list, Node* gap);
+  Value evaluate(const Expr& expr, const expr::ArrayFor& loop, Node* gap);
+  Value evaluate(const Expr& expr, const expr::Sequence& sequence, Node* gap);
+  Node* checked_index(const expr::Element& access, Span at);
 
   // arithmetic.cpp
-  Value conversion(const Expr& expr, Node* gap);
+  Value evaluate(const Expr& expr, const expr::Convert& conversion, Node* gap);
+  Value evaluate(const Expr& expr, const expr::Unary& operation, Node* gap);
+  Value evaluate(const Expr& expr, const expr::Binary& operation, Node* gap);
+  Value evaluate(const Expr& expr, const expr::Compare& comparison, Node* gap);
+  Value evaluate(const Expr& expr, const expr::BuiltinCall& call, Node* gap);
+  Value map_elements(const Type* type, const std::vector<Value>& operands,
+                     const std::function<Node*(std::span<Node* const>)>& operate);
   Node* convert(Node* value, const Type* from, const Type* to, Span at);
-  Value operation(const Expr& expr);
-  Value equality(const Expr& expr, const std::vector<Value>& operands);
-  Value matrix_product(const Expr& expr, const std::vector<Value>& operands);
-  Node* scalar_operation(Operator op, TypeKind kind, const std::vector<Node*>& operands, Span at);
+  Node* unary(UnaryOperator op, Node* a, Span at);
+  Node* binary(BinaryOperator op, TypeKind kind, Node* a, Node* b, Span at);
+  Node* equality(const expr::Compare& comparison, const std::vector<Value>& operands);
+  Value matrix_product(const Expr& expr, const Type* right_type, const std::vector<Value>& operands);
   Node* checked(Op op, Node* a, Node* b, Span at);
   Node* checked_helper(std::string_view overflows, std::string_view helper, Node* a, Node* b, Span at);
   Node* multiply(TypeKind kind, Node* a, Node* b, Span at);
-  Node* divide(Operator op, TypeKind kind, Node* a, Node* b, Span at);
-  Node* extreme(Operator op, Node* a, Node* b);
-  Node* round_to_int(Operator op, TypeKind kind, Node* value, Span at);
+  Node* divide(BinaryOperator op, TypeKind kind, Node* a, Node* b, Span at);
+  Node* extreme(Op op, Node* a, Node* b);
+  Node* absolute(Node* value, Span at);
+  Node* round_to_int(Builtin how, Node* value, Span at);
   Node* root(TypeKind kind, Node* value, Span at);
   Node* power(TypeKind kind, Node* base, Node* exponent, Span at);
   Node* draw(Node* count, bool may_be_all = false);
 
   // objects.cpp
+  Value evaluate(const Expr& expr, const expr::Field& access, Node* gap);
+  Value evaluate(const Expr& expr, const expr::Id& access, Node* gap);
+  Value evaluate(const Expr& expr, const expr::Is& test, Node* gap);
+  Value evaluate(const Expr& expr, const expr::Lookup& lookup, Node* gap);
+  Value evaluate(const Expr& expr, const expr::Create& creation, Node* gap);
+  void statement(const Stmt& stmt, const stmt::Erase& erasure);
+  void statement(const Stmt& stmt, const stmt::EraseMatches& erasure);
   Node* row_of(int32_t table, Node* id) { return ir_.emit(Op::Row, Ty::I64, {Space::Table, table}, {id}); }
   Node* id_of(int32_t table, Node* row) { return ir_.emit(Op::IdOf, Ty::I64, {Space::Table, table}, {row}); }
   Node* alive(Node* id, const Type* type);
   Node* validated(Node* id, int32_t table);
   Node* is_some(Node* id, const Type* type) { return ir_.not_zero(alive(id, type)); }
   void need(Node* present, Span at, Node* gap);
-  Place field_of(int32_t table, int32_t field, Node* row);
-  Place field_place(const Expr& expr, Node* gap);
-  void find_again(Place& place, Span at);
+  View field_of(int32_t table, int32_t field, Node* row);
+  View find_field(const expr::Field& access, Span at, Node* gap);
+  void find_again(View& view, Span at);
   Node* find_fact(int32_t relation, const std::vector<Value>& keys);
-  void fill_fields(const Expr& expr, const std::vector<Value>& values, Node* row, bool is_new);
-  Value make_object(const Expr& expr);
-  void erase(Node* id, const Type* type, Span at);
+  void fill_fields(const expr::Create& creation, const std::vector<Value>& values, Node* row, bool is_new);
+  void erase(Node* id, int32_t table, Span at);
 
   // loops.cpp
+  void statement(const Stmt& stmt, const stmt::For& loop);
+  void statement(const Stmt& stmt, const stmt::Repeat& loop);
   void iterate(const Clause& clause, const Action& body);
   void iterate_all(std::span<const Clause> clauses, const Action& body);
-  void iterate_range(const Clause& clause, const std::function<void(Node*)>& turn);
-  void iterate_rows(const Clause& clause, const std::function<void(Node*)>& turn);
-  void loop_statement(const Stmt& stmt);
+  void iterate_range(const source::Range& range, const std::function<void(Node*)>& iteration);
+  void iterate_rows(const source::Pattern& pattern, const std::function<void(Node*)>& iteration);
+  void breakable_loop(const Block& body, const std::function<void(const Action&)>& make_loop);
 
   // aggregates.cpp
-  Value aggregate(const Expr& expr, Node* gap);
-  Value sum(const Expr& expr, Node* gap);
-  Value count(const Expr& expr, Node* gap);
-  Value quantifier(const Expr& expr, Node* gap);
-  Value extreme_integer(const Expr& expr, Node* gap);
-  Value pick(const Expr& expr, Node* gap);
-  Value random_in_range(const Expr& expr, Node* gap);
-  Value random_element(const Expr& expr, Node* gap);
-  void fold(const Expr& expr, Node* gap, const Action& body);
+  Value evaluate(const Expr& expr, const expr::Aggregate& aggregate, Node* gap);
+  Value sum(const Expr& expr, const expr::Aggregate& aggregate, Node* gap);
+  Value count(const Expr& expr, const expr::Aggregate& aggregate, Node* gap);
+  Value quantifier(const expr::Aggregate& aggregate, Node* gap);
+  Value extreme_integer(const Expr& expr, const expr::Aggregate& aggregate, Node* gap);
+  Value first(const Expr& expr, const expr::Aggregate& aggregate, Node* gap);
+  Value best(const Expr& expr, const expr::Aggregate& aggregate, Node* gap);
+  Value random_in_range(const Expr& expr, const source::Range& range, Node* gap);
+  Value random_element(const Expr& expr, const expr::Aggregate& aggregate, Node* gap);
+  void fold(const expr::Aggregate& aggregate, Node* gap, const Action& body);
   void need_element(Node* has_element, const Expr& expr, Node* gap);
-  void without_element(const Expr& expr, Node* gap, const Place& result);
+  void without_element(const Expr& expr, Node* gap, const View& result);
 
   // statements.cpp
   void block(const Block& statements);
-  void statement(const Stmt& stmt);
+  void statement(const Stmt& stmt, const stmt::Let& let);
+  void statement(const Stmt& stmt, const stmt::Reserve& reserve);
+  void statement(const Stmt& stmt, const stmt::LetOrLeave& let);
+  void statement(const Stmt& stmt, const stmt::Assign& assign);
+  void statement(const Stmt& stmt, const stmt::Update& update);
+  void statement(const Stmt& stmt, const stmt::Apply& apply);
+  void statement(const Stmt& stmt, const stmt::If& branch);
+  void statement(const Stmt& stmt, const stmt::Break& jump);
+  void statement(const Stmt& stmt, const stmt::Continue& jump);
+  void statement(const Stmt& stmt, const stmt::Return& jump);
+  void statement(const Stmt& stmt, const stmt::Labelled& labelled);
+  void statement(const Stmt& stmt, const stmt::Leave& jump);
+  void statement(const Stmt& stmt, const stmt::Check& check);
+  void statement(const Stmt& stmt, const stmt::Require& require);
+  void statement(const Stmt& stmt, const stmt::Expect& expect);
+  void statement(const Stmt& stmt, const stmt::ExpectFault& expect);
+  void statement(const Stmt& stmt, const stmt::Emit& emit);
+  void statement(const Stmt& stmt, const stmt::Print& print);
+  void statement(const Stmt& stmt, const stmt::Evaluate& evaluation);
   void bind(int32_t local, const Value& value);
-  void declare(const Stmt& stmt);
-  Place find_place(const Expr& expr);
-  void commit_store(Place place, const Value& value, const Stmt& stmt, int64_t step);
-  void assign(const Stmt& stmt);
-  void update(const Stmt& stmt);
-  void apply(const Stmt& stmt);
-  void require(const Stmt& stmt, Cause cause);
-  void message_holes(const Stmt& stmt);
-  void output(const Stmt& stmt);
-  void expect_fault(const Stmt& stmt);
+  View add_variable(int32_t local);
+  void declare(int32_t local, const Value& value, Span at);
+  View find_place(const Expr& place);
+  void commit_store(View place, const Value& value, Span at, int64_t step);
+  void fail_unless(const Expr& condition, rel::Site failure, const Message& reason, Node* quiet);
+  void message_holes(const Message& message);
+  void output(Word tag, Operands operands, const std::vector<Value>& values, Span at);
 
   // calls.cpp
+  Value evaluate(const Expr& expr, const expr::Call& call, Node* gap);
+  Value evaluate(const Expr& expr, const expr::FieldFormula& formula, Node* gap);
+  Value evaluate(const Expr& expr, const expr::Attempt& call, Node* gap);
   Node* atomic(ir::Scope scope, const Action& body);
-  Value call(const Expr& expr, Node* gap);
-  Value attempt(const Expr& expr);
-  std::vector<Value> arguments(const Expr& expr);
+  Arguments evaluate_arguments(const Function& callee, Operands operands);
   void admit(const Function& callee, const std::vector<Value>& values, Caller caller, Span at, bool check_ended);
-  Value invoke(int32_t function, const std::vector<Value>& values);
-  Value expand(const Function& callee, const std::vector<Value>& values);
+  Value invoke(int32_t function, const Arguments& arguments = {});
+  Value expand(const Function& callee, const Arguments& arguments);
+  std::vector<View> result_views(const Function& callee, ir::Slot words);
   ir::Function& out_of_line(int32_t function);
   void define(int32_t function);
   void check_invariants_in_test(const Function& callee);
-  std::vector<Value> entry_arguments(const Function& callee, Place& words);
+  std::vector<Value> entry_arguments(const Function& callee, View& words);
 
   ModuleGenerator& shared_;
   const StoragePlan& plan_;
@@ -200,8 +248,5 @@ class Generator {
   bool in_repeat_ = false;
   bool in_expect_fault_ = false;
 };
-
-/// Whether evaluating it can change the world.
-bool has_effects(const Program& program, const Expr& expr);
 
 }  // namespace relc::generate

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "compiler/generate/generator.h"
+#include "compiler/sema/effects.h"
 
 namespace relc::generate {
 
@@ -22,29 +23,43 @@ void Generator::need(Node* present, Span at, Node* gap) {
   ir_.leave_if(ir_.negation(present), gap);
 }
 
-Place Generator::field_of(int32_t table, int32_t field, Node* row) {
+View Generator::field_of(int32_t table, int32_t field, Node* row) {
   const ObjectType& type = program_.object_types[table];
-  Place place = place_in({Space::Field, table, field}, type.fields[field].type);
-  place.row = row;
-  if (field < type.keys && place.type->is(TypeKind::Reference)) place.range.low = 1;
-  return place;
+  View view = view_of({Space::Field, table, field}, type.fields[field].type);
+  view.row = row;
+  if (field < type.keys && view.type->is(TypeKind::Reference)) view.range.low = 1;
+  return view;
 }
 
-Place Generator::field_place(const Expr& expr, Node* gap) {
-  const int32_t table = expr.operands[0]->type->declaration;
-  Node* object = evaluate(*expr.operands[0], gap).scalar;
+View Generator::find_field(const expr::Field& access, Span at, Node* gap) {
+  const int32_t table = access.object->type->declaration;
+  Node* object = evaluate(*access.object, gap).scalar;
   Node* row = row_of(table, object);
-  need(ir_.not_negative(row), expr.at, gap);
-  Place place = field_of(table, expr.index, row);
-  place.object = object;
-  return place;
+  need(ir_.not_negative(row), at, gap);
+  View view = field_of(table, access.field, row);
+  view.object = object;
+  return view;
 }
 
-/// After code that may have erased the place's object, or moved its row.
-void Generator::find_again(Place& place, Span at) {
-  if (place.object == nullptr) return;
-  place.row = row_of(place.slot.id, place.object);
-  need(ir_.not_negative(place.row), at, nullptr);
+Value Generator::evaluate(const Expr& expr, const expr::Field& access, Node* gap) {
+  return read(find_field(access, expr.at, gap));
+}
+
+Value Generator::evaluate(const Expr& expr, const expr::Id& access, Node* gap) {
+  Node* id = alive(evaluate(*access.object, gap).scalar, access.object->type);
+  if (gap != nullptr) need(ir_.not_zero(id), expr.at, gap);
+  return {id};
+}
+
+Value Generator::evaluate(const Expr& /*expr*/, const expr::Is& test, Node* /*gap*/) {
+  return {ir_.not_zero(validated(scalar(*test.object), test.object_type))};
+}
+
+/// Looks up a field's row anew, after code that may have erased its object or moved it.
+void Generator::find_again(View& view, Span at) {
+  if (view.object == nullptr) return;
+  view.row = row_of(view.slot.id, view.object);
+  need(ir_.not_negative(view.row), at, nullptr);
 }
 
 /// No fact has an erased key, so a stale ID finds none, as `none` would.
@@ -56,62 +71,77 @@ Node* Generator::find_fact(int32_t relation, const std::vector<Value>& keys) {
   return ir_.emit(Op::Find, Ty::I64, {Space::Table, relation}, std::move(words));
 }
 
-void Generator::fill_fields(const Expr& expr, const std::vector<Value>& values, Node* row, bool is_new) {
-  const ObjectType& type = program_.object_types[expr.index];
+Value Generator::evaluate(const Expr& /*expr*/, const expr::Lookup& lookup, Node* /*gap*/) {
+  return {id_of(lookup.relation, find_fact(lookup.relation, evaluate_all(lookup.keys)))};
+}
+
+void Generator::fill_fields(const expr::Create& creation, const std::vector<Value>& values, Node* row, bool is_new) {
+  const ObjectType& type = program_.object_types[creation.object_type];
   std::vector<const Value*> given(type.fields.size());
-  for (size_t index = 0; index < values.size(); ++index) given[expr.targets[index]] = &values[index];
+  for (size_t index = 0; index < values.size(); ++index) given[creation.fields[index].field] = &values[index];
   step_ = ++steps_;
   for (int32_t field = type.keys; field < std::ssize(type.fields); ++field) {
     if (given[field] != nullptr) {
-      write(field_of(expr.index, field, row), *given[field]);
+      write(field_of(creation.object_type, field, row), *given[field]);
     } else if (is_new) {
-      write_constant(field_of(expr.index, field, row), type.fields[field].initial);
+      write_constant(field_of(creation.object_type, field, row), type.fields[field].initial);
     }
   }
 }
 
-Value Generator::make_object(const Expr& expr) {
-  const ObjectType& type = program_.object_types[expr.index];
-  const ir::Slot table{Space::Table, expr.index};
-  std::vector<Value> values = evaluate_all(expr.operands);
+Value Generator::evaluate(const Expr& expr, const expr::Create& creation, Node* /*gap*/) {
+  const ObjectType& type = program_.object_types[creation.object_type];
+  const ir::Slot table{Space::Table, creation.object_type};
+  Exprs operands;
+  for (const FieldValue& given : creation.fields) operands.push_back(given.value);
+  std::vector<Value> values = evaluate_all(operands);
   for (size_t index = 0; index < values.size(); ++index) {
-    const Type* field_type = type.fields[expr.targets[index]].type;
-    if (expr.targets[index] < type.keys && field_type->is(TypeKind::Reference)) {
+    const Type* field_type = type.fields[creation.fields[index].field].type;
+    if (creation.fields[index].field < type.keys && field_type->is(TypeKind::Reference)) {
       need(is_some(values[index].scalar, field_type), expr.at, nullptr);
     }
     check_range(values[index], field_type, site(Cause::OutOfRange, expr.at));
     values[index] = own(values[index]);
   }
   const auto failure = static_cast<int64_t>(site(Cause::None, expr.at).bits);
-  if (expr.kind == ExprKind::Spawn) {
+  if (!type.is_relation()) {
     Node* row = ir_.emit(Op::Spawn, Ty::I64, table, {}, failure);
-    fill_fields(expr, values, row, true);
-    return {id_of(expr.index, row)};
+    fill_fields(creation, values, row, true);
+    return {id_of(creation.object_type, row)};
   }
-  Node* found = find_fact(expr.index, values);
+  Node* found = find_fact(creation.object_type, values);
   Node* fact = ir_.variable(Ty::I64);
   fact->range = fact->declared = {0, INT32_MAX};
   const auto use_row = [&](Node* row, bool is_new) {
-    fill_fields(expr, values, row, is_new);
+    fill_fields(creation, values, row, is_new);
     ir_.set(fact, row);
   };
   ir_.if_else(
          ir_.not_negative(found), [&] { use_row(found, false); },
          [&] { use_row(ir_.emit(Op::Insert, Ty::I64, table, found->args, failure), true); })
       ->number = ir::kLink;
-  return {id_of(expr.index, ir_.get(fact))};
+  return {id_of(creation.object_type, ir_.get(fact))};
 }
 
-void Generator::erase(Node* id, const Type* type, Span at) {
+/// `table` may be `kAnyObjectType`.
+void Generator::erase(Node* id, int32_t table, Span at) {
   const auto failure = static_cast<int64_t>(site(Cause::OutOfMemory, at).bits);
   if (id->is_const(0)) return;
-  if (type->declaration < 0) {
+  if (table == kAnyObjectType) {
     ir_.emit(Op::EraseAny, Ty::Void, {}, {id}, failure);
     return;
   }
-  Node* row = row_of(type->declaration, id);
-  ir_.if_then(ir_.not_negative(row),
-              [&] { ir_.emit(Op::Erase, Ty::Void, {Space::Table, type->declaration}, {row}, failure); });
+  Node* row = row_of(table, id);
+  ir_.if_then(ir_.not_negative(row), [&] { ir_.emit(Op::Erase, Ty::Void, {Space::Table, table}, {row}, failure); });
+}
+
+void Generator::statement(const Stmt& stmt, const stmt::Erase& erasure) {
+  erase(scalar(*erasure.object), named_object_type(*erasure.object), stmt.span);
+}
+
+void Generator::statement(const Stmt& stmt, const stmt::EraseMatches& erasure) {
+  const int32_t relation = erasure.pattern.relation;
+  iterate_rows(erasure.pattern, [&](Node* row) { erase(id_of(relation, row), relation, stmt.span); });
 }
 
 }  // namespace relc::generate

@@ -1,7 +1,9 @@
-// Statements.
+// The dispatch on statements, and those that declare, assign, jump, refuse or print.
 #include <algorithm>
 
 #include "compiler/generate/generator.h"
+#include "compiler/sema/effects.h"
+#include "compiler/sema/visit.h"
 
 namespace relc::generate {
 
@@ -9,45 +11,44 @@ void Generator::block(const Block& statements) {
   const Span outer = ir_.span();
   for (const Stmt* stmt : statements) {
     ir_.set_span(stmt->span);
-    statement(*stmt);
+    visit_core(*stmt, [&](const auto& node) { this->statement(*stmt, node); });
   }
   ir_.set_span(outer);
 }
 
-void Generator::statement(const Stmt& stmt) {
-  switch (stmt.kind) {
-    case StmtKind::Let: return declare(stmt);
-    case StmtKind::Assign: return assign(stmt);
-    case StmtKind::Update: return update(stmt);
-    case StmtKind::If:
-      ir_.if_else(scalar(*stmt.values[0]), [&] { block(stmt.body); }, [&] { block(stmt.otherwise); });
-      return;
-    case StmtKind::For:
-    case StmtKind::Repeat: return loop_statement(stmt);
-    case StmtKind::Break: return ir_.leave(frame_->loops.back().done);
-    case StmtKind::Continue: return ir_.leave(frame_->loops.back().next);
-    case StmtKind::Return:
-      if (!stmt.values.empty()) {
-        const Value value = evaluate(*stmt.values[0]);
-        check_range(value, frame_->function->result, site(Cause::OutOfRange, stmt.span));
-        write(frame_->result, value);
-      }
-      return ir_.leave(frame_->done);
-    case StmtKind::Require: return require(stmt, Cause::Required);
-    case StmtKind::Expect: return require(stmt, Cause::Expectation);
-    case StmtKind::Erase: return erase(scalar(*stmt.values[0]), stmt.values[0]->type, stmt.span);
-    case StmtKind::EraseMatches:
-      return iterate_rows(stmt.clause, [&](Node* row) {
-        const int32_t relation = stmt.clause.object_type;
-        erase(id_of(relation, row), program_.object_types[relation].type, stmt.span);
-      });
-    case StmtKind::Emit:
-    case StmtKind::Print: return output(stmt);
-    case StmtKind::Apply: return apply(stmt);
-    case StmtKind::Evaluate: evaluate(*stmt.values[0]); return;
-    case StmtKind::ExpectFault: return expect_fault(stmt);
-  }
+void Generator::statement(const Stmt& /*stmt*/, const stmt::If& branch) {
+  ir_.if_else(scalar(*branch.condition), [&] { block(branch.then); }, [&] { block(branch.otherwise); });
 }
+
+void Generator::statement(const Stmt& /*stmt*/, const stmt::Break& /*jump*/) { ir_.leave(frame_->loops.back().done); }
+
+void Generator::statement(const Stmt& /*stmt*/, const stmt::Continue& /*jump*/) {
+  ir_.leave(frame_->loops.back().next);
+}
+
+void Generator::statement(const Stmt& stmt, const stmt::Return& jump) {
+  if (jump.value != nullptr) {
+    const Value value = evaluate(*jump.value);
+    check_range(value, frame_->function->result, site(Cause::OutOfRange, stmt.span));
+    write(frame_->result, value);
+  }
+  ir_.leave(frame_->done);
+}
+
+void Generator::statement(const Stmt& /*stmt*/, const stmt::Labelled& labelled) {
+  ir_.block([&](Node* done) {
+    frame_->labels[labelled.label] = done;
+    block(labelled.body);
+  });
+}
+
+void Generator::statement(const Stmt& /*stmt*/, const stmt::Leave& jump) { ir_.leave(frame_->labels.at(jump.label)); }
+
+void Generator::statement(const Stmt& stmt, const stmt::Check& check) {
+  ir_.check(scalar(*check.condition), site(check.cause, stmt.span));
+}
+
+void Generator::statement(const Stmt& /*stmt*/, const stmt::Evaluate& evaluation) { evaluate(*evaluation.value); }
 
 void Generator::bind(int32_t local, const Value& value) {
   if (value.scalar != nullptr && !value.scalar->is_const() && value.scalar->name.empty()) {
@@ -56,83 +57,93 @@ void Generator::bind(int32_t local, const Value& value) {
   frame_->values[local] = value;
 }
 
-void Generator::declare(const Stmt& stmt) {
-  const Local& local = frame_->function->locals[stmt.local];
-  Value value;
-  if (!stmt.values.empty()) {
-    value = evaluate(*stmt.values[0]);
-    check_range(value, local.type, site(Cause::OutOfRange, stmt.span));
-    if (!local.is_mutable) return bind(stmt.local, own(value));
-  }
-  Place place = temporary(local.type, local.name);
-  write(place, stmt.values.empty() ? Value{literal(local.type, local.type->zero())} : value);
-  place.is_mutable = true;
-  frame_->places[stmt.local] = place;
+View Generator::add_variable(int32_t local) {
+  const Local& declared = frame_->function->locals[local];
+  View variable = temporary(declared.type, declared.name);
+  variable.is_mutable = true;
+  return frame_->variables[local] = variable;
 }
 
-Place Generator::find_place(const Expr& expr) {
-  switch (expr.kind) {
-    case ExprKind::Local: return frame_->places[expr.index];
-    case ExprKind::Global: return place_in({Space::Global, expr.index}, program_.globals[expr.index].type);
-    case ExprKind::Field: return field_place(expr, nullptr);
-    default: {
-      const Place array = find_place(*expr.operands[0]);
-      return element(array, array.type->element, checked_index(expr));
-    }
-  }
+void Generator::declare(int32_t local, const Value& value, Span at) {
+  const Local& declared = frame_->function->locals[local];
+  check_range(value, declared.type, site(Cause::OutOfRange, at));
+  if (!declared.is_mutable) return bind(local, own(value));
+  write(add_variable(local), value);
 }
 
-void Generator::commit_store(Place place, const Value& value, const Stmt& stmt, int64_t step) {
-  find_again(place, stmt.span);
-  check_range(value, place.type, site(Cause::OutOfRange, stmt.span));
+void Generator::statement(const Stmt& stmt, const stmt::Let& let) {
+  const Type* type = frame_->function->locals[let.local].type;
+  declare(let.local, let.value != nullptr ? evaluate(*let.value) : filled(type, literal(type, type->zero())),
+          stmt.span);
+}
+
+void Generator::statement(const Stmt& /*stmt*/, const stmt::Reserve& reserve) { add_variable(reserve.local); }
+
+void Generator::statement(const Stmt& stmt, const stmt::LetOrLeave& let) {
+  declare(let.local, evaluate(*let.value, frame_->labels.at(let.label)), stmt.span);
+}
+
+View Generator::find_place(const Expr& place) {
+  if (const auto* local = place.as<expr::Local>()) return frame_->variables[local->local];
+  if (const auto* field = place.as<expr::Field>()) return find_field(*field, place.at, nullptr);
+  if (const auto* global = place.as<expr::Global>()) {
+    return view_of({Space::Global, global->global}, program_.globals[global->global].type);
+  }
+  const auto& access = std::get<expr::Element>(place.variant());
+  const View array = find_place(*access.array);
+  return element(array, array.type->element, checked_index(access, place.at));
+}
+
+void Generator::commit_store(View place, const Value& value, Span at, int64_t step) {
+  find_again(place, at);
+  check_range(value, place.type, site(Cause::OutOfRange, at));
   step_ = step;
   write(place, value);
 }
 
-void Generator::assign(const Stmt& stmt) {
-  std::vector<Place> places;
-  places.reserve(stmt.places.size());
-  for (const Expr* place : stmt.places) places.push_back(find_place(*place));
-  std::vector<Value> values = evaluate_all(stmt.values);
+void Generator::statement(const Stmt& stmt, const stmt::Assign& assign) {
+  std::vector<View> places;
+  places.reserve(assign.places.size());
+  for (const Expr* place : assign.places) places.push_back(find_place(*place));
+  std::vector<Value> values = evaluate_all(assign.values);
   if (values.size() > 1) {
     for (Value& value : values) value = own(value);
   }
   const int64_t step = ++steps_;
-  for (size_t index = 0; index < places.size(); ++index) commit_store(places[index], values[index], stmt, step);
+  for (size_t index = 0; index < places.size(); ++index) commit_store(places[index], values[index], stmt.span, step);
 }
 
-void Generator::update(const Stmt& stmt) {
-  Place place = find_place(*stmt.places[0]);
-  bind(stmt.local, evaluate(*stmt.values[0]));
+void Generator::statement(const Stmt& stmt, const stmt::Update& update) {
+  View place = find_place(*update.place);
+  bind(update.operand_local, evaluate(*update.operand));
   find_again(place, stmt.span);
-  bind(stmt.old_local, read(place));
-  const Value value = evaluate(*stmt.values[1]);
+  bind(update.old_local, read(place));
+  const Value value = evaluate(*update.result);
   place.object = nullptr;  // Arithmetic cannot have moved it.
-  commit_store(place, value, stmt, ++steps_);
+  commit_store(place, value, stmt.span, ++steps_);
 }
 
-void Generator::apply(const Stmt& stmt) {
-  const Apply& matrix = stmt.apply;
-  std::vector<Place> places(matrix.entries.size());
-  std::vector<bool> is_stored(matrix.entries.size());
-  for (const Apply::Store& row : matrix.stores) is_stored[row.entry] = true;
+void Generator::statement(const Stmt& stmt, const stmt::Apply& apply) {
+  std::vector<View> places(apply.entries.size());
+  std::vector<bool> is_stored(apply.entries.size());
+  for (const stmt::Apply::Store& row : apply.stores) is_stored[row.entry] = true;
   for (size_t index = 0; index < places.size(); ++index) {
-    const Apply::Entry& entry = matrix.entries[index];
+    const stmt::Apply::Entry& entry = apply.entries[index];
     if (!is_stored[index]) {
       bind(entry.local, evaluate(*entry.value));
       continue;
     }
     places[index] = find_place(*entry.value);
-    if (has_effects(program_, *entry.value)) find_again(places[index], stmt.span);
+    if (can_change_world(program_, *entry.value)) find_again(places[index], stmt.span);
     bind(entry.local, read(places[index]));
   }
   std::vector<Value> values;
-  values.reserve(matrix.stores.size());
-  for (const Apply::Store& row : matrix.stores) values.push_back(evaluate(*row.value));
+  values.reserve(apply.stores.size());
+  for (const stmt::Apply::Store& row : apply.stores) values.push_back(evaluate(*row.value));
   for (size_t later = 0; later < values.size(); ++later) {
     for (size_t earlier = 0; earlier < later; ++earlier) {
-      const Place& a = places[matrix.stores[earlier].entry];
-      const Place& b = places[matrix.stores[later].entry];
+      const View& a = places[apply.stores[earlier].entry];
+      const View& b = places[apply.stores[later].entry];
       if (a.slot != b.slot || a.variable != b.variable) continue;
       Node* same = ir_.test(Op::Eq, a.offset, b.offset);
       if (a.object != nullptr) same = ir_.binary(Op::And, same, ir_.test(Op::Eq, a.object, b.object));
@@ -141,62 +152,83 @@ void Generator::apply(const Stmt& stmt) {
   }
   const int64_t step = ++steps_;
   for (size_t row = 0; row < values.size(); ++row)
-    commit_store(places[matrix.stores[row].entry], values[row], stmt, step);
-  for (const int32_t index : matrix.erasures) {
-    const Apply::Entry& entry = matrix.entries[index];
-    erase(frame_->values[entry.local].scalar, entry.value->type, stmt.span);
+    commit_store(places[apply.stores[row].entry], values[row], stmt.span, step);
+  for (const int32_t index : apply.erasures) {
+    const stmt::Apply::Entry& entry = apply.entries[index];
+    erase(frame_->values[entry.local].scalar, named_object_type(*entry.value), stmt.span);
   }
 }
 
-void Generator::require(const Stmt& stmt, Cause cause) {
-  Node* condition = scalar(*stmt.values[0]);
-  const rel::Site failure = site(cause, stmt.span, stmt.index);
-  Node* quiet = cause == Cause::Required ? quiet_ : ir_.boolean(false);
-  if (stmt.values.size() == 1 || quiet->is_const(1)) return ir_.check(condition, failure);
-  ir_.if_then(ir_.negation(condition),
+void Generator::statement(const Stmt& stmt, const stmt::Require& require) {
+  fail_unless(*require.condition, site(Cause::Required, stmt.span, require.reason.text), require.reason, quiet_);
+}
+
+void Generator::statement(const Stmt& stmt, const stmt::Expect& expect) {
+  fail_unless(*expect.condition, site(Cause::Expectation, stmt.span, expect.reason.text), expect.reason,
+              ir_.boolean(false));
+}
+
+/// The reason's holes are evaluated only on failure, and not if `quiet` is true.
+void Generator::fail_unless(const Expr& condition, rel::Site failure, const Message& reason, Node* quiet) {
+  Node* holds = scalar(condition);
+  if (reason.holes.empty() || quiet->is_const(1)) return ir_.check(holds, failure);
+  ir_.if_then(ir_.negation(holds),
               [&] {
-                ir_.if_then(ir_.negation(quiet), [&] { message_holes(stmt); });
+                ir_.if_then(ir_.negation(quiet), [&] { message_holes(reason); });
                 ir_.fail(failure);
               })
       ->number = ir::kRare;
 }
 
-void Generator::message_holes(const Stmt& stmt) {
+/// Each hole that the author wrote is a 1 and the words of its leaves, or a 0 if any of them faults.
+void Generator::message_holes(const Message& message) {
   ir_.emit(Op::StartHoles, Ty::Void);
-  for (const Expr* hole : std::span(stmt.values).subspan(1)) {
+  Operands rest = message.holes;
+  for (const Type* written : program_.as_written().texts[message.text].holes) {
+    const Operands leaves = rest.first(written->leaves.size());
+    rest = rest.subspan(leaves.size());
     Node* evaluated = atomic(ir::Scope::Fault, [&] {
-      const Value value = evaluate(*hole);
+      const std::vector<Value> values = evaluate_all(leaves);
       ir_.emit(Op::Hole, Ty::Void, {ir_.integer(1)});
-      each_index(hole->type->words,
-                 [&](Node* index) { ir_.emit(Op::Hole, Ty::Void, {outgoing_word(value, hole->type, index)}); });
+      for (size_t leaf = 0; leaf < leaves.size(); ++leaf) {
+        const Type* type = leaves[leaf]->type;
+        each_index(type->words,
+                   [&](Node* index) { ir_.emit(Op::Hole, Ty::Void, {outgoing_word(values[leaf], type, index)}); });
+      }
     });
     ir_.if_then(ir_.negation(evaluated), [&] { ir_.emit(Op::Hole, Ty::Void, {ir_.integer(0)}); });
   }
 }
 
-void Generator::output(const Stmt& stmt) {
-  const bool is_event = stmt.kind == StmtKind::Emit;
-  const std::vector<Value> values = evaluate_all(stmt.values);
-  for (size_t index = 0; is_event && index < values.size(); ++index) {
-    check_range(values[index], program_.events[stmt.index].fields[index].type, site(Cause::OutOfRange, stmt.span));
-  }
-  const auto add = [&](Node* word) {
-    ir_.emit(Op::Output, Ty::Void, {Space::Output}, {word},
-             static_cast<int64_t>(site(Cause::OutOfMemory, stmt.span).bits));
-  };
-  add(ir_.integer(is_event ? rel::event_tag(stmt.index) : rel::print_tag(stmt.index)));
+void Generator::statement(const Stmt& stmt, const stmt::Emit& emit) {
+  const std::vector<Value> values = evaluate_all(emit.values);
   for (size_t index = 0; index < values.size(); ++index) {
-    const Type* type = stmt.values[index]->type;
+    check_range(values[index], program_.events[emit.event].fields[index].type, site(Cause::OutOfRange, stmt.span));
+  }
+  output(rel::event_tag(emit.event), emit.values, values, stmt.span);
+}
+
+void Generator::statement(const Stmt& stmt, const stmt::Print& print) {
+  output(rel::print_tag(print.message.text), print.message.holes, evaluate_all(print.message.holes), stmt.span);
+}
+
+void Generator::output(Word tag, Operands operands, const std::vector<Value>& values, Span at) {
+  const auto add = [&](Node* word) {
+    ir_.emit(Op::Output, Ty::Void, {Space::Output}, {word}, static_cast<int64_t>(site(Cause::OutOfMemory, at).bits));
+  };
+  add(ir_.integer(tag));
+  for (size_t index = 0; index < values.size(); ++index) {
+    const Type* type = operands[index]->type;
     each_index(type->words, [&](Node* word) { add(outgoing_word(values[index], type, word)); });
   }
 }
 
-void Generator::expect_fault(const Stmt& stmt) {
+void Generator::statement(const Stmt& stmt, const stmt::ExpectFault& expect) {
   atomic(ir::Scope::Fault, [&] {
     in_expect_fault_ = true;
-    evaluate(*stmt.values[0]);
+    evaluate(*expect.call);
     in_expect_fault_ = false;
-    ir_.fail(site(Cause::Expectation, stmt.span, stmt.index));
+    ir_.fail(site(Cause::Expectation, stmt.span, expect.text));
   });
 }
 

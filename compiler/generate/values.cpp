@@ -1,4 +1,4 @@
-// Places, and arrays as views of them.
+// Views of memory and of variables, and reading, writing and copying the values in them.
 #include <algorithm>
 
 #include "compiler/generate/generator.h"
@@ -20,80 +20,86 @@ rel::Site Generator::site(Cause cause, Span span, int32_t text) const { return p
 
 Node* Generator::literal(const Type* type, Word word) { return ir_.function().constant(type_of(type), word); }
 
-Place Generator::place_in(ir::Slot slot, const Type* type) {
+View Generator::view_of(ir::Slot slot, const Type* type) {
   return {
       .type = type, .slot = slot, .offset = ir_.integer(0), .range = {type->innermost()->low, type->innermost()->high}};
 }
 
-Place Generator::temporary(const Type* type, std::string_view name) {
-  if (type->is_array()) return place_in(ir_.function().add_array(type->words), type);
-  Place place = place_in({}, type);
-  place.variable = ir_.variable(type_of(type), nullptr, name);
-  place.variable->range = place.variable->declared = place.range;
-  return place;
+View Generator::temporary(const Type* type, std::string_view name) {
+  if (type->is_array()) return view_of(ir_.function().add_array(type->words), type);
+  View view = view_of({}, type);
+  view.variable = ir_.variable(type_of(type), nullptr, name);
+  view.variable->range = view.variable->declared = view.range;
+  return view;
 }
 
-Place Generator::data(const Type* type, std::vector<Word> words) {
-  Place place = place_in({Space::Data, static_cast<int32_t>(shared_.module.data.size())}, type);
+View Generator::data(const Type* type, std::vector<Word> words) {
+  View view = view_of({Space::Data, static_cast<int32_t>(shared_.module.data.size())}, type);
   const auto [least, greatest] = std::minmax_element(words.begin(), words.end());
-  place.range = {*least, *greatest};
+  view.range = {*least, *greatest};
   shared_.module.data.push_back(std::move(words));
-  return place;
+  return view;
 }
 
-Place Generator::constant_table(const Constant& constant) {
+/// A scalar, or an array that is `word` throughout.
+Value Generator::filled(const Type* type, Node* word) {
+  if (!type->is_array()) return {word};
+  return {.array = {.type = type, .filler = word, .offset = ir_.integer(0), .range = word->range}};
+}
+
+View Generator::constant_table(const Constant& constant) {
   auto known = shared_.constants.find(&constant);
   if (known == shared_.constants.end()) {
     known = shared_.constants.emplace(&constant, data(constant.type, constant.value)).first;
   }
-  Place place = known->second;
-  place.offset = ir_.integer(0);  // The one that was kept may be another function's.
-  return place;
+  View view = known->second;
+  view.offset = ir_.integer(0);  // The one that was kept may be another function's.
+  return view;
 }
 
-Place Generator::element(const Place& array, const Type* type, Node* index) {
-  Place place = array;
-  place.type = type;
-  place.offset = ir_.binary(Op::Add, array.offset, ir_.binary(Op::Mul, index, type->words));
-  return place;
+View Generator::element(const View& array, const Type* type, Node* index) {
+  View view = array;
+  view.type = type;
+  view.offset = ir_.binary(Op::Add, array.offset, ir_.binary(Op::Mul, index, type->words));
+  return view;
 }
 
-Node* Generator::load(const Place& place, Node* index) {
-  if (place.variable != nullptr) return ir_.get(place.variable);
-  if (place.filler != nullptr) return place.filler;
-  Node* offset = ir_.binary(Op::Add, place.offset, index);
-  return ir_.load(type_of(place.type), place.slot, offset, place.row, place.range);
+Node* Generator::load(const View& view, Node* index) {
+  if (view.variable != nullptr) return ir_.get(view.variable);
+  if (view.filler != nullptr) return view.filler;
+  Node* offset = ir_.binary(Op::Add, view.offset, index);
+  return ir_.load(type_of(view.type), view.slot, offset, view.row, view.range);
 }
 
-void Generator::store(const Place& place, Node* index, Node* word) {
-  if (place.variable != nullptr) return ir_.set(place.variable, word);
-  ir_.store(place.slot, ir_.binary(Op::Add, place.offset, index), place.row, word)->number = step_;
+void Generator::store(const View& view, Node* index, Node* word) {
+  if (view.variable != nullptr) return ir_.set(view.variable, word);
+  ir_.store(view.slot, ir_.binary(Op::Add, view.offset, index), view.row, word)->number = step_;
 }
 
 Node* Generator::word_at(const Value& value, Node* index) {
   return value.scalar != nullptr ? value.scalar : load(value.array, index);
 }
 
-Value Generator::read(const Place& place) {
-  if (place.type->is_array()) return {.array = place};
-  return {load(place, ir_.integer(0))};
+Value Generator::read(const View& view) {
+  if (view.type->is_array()) return {.array = view};
+  return {load(view, ir_.integer(0))};
 }
 
-void Generator::write(const Place& place, const Value& value) {
-  each_index(place.type->words, [&](Node* index) { store(place, index, word_at(value, index)); });
+void Generator::write(const View& view, const Value& value) {
+  each_index(view.type->words, [&](Node* index) { store(view, index, word_at(value, index)); });
 }
 
-void Generator::write_constant(const Place& place, const std::vector<Word>& words) {
-  if (words.size() > 1) return write(place, {.array = data(place.type, words)});
-  write(place, {literal(place.type, words.empty() ? place.type->zero() : words[0])});
+void Generator::write_constant(const View& view, const std::vector<Word>& words) {
+  if (words.size() > 1) return write(view, {.array = data(view.type, words)});
+  write(view, {literal(view.type, words.empty() ? view.type->zero() : words[0])});
 }
 
 Value Generator::copy(const Value& value) {
   if (value.scalar != nullptr) return value;
-  Place place = temporary(value.array.type);
-  place.range = value.array.range;
-  write(place, value);
-  return {.array = place};
+  View view = temporary(value.array.type);
+  view.range = value.array.range;
+  write(view, value);
+  return {.array = view};
 }
 
 /// The value as it is now, whatever is stored later.
@@ -112,9 +118,9 @@ void Generator::each_index(int64_t count, const std::function<void(Node*)>& body
 
 Value Generator::build(const Type* type, const std::function<Node*(Node*)>& word) {
   if (!type->is_array()) return {word(ir_.integer(0))};
-  const Place place = temporary(type);
-  each_index(type->words, [&](Node* index) { store(place, index, word(index)); });
-  return {.array = place};
+  const View view = temporary(type);
+  each_index(type->words, [&](Node* index) { store(view, index, word(index)); });
+  return {.array = view};
 }
 
 /// Only the outside can make up an enum member.

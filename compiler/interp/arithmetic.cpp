@@ -1,8 +1,9 @@
 // The language's operations on single numbers, worked out in 128 bits and then checked.
 #include "compiler/interp/arithmetic.h"
 
-#include <bit>
 #include <cmath>
+#include <cstdlib>
+#include <functional>
 
 namespace relc::interp {
 namespace {
@@ -23,47 +24,20 @@ Word whole_to_word(double whole, Span at) {
   return static_cast<Word>(whole);
 }
 
-Word square_root(Wide square, Span at) {
-  if (square < 0) fault(Cause::OutOfRange, at);
-  auto root = static_cast<Wide>(std::sqrt(static_cast<double>(square)));
-  while (root * root > square) --root;
-  while ((root + 1) * (root + 1) <= square) ++root;
-  return static_cast<Word>(root);
-}
-
-Word float_unary(Operator op, float x, Span at) {
-  switch (op) {
-    case Operator::Negate: return word_from_float(-x);
-    case Operator::Abs: return word_from_float(std::fabs(x));
-    case Operator::Floor: return whole_to_word(std::floor(x), at);
-    case Operator::Ceil: return whole_to_word(std::ceil(x), at);
-    case Operator::Round: return whole_to_word(std::round(x), at);
-    default: return word_from_float(std::sqrt(x));
-  }
-}
+/// The word that stands for 1 in an int or a fixed.
+Word unit_of(TypeKind kind) { return kind == TypeKind::Fixed ? kFixedOne : 1; }
 
 template <typename Number>
-bool compare(Operator op, Number a, Number b) {
+bool compare_numbers(Comparison op, Number a, Number b) {
   switch (op) {
-    case Operator::Equal: return a == b;
-    case Operator::NotEqual: return a != b;
-    case Operator::Less: return a < b;
-    case Operator::LessEqual: return a <= b;
-    case Operator::Greater: return a > b;
-    default: return a >= b;
+    case Comparison::Equal: return a == b;
+    case Comparison::NotEqual: return a != b;
+    case Comparison::Less: return a < b;
+    case Comparison::LessEqual: return a <= b;
+    case Comparison::Greater: return a > b;
+    case Comparison::GreaterEqual: return a >= b;
   }
-}
-
-Word float_binary(Operator op, float a, float b) {
-  switch (op) {
-    case Operator::Add: return word_from_float(a + b);
-    case Operator::Subtract: return word_from_float(a - b);
-    case Operator::Multiply: return word_from_float(a * b);
-    case Operator::Divide: return word_from_float(a / b);
-    case Operator::Min: return word_from_float(b < a ? b : a);
-    case Operator::Max: return word_from_float(b > a ? b : a);
-    default: return compare(op, a, b);
-  }
+  std::abort();
 }
 
 Word divisor(Word b, Span at) {
@@ -93,10 +67,10 @@ float to_float(TypeKind from, Word x) {
 /// 1 multiplied by `x`, `exponent` times. Once a step leaves the magnitude alone so does every later one, and only the
 /// sign is left to settle.
 Word exact_power(TypeKind kind, Word x, Word exponent, Span at, Meter& meter) {
-  Word product = kind == TypeKind::Fixed ? kFixedOne : 1;
+  Word product = unit_of(kind);
   for (Word left = exponent; left > 0; --left) {
     meter.spend(1);
-    const Word next = binary(Operator::Multiply, kind, product, x, at);
+    const Word next = binary(BinaryOperator::Multiply, kind, product, x, at);
     if (next == product || Wide{next} == -Wide{product}) return left % 2 == 1 ? next : product;
     product = next;
   }
@@ -135,41 +109,76 @@ Word narrow(Wide number, Span at) {
 
 bool fits(const Type& type, Word word) { return word >= type.low && word <= type.high; }
 
-Word unary(Operator op, TypeKind kind, Word x, Span at) {
-  if (kind == TypeKind::Float) return float_unary(op, float_from_word(x), at);
-  const Word one = kind == TypeKind::Fixed ? kFixedOne : 1;
+Word unary(UnaryOperator op, TypeKind kind, Word x, Span at) {
   switch (op) {
-    case Operator::Negate: return narrow(-Wide{x}, at);
-    case Operator::Abs: return x < 0 ? narrow(-Wide{x}, at) : x;
-    case Operator::BitNot: return ~x;
-    case Operator::Not: return x == 0;
-    case Operator::Floor: return narrow(floor_divide(x, one), at);
-    case Operator::Ceil: return narrow(floor_divide(x, one) + (x % one != 0 ? 1 : 0), at);
-    case Operator::Round: return narrow((Wide{x} + (x < 0 ? -one : one) / 2) / one, at);
-    case Operator::Sqrt: return square_root(Wide{x} * one, at);
-    default: return std::popcount(static_cast<uint64_t>(x));
+    case UnaryOperator::Negate:
+      return kind == TypeKind::Float ? word_from_float(-float_from_word(x)) : narrow(-Wide{x}, at);
+    case UnaryOperator::BitNot: return ~x;
+    case UnaryOperator::Not: return x == 0;
   }
+  std::abort();
 }
 
-Word binary(Operator op, TypeKind kind, Word a, Word b, Span at) {
-  if (kind == TypeKind::Float) return float_binary(op, float_from_word(a), float_from_word(b));
+Word binary(BinaryOperator op, TypeKind kind, Word a, Word b, Span at) {
+  const bool is_float = kind == TypeKind::Float;
   const bool is_fixed = kind == TypeKind::Fixed;
+  const auto on_floats = [&](auto operation) {
+    return word_from_float(operation(float_from_word(a), float_from_word(b)));
+  };
   switch (op) {
-    case Operator::Add: return narrow(Wide{a} + b, at);
-    case Operator::Subtract: return narrow(Wide{a} - b, at);
-    case Operator::Multiply: return narrow(is_fixed ? Wide{a} * b / kFixedOne : Wide{a} * b, at);
-    case Operator::Divide:
+    case BinaryOperator::Add: return is_float ? on_floats(std::plus()) : narrow(Wide{a} + b, at);
+    case BinaryOperator::Subtract: return is_float ? on_floats(std::minus()) : narrow(Wide{a} - b, at);
+    case BinaryOperator::Multiply:
+    case BinaryOperator::MatrixProduct:
+      if (is_float) return on_floats(std::multiplies());
+      return narrow(is_fixed ? Wide{a} * b / kFixedOne : Wide{a} * b, at);
+    case BinaryOperator::Divide:
+      if (is_float) return on_floats(std::divides());
       return narrow(is_fixed ? Wide{a} * kFixedOne / divisor(b, at) : floor_divide(a, divisor(b, at)), at);
-    case Operator::Modulo: return narrow(a - floor_divide(a, divisor(b, at)) * b, at);
-    case Operator::Min: return b < a ? b : a;
-    case Operator::Max: return b > a ? b : a;
-    case Operator::BitAnd: return a & b;
-    case Operator::BitOr: return a | b;
-    case Operator::BitXor: return a ^ b;
-    case Operator::ShiftLeft: return static_cast<Word>(static_cast<uint64_t>(a) << shift_count(b, at));
-    case Operator::ShiftRight: return a >> shift_count(b, at);
-    default: return compare(op, a, b);
+    case BinaryOperator::Modulo: return narrow(a - floor_divide(a, divisor(b, at)) * b, at);
+    case BinaryOperator::BitAnd: return a & b;
+    case BinaryOperator::BitOr: return a | b;
+    case BinaryOperator::BitXor: return a ^ b;
+    case BinaryOperator::ShiftLeft: return static_cast<Word>(static_cast<uint64_t>(a) << shift_count(b, at));
+    case BinaryOperator::ShiftRight: return a >> shift_count(b, at);
   }
+  std::abort();
+}
+
+bool compare(Comparison op, TypeKind kind, Word a, Word b) {
+  if (kind == TypeKind::Float) return compare_numbers(op, float_from_word(a), float_from_word(b));
+  return compare_numbers(op, a, b);
+}
+
+Word absolute(TypeKind kind, Word x, Span at) {
+  if (kind == TypeKind::Float) return word_from_float(std::fabs(float_from_word(x)));
+  return x < 0 ? narrow(-Wide{x}, at) : x;
+}
+
+Word round_down(TypeKind kind, Word x, Span at) {
+  if (kind == TypeKind::Float) return whole_to_word(std::floor(float_from_word(x)), at);
+  return narrow(floor_divide(x, unit_of(kind)), at);
+}
+
+Word round_up(TypeKind kind, Word x, Span at) {
+  if (kind == TypeKind::Float) return whole_to_word(std::ceil(float_from_word(x)), at);
+  return narrow(floor_divide(x, unit_of(kind)) + (x % unit_of(kind) != 0 ? 1 : 0), at);
+}
+
+Word round_to_nearest(TypeKind kind, Word x, Span at) {
+  if (kind == TypeKind::Float) return whole_to_word(std::round(float_from_word(x)), at);
+  const Word one = unit_of(kind);
+  return narrow((Wide{x} + (x < 0 ? -one : one) / 2) / one, at);
+}
+
+Word square_root(TypeKind kind, Word x, Span at) {
+  if (kind == TypeKind::Float) return word_from_float(std::sqrt(float_from_word(x)));
+  const Wide square = Wide{x} * unit_of(kind);
+  if (square < 0) fault(Cause::OutOfRange, at);
+  auto root = static_cast<Wide>(std::sqrt(static_cast<double>(square)));
+  while (root * root > square) --root;
+  while ((root + 1) * (root + 1) <= square) ++root;
+  return static_cast<Word>(root);
 }
 
 Word power(TypeKind kind, Word x, Word exponent, Span at, Meter& meter) {

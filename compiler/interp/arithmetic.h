@@ -10,9 +10,21 @@ namespace relc::interp {
 Word narrow(Wide number, Span at);
 bool fits(const Type& type, Word word);
 
-/// `kind` is the operands'. `Min` and `Max` take two at a time.
-Word unary(Operator op, TypeKind kind, Word x, Span at);
-Word binary(Operator op, TypeKind kind, Word a, Word b, Span at);
+// In each of these, `kind` is the type of the operands.
+Word unary(UnaryOperator op, TypeKind kind, Word x, Span at);
+/// On two scalars, `MatrixProduct` is their product.
+Word binary(BinaryOperator op, TypeKind kind, Word a, Word b, Span at);
+bool compare(Comparison op, TypeKind kind, Word a, Word b);
+/// `a`, unless `b` is less.
+inline Word least(TypeKind kind, Word a, Word b) { return compare(Comparison::Less, kind, b, a) ? b : a; }
+/// `a`, unless `b` is greater.
+inline Word greatest(TypeKind kind, Word a, Word b) { return compare(Comparison::Greater, kind, b, a) ? b : a; }
+Word absolute(TypeKind kind, Word x, Span at);
+Word round_down(TypeKind kind, Word x, Span at);
+Word round_up(TypeKind kind, Word x, Span at);
+/// A half goes away from zero.
+Word round_to_nearest(TypeKind kind, Word x, Span at);
+Word square_root(TypeKind kind, Word x, Span at);
 Word power(TypeKind kind, Word x, Word exponent, Span at, Meter& meter);
 
 /// Between any two scalar types that are not references.

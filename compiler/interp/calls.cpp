@@ -15,6 +15,14 @@ uintptr_t stack_position() { return reinterpret_cast<uintptr_t>(__builtin_frame_
 
 bool is_rule_fault(Cause cause) { return cause >= Cause::Overflow && cause <= Cause::OutOfMemory; }
 
+/// Only the outside can make up a bool or an enum's member, but this tests for those too.
+bool is_valid(const Type& type, const Word* words) {
+  if (type.is_scalar()) return fits(type, *words);
+  return std::ranges::all_of(type.leaves, [&](const Leaf& leaf) {
+    return std::ranges::all_of(words_of(leaf, words), [&](Word word) { return fits(*leaf.scalar(), word); });
+  });
+}
+
 }  // namespace
 
 /// Undoes all that was done in its lifetime, unless it is kept.
@@ -76,11 +84,11 @@ std::optional<Failure> Machine::run(const Function& function, rel::CallMode mode
 }
 
 Machine::Frame Machine::make_frame(const Function& function) {
-  auto layout = layouts_.find(&function);
-  if (layout == layouts_.end()) {
+  auto layout = cache_.frame_layouts.find(&function);
+  if (layout == cache_.frame_layouts.end()) {
     std::vector<int64_t> offsets{0};
     for (const Local& local : function.locals) offsets.push_back(offsets.back() + local.type->words);
-    layout = layouts_.emplace(&function, std::move(offsets)).first;
+    layout = cache_.frame_layouts.emplace(&function, std::move(offsets)).first;
   }
   return {.function = function,
           .offsets = layout->second.data(),
@@ -88,9 +96,9 @@ Machine::Frame Machine::make_frame(const Function& function) {
           .checks_invariants = function.kind == FunctionKind::Test};
 }
 
-void Machine::evaluate_arguments(const Expr& call, const Frame& callee) {
+void Machine::evaluate_arguments(const Exprs& arguments, const Frame& callee) {
   int32_t parameter = 0;
-  for (const Expr* argument : call.operands) evaluate(*argument, callee.local(parameter++));
+  for (const Expr* argument : arguments) evaluate(*argument, callee.local(parameter++));
 }
 
 /// False if one is refused.
@@ -102,9 +110,7 @@ bool Machine::accept_arguments(Frame& callee, Caller caller, Span at) {
     drop_dead_references(type, words);
     const bool takes_none = parameter.takes_none && callee.function.owner < 0;
     const bool is_none = !takes_none && *words == 0;
-    if (!is_none && std::all_of(words, words + type.words, [&](Word word) { return fits(*type.innermost(), word); })) {
-      continue;
-    }
+    if (!is_none && is_valid(type, words)) continue;
     if (caller == Caller::Code || parameter.refusal < 0) fault(is_none ? Cause::None : Cause::OutOfRange, at);
     refusal_ = {Cause::BadArgument, callee.function.name_span, parameter.refusal};
     return false;
@@ -146,77 +152,84 @@ void Machine::call_without_arguments(int32_t function, Word* result) {
   enter_or_throw(callee, Caller::Code, {});
 }
 
-void Machine::call(const Expr& expr, Word* out) {
-  Frame callee = make_frame(program_.functions[expr.index]);
+void Machine::compute(const Expr& expr, const expr::Call& call, Word* out) {
+  Frame callee = make_frame(program_.functions[call.function]);
   callee.result = out;
-  evaluate_arguments(expr, callee);
+  evaluate_arguments(call.arguments, callee);
   enter_or_throw(callee, Caller::Code, expr.at);
   if (frame_->checks_invariants && callee.function.is_transaction()) {
     call_without_arguments(program_.check_invariants, nullptr);
   }
 }
 
-void Machine::call_formula(const Expr& expr, Word self, Word* out) {
-  Frame callee = make_frame(program_.functions[expr.index]);
+void Machine::call_formula(int32_t function, Word self, Span at, Word* out) {
+  Frame callee = make_frame(program_.functions[function]);
   callee.result = out;
   *callee.local(0) = self;
-  enter_or_throw(callee, Caller::Code, expr.at);
+  enter_or_throw(callee, Caller::Code, at);
 }
 
-bool Machine::attempt(const Expr& expr) {
-  Frame callee = make_frame(program_.functions[expr.index]);
+void Machine::compute(const Expr& expr, const expr::Attempt& call, Word* out) {
+  Frame callee = make_frame(program_.functions[call.function]);
   const Value dropped(callee.function.result->words);
   callee.result = dropped.data();
-  evaluate_arguments(expr, callee);
+  evaluate_arguments(call.arguments, callee);
   const size_t depth = tracer_ != nullptr ? tracer_->depth() : 0;
-  if (tracer_ != nullptr) tracer_->attempts(expr.kind);
+  if (tracer_ != nullptr) tracer_->attempts(call);
   bool is_ok = false;
   {
     Savepoint savepoint(*this);
     const Override<bool> trying(is_trying_, true);
     try {
-      is_ok = enter(callee, Caller::Trial, expr.at, expr.skips_ended_check) != Flow::Refuse;
+      is_ok = enter(callee, Caller::Trial, expr.at, call.skips_ended_check) != Flow::Refuse;
     } catch (const Failure& failure) {
       if (!failure.is_refusal()) throw;
       refusal_ = failure;
     }
-    if (is_ok && expr.kind == ExprKind::Try) savepoint.keep();
+    if (is_ok && !call.is_dry_run) savepoint.keep();
   }
   if (tracer_ != nullptr && !is_ok) tracer_->failed(refusal_, depth);
-  if (tracer_ != nullptr && (!is_ok || expr.kind == ExprKind::Can)) tracer_->undone();
-  if (is_ok && expr.kind == ExprKind::Try && frame_->checks_invariants) {
+  if (tracer_ != nullptr && (!is_ok || call.is_dry_run)) tracer_->undone();
+  if (is_ok && !call.is_dry_run && frame_->checks_invariants) {
     call_without_arguments(program_.check_invariants, nullptr);
   }
-  return is_ok;
+  *out = is_ok ? 1 : 0;
 }
 
-void Machine::expect_fault(const Stmt& stmt) {
+Machine::Flow Machine::execute(const Stmt& stmt, const stmt::ExpectFault& expect) {
   const size_t depth = tracer_ != nullptr ? tracer_->depth() : 0;
   const std::optional<Failure> failure = catch_failure([&] {
     const Savepoint savepoint(*this);
     const Override<bool> unchecked(frame_->checks_invariants, false);
-    evaluate_and_drop(*stmt.values[0]);
+    evaluate_and_drop(*expect.call);
   });
-  if (!failure) throw Failure{Cause::Expectation, stmt.span, stmt.index};
+  if (!failure) throw Failure{Cause::Expectation, stmt.span, expect.text};
   if (!is_rule_fault(failure->cause)) throw Failure(*failure);
   if (tracer_ != nullptr) tracer_->failed(*failure, depth);
+  return Flow::Next;
 }
 
-/// For a `require` or `expect` whose condition is false.
-Machine::Flow Machine::refuse(const Stmt& stmt) {
-  if (!is_trying_ || tracer_ != nullptr) evaluate_holes(stmt);
-  if (stmt.kind == StmtKind::Expect) throw Failure{Cause::Expectation, stmt.span, stmt.index};
-  refusal_ = {Cause::Required, stmt.span, stmt.index};
+Machine::Flow Machine::execute(const Stmt& stmt, const stmt::Require& require) {
+  if (scalar(*require.condition) != 0) return Flow::Next;
+  evaluate_holes(require.reason);
+  refusal_ = {Cause::Required, stmt.span, require.reason.text};
   return Flow::Refuse;
 }
 
-void Machine::evaluate_holes(const Stmt& stmt) {
+Machine::Flow Machine::execute(const Stmt& stmt, const stmt::Expect& expect) {
+  if (scalar(*expect.condition) != 0) return Flow::Next;
+  evaluate_holes(expect.reason);
+  throw Failure{Cause::Expectation, stmt.span, expect.reason.text};
+}
+
+[[gnu::noinline]] void Machine::evaluate_holes(const Message& message) {
+  if (is_trying_ && tracer_ == nullptr) return;  // Nobody will read the message.
   const Override<Tracer*> untraced(tracer_, nullptr);
   messages_.holes.clear();
-  for (size_t hole = 1; hole < stmt.values.size(); ++hole) {
-    const Type& type = *stmt.values[hole]->type;
+  for (const Expr* hole : message.holes) {
+    const Type& type = *hole->type;
     std::vector<Word> words(1 + type.words, 1);
-    const std::optional<Failure> failure = catch_failure([&] { evaluate(*stmt.values[hole], &words[1]); });
+    const std::optional<Failure> failure = catch_failure([&] { evaluate(*hole, &words[1]); });
     if (failure && !is_rule_fault(failure->cause)) throw Failure(*failure);
     if (failure) {
       words = {0};

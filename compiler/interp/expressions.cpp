@@ -1,30 +1,56 @@
-// Evaluates expressions: the dispatch on their kind, chains of fields and elements, conversions and array forms.
+// Evaluates expressions: the dispatch on their kind, chains of fields and elements, conversions, arrays and records.
 #include <algorithm>
 #include <utility>
 
 #include "compiler/interp/machine.h"
-#include "compiler/interp/walk.h"
-#include "compiler/sema/walk.h"
+#include "compiler/sema/effects.h"
+#include "compiler/sema/visit.h"
 
 namespace relc::interp {
 
-void Machine::evaluate_array(const Expr& expr, Word* out) {
-  switch (expr.kind) {
-    case ExprKind::Coalesce: coalesce(expr, out); break;
-    case ExprKind::If: evaluate(branch_taken(expr), out); break;
-    case ExprKind::ArrayOf:
-    case ExprKind::ArrayFill:
-    case ExprKind::ArrayFor: build_array(expr, out); break;
-    case ExprKind::Aggregate: aggregate_or_fault(expr, out); break;
-    case ExprKind::Operation: array_operation(expr, out); break;
-    default: {
-      Value scratch;
-      copy(locate(expr, scratch, Gap::Faults), *expr.type, out);
-    }
+template <typename Node>
+void Machine::evaluate_node(const Expr& expr, const Node& node, Word* out) {
+  if constexpr (requires { compute(expr, node, out); }) {
+    compute(expr, node, out);
+  } else {
+    Value scratch;
+    copy(locate(expr, node, scratch, Gap::Faults), *expr.type, {out});
   }
 }
 
-void Machine::evaluate_all(const std::vector<const Expr*>& values, Value& out) {
+Word Machine::evaluate_word(const Expr& expr) {
+  // Most nodes are operators on scalars, which are worth keeping from the dispatch.
+  if (const auto* operation = expr.as<expr::Binary>();
+      operation != nullptr && expr.type->is_scalar() && operation->op != BinaryOperator::MatrixProduct) {
+    const Word left = scalar(*operation->left);
+    const Word right = scalar(*operation->right);
+    meter_.spend(1);
+    return binary(operation->op, operation->left->type->kind, left, right, expr.at);
+  }
+  return visit_written<Word>(expr, [this, &expr](const auto& node) {
+    Word word = 0;
+    evaluate_node(expr, node, &word);
+    return word;
+  });
+}
+
+void Machine::evaluate_words(const Expr& expr, Word* out) {
+  visit_written(expr, [this, &expr, out](const auto& node) { evaluate_node(expr, node, out); });
+}
+
+View Machine::locate(const Expr& expr, Value& scratch, Gap gap) {
+  if (const auto* read = expr.as<expr::Local>()) return locate(expr, *read, scratch, gap);
+  return visit_written<View>(expr, [this, &expr, &scratch, gap](const auto& node) -> View {
+    if constexpr (requires { this->locate(expr, node, scratch, gap); }) {
+      return locate(expr, node, scratch, gap);
+    } else {
+      evaluate(expr, scratch.reset(expr.type->words));
+      return {scratch.data()};
+    }
+  });
+}
+
+void Machine::evaluate_all(const Exprs& values, Value& out) {
   int64_t words = 0;
   for (const Expr* value : values) words += value->type->words;
   Word* next = out.reset(words);
@@ -33,161 +59,187 @@ void Machine::evaluate_all(const std::vector<const Expr*>& values, Value& out) {
 
 [[gnu::noinline]] void Machine::evaluate_and_drop(const Expr& expr) { evaluate(expr, Value(expr.type->words).data()); }
 
-const Expr& Machine::branch_taken(const Expr& choice) {
+void Machine::compute(const Expr& /*expr*/, const expr::Logical& logical, Word* out) {
   meter_.spend(1);
-  return *choice.operands[scalar(*choice.operands[0]) != 0 ? 1 : 2];
+  const Word left = scalar(*logical.left);
+  *out = (left != 0) == logical.is_and ? scalar(*logical.right) : left;
 }
 
-Word Machine::other_scalar(const Expr& expr) {
-  Word word = 0;
-  switch (expr.kind) {
-    case ExprKind::Coalesce: coalesce(expr, &word); return word;
-    case ExprKind::Call: call(expr, &word); return word;
-    case ExprKind::Aggregate: aggregate_or_fault(expr, &word); return word;
-    case ExprKind::If: return scalar(branch_taken(expr));
-    case ExprKind::And: meter_.spend(1); return scalar(*expr.operands[0]) != 0 && scalar(*expr.operands[1]) != 0;
-    case ExprKind::Or: meter_.spend(1); return scalar(*expr.operands[0]) != 0 || scalar(*expr.operands[1]) != 0;
-    case ExprKind::Is: {
-      const Object* object = store_.find(scalar(*expr.operands[0]));
-      return object != nullptr && (expr.index < 0 || object->type == expr.index);
+void Machine::compute(const Expr& /*expr*/, const expr::If& choice, Word* out) {
+  meter_.spend(1);
+  evaluate(scalar(*choice.condition) != 0 ? *choice.then : *choice.otherwise, out);
+}
+
+void Machine::compute(const Expr& expr, const expr::Coalesce& coalesce, Word* out) {
+  meter_.spend(1);
+  Value scratch;
+  const View value = locate(*coalesce.value, scratch, Gap::IsMissing);
+  if (value.base == nullptr || (expr.type->is(TypeKind::Reference) && live(*value.position()) == 0)) {
+    evaluate(*coalesce.fallback, out);
+  } else {
+    copy(value, *expr.type, {out});
+  }
+}
+
+/// Into its position in the array at `out`.
+void Machine::evaluate_element(const Expr& element, const Type& array, int64_t index, Word* out) {
+  const Type& type = *array.element;
+  if (type.leaves.size() == 1) return evaluate(element, out + index * type.words);
+  const Value value(type.words);
+  evaluate(element, value.data());
+  copy({value.data()}, type, Part<Word*>{out}.element(array, index));
+}
+
+void Machine::compute(const Expr& expr, const expr::ArrayOf& array, Word* out) {
+  meter_.spend(expr.type->length);
+  int64_t index = 0;
+  for (const Expr* element : array.elements) evaluate_element(*element, *expr.type, index++, out);
+}
+
+void Machine::compute(const Expr& expr, const expr::ArrayFor& array, Word* out) {
+  meter_.spend(3);
+  for (int64_t index = 0; index < expr.type->length; ++index) {
+    meter_.spend(1);
+    *frame_->local(array.local) = array.first + index;
+    evaluate_element(*array.element, *expr.type, index, out);
+  }
+}
+
+void Machine::compute(const Expr& expr, const expr::ArrayFill& array, Word* out) {
+  evaluate_element(*array.element, *expr.type, 0, out);
+  meter_.spend_on_copy(expr.type->words);
+  for (const Leaf& leaf : expr.type->leaves) {
+    Word* words = out + leaf.offset;
+    for (int64_t done = leaf.count() / expr.type->length; done < leaf.count(); done *= 2) {
+      std::copy_n(words, std::min(done, leaf.count() - done), words + done);
     }
-    case ExprKind::Try:
-    case ExprKind::Can: return attempt(expr);
-    case ExprKind::Spawn:
-    case ExprKind::Link: return spawn_or_link(expr);
-    case ExprKind::Lookup: return lookup(expr);
-    default: {
-      Value scratch;
-      return *locate(expr, scratch, Gap::Faults);
-    }
   }
 }
 
-/// The words of a value: where they already are, so that reading one element copies no array, or else in `scratch`.
-/// They last until the world next changes. Null if the value is missing.
-const Word* Machine::locate(const Expr& expr, Value& scratch, Gap gap) {
-  switch (expr.kind) {
-    case ExprKind::Constant: return program_.constants[expr.index].value.data();
-    case ExprKind::Local: return frame_->local(expr.index);
-    case ExprKind::Global: return store_.globals() + store_.shape().globals.offsets[expr.index];
-    case ExprKind::Field:
-    case ExprKind::Id:
-    case ExprKind::EnumField:
-    case ExprKind::FieldFormula: return locate_member(expr, scratch, gap);
-    case ExprKind::Element: return locate_element(expr, scratch, gap);
-    case ExprKind::Convert: {
-      Value operand;
-      const Word* from = locate(*expr.operands[0], operand, expr.is_cast ? Gap::Faults : gap);
-      if (from == nullptr) return nullptr;
-      convert(expr, from, scratch.reset(expr.type->words));
-      return scratch.data();
-    }
-    default:
-      scratch.reset(expr.type->words);
-      if (expr.kind == ExprKind::Aggregate && gap == Gap::IsMissing) {
-        return aggregate(expr, scratch.data()) ? scratch.data() : nullptr;
-      }
-      evaluate(expr, scratch.data());
-      return scratch.data();
-  }
+void Machine::compute(const Expr& expr, const expr::RecordOf& record, Word* out) {
+  const std::vector<Member>& members = expr.type->members;
+  meter_.spend(std::ssize(members));
+  meter_.spend_on_copy(expr.type->words);
+  write_initial(*expr.type, out);
+  for (const auto& [field, value] : record.fields) evaluate(*value, out + members[field].offset);
+  for (const auto& [field, value] : record.fields)
+    check_range(*members[field].type, out + members[field].offset, expr.at);
 }
 
-const Word* Machine::locate_member(const Expr& expr, Value& scratch, Gap gap) {
-  const Expr& operand = *expr.operands[0];
-  const Word* found = locate(operand, scratch, gap);
-  if (found == nullptr) return nullptr;
-  const Word subject = *found;
-  if (expr.kind == ExprKind::EnumField) {
-    return &program_.enums[operand.type->declaration].fields[expr.index].value[subject * expr.type->words];
-  }
-  const Object* object = store_.find(subject);
-  if (object == nullptr && gap == Gap::IsMissing) return nullptr;
-  if (expr.kind == ExprKind::Id) {
-    *scratch.reset(1) = object == nullptr ? 0 : subject;
-    return scratch.data();
-  }
-  if (object == nullptr) fault(Cause::None, expr.at);
-  if (expr.kind == ExprKind::Field) return &object->words[store_.shape().types[object->type].offsets[expr.index]];
-  call_formula(expr, subject, scratch.reset(expr.type->words));
-  return scratch.data();
+View Machine::locate(const Expr& /*expr*/, const expr::Constant& read, Value& /*scratch*/, Gap /*gap*/) {
+  return {program_.constants[read.constant].value.data()};
 }
 
-const Word* Machine::locate_element(const Expr& expr, Value& scratch, Gap gap) {
-  const Expr& array = *expr.operands[0];
-  if (!frame_->function.changes_world() || !can_change_world(*expr.operands[1])) {
-    const Word* words = locate(array, scratch, gap);
-    return words == nullptr ? nullptr : words + element_offset(expr);
+View Machine::locate(const Expr& /*expr*/, const expr::Local& read, Value& /*scratch*/, Gap /*gap*/) {
+  return {frame_->local(read.local)};
+}
+
+View Machine::locate(const Expr& /*expr*/, const expr::Global& read, Value& /*scratch*/, Gap /*gap*/) {
+  return {store_.globals() + store_.shape().globals.offsets[read.global]};
+}
+
+/// Null if it is missing.
+const Object* Machine::find_object(const Expr& reference, Gap gap, Span at) {
+  if (gap == Gap::Faults) {
+    const Object* object = store_.find(scalar(reference));
+    if (object == nullptr) fault(Cause::None, at);
+    return object;
+  }
+  Value scratch;
+  const View id = locate(reference, scratch, gap);
+  return id.base == nullptr ? nullptr : store_.find(*id.position());
+}
+
+View Machine::locate(const Expr& expr, const expr::Field& read, Value& /*scratch*/, Gap gap) {
+  const Object* object = find_object(*read.object, gap, expr.at);
+  if (object == nullptr) return {};
+  return {&object->words[store_.shape().types[object->type].offsets[read.field]]};
+}
+
+View Machine::locate(const Expr& expr, const expr::FieldFormula& read, Value& scratch, Gap gap) {
+  const Object* object = find_object(*read.object, gap, expr.at);
+  if (object == nullptr) return {};
+  call_formula(read.function, object->id, expr.at, scratch.reset(expr.type->words));
+  return {scratch.data()};
+}
+
+View Machine::locate(const Expr& /*expr*/, const expr::Id& read, Value& scratch, Gap gap) {
+  const View reference = locate(*read.object, scratch, gap);
+  const Word id = reference.base == nullptr ? 0 : live(*reference.position());
+  if (id == 0 && gap == Gap::IsMissing) return {};
+  *scratch.reset(1) = id;
+  return {scratch.data()};
+}
+
+View Machine::locate(const Expr& expr, const expr::EnumField& read, Value& scratch, Gap gap) {
+  const View member = locate(*read.member, scratch, gap);
+  if (member.base == nullptr) return {};
+  const Constant& field = program_.enums[read.member->type->declaration].fields[read.field];
+  return {&field.value[*member.position() * expr.type->words]};
+}
+
+View Machine::locate(const Expr& /*expr*/, const expr::RecordField& read, Value& scratch, Gap gap) {
+  const View record = locate(*read.record, scratch, gap);
+  return record.base == nullptr ? record : record.member(read.record->type->members[read.field]);
+}
+
+View Machine::locate(const Expr& expr, const expr::Element& read, Value& scratch, Gap gap) {
+  const Type& type = *read.array->type;
+  if (!may_change_world(*read.index)) {
+    const View array = locate(*read.array, scratch, gap);
+    return array.base == nullptr ? array : array.element(type, checked_index(read, expr.at));
   }
   // The array comes first, so the index may not change what it holds.
   Value before;
-  const Word* words = locate(array, before, gap);
-  if (words == nullptr) return nullptr;
-  copy(words, *array.type, scratch.reset(array.type->words));
-  return scratch.data() + element_offset(expr);
+  const View array = locate(*read.array, before, gap);
+  if (array.base == nullptr) return {};
+  copy(array, type, {scratch.reset(type.words)});
+  return View{scratch.data()}.element(type, checked_index(read, expr.at));
 }
 
-/// Evaluates and checks the index.
-int64_t Machine::element_offset(const Expr& element) {
+Word Machine::checked_index(const expr::Element& element, Span at) {
   meter_.spend(1);
-  const Word index = scalar(*element.operands[1]);
-  if (index < 0 || index >= element.operands[0]->type->length) fault(Cause::OutOfRange, element.at);
-  return index * element.type->words;
+  const Word index = scalar(*element.index);
+  if (index < 0 || index >= element.array->type->length) fault(Cause::OutOfRange, at);
+  return index;
 }
 
-bool Machine::can_change_world(const Expr& expr) const {
-  bool can_change = expr.kind == ExprKind::Try || expr.kind == ExprKind::Spawn || expr.kind == ExprKind::Link ||
-                    (expr.kind == ExprKind::Call && program_.functions[expr.index].changes_world());
-  for_each_child(expr, [&](const Expr& child) { can_change = can_change || can_change_world(child); });
-  return can_change;
+bool Machine::may_change_world(const Expr& expr) {
+  if (!frame_->function.changes_world() || expr.is<expr::Local, expr::Literal>()) return false;
+  const auto known = cache_.changes_world.find(&expr);
+  if (known != cache_.changes_world.end()) return known->second;
+  return cache_.changes_world.emplace(&expr, can_change_world(program_, expr)).first->second;
 }
 
-void Machine::coalesce(const Expr& expr, Word* out) {
-  meter_.spend(1);
-  Value scratch;
-  const Word* words = locate(*expr.operands[0], scratch, Gap::IsMissing);
-  if (words == nullptr || (expr.type->is(TypeKind::Reference) && live(*words) == 0)) {
-    evaluate(*expr.operands[1], out);
-  } else {
-    copy(words, *expr.type, out);
-  }
-}
-
-void Machine::convert(const Expr& expr, const Word* from, Word* out) {
-  const TypeKind kind = expr.operands[0]->type->innermost()->kind;
-  const Type& type = *expr.type->innermost();
-  meter_.spend(expr.type->words);
-  for (int64_t i = 0; i < expr.type->words; ++i) {
-    if (type.is(TypeKind::Reference)) {
-      out[i] = live_as(type, from[i]);
+View Machine::locate(const Expr& expr, const expr::Convert& convert, Value& scratch, Gap gap) {
+  const Type& from = *convert.value->type;
+  const Gap inner_gap = convert.is_cast ? Gap::Faults : gap;
+  if (from.is_compound()) return locate(*convert.value, scratch, inner_gap);
+  Value operand;
+  const View value = locate(*convert.value, operand, inner_gap);
+  if (value.base == nullptr) return {};
+  const Word* words = value.start(from.leaves[0]);
+  const TypeKind kind = from.innermost()->kind;
+  const Type& to = *expr.type->innermost();
+  Word* out = scratch.reset(from.words);
+  meter_.spend(from.words);
+  for (int64_t i = 0; i < from.words; ++i) {
+    if (to.is(TypeKind::Reference)) {
+      out[i] = live_as(to, words[i]);
     } else {
-      out[i] = convert_number(kind, type, kind == TypeKind::Reference ? live(from[i]) : from[i], expr.at);
+      out[i] = convert_number(kind, to, kind == TypeKind::Reference ? live(words[i]) : words[i], expr.at);
     }
   }
+  return {out};
 }
 
-void Machine::build_array(const Expr& expr, Word* out) {
-  const Type& element = *expr.type->element;
-  if (expr.kind == ExprKind::ArrayOf) {
-    meter_.spend(expr.type->length);
-    for (const Expr* operand : expr.operands) evaluate(*operand, std::exchange(out, out + element.words));
-  } else if (expr.kind == ExprKind::ArrayFor) {
-    for (Walk walk(*this, expr.clauses[0]); walk.next(); out += element.words) evaluate(*expr.operands[0], out);
-  } else {
-    evaluate(*expr.operands[0], out);
-    meter_.spend_on_copy(expr.type->words);
-    for (int64_t done = element.words; done < expr.type->words; done *= 2) {
-      std::copy_n(out, std::min(done, expr.type->words - done), out + done);
-    }
-  }
-}
-
-void Machine::copy(const Word* from, const Type& type, Word* to) {
+void Machine::copy(View from, const Type& type, Part<Word*> to) {
   if (type.words == 1) {
-    *to = *from;
+    *to.position() = *from.position();
     return;
   }
   meter_.spend_on_copy(type.words);
-  std::copy_n(from, type.words, to);
+  for (const Leaf& leaf : type.leaves) std::copy_n(from.start(leaf), leaf.count(), to.start(leaf));
 }
 
 }  // namespace relc::interp

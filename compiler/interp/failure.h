@@ -18,7 +18,7 @@ using Wide = __int128;
 /// A refusal or fault, thrown to the nearest `try`, `can`, `expect fault` or call from outside.
 struct Failure {
   Cause cause = Cause::Ok;
-  Span at;           ///< Not valid if it has no place.
+  Span at;           ///< Not valid if it has no location.
   int32_t text = 0;  ///< The reason, for a refusal or a failed expectation.
 
   bool is_refusal() const { return rel::status_of(cause) == rel::Status::Refused; }

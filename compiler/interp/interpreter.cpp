@@ -51,7 +51,7 @@ class Interpreter::World final : public rel::Engine {
     const Function& function = program_.functions[index];
     messages_.output.clear();
     messages_.holes.clear();
-    interp::Machine machine(program_, *store_, layouts_, messages_, {rules_.options_.steps, rules_.options_.interrupt},
+    interp::Machine machine(program_, *store_, cache_, messages_, {rules_.options_.steps, rules_.options_.interrupt},
                             tracer_ ? &*tracer_ : nullptr);
     const std::optional<interp::Failure> failure = machine.run(function, mode, arguments, result);
     if (function.changes_world() && mode != rel::CallMode::Dry) output_.swap(messages_.output);
@@ -67,7 +67,7 @@ class Interpreter::World final : public rel::Engine {
   uint64_t random_state() const override { return store_->random_state; }
 
   void read_global(int32_t global, Word* out) const override {
-    read_slot(*program_.globals[global].type, global_words(global), out);
+    read_value(*program_.globals[global].type, global_words(global), out);
   }
 
   int64_t count(int32_t type) const override { return static_cast<int64_t>(store_->objects(type).size()); }
@@ -84,7 +84,7 @@ class Interpreter::World final : public rel::Engine {
   void read_object(int32_t type, Word id, Word* out) const override {
     const Word* words = store_->find(id)->words.data();
     for (const Field& field : program_.object_types[type].fields) {
-      read_slot(*field.type, words, out);
+      read_value(*field.type, words, out);
       words += field.type->words;
       out += field.type->words;
     }
@@ -99,14 +99,14 @@ class Interpreter::World final : public rel::Engine {
     rel::WorldHash hash(next_id(), random_state());
     const Word* word = store_->globals();
     for (const Global& global : program_.globals) {
-      for (int64_t i = 0; i < global.type->words; ++i) hash.add_global_word(hashed_word(*global.type, *word++));
+      for_each_hashed_word(*global.type, word, [&](Word hashed) { hash.add_global_word(hashed); });
+      word += global.type->words;
     }
     std::vector<Word> row;
     for_each_object([&](const Object& object) {
       row.clear();
       for (const Field& field : program_.object_types[object.type].fields) {
-        for (int64_t i = 0; i < field.type->words; ++i)
-          row.push_back(hashed_word(*field.type, object.words[row.size()]));
+        for_each_hashed_word(*field.type, &object.words[row.size()], [&](Word hashed) { row.push_back(hashed); });
       }
       hash.add_object(object.type, object.id, row.data(), static_cast<int64_t>(row.size()));
     });
@@ -144,16 +144,25 @@ class Interpreter::World final : public rel::Engine {
  private:
   Word* global_words(int32_t global) const { return store_->globals() + rules_.shape_.globals.offsets[global]; }
 
-  Word visible_word(const Type& type, Word word) const {
-    return type.innermost()->is(TypeKind::Reference) && store_->find(word) == nullptr ? 0 : word;
+  /// A reference to an erased object is `none`.
+  Word visible_word(TypeKind kind, Word word) const {
+    return kind == TypeKind::Reference && store_->find(word) == nullptr ? 0 : word;
   }
 
-  Word hashed_word(const Type& type, Word word) const {
-    return type.innermost()->is(TypeKind::Float) ? rel::canonical_float(word) : visible_word(type, word);
+  template <typename Visit>
+  void for_each_hashed_word(const Type& type, const Word* words, Visit visit) const {
+    for (const Leaf& leaf : type.leaves) {
+      const TypeKind kind = leaf.scalar()->kind;
+      for (const Word word : words_of(leaf, words)) {
+        visit(kind == TypeKind::Float ? rel::canonical_float(word) : visible_word(kind, word));
+      }
+    }
   }
 
-  void read_slot(const Type& type, const Word* words, Word* out) const {
-    for (int64_t i = 0; i < type.words; ++i) out[i] = visible_word(type, words[i]);
+  void read_value(const Type& type, const Word* words, Word* out) const {
+    for (const Leaf& leaf : type.leaves) {
+      for (const Word word : words_of(leaf, words)) *out++ = visible_word(leaf.scalar()->kind, word);
+    }
   }
 
   template <typename Visit>
@@ -167,7 +176,7 @@ class Interpreter::World final : public rel::Engine {
   const Program& program_;
   interp::WorldMemory memory_;
   std::unique_ptr<Store> store_;
-  interp::FrameLayouts layouts_;
+  interp::CodeCache cache_;
   interp::Messages messages_;  ///< Of the call under way.
   std::optional<interp::Tracer> tracer_;
   std::pmr::vector<Word> output_;
@@ -194,9 +203,9 @@ ConstantValue evaluate_constant(const Program& program, const Function& function
 ConstantValue evaluate_constant_within(int64_t steps, const Program& program, const Function& function) {
   const interp::WorldShape nothing;
   Store store(nothing, std::pmr::new_delete_resource());
-  interp::FrameLayouts layouts;
+  interp::CodeCache cache;
   interp::Messages messages;
-  interp::Machine machine(program, store, layouts, messages, {steps, nullptr}, nullptr);
+  interp::Machine machine(program, store, cache, messages, {steps, nullptr}, nullptr);
   ConstantValue value{.words = std::vector<Word>(function.result->words)};
   if (const auto failure = machine.run(function, rel::CallMode::Commit, nullptr, value.words.data())) {
     value.cause = failure->cause;

@@ -19,9 +19,9 @@ namespace relc {
 using TraceSink = std::function<void(std::string_view)>;
 
 struct InterpreterOptions {
-  /// A step is a statement, an argument, a turn of a loop, or an operation on one scalar; starting a call or a loop is
-  /// two. A call from outside that needs more ends with `Cause::Interrupted`, as does one that finds `interrupt`
-  /// raised.
+  /// A step is a statement, an argument, an iteration of a loop, or an operation on one scalar; starting a call or a
+  /// loop is two. A call from outside that needs more ends with `Cause::Interrupted`, as does one that finds
+  /// `interrupt` raised.
   int64_t steps = std::numeric_limits<int64_t>::max();
   const std::atomic<int32_t>* interrupt = nullptr;
   TraceSink trace;

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <new>
 #include <optional>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -19,8 +20,12 @@ namespace relc::interp {
 
 class Tracer;
 
-/// Where the locals of each function that has run begin, and then where they end.
-using FrameLayouts = std::unordered_map<const Function*, std::vector<int64_t>>;
+/// What has been worked out about the code that has run.
+struct CodeCache {
+  /// Where each local of a function begins, and then where the last one ends.
+  std::unordered_map<const Function*, std::vector<int64_t>> frame_layouts;
+  std::unordered_map<const Expr*, bool> changes_world;
+};
 
 /// What a call has to say, in the forms of `rel::Engine::output` and `rel::Failure::holes`.
 struct Messages {
@@ -28,20 +33,27 @@ struct Messages {
   std::pmr::vector<Word> holes;
 };
 
-/// A run of words that can be assigned. Its object is found again at each use, since it may have been erased.
+/// An assignable expression, once its object and indexes are known. The object is found again at each use, since it
+/// may have been erased.
 struct Place {
-  const Expr* root = nullptr;  ///< The `Local`, `Global` or `Field`.
+  enum class Root : uint8_t { Local, Global, Field };
+
+  Root root = Root::Local;
+  int32_t variable = 0;        ///< Which local, global or field.
   Word owner = 0;              ///< The ID of a field's object.
-  int64_t offset = 0;          ///< From the start of the root.
   const Type* type = nullptr;  ///< As declared, with its range.
+  Part<int64_t> part;          ///< Counted from the first word of the variable.
+  const Expr* expr = nullptr;
 };
 
-/// Here and in the files of `Machine`, `gnu::noinline` keeps a large stack frame out of the functions that run at every
-/// node. A constant that is too slow is refused only once it has taken all its steps.
+/// Each kind of statement has an overload of `execute`. Each kind of expression has one of `compute`, or if it can be
+/// part of a `??` chain, one of `locate`.
+///
+/// In the files of this class, `gnu::noinline` keeps a large stack frame out of the functions that run at every node.
 class Machine {
  public:
-  Machine(const Program& program, Store& store, FrameLayouts& layouts, Messages& messages, Meter meter, Tracer* tracer)
-      : program_(program), store_(store), layouts_(layouts), messages_(messages), meter_(meter), tracer_(tracer) {}
+  Machine(const Program& program, Store& store, CodeCache& cache, Messages& messages, Meter meter, Tracer* tracer)
+      : program_(program), store_(store), cache_(cache), messages_(messages), meter_(meter), tracer_(tracer) {}
 
   /// A call from outside, as `rel::Engine::call` describes it. Returns its failure, if it has one.
   std::optional<Failure> run(const Function& function, rel::CallMode mode, const Word* arguments, Word* result);
@@ -83,102 +95,136 @@ class Machine {
 
   // calls.cpp
   Frame make_frame(const Function& function);
-  void evaluate_arguments(const Expr& call, const Frame& callee);
+  void evaluate_arguments(const Exprs& arguments, const Frame& callee);
   bool accept_arguments(Frame& callee, Caller caller, Span at);
   bool has_ended();
   Flow enter(Frame& callee, Caller caller, Span at, bool skips_ended_check = false);
   void enter_or_throw(Frame& callee, Caller caller, Span at);
   void call_without_arguments(int32_t function, Word* result);
-  void call(const Expr& expr, Word* out);
-  void call_formula(const Expr& expr, Word self, Word* out);
-  bool attempt(const Expr& expr);
-  void expect_fault(const Stmt& stmt);
-  Flow refuse(const Stmt& stmt);
-  void evaluate_holes(const Stmt& stmt);
+  void call_formula(int32_t function, Word self, Span at, Word* out);
+  void compute(const Expr& expr, const expr::Call& call, Word* out);
+  void compute(const Expr& expr, const expr::Attempt& call, Word* out);
+  Flow execute(const Stmt& stmt, const stmt::Require& require);
+  Flow execute(const Stmt& stmt, const stmt::Expect& expect);
+  Flow execute(const Stmt& stmt, const stmt::ExpectFault& expect);
+  void evaluate_holes(const Message& message);
   /// Runs `code`, and returns its failure, with running out of memory as a fault.
   template <typename Code>
   std::optional<Failure> catch_failure(Code code);
 
   // statements.cpp
   Flow execute(const Block& block);
-  Flow execute(const Stmt& stmt);
-  Flow loop(const Stmt& stmt);
-  void declare(const Stmt& stmt);
-  void assign(const Stmt& stmt);
-  /// An `Assign` or `Update` of one scalar local, which needs no `Place`.
-  void set_local(const Stmt& stmt);
-  void update(const Stmt& stmt);
-  void apply(const Stmt& stmt);
-  void erase_matches(const Stmt& stmt);
-  void send(const Stmt& stmt);
+  Flow execute(const Stmt& stmt, const stmt::Let& let);
+  Flow execute(const Stmt& stmt, const stmt::Assign& assign);
+  Flow execute(const Stmt& stmt, const stmt::Update& update);
+  Flow execute(const Stmt& stmt, const stmt::If& branch);
+  Flow execute(const Stmt& stmt, const stmt::For& loop);
+  Flow execute(const Stmt& stmt, const stmt::Repeat& loop);
+  static Flow execute(const Stmt& /*stmt*/, const stmt::Break& /*jump*/) { return Flow::Break; }
+  static Flow execute(const Stmt& /*stmt*/, const stmt::Continue& /*jump*/) { return Flow::Continue; }
+  Flow execute(const Stmt& stmt, const stmt::Return& leave);
+  Flow execute(const Stmt& stmt, const stmt::Erase& erasure);
+  Flow execute(const Stmt& stmt, const stmt::EraseMatches& erasure);
+  Flow execute(const Stmt& stmt, const stmt::Emit& emit);
+  Flow execute(const Stmt& stmt, const stmt::Print& print);
+  Flow execute(const Stmt& stmt, const stmt::Apply& apply);
+  Flow execute(const Stmt& stmt, const stmt::Evaluate& evaluation);
+  /// Runs `body` for as long as `advance()` is true, and gives the flow after the loop.
+  template <typename Advance>
+  Flow iterate(const Block& body, Advance advance);
+  void foresee_loop(Wide iterations, const Block& body) const;
+  void set_scalar_local(int32_t local, Word value, Span at);
+  void assign_places(const stmt::Assign& assign, Span at);
+  void update_place(const stmt::Update& update, Span at);
+  void send(Word tag, const Exprs& values, const Event* event, Span at);
   Place find_place(const Expr& expr);
-  Word* words_at(const Place& place, Span at);
+  Part<Word*> words_at(const Place& place, Span at);
   void store(const Place& place, const Word* value, Span at);
 
   // objects.cpp
   Word live(Word id) { return store_.find(id) != nullptr ? id : 0; }
   Word live_as(const Type& type, Word id);
   void drop_dead_references(const Type& type, Word* words);
-  Word lookup(const Expr& expr);
-  Word spawn_or_link(const Expr& expr);
-  void erase_clashing_facts(const Expr& link, const Word* keys);
-  Word create(const Expr& expr, const Word* words);
+  void compute(const Expr& expr, const expr::Is& test, Word* out);
+  void compute(const Expr& expr, const expr::Lookup& lookup, Word* out);
+  void compute(const Expr& expr, const expr::Create& creation, Word* out);
+  void erase_clashing_facts(int32_t relation, const Word* keys, Span at);
+  Word create(int32_t type, const Word* words, Span at);
   void erase(Word id, Span at);
 
   // expressions.cpp
   void evaluate(const Expr& expr, Word* out) {
-    if (expr.kind == ExprKind::Call) {
-      call(expr, out);
-    } else if (expr.type->is_array()) {
-      evaluate_array(expr, out);
-    } else {
+    if (expr.type->words == 1) {
       *out = scalar(expr);
+    } else {
+      evaluate_words(expr, out);
     }
   }
+  /// For any value of one word.
   Word scalar(const Expr& expr) {
-    if (expr.kind == ExprKind::Local) return *frame_->local(expr.index);
-    if (expr.kind == ExprKind::Literal) return expr.word;
-    return expr.kind == ExprKind::Operation ? scalar_operation(expr) : other_scalar(expr);
+    if (const auto* read = expr.as<expr::Local>()) return *frame_->local(read->local);
+    if (const auto* literal = expr.as<expr::Literal>()) return literal->word;
+    return evaluate_word(expr);
   }
-  Word other_scalar(const Expr& expr);
+  Word evaluate_word(const Expr& expr);
+  void evaluate_words(const Expr& expr, Word* out);
+  template <typename Node>
+  void evaluate_node(const Expr& expr, const Node& node, Word* out);
   void evaluate_and_drop(const Expr& expr);
-  const Expr& branch_taken(const Expr& choice);
-  void evaluate_array(const Expr& expr, Word* out);
   /// Puts the values one after another in `out`.
-  void evaluate_all(const std::vector<const Expr*>& values, Value& out);
-  const Word* locate(const Expr& expr, Value& scratch, Gap gap);
-  const Word* locate_member(const Expr& expr, Value& scratch, Gap gap);
-  const Word* locate_element(const Expr& expr, Value& scratch, Gap gap);
-  int64_t element_offset(const Expr& element);
-  bool can_change_world(const Expr& expr) const;
-  void coalesce(const Expr& expr, Word* out);
-  void convert(const Expr& expr, const Word* from, Word* out);
-  void build_array(const Expr& expr, Word* out);
-  void copy(const Word* from, const Type& type, Word* to);
+  void evaluate_all(const Exprs& values, Value& out);
+  void evaluate_element(const Expr& element, const Type& array, int64_t index, Word* out);
+  static void compute(const Expr& /*expr*/, const expr::Literal& literal, Word* out) { *out = literal.word; }
+  void compute(const Expr& expr, const expr::Logical& logical, Word* out);
+  void compute(const Expr& expr, const expr::Coalesce& coalesce, Word* out);
+  void compute(const Expr& expr, const expr::If& choice, Word* out);
+  void compute(const Expr& expr, const expr::ArrayOf& array, Word* out);
+  void compute(const Expr& expr, const expr::ArrayFill& array, Word* out);
+  void compute(const Expr& expr, const expr::ArrayFor& array, Word* out);
+  void compute(const Expr& expr, const expr::RecordOf& record, Word* out);
+  /// A value where it already is, so that reading one element copies no array, or else in `scratch`. The view lasts
+  /// until the world next changes.
+  View locate(const Expr& expr, Value& scratch, Gap gap);
+  View locate(const Expr& expr, const expr::Constant& read, Value& scratch, Gap gap);
+  View locate(const Expr& expr, const expr::Local& read, Value& scratch, Gap gap);
+  View locate(const Expr& expr, const expr::Global& read, Value& scratch, Gap gap);
+  View locate(const Expr& expr, const expr::Field& read, Value& scratch, Gap gap);
+  View locate(const Expr& expr, const expr::Id& read, Value& scratch, Gap gap);
+  View locate(const Expr& expr, const expr::FieldFormula& read, Value& scratch, Gap gap);
+  View locate(const Expr& expr, const expr::EnumField& read, Value& scratch, Gap gap);
+  View locate(const Expr& expr, const expr::RecordField& read, Value& scratch, Gap gap);
+  View locate(const Expr& expr, const expr::Element& read, Value& scratch, Gap gap);
+  View locate(const Expr& expr, const expr::Convert& convert, Value& scratch, Gap gap);
+  const Object* find_object(const Expr& reference, Gap gap, Span at);
+  Word checked_index(const expr::Element& element, Span at);
+  bool may_change_world(const Expr& expr);
+  void copy(View from, const Type& type, Part<Word*> to);
 
   // operations.cpp
-  Word scalar_operation(const Expr& expr);
-  Word other_scalar_operation(const Expr& expr);
-  void array_operation(const Expr& expr, Word* out);
-  Word operate(const Expr& expr, const Word* operands);
+  void compute(const Expr& expr, const expr::Unary& operation, Word* out);
+  void compute(const Expr& expr, const expr::Binary& operation, Word* out);
+  void compute(const Expr& expr, const expr::Compare& comparison, Word* out);
+  void compute(const Expr& expr, const expr::BuiltinCall& call, Word* out);
+  template <typename Operate>
+  void map_elements(const Expr& expr, std::span<const Expr* const> operands, Word* out, Operate operate);
   bool are_equal(const Expr& left, const Expr& right);
-  void multiply_matrices(const Expr& expr, Word* out);
+  void multiply_matrices(const Expr& expr, const expr::Binary& product, Word* out);
 
   // aggregates.cpp
-  /// Returns whether there was an element. If not, `out` is the aggregate's value for none, or its zero value.
-  bool aggregate(const Expr& expr, Word* out);
-  void aggregate_or_fault(const Expr& expr, Word* out);
+  View locate(const Expr& expr, const expr::Aggregate& aggregate, Value& scratch, Gap gap);
   template <typename Visit>
-  bool visit_elements(const Expr& expr, size_t clause, Visit& visit);
-  bool search(const Expr& expr, Word* out);
-  bool sum(const Expr& expr, Word* out);
-  bool count(const Expr& expr, Word* out);
-  bool find_extreme(const Expr& expr, Word* out);
-  bool choose(const Expr& expr, Word* out);
+  bool visit_elements(const expr::Aggregate& aggregate, size_t clause, Visit& visit);
+  // Each of these says whether there was an element. If there was none, it leaves 0 in `out`, or true for `all`.
+  bool fold(const Expr& expr, const expr::Aggregate& aggregate, Word* out);
+  bool search(const expr::Aggregate& aggregate, Word* out);
+  bool sum(const Expr& expr, const expr::Aggregate& aggregate, Word* out);
+  bool count(const Expr& expr, const expr::Aggregate& aggregate, Word* out);
+  bool find_extreme(const Expr& expr, const expr::Aggregate& aggregate, Comparison is_better, Word* out);
+  bool choose(const expr::Aggregate& aggregate, Word* out);
 
   const Program& program_;
   Store& store_;
-  FrameLayouts& layouts_;
+  CodeCache& cache_;
   Messages& messages_;
   Meter meter_;
   Tracer* tracer_;
@@ -188,7 +234,7 @@ class Machine {
   uintptr_t stack_start_ = 0;
 };
 
-/// Faults with `out of range` if the type has a range, and a word of the value is outside it.
+/// Faults with `out of range` if a word of the value is outside the range of its leaf.
 void check_range(const Type& type, const Word* words, Span at);
 
 }  // namespace relc::interp

@@ -12,61 +12,70 @@ Word Machine::live_as(const Type& type, Word id) {
 }
 
 void Machine::drop_dead_references(const Type& type, Word* words) {
-  const Type& scalar = *type.innermost();
-  if (!scalar.is(TypeKind::Reference)) return;
-  for (int64_t i = 0; i < type.words; ++i) words[i] = live_as(scalar, words[i]);
+  if (type.is_scalar() && !type.is(TypeKind::Reference)) return;
+  for (const Leaf& leaf : type.leaves) {
+    const Type& scalar = *leaf.scalar();
+    if (!scalar.is(TypeKind::Reference)) continue;
+    for (Word& id : std::span(words + leaf.offset, leaf.count())) id = live_as(scalar, id);
+  }
 }
 
-Word Machine::lookup(const Expr& expr) {
+void Machine::compute(const Expr& /*expr*/, const expr::Is& test, Word* out) {
+  const Object* object = store_.find(scalar(*test.object));
+  *out = object != nullptr && (test.object_type == kAnyObjectType || object->type == test.object_type) ? 1 : 0;
+}
+
+void Machine::compute(const Expr& /*expr*/, const expr::Lookup& lookup, Word* out) {
   Value keys;
-  evaluate_all(expr.operands, keys);
-  const Object* fact = store_.find_fact(expr.index, keys.data());
-  return fact == nullptr ? 0 : fact->id;
+  evaluate_all(lookup.keys, keys);
+  const Object* fact = store_.find_fact(lookup.relation, keys.data());
+  *out = fact == nullptr ? 0 : fact->id;
 }
 
-Word Machine::spawn_or_link(const Expr& expr) {
-  const ObjectType& type = program_.object_types[expr.index];
-  const ObjectShape& shape = store_.shape().types[expr.index];
+void Machine::compute(const Expr& expr, const expr::Create& creation, Word* out) {
+  const ObjectType& type = program_.object_types[creation.object_type];
+  const ObjectShape& shape = store_.shape().types[creation.object_type];
   std::vector<Word> words = shape.initial;
-  for (size_t i = 0; i < expr.operands.size(); ++i) evaluate(*expr.operands[i], &words[shape.offsets[expr.targets[i]]]);
-  for (const int32_t field : expr.targets) {
-    const Type& declared = *type.fields[field].type;
-    const Word* value = &words[shape.offsets[field]];
-    if (field < type.keys && declared.is(TypeKind::Reference) && live(*value) == 0) fault(Cause::None, expr.at);
+  for (const auto& [field, value] : creation.fields) evaluate(*value, &words[shape.offsets[field]]);
+  for (const FieldValue& given : creation.fields) {
+    const Type& declared = *type.fields[given.field].type;
+    const Word* value = &words[shape.offsets[given.field]];
+    if (given.field < type.keys && declared.is(TypeKind::Reference) && live(*value) == 0) fault(Cause::None, expr.at);
     check_range(declared, value, expr.at);
   }
-  Object* fact = type.is_relation() ? store_.find_fact(expr.index, words.data()) : nullptr;
+  Object* fact = type.is_relation() ? store_.find_fact(creation.object_type, words.data()) : nullptr;
   if (fact == nullptr) {
-    erase_clashing_facts(expr, words.data());
-    return create(expr, words.data());
+    erase_clashing_facts(creation.object_type, words.data(), expr.at);
+    *out = create(creation.object_type, words.data(), expr.at);
+    return;
   }
-  for (const int32_t field : expr.targets) {
-    const int64_t start = shape.offsets[field];
-    for (int64_t i = start; i < start + type.fields[field].type->words; ++i) {
+  for (const FieldValue& given : creation.fields) {
+    const int64_t start = shape.offsets[given.field];
+    for (int64_t i = start; i < start + type.fields[given.field].type->words; ++i) {
       store_.write(fact->id, fact->words[i], words[i]);
     }
   }
   if (tracer_ != nullptr) tracer_->made(*fact, expr.at);
-  return fact->id;
+  *out = fact->id;
 }
 
-void Machine::erase_clashing_facts(const Expr& link, const Word* keys) {
-  const ObjectType& relation = program_.object_types[link.index];
-  for (int32_t key = 0; key < relation.keys; ++key) {
-    if (relation.fields[key].mark == KeyMark::Plain) continue;
-    if (const Object* old = Store::next_match(store_.index(link.index, {&key, 1}), {keys})) erase(old->id, link.at);
+void Machine::erase_clashing_facts(int32_t relation, const Word* keys, Span at) {
+  const ObjectType& type = program_.object_types[relation];
+  for (int32_t key = 0; key < type.keys; ++key) {
+    if (type.fields[key].mark == KeyMark::Plain) continue;
+    if (const Object* old = Store::next_match(store_.index(relation, {&key, 1}), {keys})) erase(old->id, at);
   }
-  for (int32_t key = 0; key < relation.keys; ++key) {
-    if (relation.fields[key].type->is(TypeKind::Reference) && live(keys[key]) == 0) fault(Cause::None, link.at);
+  for (int32_t key = 0; key < type.keys; ++key) {
+    if (type.fields[key].type->is(TypeKind::Reference) && live(keys[key]) == 0) fault(Cause::None, at);
   }
 }
 
-Word Machine::create(const Expr& expr, const Word* words) {
+Word Machine::create(int32_t type, const Word* words, Span at) {
   const Word id = store_.next_id;
   if (id == std::numeric_limits<Word>::max()) throw std::bad_alloc();
-  store_.add(expr.index, id, words);
+  store_.add(type, id, words);
   ++store_.next_id;
-  if (tracer_ != nullptr) tracer_->made(*store_.find(id), expr.at);
+  if (tracer_ != nullptr) tracer_->made(*store_.find(id), at);
   return id;
 }
 

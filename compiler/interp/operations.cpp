@@ -1,87 +1,96 @@
 // Evaluates operators and built-in functions, on scalars and on arrays.
+#include <array>
+#include <bit>
 #include <iterator>
+#include <utility>
 
 #include "compiler/interp/machine.h"
 
 namespace relc::interp {
 
-Word Machine::scalar_operation(const Expr& expr) {
-  const Expr& first = *expr.operands[0];
-  const TypeKind kind = first.type->kind;
-  const bool is_binary =
-      expr.operands.size() == 2 && expr.op != Operator::Pow && kind != TypeKind::Array && kind != TypeKind::Reference;
-  if (!is_binary) return other_scalar_operation(expr);
-  const Word left = scalar(first);
-  const Word right = scalar(*expr.operands[1]);
-  meter_.spend(1);
-  return binary(expr.op, kind, left, right, expr.at);
-}
-
-[[gnu::noinline]] Word Machine::other_scalar_operation(const Expr& expr) {
-  const Expr& first = *expr.operands[0];
-  switch (expr.op) {
-    case Operator::Equal:
-    case Operator::NotEqual: return are_equal(first, *expr.operands[1]) == (expr.op == Operator::Equal);
-    case Operator::Length: {
-      Value scratch;
-      locate(first, scratch, Gap::Faults);
-      return first.type->length;
-    }
-    case Operator::MatrixProduct: {
-      Word product = 0;
-      multiply_matrices(expr, &product);
-      return product;
-    }
-    default: {
-      Value operands;
-      evaluate_all(expr.operands, operands);
-      return operate(expr, operands.data());
-    }
-  }
-}
-
-void Machine::array_operation(const Expr& expr, Word* out) {
-  if (expr.op == Operator::MatrixProduct) {
-    multiply_matrices(expr, out);
-    return;
-  }
-  Value values;
-  evaluate_all(expr.operands, values);
-  const Value operands(std::ssize(expr.operands));
+/// Evaluates the operands, and makes each word of the result with `operate`, from one word of each operand. A scalar
+/// gives the same word every time.
+template <typename Operate>
+[[gnu::noinline]] void Machine::map_elements(const Expr& expr, std::span<const Expr* const> operands, Word* out,
+                                             Operate operate) {
+  int64_t words = 0;
+  for (const Expr* operand : operands) words += operand->type->words;
+  const Value values(words + std::ssize(operands));
+  Word* end = values.data();
+  for (const Expr* operand : operands) evaluate(*operand, std::exchange(end, end + operand->type->words));
   for (int64_t i = 0; i < expr.type->words; ++i) {
     const Word* value = values.data();
-    Word* next = operands.data();
-    for (const Expr* operand : expr.operands) {
+    Word* next = end;
+    for (const Expr* operand : operands) {
       *next++ = value[operand->type->is_array() ? i : 0];
       value += operand->type->words;
     }
-    out[i] = operate(expr, operands.data());
+    meter_.spend(1);
+    out[i] = operate(std::span<const Word>(end, next));
   }
 }
 
-/// One element of the result, from one word of each operand.
-Word Machine::operate(const Expr& expr, const Word* operands) {
+void Machine::compute(const Expr& expr, const expr::Unary& operation, Word* out) {
+  const TypeKind kind = expr.type->innermost()->kind;
+  evaluate(*operation.operand, out);
+  meter_.spend(expr.type->words);
+  for (int64_t i = 0; i < expr.type->words; ++i) out[i] = unary(operation.op, kind, out[i], expr.at);
+}
+
+void Machine::compute(const Expr& expr, const expr::Binary& operation, Word* out) {
+  if (operation.op == BinaryOperator::MatrixProduct) return multiply_matrices(expr, operation, out);
+  const TypeKind kind = operation.left->type->innermost()->kind;
+  map_elements(expr, std::array{operation.left, operation.right}, out,
+               [&](std::span<const Word> x) { return binary(operation.op, kind, x[0], x[1], expr.at); });
+}
+
+void Machine::compute(const Expr& /*expr*/, const expr::Compare& comparison, Word* out) {
+  const Type& type = *comparison.left->type;
+  if (!type.is_scalar() || type.is(TypeKind::Reference)) {
+    *out = are_equal(*comparison.left, *comparison.right) == (comparison.op == Comparison::Equal) ? 1 : 0;
+    return;
+  }
+  const Word left = scalar(*comparison.left);
+  const Word right = scalar(*comparison.right);
   meter_.spend(1);
-  const TypeKind kind = expr.operands[0]->type->innermost()->kind;
-  switch (expr.op) {
-    case Operator::Clamp:
-      return binary(Operator::Min, kind, binary(Operator::Max, kind, operands[0], operands[1], {}), operands[2], {});
-    case Operator::Pow: return power(kind, operands[0], operands[1], expr.at, meter_);
-    case Operator::Chance: return draw(store_.random_state, rel::kFixedOne) < operands[0];
-    case Operator::Min:
-    case Operator::Max: {
-      meter_.spend(std::ssize(expr.operands) - 2);
-      Word best = operands[0];
-      for (size_t k = 1; k < expr.operands.size(); ++k) best = binary(expr.op, kind, best, operands[k], {});
+  *out = compare(comparison.op, type.kind, left, right) ? 1 : 0;
+}
+
+void Machine::compute(const Expr& expr, const expr::BuiltinCall& call, Word* out) {
+  using Words = std::span<const Word>;
+  const TypeKind kind = call.arguments[0]->type->innermost()->kind;
+  const Span at = expr.at;
+  const auto map = [&](auto operate) { map_elements(expr, call.arguments, out, operate); };
+  const auto reduce = [&](Word (*pick)(TypeKind, Word, Word)) {
+    map([&](Words x) {
+      meter_.spend(std::ssize(x) - 2);
+      Word best = x[0];
+      for (const Word next : x.subspan(1)) best = pick(kind, best, next);
       return best;
+    });
+  };
+  switch (call.builtin) {
+    case Builtin::Min: return reduce(least);
+    case Builtin::Max: return reduce(greatest);
+    case Builtin::Clamp: return map([&](Words x) { return least(kind, greatest(kind, x[0], x[1]), x[2]); });
+    case Builtin::Abs: return map([&](Words x) { return absolute(kind, x[0], at); });
+    case Builtin::Floor: return map([&](Words x) { return round_down(kind, x[0], at); });
+    case Builtin::Ceil: return map([&](Words x) { return round_up(kind, x[0], at); });
+    case Builtin::Round: return map([&](Words x) { return round_to_nearest(kind, x[0], at); });
+    case Builtin::Sqrt: return map([&](Words x) { return square_root(kind, x[0], at); });
+    case Builtin::Pow: return map([&](Words x) { return power(kind, x[0], x[1], at, meter_); });
+    case Builtin::Popcount: return map([&](Words x) { return std::popcount(static_cast<uint64_t>(x[0])); });
+    case Builtin::Length: {
+      Value scratch;
+      locate(*call.arguments[0], scratch, Gap::Faults);
+      *out = call.arguments[0]->type->length;
+      return;
     }
-    default:
-      return expr.operands.size() == 1 ? unary(expr.op, kind, operands[0], expr.at)
-                                       : binary(expr.op, kind, operands[0], operands[1], expr.at);
+    case Builtin::Chance: return map([&](Words x) { return draw(store_.random_state, rel::kFixedOne) < x[0]; });
   }
 }
 
-bool Machine::are_equal(const Expr& left, const Expr& right) {
+[[gnu::noinline]] bool Machine::are_equal(const Expr& left, const Expr& right) {
   const Type& type = *left.type;
   const Value a(type.words);
   const Value b(type.words);
@@ -90,29 +99,32 @@ bool Machine::are_equal(const Expr& left, const Expr& right) {
   drop_dead_references(type, a.data());
   drop_dead_references(type, b.data());
   meter_.spend(type.words);
-  for (int64_t i = 0; i < type.words; ++i) {
-    if (binary(Operator::Equal, type.innermost()->kind, a[i], b[i], {}) == 0) return false;
+  for (const Leaf& leaf : type.leaves) {
+    const TypeKind kind = leaf.scalar()->kind;
+    for (int64_t i = leaf.offset; i < leaf.offset + leaf.count(); ++i) {
+      if (!compare(Comparison::Equal, kind, a[i], b[i])) return false;
+    }
   }
   return true;
 }
 
 /// A vector on the left is one row, and on the right one column.
-void Machine::multiply_matrices(const Expr& expr, Word* out) {
-  const Type& left_type = *expr.operands[0]->type;
-  const Type& right_type = *expr.operands[1]->type;
+[[gnu::noinline]] void Machine::multiply_matrices(const Expr& expr, const expr::Binary& product, Word* out) {
+  const Type& left_type = *product.left->type;
+  const Type& right_type = *product.right->type;
   const Value left(left_type.words);
   const Value right(right_type.words);
-  evaluate(*expr.operands[0], left.data());
-  evaluate(*expr.operands[1], right.data());
+  evaluate(*product.left, left.data());
+  evaluate(*product.right, right.data());
   const TypeKind kind = left_type.innermost()->kind;
   const int64_t terms = right_type.length;
   const int64_t columns = right_type.words / terms;
   for (int64_t cell = 0; cell < expr.type->words; ++cell) {
     meter_.spend(terms);
     for (int64_t k = 0; k < terms; ++k) {
-      const Word product = binary(Operator::Multiply, kind, left[cell / columns * terms + k],
-                                  right[k * columns + cell % columns], expr.at);
-      out[cell] = k == 0 ? product : binary(Operator::Add, kind, out[cell], product, expr.at);
+      const Word term = binary(BinaryOperator::Multiply, kind, left[cell / columns * terms + k],
+                               right[k * columns + cell % columns], expr.at);
+      out[cell] = k == 0 ? term : binary(BinaryOperator::Add, kind, out[cell], term, expr.at);
     }
   }
 }

@@ -3,15 +3,15 @@
 
 #include <algorithm>
 
-#include "compiler/sema/walk.h"
+#include "compiler/sema/effects.h"
 
 namespace relc::interp {
 namespace {
 
-void add_slot(RowShape& row, const Type& type, const std::vector<Word>& initial) {
+void add_variable(RowShape& row, const Type& type, const std::vector<Word>& initial) {
   row.offsets.push_back(static_cast<int64_t>(row.initial.size()));
-  row.initial.insert(row.initial.end(), initial.begin(), initial.end());
-  row.initial.resize(row.offsets.back() + type.words, type.zero());
+  const std::vector<Word> words = initial.empty() ? initial_value(type) : initial;
+  row.initial.insert(row.initial.end(), words.begin(), words.end());
 }
 
 void add_index(ObjectShape& shape, const KeySet& keys) {
@@ -31,39 +31,37 @@ void add_key(WorldShape& world, KeyUse use, const Field& key) {
   }
 }
 
-void index_patterns(WorldShape& world, const Block& body) {
-  const auto index_pattern = [&](const Clause& clause) {
-    if (clause.kind == SourceKind::Pattern) add_index(world.types[clause.object_type], keys_given(clause));
-  };
-  walk_statements(body, [&](const Stmt& stmt) { index_pattern(stmt.clause); });
-  walk_expressions(body, [&](const Expr& expr) {
-    for (const Clause& clause : expr.clauses) index_pattern(clause);
+void index_patterns(WorldShape& world, const Program& program, const Block& body) {
+  for_each_effect(program, body, [&](const Effect& effect) {
+    const auto* visit = effect.as<effect::VisitObjects>();
+    if (visit == nullptr || visit->pattern == nullptr) return;
+    add_index(world.types[visit->object_type], keys_given(*visit->pattern));
   });
 }
 
 }  // namespace
 
-KeySet keys_given(const Clause& pattern) {
+KeySet keys_given(const source::Pattern& pattern) {
   KeySet keys;
-  for (size_t key = 0; key < pattern.operands.size(); ++key) {
-    if (pattern.operands[key] != nullptr) keys.push_back(static_cast<int32_t>(key));
+  for (size_t key = 0; key < pattern.keys.size(); ++key) {
+    if (pattern.keys[key] != nullptr) keys.push_back(static_cast<int32_t>(key));
   }
   return keys;
 }
 
 WorldShape shape_of(const Program& program) {
   WorldShape world;
-  for (const Global& global : program.globals) add_slot(world.globals, *global.type, {});
+  for (const Global& global : program.globals) add_variable(world.globals, *global.type, {});
   world.types.resize(program.object_types.size());
   for (size_t index = 0; index < world.types.size(); ++index) {
     const ObjectType& type = program.object_types[index];
     ObjectShape& shape = world.types[index];
-    for (const Field& field : type.fields) add_slot(shape, *field.type, field.initial);
+    for (const Field& field : type.fields) add_variable(shape, *field.type, field.initial);
     add_index(shape, {});
     for (int32_t key = 0; key < type.keys; ++key) add_key(world, {static_cast<int32_t>(index), key}, type.fields[key]);
     add_index(shape, shape.all_keys);
   }
-  for (const Function& function : program.functions) index_patterns(world, function.body);
+  for (const Function& function : program.functions) index_patterns(world, program, function.body);
   return world;
 }
 

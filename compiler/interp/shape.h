@@ -11,7 +11,7 @@ namespace relc::interp {
 /// Some of a relation's keys, by position, ascending.
 using KeySet = std::vector<int32_t>;
 
-KeySet keys_given(const Clause& pattern);
+KeySet keys_given(const source::Pattern& pattern);
 
 /// The globals, or the keys and fields of an object.
 struct RowShape {

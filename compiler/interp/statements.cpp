@@ -6,172 +6,195 @@
 #include "compiler/interp/machine.h"
 #include "compiler/interp/tracer.h"
 #include "compiler/interp/walk.h"
+#include "compiler/sema/visit.h"
 #include "compiler/sema/walk.h"
 
 namespace relc::interp {
 namespace {
 
-constexpr int64_t kTurnsWorthALook = 100;
+constexpr int64_t kIterationsWorthForeseeing = 100;
 
 bool may_leave_early(const Block& body) {
   bool may_leave = false;
-  walk_statements(body, [&](const Stmt& stmt) {
-    may_leave =
-        may_leave || stmt.kind == StmtKind::Break || stmt.kind == StmtKind::Continue || stmt.kind == StmtKind::Return;
-  });
+  walk_statements(body, [&](const Stmt& stmt) { may_leave |= stmt.is<stmt::Break, stmt::Continue, stmt::Return>(); });
   return may_leave;
 }
 
+Wide least_iterations(Wide iterations, const Block& body);
+
 /// Of a loop whose count is written out, and otherwise 0.
-Wide literal_turns(const Stmt& stmt) {
-  const auto is_literal = [](const Expr* expr) { return expr->kind == ExprKind::Literal; };
-  if (stmt.kind == StmtKind::Repeat && is_literal(stmt.values[0])) return stmt.values[0]->word;
-  const std::vector<const Expr*>& ends = stmt.clause.operands;
-  const bool is_range = stmt.kind == StmtKind::For && stmt.clause.kind == SourceKind::Range;
-  const bool is_known = is_range && stmt.clause.filter == nullptr && is_literal(ends[0]) && is_literal(ends[1]);
-  return is_known ? Wide{ends[1]->word} - ends[0]->word : 0;
+Wide least_iterations(const Stmt& stmt) {
+  if (const auto* loop = stmt.as<stmt::Repeat>()) {
+    const auto* count = loop->count->as<expr::Literal>();
+    return count != nullptr ? least_iterations(count->word, loop->body) : 0;
+  }
+  const auto* loop = stmt.as<stmt::For>();
+  const auto* range = loop != nullptr ? loop->clause.source.as<source::Range>() : nullptr;
+  if (range == nullptr || loop->clause.filter != nullptr) return 0;
+  const auto* first = range->first->as<expr::Literal>();
+  const auto* end = range->end->as<expr::Literal>();
+  return first != nullptr && end != nullptr ? least_iterations(Wide{end->word} - first->word, loop->body) : 0;
 }
 
-/// How many turns a loop and those directly inside it are sure to take, unless one fails.
-Wide least_turns(Wide turns, const Block& body) {
-  if (turns <= 0 || may_leave_early(body)) return 0;
+/// How many iterations a loop and those directly inside it are sure to take, unless one fails.
+Wide least_iterations(Wide iterations, const Block& body) {
+  if (iterations <= 0 || may_leave_early(body)) return 0;
   Wide each = 1;
-  for (const Stmt* stmt : body) each += least_turns(literal_turns(*stmt), stmt->body);
+  for (const Stmt* stmt : body) each += least_iterations(*stmt);
   constexpr Wide kPlenty = Wide{1} << 40;
-  return std::min(turns, kPlenty) * std::min(each, kPlenty);
+  return std::min(iterations, kPlenty) * std::min(each, kPlenty);
 }
 
-auto slot_of(const Place& place) { return std::tuple(place.root->kind, place.owner, place.root->index, place.offset); }
+auto slot_of(const Place& place) { return std::tuple(place.root, place.owner, place.variable, place.part.position()); }
 
-using Places = Room<Place, 4>;
+using Places = SmallBuffer<Place, 4>;
 
-bool has_same_slot(const Places& places, const std::vector<Apply::Store>& stores) {
-  const Room<const Place*, 4> sorted(std::ssize(stores));
+bool has_same_slot(const Places& places, const std::vector<stmt::Apply::Store>& stores) {
+  const SmallBuffer<const Place*, 4> sorted(std::ssize(stores));
   const Place** end = sorted.data();
-  for (const Apply::Store& row : stores) *end++ = &places[row.entry];
+  for (const stmt::Apply::Store& row : stores) *end++ = &places[row.entry];
   std::sort(sorted.data(), end, [](const Place* a, const Place* b) { return slot_of(*a) < slot_of(*b); });
   return std::adjacent_find(sorted.data(), end,
                             [](const Place* a, const Place* b) { return slot_of(*a) == slot_of(*b); }) != end;
 }
 
-bool sets_one_scalar_local(const Stmt& stmt) {
-  return stmt.places.size() == 1 && stmt.places[0]->kind == ExprKind::Local && !stmt.places[0]->type->is_array();
+/// Null unless the place is a whole scalar local, which needs no `Place`.
+const expr::Local* as_scalar_local(const Expr& place) {
+  return place.type->is_scalar() ? place.as<expr::Local>() : nullptr;
 }
 
 }  // namespace
 
 void check_range(const Type& type, const Word* words, Span at) {
-  const Type& scalar = *type.innermost();
-  if (!scalar.is_range()) return;
-  for (int64_t i = 0; i < type.words; ++i) {
-    if (!fits(scalar, words[i])) fault(Cause::OutOfRange, at);
+  if (type.is_scalar() && !type.is_range()) return;
+  for (const Leaf& leaf : type.leaves) {
+    const Type& scalar = *leaf.scalar();
+    if (!scalar.is_range()) continue;
+    for (const Word word : words_of(leaf, words)) {
+      if (!fits(scalar, word)) fault(Cause::OutOfRange, at);
+    }
   }
 }
 
 Machine::Flow Machine::execute(const Block& block) {
   for (const Stmt* stmt : block) {
-    if (const Flow flow = execute(*stmt); flow != Flow::Next) return flow;
+    meter_.spend(1);
+    const Flow flow = visit_written<Flow>(*stmt, [this, stmt](const auto& node) { return this->execute(*stmt, node); });
+    if (flow != Flow::Next) return flow;
   }
   return Flow::Next;
 }
 
-Machine::Flow Machine::execute(const Stmt& stmt) {
-  meter_.spend(1);
-  switch (stmt.kind) {
-    case StmtKind::If: return execute(scalar(*stmt.values[0]) != 0 ? stmt.body : stmt.otherwise);
-    case StmtKind::For:
-    case StmtKind::Repeat: return loop(stmt);
-    case StmtKind::Break: return Flow::Break;
-    case StmtKind::Continue: return Flow::Continue;
-    case StmtKind::Return:
-      if (stmt.values.empty()) return Flow::Return;
-      evaluate(*stmt.values[0], frame_->result);
-      check_range(*frame_->function.result, frame_->result, stmt.span);
-      return Flow::Return;
-    case StmtKind::Require:
-    case StmtKind::Expect: return scalar(*stmt.values[0]) != 0 ? Flow::Next : refuse(stmt);
-    case StmtKind::Let: declare(stmt); break;
-    case StmtKind::Assign: sets_one_scalar_local(stmt) ? set_local(stmt) : assign(stmt); break;
-    case StmtKind::Update: sets_one_scalar_local(stmt) ? set_local(stmt) : update(stmt); break;
-    case StmtKind::Apply: apply(stmt); break;
-    case StmtKind::Erase: erase(scalar(*stmt.values[0]), stmt.span); break;
-    case StmtKind::EraseMatches: erase_matches(stmt); break;
-    case StmtKind::Emit:
-    case StmtKind::Print: send(stmt); break;
-    case StmtKind::Evaluate: evaluate_and_drop(*stmt.values[0]); break;
-    case StmtKind::ExpectFault: expect_fault(stmt); break;
+Machine::Flow Machine::execute(const Stmt& /*stmt*/, const stmt::If& branch) {
+  return execute(scalar(*branch.condition) != 0 ? branch.then : branch.otherwise);
+}
+
+Machine::Flow Machine::execute(const Stmt& stmt, const stmt::Return& leave) {
+  if (leave.value == nullptr) return Flow::Return;
+  evaluate(*leave.value, frame_->result);
+  check_range(*frame_->function.result, frame_->result, stmt.span);
+  return Flow::Return;
+}
+
+Machine::Flow Machine::execute(const Stmt& /*stmt*/, const stmt::Evaluate& evaluation) {
+  evaluate_and_drop(*evaluation.value);
+  return Flow::Next;
+}
+
+template <typename Advance>
+Machine::Flow Machine::iterate(const Block& body, Advance advance) {
+  while (advance()) {
+    const Flow flow = execute(body);
+    if (flow == Flow::Break) break;
+    if (flow == Flow::Return || flow == Flow::Refuse) return flow;
   }
   return Flow::Next;
 }
 
-[[gnu::noinline]] Machine::Flow Machine::loop(const Stmt& stmt) {
-  Flow flow = Flow::Next;
-  const auto turn = [&] {
-    flow = execute(stmt.body);
-    return flow == Flow::Next || flow == Flow::Continue;
-  };
-  const auto look_ahead = [&](Wide turns) {
-    if (meter_.is_limited() && turns > kTurnsWorthALook) meter_.foresee(least_turns(turns, stmt.body));
-  };
-  if (stmt.kind == StmtKind::For) {
-    Walk walk(*this, stmt.clause);
-    if (stmt.clause.kind == SourceKind::Range && stmt.clause.filter == nullptr) look_ahead(walk.size());
-    while (walk.next() && turn()) {
-    }
-  } else {
-    const Word turns = scalar(*stmt.values[0]);
-    look_ahead(turns);
-    for (Word done = 0; done < turns && turn(); ++done) meter_.spend(1);
-  }
-  return flow == Flow::Break || flow == Flow::Continue ? Flow::Next : flow;
+void Machine::foresee_loop(Wide iterations, const Block& body) const {
+  if (meter_.is_limited() && iterations > kIterationsWorthForeseeing)
+    meter_.foresee(least_iterations(iterations, body));
 }
 
-void Machine::declare(const Stmt& stmt) {
-  const Type& type = frame_->local_type(stmt.local);
-  Word* local = frame_->local(stmt.local);
-  if (stmt.values.empty()) {
+Machine::Flow Machine::execute(const Stmt& /*stmt*/, const stmt::For& loop) {
+  Walk walk(*this, loop.clause);
+  if (loop.clause.source.is<source::Range>() && loop.clause.filter == nullptr) foresee_loop(walk.size(), loop.body);
+  return iterate(loop.body, [&] { return walk.next(); });
+}
+
+Machine::Flow Machine::execute(const Stmt& /*stmt*/, const stmt::Repeat& loop) {
+  const Word count = scalar(*loop.count);
+  foresee_loop(count, loop.body);
+  Word done = 0;
+  return iterate(loop.body, [&] {
+    if (done >= count) return false;
+    meter_.spend(1);
+    ++done;
+    return true;
+  });
+}
+
+Machine::Flow Machine::execute(const Stmt& stmt, const stmt::Let& let) {
+  const Type& type = frame_->local_type(let.local);
+  Word* local = frame_->local(let.local);
+  if (let.value == nullptr) {
     meter_.spend_on_copy(type.words);
-    std::fill_n(local, type.words, type.zero());
-    return;
+    write_initial(type, local);
+  } else {
+    evaluate(*let.value, local);
+    check_range(type, local, stmt.span);
   }
-  evaluate(*stmt.values[0], local);
-  check_range(type, local, stmt.span);
+  return Flow::Next;
 }
 
-void Machine::set_local(const Stmt& stmt) {
-  const int32_t local = stmt.places[0]->index;
-  Word value = scalar(*stmt.values[0]);
-  if (stmt.kind == StmtKind::Update) {
-    *frame_->local(stmt.local) = value;
-    *frame_->local(stmt.old_local) = *frame_->local(local);
-    value = scalar(*stmt.values[1]);
-  }
-  if (!fits(frame_->local_type(local), value)) fault(Cause::OutOfRange, stmt.span);
+void Machine::set_scalar_local(int32_t local, Word value, Span at) {
+  if (!fits(frame_->local_type(local), value)) fault(Cause::OutOfRange, at);
   *frame_->local(local) = value;
 }
 
-[[gnu::noinline]] void Machine::assign(const Stmt& stmt) {
-  const int64_t count = std::ssize(stmt.places);
+Machine::Flow Machine::execute(const Stmt& stmt, const stmt::Assign& assign) {
+  if (const auto* place = assign.places.size() == 1 ? as_scalar_local(*assign.places[0]) : nullptr) {
+    set_scalar_local(place->local, scalar(*assign.values[0]), stmt.span);
+  } else {
+    assign_places(assign, stmt.span);
+  }
+  return Flow::Next;
+}
+
+[[gnu::noinline]] void Machine::assign_places(const stmt::Assign& assign, Span at) {
+  const int64_t count = std::ssize(assign.places);
   meter_.spend(2 * (count - 1));
   const Places places(count);
-  for (int64_t i = 0; i < count; ++i) places[i] = find_place(*stmt.places[i]);
+  for (int64_t i = 0; i < count; ++i) places[i] = find_place(*assign.places[i]);
   Value values;
-  evaluate_all(stmt.values, values);
+  evaluate_all(assign.values, values);
   const Word* value = values.data();
-  for (int64_t i = 0; i < count; value += places[i++].type->words) store(places[i], value, stmt.span);
+  for (int64_t i = 0; i < count; value += places[i++].type->words) store(places[i], value, at);
 }
 
-[[gnu::noinline]] void Machine::update(const Stmt& stmt) {
-  const Place place = find_place(*stmt.places[0]);
-  evaluate(*stmt.values[0], frame_->local(stmt.local));
-  copy(words_at(place, stmt.span), *place.type, frame_->local(stmt.old_local));
+Machine::Flow Machine::execute(const Stmt& stmt, const stmt::Update& update) {
+  if (const auto* place = as_scalar_local(*update.place)) {
+    *frame_->local(update.operand_local) = scalar(*update.operand);
+    *frame_->local(update.old_local) = *frame_->local(place->local);
+    set_scalar_local(place->local, scalar(*update.result), stmt.span);
+  } else {
+    update_place(update, stmt.span);
+  }
+  return Flow::Next;
+}
+
+[[gnu::noinline]] void Machine::update_place(const stmt::Update& update, Span at) {
+  const Place place = find_place(*update.place);
+  evaluate(*update.operand, frame_->local(update.operand_local));
+  const auto [base, outer, index] = words_at(place, at);
+  copy({base, outer, index}, *place.type, {frame_->local(update.old_local)});
   const Value value(place.type->words);
-  evaluate(*stmt.values[1], value.data());
-  store(place, value.data(), stmt.span);
+  evaluate(*update.result, value.data());
+  store(place, value.data(), at);
 }
 
-[[gnu::noinline]] void Machine::apply(const Stmt& stmt) {
-  const auto& [entries, stores, erasures] = stmt.apply;
+Machine::Flow Machine::execute(const Stmt& stmt, const stmt::Apply& apply) {
+  const auto& [entries, stores, erasures] = apply;
   meter_.spend(std::ssize(entries) + 3 * std::ssize(stores));
   const Places places(std::ssize(entries));
   auto next_store = stores.begin();
@@ -181,70 +204,107 @@ void Machine::set_local(const Stmt& stmt) {
       places[i] = find_place(*entries[i].value);
       ++next_store;
     }
-    *frame_->local(entries[i].local) = is_stored ? *words_at(places[i], stmt.span) : scalar(*entries[i].value);
+    *frame_->local(entries[i].local) =
+        is_stored ? *words_at(places[i], stmt.span).position() : scalar(*entries[i].value);
   }
   const Value values(std::ssize(stores));
   for (int64_t i = 0; i < std::ssize(stores); ++i) values[i] = scalar(*stores[i].value);
   if (has_same_slot(places, stores)) fault(Cause::SameSlot, stmt.span);
   for (int64_t i = 0; i < std::ssize(stores); ++i) store(places[stores[i].entry], &values[i], stmt.span);
   for (const int32_t entry : erasures) erase(*frame_->local(entries[entry].local), stmt.span);
+  return Flow::Next;
 }
 
-[[gnu::noinline]] void Machine::erase_matches(const Stmt& stmt) {
-  Walk matches(*this, stmt.clause);
+Machine::Flow Machine::execute(const Stmt& stmt, const stmt::Erase& erasure) {
+  erase(scalar(*erasure.object), stmt.span);
+  return Flow::Next;
+}
+
+Machine::Flow Machine::execute(const Stmt& stmt, const stmt::EraseMatches& erasure) {
+  Walk matches(*this, erasure.pattern);
   while (const Word fact = matches.next_object()) erase(fact, stmt.span);
+  return Flow::Next;
 }
 
-[[gnu::noinline]] void Machine::send(const Stmt& stmt) {
-  const bool is_event = stmt.kind == StmtKind::Emit;
-  std::vector<Word> record{is_event ? rel::event_tag(stmt.index) : rel::print_tag(stmt.index)};
-  for (const Expr* value : stmt.values) {
-    record.resize(record.size() + value->type->words);
-    evaluate(*value, &record[record.size() - value->type->words]);
+Machine::Flow Machine::execute(const Stmt& stmt, const stmt::Emit& emit) {
+  send(rel::event_tag(emit.event), emit.values, &program_.events[emit.event], stmt.span);
+  return Flow::Next;
+}
+
+Machine::Flow Machine::execute(const Stmt& stmt, const stmt::Print& print) {
+  send(rel::print_tag(print.message.text), print.message.holes, nullptr, stmt.span);
+  return Flow::Next;
+}
+
+/// Adds an event, or for a null `event` a printed line, to the output.
+void Machine::send(Word tag, const Exprs& values, const Event* event, Span at) {
+  std::vector<Word> entry{tag};
+  for (const Expr* value : values) {
+    entry.resize(entry.size() + value->type->words);
+    evaluate(*value, &entry[entry.size() - value->type->words]);
   }
-  Word* next = record.data() + 1;
-  for (size_t i = 0; i < stmt.values.size(); ++i) {
-    const Type& type = is_event ? *program_.events[stmt.index].fields[i].type : *stmt.values[i]->type;
+  Word* next = entry.data() + 1;
+  for (size_t i = 0; i < values.size(); ++i) {
+    const Type& type = event != nullptr ? *event->fields[i].type : *values[i]->type;
     drop_dead_references(type, next);
-    check_range(type, next, stmt.span);
+    check_range(type, next, at);
     next += type.words;
   }
-  messages_.output.insert(messages_.output.end(), record.begin(), record.end());
-  if (tracer_ != nullptr) tracer_->sent(record, stmt.span);
+  messages_.output.insert(messages_.output.end(), entry.begin(), entry.end());
+  if (tracer_ != nullptr) tracer_->sent(entry, at);
 }
 
 Place Machine::find_place(const Expr& expr) {
-  if (expr.kind == ExprKind::Local) return {.root = &expr, .type = &frame_->local_type(expr.index)};
-  if (expr.kind == ExprKind::Global) return {.root = &expr, .type = program_.globals[expr.index].type};
-  if (expr.kind == ExprKind::Field) {
-    const Object* object = store_.find(scalar(*expr.operands[0]));
-    if (object == nullptr) fault(Cause::None, expr.at);
-    return {.root = &expr, .owner = object->id, .type = program_.object_types[object->type].fields[expr.index].type};
+  Place place;
+  if (const auto* element = expr.as<expr::Element>()) {
+    place = find_place(*element->array);
+    place.part = place.part.element(*place.type, checked_index(*element, expr.at));
+    place.type = place.type->element;
+  } else if (const auto* member = expr.as<expr::RecordField>()) {
+    place = find_place(*member->record);
+    place.part = place.part.member(place.type->members[member->field]);
+    place.type = place.type->members[member->field].type;
+  } else if (const auto* field = expr.as<expr::Field>()) {
+    const Object& object = *find_object(*field->object, Gap::Faults, expr.at);
+    place = {Place::Root::Field, field->field, object.id, program_.object_types[object.type].fields[field->field].type};
+  } else if (const auto* global = expr.as<expr::Global>()) {
+    place = {Place::Root::Global, global->global, 0, program_.globals[global->global].type};
+  } else {
+    const int32_t local = std::get<expr::Local>(expr.variant()).local;
+    place = {Place::Root::Local, local, 0, &frame_->local_type(local)};
   }
-  Place place = find_place(*expr.operands[0]);
-  place.offset += element_offset(expr);
-  place.type = place.type->element;
+  place.expr = &expr;
   return place;
 }
 
-Word* Machine::words_at(const Place& place, Span at) {
-  const int32_t index = place.root->index;
-  if (place.root->kind == ExprKind::Local) return frame_->local(index) + place.offset;
-  if (place.owner == 0) return store_.globals() + store_.shape().globals.offsets[index] + place.offset;
-  Object* object = store_.find(place.owner);
-  if (object == nullptr) fault(Cause::None, at);
-  return &object->words[store_.shape().types[object->type].offsets[index] + place.offset];
+Part<Word*> Machine::words_at(const Place& place, Span at) {
+  Word* words = nullptr;
+  switch (place.root) {
+    case Place::Root::Local: words = frame_->local(place.variable); break;
+    case Place::Root::Global: words = store_.globals() + store_.shape().globals.offsets[place.variable]; break;
+    case Place::Root::Field: {
+      Object* object = store_.find(place.owner);
+      if (object == nullptr) fault(Cause::None, at);
+      words = &object->words[store_.shape().types[object->type].offsets[place.variable]];
+    }
+  }
+  return {words + place.part.base, place.part.outer, place.part.index};
 }
 
 void Machine::store(const Place& place, const Word* value, Span at) {
-  Word* words = words_at(place, at);
-  check_range(*place.type, value, at);
-  if (place.root->kind == ExprKind::Local) {
-    copy(value, *place.type, words);
-    return;
+  const Type& type = *place.type;
+  const Part<Word*> target = words_at(place, at);
+  check_range(type, value, at);
+  if (place.root == Place::Root::Local) return copy({value}, type, target);
+  if (tracer_ != nullptr) {
+    std::vector<Word> old;
+    for (const Leaf& leaf : type.leaves) old.insert(old.end(), target.start(leaf), target.start(leaf) + leaf.count());
+    tracer_->wrote(place, store_.find(place.owner), old.data(), value, at);
   }
-  if (tracer_ != nullptr) tracer_->wrote(place, store_.find(place.owner), words, value, at);
-  for (int64_t i = 0; i < place.type->words; ++i) store_.write(place.owner, words[i], value[i]);
+  for (const Leaf& leaf : type.leaves) {
+    Word* slot = target.start(leaf);
+    for (const Word word : words_of(leaf, value)) store_.write(place.owner, *slot++, word);
+  }
 }
 
 }  // namespace relc::interp

@@ -64,21 +64,25 @@ void Tracer::undone() {
   flush();
 }
 
-void Tracer::wrote(const Place& place, const Object* owner, const Word* old, const Word* value, Span at) {
-  const int32_t index = place.root->index;
-  const rel::VariableInfo& slot =
-      owner == nullptr ? schema_.globals[index] : schema_.object_types[owner->type].fields[index];
-  if (owner != nullptr) line_ << '#' << place.owner << '.';
-  line_ << slot.name;
-  const rel::TypeInfo* type = &schema_.types[slot.type];
-  int64_t offset = place.offset;
-  while (type->words > place.type->words) {
-    type = &schema_.types[type->element];
-    line_ << '[' << offset / type->words << ']';
-    offset %= type->words;
+/// Writes the subscripts and fields that follow the root of a place, whose `Part::index` is `index`. Returns its type.
+const rel::TypeInfo& Tracer::write_path(const Expr& place, int64_t index, const rel::TypeInfo& root) {
+  if (const auto* element = place.as<expr::Element>()) {
+    const int64_t length = element->array->type->length;
+    const rel::TypeInfo& array = write_path(*element->array, index / length, root);
+    line_ << '[' << index % length << ']';
+    return schema_.types[array.element];
   }
-  rel::write_value(line_ << " = ", schema_, *type, value);
-  rel::write_value(line_ << ", was ", schema_, *type, old);
+  return root;
+}
+
+void Tracer::wrote(const Place& place, const Object* owner, const Word* old, const Word* value, Span at) {
+  const rel::VariableInfo& variable =
+      owner == nullptr ? schema_.globals[place.variable] : schema_.object_types[owner->type].fields[place.variable];
+  if (owner != nullptr) line_ << '#' << place.owner << '.';
+  line_ << variable.name;
+  const rel::TypeInfo& type = write_path(*place.expr, place.part.index, schema_.types[variable.type]);
+  rel::write_value(line_ << " = ", schema_, type, value);
+  rel::write_value(line_ << ", was ", schema_, type, old);
   flush(at);
 }
 
@@ -99,9 +103,9 @@ void Tracer::erased(Word id, int64_t others, Span at) {
   flush(at);
 }
 
-void Tracer::sent(std::span<const Word> record, Span at) {
-  if (!rel::is_event_tag(record[0])) line_ << "print ";
-  rel::write_output(line_, schema_, {record.data(), record.size()});
+void Tracer::sent(std::span<const Word> entry, Span at) {
+  if (!rel::is_event_tag(entry[0])) line_ << "print ";
+  rel::write_output(line_, schema_, {entry.data(), entry.size()});
   if (!line_.failed()) line_.truncate(line_.size() - 1);
   flush(at);
 }

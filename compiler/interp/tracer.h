@@ -22,7 +22,7 @@ class Tracer {
   /// How many calls are under way.
   size_t depth() const { return calls_.size(); }
   /// Says that the next call is named by a `try` or `can`.
-  void attempts(ExprKind how) { verb_ = how == ExprKind::Try ? "try " : "can "; }
+  void attempts(const expr::Attempt& call) { verb_ = call.is_dry_run ? "can " : "try "; }
   void entered(const Function& function, const Word* arguments, Span at);
   void left(const Word* result);
   /// Shows the calls that the failure ends, which are all but the outermost `depth`.
@@ -32,8 +32,8 @@ class Tracer {
   void wrote(const Place& place, const Object* owner, const Word* old, const Word* value, Span at);
   void made(const Object& object, Span at);
   void erased(Word id, int64_t others, Span at);
-  /// `record` is one of `rel::Engine::output`.
-  void sent(std::span<const Word> record, Span at);
+  /// `entry` is one event or printed line, as in `rel::Engine::output`.
+  void sent(std::span<const Word> entry, Span at);
 
  private:
   struct Call {
@@ -42,6 +42,7 @@ class Tracer {
     Span at;
   };
 
+  const rel::TypeInfo& write_path(const Expr& place, int64_t index, const rel::TypeInfo& root);
   void flush(Span at = {});
 
   const Program& program_;

@@ -1,21 +1,21 @@
-// Room for the words of one value or one call's locals, or for the places of one statement.
+// The words of a value, and where its elements and fields are among them.
 #pragma once
 
 #include <cstdint>
 #include <memory>
 
-#include "runtime/engine/word.h"
+#include "compiler/sema/type.h"
 
 namespace relc::interp {
 
-/// Its items start undefined. A few need no allocation.
+/// An array whose items start undefined. A few need no allocation.
 template <typename Item, int64_t InlineItems>
-class Room {
+class SmallBuffer {
  public:
-  Room() = default;
-  explicit Room(int64_t items) { reset(items); }
-  Room(const Room&) = delete;
-  Room& operator=(const Room&) = delete;
+  SmallBuffer() = default;
+  explicit SmallBuffer(int64_t items) { reset(items); }
+  SmallBuffer(const SmallBuffer&) = delete;
+  SmallBuffer& operator=(const SmallBuffer&) = delete;
 
   /// Drops the contents, and makes room for so many items.
   Item* reset(int64_t items) {
@@ -32,6 +32,25 @@ class Room {
   Item* data_ = small_;
 };
 
-using Value = Room<rel::Word, 12>;
+using Value = SmallBuffer<Word, 12>;
+
+/// A value, or an element or field at any depth inside one: number `index` of `outer` values of its type that are laid
+/// out together from `base`. Its leaves lie apart if it is an element of an array of records.
+template <typename Position>
+struct Part {
+  Position base{};
+  int64_t outer = 1;
+  int64_t index = 0;
+
+  Part element(const Type& array, int64_t at) const { return {base, outer * array.length, index * array.length + at}; }
+  Part member(const Member& field) const { return {base + outer * field.offset, outer, index}; }
+  /// Takes a leaf of this part's own type.
+  Position start(const Leaf& leaf) const { return base + outer * leaf.offset + index * leaf.count(); }
+  /// Of a scalar.
+  Position position() const { return base + index; }
+};
+
+/// A value where it lies. A null `base` stands for a missing one.
+using View = Part<const Word*>;
 
 }  // namespace relc::interp

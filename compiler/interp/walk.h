@@ -9,6 +9,8 @@ namespace relc::interp {
 class Machine::Walk {
  public:
   Walk(Machine& machine, const Clause& clause);
+  /// Only for `next_object`.
+  Walk(Machine& machine, const source::Pattern& pattern);
 
   /// Moves to the next element that passes the filter, and puts it in the clause's local. False at the end.
   bool next();
@@ -20,10 +22,16 @@ class Machine::Walk {
   Wide first() const { return position_; }
 
  private:
+  void start(const source::Range& range);
+  void start(const source::Objects& objects);
+  void start(const source::Pattern& pattern);
+  void start(const source::Elements& elements);
   bool advance();
 
   Machine& machine_;
-  const Clause& clause_;
+  int32_t local_ = -1;
+  const Expr* filter_ = nullptr;
+  const Type* array_ = nullptr;
   Value words_;  ///< A pattern's keys, or an array.
   const Store::Index* index_ = nullptr;
   Wide position_ = 0;  ///< The least number, index or ID that is yet to come.

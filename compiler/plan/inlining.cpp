@@ -1,5 +1,6 @@
 #include "compiler/plan/inlining.h"
 
+#include "compiler/sema/effects.h"
 #include "compiler/sema/walk.h"
 
 namespace relc {
@@ -15,7 +16,7 @@ Inlining::Inlining(const Program& program) : sizes_(program.functions.size()), u
   for (const Function& function : program.functions) {
     if (function.kind == FunctionKind::Test) continue;
     walk_expressions(function.body, [&](const Expr& expr) {
-      if (is_call(expr)) ++uses_[expr.index];
+      if (const int32_t callee = callee_of(expr); callee >= 0) ++uses_[callee];
     });
   }
   uses_[program.ended] = INT32_MAX;
@@ -26,15 +27,13 @@ Inlining::Inlining(const Program& program) : sizes_(program.functions.size()), u
 void Inlining::measure(const Program& program, int32_t function) {
   if (sizes_[function] > 0) return;
   int64_t size = 1;
-  const auto add_call = [&](int32_t callee) {
-    measure(program, callee);
-    if (inlines(callee, false)) size += sizes_[callee];
-  };
-  walk_expressions(program.functions[function].body, [&](const Expr& expr) {
-    ++size;
-    if (!is_call(expr)) return;
-    add_call(expr.index);
-    if (program.functions[expr.index].kind == FunctionKind::Action && !expr.skips_ended_check) add_call(program.ended);
+  const Block& body = program.functions[function].body;
+  walk_expressions(body, [&](const Expr&) { ++size; });
+  for_each_effect(program, body, [&](const Effect& effect) {
+    const auto* call = effect.as<effect::Call>();
+    if (call == nullptr) return;
+    measure(program, call->function);
+    if (inlines(call->function, false)) size += sizes_[call->function];
   });
   sizes_[function] = size;
 }

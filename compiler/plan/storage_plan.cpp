@@ -1,10 +1,10 @@
 #include "compiler/plan/storage_plan.h"
 
 #include <algorithm>
-#include <functional>
 #include <utility>
 
 #include "compiler/schema/schema.h"
+#include "compiler/sema/effects.h"
 #include "compiler/sema/walk.h"
 
 namespace relc {
@@ -31,16 +31,12 @@ std::vector<int32_t> next_erased(const Program& program, int32_t table) {
   return next;
 }
 
-bool visits_objects(const Clause& clause) {
-  return clause.object_type >= 0 && (clause.kind == SourceKind::Objects || clause.kind == SourceKind::Pattern);
-}
-
 /// The keys that a pattern gives; or just one of them, if that is unique.
-std::vector<int32_t> searched_keys(const Program& program, const Clause& clause) {
+std::vector<int32_t> searched_keys(const Program& program, const source::Pattern& pattern) {
   std::vector<int32_t> keys;
-  for (int32_t key = 0; clause.kind == SourceKind::Pattern && key < std::ssize(clause.operands); ++key) {
-    if (clause.operands[key] == nullptr) continue;
-    if (program.object_types[clause.object_type].fields[key].mark != KeyMark::Plain) return {key};
+  for (int32_t key = 0; key < std::ssize(pattern.keys); ++key) {
+    if (pattern.keys[key] == nullptr) continue;
+    if (program.object_types[pattern.relation].fields[key].mark != KeyMark::Plain) return {key};
     keys.push_back(key);
   }
   return keys;
@@ -53,7 +49,7 @@ auto find_index(const std::vector<IndexPlan>& indexes, const std::vector<int32_t
 }  // namespace
 
 StoragePlan::StoragePlan(const Program& program, bool with_tests)
-    : program_(program), schema_(build_schema(program)), inlining_(program) {
+    : program_(program), schema_(build_schema(program.as_written())), inlining_(program) {
   lay_out();
   for (const Function& function : program.functions) {
     if (with_tests || function.kind != FunctionKind::Test) study(function);
@@ -124,17 +120,16 @@ void StoragePlan::index_own_keys(int32_t table) {
 
 /// Notes what the function erases, searches and loops over.
 void StoragePlan::study(const Function& function) {
-  const auto serve = [&](const Clause& clause) { add_index(clause.object_type, searched_keys(program_, clause)); };
-  walk_statements(function.body, [&](const Stmt& stmt) {
-    serve(stmt.clause);
-    if (stmt.kind == StmtKind::Erase) mark_erasable(stmt.values[0]->type->declaration);
-    if (stmt.kind == StmtKind::EraseMatches) mark_erasable(stmt.clause.object_type);
-    for (const int32_t entry : stmt.apply.erasures) mark_erasable(stmt.apply.entries[entry].value->type->declaration);
-    if (stmt.kind == StmtKind::For && visits_objects(stmt.clause)) mark_bounded_fields(stmt);
+  for_each_effect(program_, function.body, [&](const Effect& effect) {
+    if (const auto* erasure = effect.as<effect::Erase>()) mark_erasable(erasure->object_type);
+    const auto* visit = effect.as<effect::VisitObjects>();
+    if (visit != nullptr && visit->pattern != nullptr) {
+      add_index(visit->object_type, searched_keys(program_, *visit->pattern));
+    }
   });
-  walk_expressions(function.body, [&](const Expr& expr) {
-    for (const Clause& clause : expr.clauses) serve(clause);
-    if (expr.kind == ExprKind::Link && tables_[expr.index].replaces) mark_erasable(expr.index);
+  walk_statements(function.body, [&](const Stmt& stmt) {
+    const auto* loop = stmt.as<stmt::For>();
+    if (loop != nullptr && visits_objects(loop->clause.source)) mark_bounded_fields(*loop);
   });
 }
 
@@ -172,27 +167,22 @@ void StoragePlan::follow_cascades() {
 }
 
 /// A bound costs every store a little, so only the 64-bit fields of loops that may become bulk kernels have one.
-void StoragePlan::mark_bounded_fields(const Stmt& loop) {
-  const int32_t table = loop.clause.object_type;
+void StoragePlan::mark_bounded_fields(const stmt::For& loop) {
+  const int32_t table = object_type_of(loop.clause.source);
+  const auto* pattern = loop.clause.source.as<source::Pattern>();
   std::vector<int32_t> fields;
-  bool may_be_bulk = index_for(loop.clause) < 0;
-  std::function<void(const Block&)> study_block;
-  const auto study_expression = [&](const Expr& expr) {
-    if (expr.kind == ExprKind::Field && expr.operands[0]->type->declaration == table) fields.push_back(expr.index);
-    may_be_bulk &= expr.kind != ExprKind::Spawn && expr.kind != ExprKind::Link &&
-                   std::none_of(expr.clauses.begin(), expr.clauses.end(), visits_objects);
-    if (!is_call(expr)) return;
-    may_be_bulk &= inlines(expr.index, false);
-    if (may_be_bulk) study_block(program_.functions[expr.index].body);
+  bool may_be_bulk = pattern == nullptr || index_for(*pattern) < 0;
+  const EffectVisitor study_effect = [&](const Effect& effect) {
+    const auto* read = effect.as<effect::ReadField>();
+    if (read != nullptr && read->object_type == table) fields.push_back(read->field);
+    may_be_bulk &= !effect.is<effect::Create, effect::Erase, effect::VisitObjects, effect::Output>();
+    const auto* call = effect.as<effect::Call>();
+    if (call == nullptr) return;
+    may_be_bulk &= inlines(call->function, false);
+    if (may_be_bulk) for_each_effect(program_, program_.functions[call->function].body, study_effect);
   };
-  study_block = [&](const Block& block) {
-    walk_statements(block, [&](const Stmt& stmt) {
-      may_be_bulk &= stmt.kind != StmtKind::Erase && stmt.kind != StmtKind::Emit && !visits_objects(stmt.clause);
-    });
-    if (may_be_bulk) walk_expressions(block, study_expression);
-  };
-  study_block(loop.body);
-  if (loop.clause.filter != nullptr) walk_expressions(*loop.clause.filter, study_expression);
+  for_each_effect(program_, loop.body, study_effect);
+  if (loop.clause.filter != nullptr) for_each_effect(program_, *loop.clause.filter, study_effect);
   if (!may_be_bulk) return;
   const ObjectType& type = program_.object_types[table];
   for (const int32_t index : fields) {
@@ -202,10 +192,10 @@ void StoragePlan::mark_bounded_fields(const Stmt& loop) {
   }
 }
 
-int32_t StoragePlan::index_for(const Clause& clause) const {
-  const std::vector<int32_t> keys = searched_keys(program_, clause);
+int32_t StoragePlan::index_for(const source::Pattern& pattern) const {
+  const std::vector<int32_t> keys = searched_keys(program_, pattern);
   if (keys.empty()) return -1;
-  const std::vector<IndexPlan>& indexes = tables_[clause.object_type].indexes;
+  const std::vector<IndexPlan>& indexes = tables_[pattern.relation].indexes;
   return static_cast<int32_t>(find_index(indexes, keys) - indexes.begin());
 }
 

@@ -44,7 +44,7 @@ struct GlobalPlan {
 
 class StoragePlan {
  public:
-  /// Without `with_tests`, no `test` may be compiled, and what only they need costs nothing.
+  /// `program` is desugared. Without `with_tests`, no `test` may be compiled, and what only they need costs nothing.
   StoragePlan(const Program& program, bool with_tests);
 
   const Program& program() const { return program_; }
@@ -62,9 +62,9 @@ class StoragePlan {
   bool erases_anything() const { return erases_anything_; }
 
   /// Which of its table's indexes finds a pattern's matches, or -1 if every row is to be looked at.
-  int32_t index_for(const Clause& clause) const;
+  int32_t index_for(const source::Pattern& pattern) const;
   bool inlines(int32_t function, bool in_repeat) const { return inlining_.inlines(function, in_repeat); }
-  /// An invalid span gives a site with no place.
+  /// An invalid span gives a site with no location.
   rel::Site site(rel::Cause cause, Span span, int32_t text = 0) const;
 
  private:
@@ -75,7 +75,7 @@ class StoragePlan {
   void study(const Function& function);
   void mark_erasable(int32_t table);
   void follow_cascades();
-  void mark_bounded_fields(const Stmt& loop);
+  void mark_bounded_fields(const stmt::For& loop);
 
   const Program& program_;
   DataBlock schema_;

@@ -1,16 +1,18 @@
 // What one pass over the rules, tests aside, says about them.
 #include "compiler/schema/fingerprint.h"
 
+#include <boost/pfr/core.hpp>
 #include <type_traits>
+#include <typeinfo>
 
-#include "compiler/sema/walk.h"
+#include "compiler/schema/hashed_nodes.h"
 
 namespace relc {
 namespace {
 
 class Fingerprinter {
  public:
-  explicit Fingerprinter(const Program& program) : program_(program) {
+  explicit Fingerprinter(const Program& program) : program_(program), layouts_(program) {
     int32_t position = 0;
     for (const Function& function : program.functions) {
       positions_.push_back(position);
@@ -20,6 +22,7 @@ class Fingerprinter {
 
   Fingerprint run() {
     add(program_.constants, program_.enums, program_.globals, program_.object_types, program_.events);
+    for (const Record& record : program_.records) add(record);
     for (const Function& function : program_.functions) {
       if (function.kind != FunctionKind::Test) add(function);
     }
@@ -58,51 +61,86 @@ class Fingerprinter {
   void add_one(const Declaration& member) { add(member.name); }
   void add_one(const Constant& constant) { add(constant.name, constant.type, constant.value); }
   void add_one(const Enum& enumeration) { add(enumeration.name, enumeration.members, enumeration.fields); }
+  void add_one(const Member& member) { add(member.name, member.type, member.initial); }
+  void add_one(const Record& record) { add(record.name, record.type->members); }
   void add_one(const Global& global) { add(global.name, global.type); }
   void add_one(const Field& field) { add(field.name, field.type, field.mark, field.initial); }
   void add_one(const ObjectType& type) { add(type.name, type.keys, type.fields); }
   void add_one(const Event& event) { add(event.name, event.fields); }
   void add_one(const Local& local) { add(local.type); }
   void add_one(const Parameter& parameter) { add(parameter.takes_none); }
-  void add_one(const Apply::Entry& entry) { add(entry.value, entry.local); }
-  void add_one(const Apply::Store& store) { add(store.entry, store.value); }
+
+  void add_one(const Message& message) { add(message.holes, program_.texts[message.text].pieces); }
+  void add_one(const Span& /*location*/) {}
 
   void add_one(const Function& function) {
     add(function.name, function.kind, function.is_private, function.owner, function.result);
     add(function.parameters, function.locals, function.body);
   }
 
+  /// Any kind of node that has no layout in `hashed_nodes.h` is its C++ name and then its members.
+  template <typename... Kinds>
+  void add_members(const OneOf<Kinds...>& node) {
+    std::visit(
+        [&](const auto& kind) {
+          add(std::string(typeid(kind).name()));
+          boost::pfr::for_each_field(kind, [&](const auto& member) { add(member); });
+        },
+        node.variant());
+  }
+
+  template <typename... Kinds>
+  void add_one(const OneOf<Kinds...>& node) {
+    add_members(node);
+  }
+
+  /// A plain struct is its members.
+  template <typename Part>
+    requires std::is_aggregate_v<Part>
+  void add_one(const Part& part) {
+    boost::pfr::for_each_field(part, [&](const auto& member) { add(member); });
+  }
+
   void add_one(const Clause& clause) {
-    add(clause.kind, clause.object_type, clause.operands, clause.inclusive, clause.local, clause.filter);
+    if (const std::optional<HashedClause> hashed = HashedNodes::of(clause)) return add(*hashed);
+    boost::pfr::for_each_field(clause, [&](const auto& member) { add(member); });
   }
 
   void add_one(const Expr* expr) {
     add(expr != nullptr);
     if (expr == nullptr) return;
-    add(expr->kind, expr->op, expr->aggregate, expr->type, expr->word, expr->skips_ended_check, expr->is_cast);
-    add(is_call(*expr) ? positions_[expr->index] : expr->index, expr->operands, expr->targets, expr->clauses);
     result_.reveals_ids |= reveals_id(*expr);
+    const std::optional<HashedExpr> hashed = layouts_.of(*expr);
+    if (!hashed) {
+      add(expr->type);
+      return add_members(*expr);
+    }
+    add(hashed->kind, hashed->op, hashed->aggregate, expr->type, hashed->word, hashed->skips_ended_check,
+        hashed->is_cast);
+    add(callee_of(*expr) >= 0 ? positions_[callee_of(*expr)] : hashed->index, hashed->operands, hashed->fields);
+    add(hashed->clauses);
   }
 
   void add_one(const Stmt* stmt) {
-    add(stmt->kind, stmt->local, stmt->old_local, stmt->places, stmt->clause, stmt->body, stmt->otherwise);
-    add(stmt->apply.entries, stmt->apply.stores, stmt->apply.erasures);
-    if (stmt->kind == StmtKind::Require || stmt->kind == StmtKind::Expect) {
-      add(stmt->values[0]);
-      return;
-    }
-    add(stmt->values);
-    if (stmt->kind == StmtKind::Print) add(program_.texts[stmt->index].pieces);
-    if (stmt->kind == StmtKind::Emit) add(stmt->index);
+    const std::optional<HashedStmt> hashed = HashedNodes::of(*stmt);
+    if (!hashed) return add_members(*stmt);
+    add(hashed->kind, hashed->local, hashed->old_local, hashed->places);
+    hashed->clause ? add(*hashed->clause) : add(HashedClause{});
+    add(hashed->body, hashed->otherwise, hashed->apply);
+    if (stmt->is<stmt::Require, stmt::Expect>()) return add(hashed->values[0]);
+    add(hashed->values);
+    if (const auto* print = stmt->as<stmt::Print>()) add(program_.texts[print->message.text].pieces);
+    if (const auto* emit = stmt->as<stmt::Emit>()) add(emit->event);
   }
 
   static bool reveals_id(const Expr& expr) {
-    return expr.kind == ExprKind::Id ||
-           (expr.kind == ExprKind::Convert && expr.type->innermost()->is(TypeKind::Reference) &&
-            !expr.operands[0]->type->innermost()->is(TypeKind::Reference));
+    const auto* convert = expr.as<expr::Convert>();
+    return expr.is<expr::Id>() || (convert != nullptr && expr.type->innermost()->is(TypeKind::Reference) &&
+                                   !convert->value->type->innermost()->is(TypeKind::Reference));
   }
 
   const Program& program_;
+  HashedNodes layouts_;
   std::vector<int32_t> positions_;  ///< Of each function among those that are not tests.
   Fingerprint result_;
 };
