@@ -44,7 +44,7 @@ class Agenda {
     std::string_view advice;
     State state = State::New;
     bool is_in_cycle = false;
-    size_t step = 0;  ///< Its place in `path_`, while it is started.
+    size_t step = 0;  ///< Its position in `path_`, while it is started.
   };
   struct Need {
     Task task = 0;

@@ -19,54 +19,42 @@ bool is_truth(const Type* type) { return type->is(TypeKind::Bool) || type->is(Ty
 
 }  // namespace
 
-/// Makes `clause` run over every value of an enum, range or object type.
-void CodeChecker::type_source(Clause& clause, const Type* type) {
-  if (type->is(TypeKind::Reference)) {
-    clause.kind = SourceKind::Objects;
-    clause.object_type = type->declaration;
-    return;
-  }
-  clause.kind = SourceKind::Range;
-  clause.inclusive = true;
-  clause.operands = {build_.integer(type->low, clause.span), build_.integer(type->high, clause.span)};
+Source CodeChecker::type_source(const Type* type, Span span) {
+  if (type->is(TypeKind::Reference)) return source::Objects{type->declaration};
+  return source::Range{build_.integer(type->low, span), build_.integer(type->high, span), true};
 }
 
-Clause CodeChecker::source(const syntax::Expr& grouped, const Type*& element, std::string_view user) {
+Source CodeChecker::source(const syntax::Expr& grouped, const Type*& element, std::string_view user) {
   const syntax::Expr& written = ungrouped(grouped);
-  Clause result{.span = written.span};
   if (written.kind == syntax::ExprKind::Range) {
-    for (const syntax::Expr* end : written.operands) {
-      result.operands.push_back(build_.coerce(value(*end), types_.integer()));
-    }
-    result.inclusive = written.inclusive;
+    const auto end = [&](size_t side) { return build_.coerce(value(*written.operands[side]), types_.integer()); };
     element = types_.integer();
-    return result;
+    return source::Range{end(0), end(1), written.inclusive};
   }
   if (const SymbolId relation = pattern_relation(written); relation != kNoSymbol) {
     session_.note_use(relation, written.name.span);
-    result = pattern(written, relation);
-    element = result.object_type < 0 ? build_.poison() : types_.reference(result.object_type);
-    return result;
+    source::Pattern matches = pattern(written, relation);
+    element = matches.relation < 0 ? build_.poison() : types_.reference(matches.relation);
+    return matches;
   }
   const Type* type = type_in_expression(written);
-  if (type == nullptr) {
-    result.kind = SourceKind::Array;
-    result.operands = {value(written)};
-    type = result.operands[0]->type;
+  const Expr* array = type == nullptr ? value(written) : nullptr;
+  if (array != nullptr) {
+    type = array->type;
     element = type->is_array() ? plain(types_, type->element) : nullptr;
   } else {
     const bool is_listed =
         type->is_range() || type->is(TypeKind::Enum) || (type->is(TypeKind::Reference) && !is_any_object(type));
     element = is_listed ? plain(types_, type) : nullptr;
-    type_source(result, type);
   }
+  Source result = array != nullptr ? source::Elements{array} : type_source(type, written.span);
   if (element != nullptr) return result;
   element = build_.poison();
   if (failed(type)) return result;
   Diagnostic& bad = diagnostics_.report(diag::kBadSource, written.span, user, build_.name_of(type));
-  if (result.kind == SourceKind::Array && type->is(TypeKind::Int)) {
+  if (array != nullptr && type->is(TypeKind::Int)) {
     bad.fix("count up to it with a range", written.span, concat("0..", program_.sources->text(written.span)));
-  } else if (result.kind == SourceKind::Array && result.operands[0]->kind == ExprKind::Lookup) {
+  } else if (array != nullptr && array->is<expr::Lookup>()) {
     bad.help("this is one fact or `none`; with `_` for a key, it is a pattern");
   } else {
     bad.note("a source is a kind, a relation, a pattern, a range, an enum or an array");
@@ -76,8 +64,7 @@ Clause CodeChecker::source(const syntax::Expr& grouped, const Type*& element, st
 
 Clause CodeChecker::clause(const syntax::Clause& written) {
   const Type* element = nullptr;
-  Clause result = source(*written.source, element);
-  result.span = written.span;
+  Clause result{.source = source(*written.source, element), .span = written.span};
   result.local = declare_local(written.variable, element, Binding::Loop);
   if (written.filter != nullptr) result.filter = condition(*written.filter);
   return result;
@@ -100,10 +87,11 @@ const Expr* CodeChecker::aggregate(const syntax::Expr& written, Aggregate which)
 const Expr* CodeChecker::short_aggregate(const syntax::Expr& written, Aggregate which) {
   const Purity purity(*this, "an aggregate");
   const Type* type = nullptr;
-  Clause only = source(*written.arguments[0].value, type, concat('`', written.name.text, '`'));
+  const syntax::Expr& argument = ungrouped(*written.arguments[0].value);
+  Clause only{.source = source(argument, type, concat('`', written.name.text, '`')), .span = argument.span};
   only.local = add_temporary(type, only.span);
   const bool all_are_true =
-      only.kind == SourceKind::Range ? which == Aggregate::Count : only.kind != SourceKind::Array && tests_truth(which);
+      only.source.is<source::Range>() ? which == Aggregate::Count : !only.source.is<source::Elements>() && tests_truth(which);
   const Expr* element =
       all_are_true ? build_.literal(types_.boolean(), 1, only.span) : read_local(only.local, only.span);
   return finish_aggregate(written, which, element, {only});
@@ -130,10 +118,7 @@ const Expr* CodeChecker::finish_aggregate(const syntax::Expr& written, Aggregate
     if (!accepts(word, {element}, is_ordered, "single numbers or enums")) return build_.error(written);
     if (picks_argument(which)) type = function_.locals[clauses[0].local].type;
   }
-  Expr* expr = build_.make(ExprKind::Aggregate, type, written, {element});
-  expr->aggregate = which;
-  expr->clauses = std::move(clauses);
-  return expr;
+  return build_.make(expr::Aggregate{which, std::move(clauses), element}, type, written);
 }
 
 }  // namespace relc::sema

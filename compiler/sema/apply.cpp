@@ -19,7 +19,7 @@ bool is_unit_coefficient(const Type* scalar, Word word) {
   return word == (scalar->is(TypeKind::Fixed) ? rel::kFixedOne : 1);
 }
 
-std::span<const Word> row_of(const Value& matrix, size_t row) {
+std::span<const Word> matrix_row(const Value& matrix, size_t row) {
   const auto columns = static_cast<size_t>(matrix.type->element->length);
   return std::span(matrix.words).subspan(row * columns, columns);
 }
@@ -37,20 +37,20 @@ struct CodeChecker::ApplyEntry {
 };
 
 const Stmt* CodeChecker::apply(const syntax::Stmt& written) {
-  Stmt* stmt = build_.statement(StmtKind::Apply, written.span);
+  stmt::Apply apply;
   const std::optional<Value> matrix = constant(*written.values[0], nullptr);
   std::vector<ApplyEntry> entries;
-  for (const syntax::Expr* entry : written.places) entries.push_back(apply_entry(*entry, stmt->apply));
-  if (matrix && fits_column(written, matrix->type)) {
+  for (const syntax::Expr* entry : written.places) entries.push_back(apply_entry(*entry, apply));
+  if (matrix && fits_entries(written, matrix->type)) {
     const int errors = diagnostics_.error_count();
     for (int64_t row = 0; row < matrix->type->length && diagnostics_.error_count() == errors; ++row) {
-      apply_row(*matrix, row, entries, *stmt);
+      apply_row(*matrix, row, entries, apply, written.span);
     }
   }
   for (const ApplyEntry& entry : entries) {
     if (entry.value == nullptr && !entry.is_used) formula_entry(*entry.written, build_.integer(0, written.span));
   }
-  return stmt;
+  return build_.statement(std::move(apply), written.span);
 }
 
 bool CodeChecker::has_placeholder(const syntax::Expr& written) {
@@ -67,7 +67,7 @@ bool CodeChecker::has_placeholder(const syntax::Expr& written) {
                      [&](const syntax::Expr* operand) { return has_placeholder(*operand); });
 }
 
-CodeChecker::ApplyEntry CodeChecker::apply_entry(const syntax::Expr& written, Apply& apply) {
+CodeChecker::ApplyEntry CodeChecker::apply_entry(const syntax::Expr& written, stmt::Apply& apply) {
   if (has_placeholder(written)) return {.written = &written};
   const Expr* entry = value(written);
   if (!failed(entry) && !is_number(entry->type) && !entry->type->is(TypeKind::Reference)) {
@@ -79,7 +79,7 @@ CodeChecker::ApplyEntry CodeChecker::apply_entry(const syntax::Expr& written, Ap
   return {&written, entry, static_cast<int32_t>(apply.entries.size() - 1), local};
 }
 
-bool CodeChecker::fits_column(const syntax::Stmt& written, const Type* matrix) {
+bool CodeChecker::fits_entries(const syntax::Stmt& written, const Type* matrix) {
   const Span span = written.values[0]->span;
   if (rank(matrix) != 2 || !is_number(matrix->innermost())) {
     Diagnostic& bad = diagnostics_.report(diag::kNotAMatrix, span, build_.name_of(matrix));
@@ -98,9 +98,9 @@ bool CodeChecker::fits_column(const syntax::Stmt& written, const Type* matrix) {
   return matrix->element->length == entries && matrix->length <= entries;
 }
 
-void CodeChecker::apply_row(const Value& matrix, size_t row, std::vector<ApplyEntry>& entries, Stmt& stmt) {
+void CodeChecker::apply_row(const Value& matrix, size_t row, std::vector<ApplyEntry>& entries, stmt::Apply& apply, Span whole) {
   const Type* scalar = matrix.type->innermost();
-  const std::span<const Word> coefficients = row_of(matrix, row);
+  const std::span<const Word> coefficients = matrix_row(matrix, row);
   const auto terms = std::count_if(coefficients.begin(), coefficients.end(),
                                    [&](Word word) { return !is_zero_coefficient(scalar, word); });
   if (terms == 1 && is_unit_coefficient(scalar, coefficients[row])) return;
@@ -115,29 +115,29 @@ void CodeChecker::apply_row(const Value& matrix, size_t row, std::vector<ApplyEn
         .note("a row of zeros erases the object, and a row of the identity matrix keeps it");
   } else if (target.is_reference()) {
     require_effects(span, "erase an object");
-    stmt.apply.erasures.push_back(target.position);
+    apply.erasures.push_back(target.position);
   } else if (!failed(target.value) &&
-             (target.value->kind == ExprKind::Literal || target.value->kind == ExprKind::Operation)) {
+             target.value->is<expr::Literal, expr::Unary, expr::Binary, expr::Compare, expr::BuiltinCall>()) {
     diagnostics_.report(diag::kBadRow, span, row, "would change an entry that is not a place")
         .help("put such entries last, and leave their rows out");
   } else if (terms > kMaxRowTerms) {
     diagnostics_.report(diag::kBadRow, span, row, concat("has more than ", kMaxRowTerms, " terms"));
   } else {
     const Type* type = assignable(*target.value);
-    const Expr* result = row_value(matrix, row, entries, stmt.span);
+    const Expr* result = row_value(matrix, row, entries, whole);
     if (!failed(result) && !failed(type) && !widens(result->type, type)) {
       diagnostics_.report(
           diag::kBadRow, span, row,
           concat("gives `", build_.name_of(result->type), "` for an entry of type `", build_.name_of(type), '`'));
       return;
     }
-    stmt.apply.stores.push_back({target.position, build_.coerce(result, type)});
+    apply.stores.push_back({target.position, build_.coerce(result, type)});
   }
 }
 
 const Expr* CodeChecker::row_value(const Value& matrix, size_t row, std::vector<ApplyEntry>& entries, Span span) {
   const Type* scalar = matrix.type->innermost();
-  const std::span<const Word> coefficients = row_of(matrix, row);
+  const std::span<const Word> coefficients = matrix_row(matrix, row);
   const Expr* sum = nullptr;
   const ApplyEntry* formula = nullptr;
   for (size_t column = 0; column < entries.size(); ++column) {
@@ -164,9 +164,9 @@ const Expr* CodeChecker::row_value(const Value& matrix, size_t row, std::vector<
     }
     const Expr* term = read_local(entry.local, {entry.written->span, span});
     if (!is_unit || !widens(scalar, term->type) || term->type->is(TypeKind::Bool)) {
-      term = arithmetic(Operator::Multiply, "*", {build_.literal(scalar, coefficient, span), term}, span);
+      term = arithmetic(BinaryOperator::Multiply, "*", {build_.literal(scalar, coefficient, span), term}, span);
     }
-    sum = sum == nullptr ? term : arithmetic(Operator::Add, "+", {sum, term}, span);
+    sum = sum == nullptr ? term : arithmetic(BinaryOperator::Add, "+", {sum, term}, span);
   }
   if (sum == nullptr) sum = build_.integer(0, span);
   return formula == nullptr ? sum : formula_entry(*formula->written, sum);

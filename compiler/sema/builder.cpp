@@ -8,10 +8,11 @@
 #include "compiler/sema/limits.h"
 #include "compiler/sema/shapes.h"
 #include "compiler/sema/type_name.h"
+#include "compiler/sema/walk.h"
 
 namespace relc::sema {
 
-bool any_failed(const Operands& operands) {
+bool any_failed(const Exprs& operands) {
   return std::any_of(operands.begin(), operands.end(), [](const Expr* one) { return one != nullptr && failed(one); });
 }
 
@@ -20,40 +21,28 @@ const Type* Builder::poison() {
   return program_.types.error();
 }
 
-const Expr* Builder::error(Origin origin) { return make(ExprKind::Literal, poison(), origin); }
+const Expr* Builder::error(Origin origin) { return make(expr::Literal{}, poison(), origin); }
 
-Expr* Builder::make(ExprKind kind, const Type* type, Origin origin, Operands operands, int32_t index) {
-  Expr& expr = program_.expressions.emplace_back();
-  expr.kind = kind;
-  expr.type = failed(type) ? poison() : plain(program_.types, type);
-  expr.index = index;
-  expr.operands = std::move(operands);
-  expr.span = origin.span;
-  expr.at = origin.at;
-  return &expr;
+Expr* Builder::make(ExprNode node, const Type* type, Origin origin) {
+  type = failed(type) ? poison() : plain(program_.types, type);
+  return &program_.expressions.emplace_back(Expr{std::move(node), type, origin.span, origin.at});
 }
 
 const Expr* Builder::literal(const Type* type, Word word, Origin origin) {
-  Expr* expr = make(ExprKind::Literal, type, origin);
-  expr->word = word;
-  return expr;
+  return make(expr::Literal{word}, type, origin);
 }
 
 const Expr* Builder::integer(int64_t value, Origin origin) { return literal(program_.types.integer(), value, origin); }
 
-const Expr* Builder::operation(Operator op, const Type* type, Origin origin, Operands operands) {
-  if (any_failed(operands)) return error(origin);
-  Expr* expr = make(ExprKind::Operation, type, origin, std::move(operands));
-  expr->op = op;
-  return expr;
+const Expr* Builder::operation(ExprNode node, const Type* type, Origin origin) {
+  const Expr* expr = make(std::move(node), type, origin);
+  bool is_sound = true;
+  for_each_child(*expr, [&](const Expr& operand) { is_sound = is_sound && !failed(&operand); });
+  return is_sound ? expr : error(origin);
 }
 
-Stmt* Builder::statement(StmtKind kind, Span span, Operands values) {
-  Stmt& stmt = program_.statements.emplace_back();
-  stmt.kind = kind;
-  stmt.span = span;
-  stmt.values = std::move(values);
-  return &stmt;
+const Stmt* Builder::statement(StmtNode node, Span span) {
+  return &program_.statements.emplace_back(Stmt{std::move(node), span});
 }
 
 int32_t Builder::text(Text text) {
@@ -67,8 +56,8 @@ const Type* Builder::array_type(const Type* element, int64_t length, int32_t ind
     diagnostics_.report(diag::kTypeTooLarge, span, "this array", counted(kMaxTypeWords, "scalar"));
     return poison();
   }
-  if (rank(element) >= kMaxRank) {
-    diagnostics_.report(diag::kTypeTooLarge, span, "this array", counted(kMaxRank, "dimension"));
+  if (element->depth >= kMaxTypeDepth) {
+    diagnostics_.report(diag::kTypeTooLarge, span, "this array", counted(kMaxTypeDepth, "dimension"));
     return poison();
   }
   return program_.types.array(element, length, index_enum);

@@ -15,8 +15,6 @@
 
 namespace relc::sema {
 
-using Operands = std::vector<const Expr*>;
-
 /// The two spans of an expression.
 struct Origin {
   Origin(Span whole) : span(whole), at(whole) {}
@@ -30,7 +28,7 @@ struct Origin {
 
 inline bool failed(const Type* type) { return type->is(TypeKind::Error); }
 inline bool failed(const Expr* expr) { return failed(expr->type); }
-bool any_failed(const Operands& operands);
+bool any_failed(const Exprs& operands);
 
 /// Whether it is `none` as written, or is made of nothing else. Such a value takes any reference type.
 bool is_bare_none(const Expr& expr);
@@ -51,11 +49,12 @@ class Builder {
   const Expr* error(Origin origin);
 
   /// A range in `type` becomes `int`.
-  Expr* make(ExprKind kind, const Type* type, Origin origin, Operands operands = {}, int32_t index = -1);
+  Expr* make(ExprNode node, const Type* type, Origin origin);
+  /// Like `make`, but gives an error if an operand is one.
+  const Expr* operation(ExprNode node, const Type* type, Origin origin);
   const Expr* literal(const Type* type, Word word, Origin origin);
   const Expr* integer(int64_t value, Origin origin);
-  const Expr* operation(Operator op, const Type* type, Origin origin, Operands operands);
-  Stmt* statement(StmtKind kind, Span span, Operands values = {});
+  const Stmt* statement(StmtNode node, Span span);
   int32_t text(Text text);
   /// Checks the limits on a type's size.
   const Type* array_type(const Type* element, int64_t length, int32_t index_enum, Span span);
@@ -63,13 +62,13 @@ class Builder {
 
   /// Widens each scalar of `value` to `scalar`, which must be possible.
   const Expr* widen(const Expr* value, const Type* scalar);
-  /// Widens `value` for a slot of type `wanted`, which is declared at `declared` if that is valid.
+  /// Widens `value` for a variable of type `wanted`, which is declared at `declared` if that is valid.
   const Expr* coerce(const Expr* value, const Type* wanted, Span declared = {});
   const Expr* condition(const Expr* value);
   /// `value as target`.
   const Expr* cast(const Expr* value, const Type* target, Origin origin);
   /// Widens `operands` to their common scalar type, and gives their common type. `what` names them in an error.
-  const Type* unify(Operands& operands, std::string_view what, Span at, Mixing mixing = {});
+  const Type* unify(Exprs& operands, std::string_view what, Span at, Mixing mixing = {});
   /// Warns if `value` is `int / int` and `scalar` could have held the fraction.
   void warn_of_lost_fraction(const Expr& value, const Type* scalar);
 

@@ -1,4 +1,4 @@
-// Calls of functions, relations and events; `spawn`, `link`, `try` and `can`.
+// Calls of functions, relations, records and events; `spawn`, `link`, `try` and `can`.
 #include <algorithm>
 #include <utility>
 
@@ -11,7 +11,7 @@ namespace {
 bool is_placeholder(const syntax::Argument& argument) { return argument.value->kind == syntax::ExprKind::Placeholder; }
 
 /// The object type that a symbol names, directly or as an alias; -1 if it names none; or nothing if that is not known.
-std::optional<int32_t> object_type_of(Session& session, SymbolId id, Span where) {
+std::optional<int32_t> object_type_named(Session& session, SymbolId id, Span where) {
   if (!is_type(session.symbol(id).kind)) return -1;
   const Type* type = session.type_of(id, where);
   if (failed(type)) return std::nullopt;
@@ -19,8 +19,12 @@ std::optional<int32_t> object_type_of(Session& session, SymbolId id, Span where)
 }
 
 bool may_name_object_type(Session& session, SymbolId id, Span where, bool is_relation) {
-  const std::optional<int32_t> index = object_type_of(session, id, where);
+  const std::optional<int32_t> index = object_type_named(session, id, where);
   return !index || (*index >= 0 && session.program.object_types[*index].is_relation() == is_relation);
+}
+
+bool names_record(Session& session, SymbolId id, Span where) {
+  return is_type(session.symbol(id).kind) && session.type_of(id, where)->is(TypeKind::Record);
 }
 
 }  // namespace
@@ -62,7 +66,9 @@ std::vector<int32_t> match_arguments(Session& session, const syntax::Name& calle
 SymbolId CodeChecker::find_callable(const syntax::Name& name) {
   return session_.find_declared(name, [&](SymbolId id) {
     const Symbol& symbol = session_.symbol(id);
-    if (symbol.kind != SymbolKind::Function) return may_name_object_type(session_, id, name.span, true);
+    if (symbol.kind != SymbolKind::Function) {
+      return may_name_object_type(session_, id, name.span, true) || names_record(session_, id, name.span);
+    }
     const Function& function = program_.functions[symbol.index];
     return function.kind == FunctionKind::Fn || function.is_transaction();
   });
@@ -72,7 +78,8 @@ SymbolId CodeChecker::pattern_relation(const syntax::Expr& written) {
   if (written.kind != syntax::ExprKind::Call) return kNoSymbol;
   if (std::none_of(written.arguments.begin(), written.arguments.end(), is_placeholder)) return kNoSymbol;
   const SymbolId id = find_callable(written.name);
-  return id != kNoSymbol && is_type(session_.symbol(id).kind) ? id : kNoSymbol;
+  const bool is_relation = id != kNoSymbol && may_name_object_type(session_, id, written.name.span, true);
+  return is_relation ? id : kNoSymbol;
 }
 
 const Expr* CodeChecker::call(const syntax::Expr& written) {
@@ -83,7 +90,8 @@ const Expr* CodeChecker::call(const syntax::Expr& written) {
     return builtin != nullptr ? builtin : not_callable(written);
   }
   session_.note_use(id, written.name.span);
-  if (session_.symbol(id).kind == SymbolKind::Function) return call_function(written, id, ExprKind::Call);
+  if (session_.symbol(id).kind == SymbolKind::Function) return call_function(written, id);
+  if (names_record(session_, id, written.name.span)) return record_of(written, session_.symbol(id).type);
   return lookup(written, id);
 }
 
@@ -95,9 +103,11 @@ const Expr* CodeChecker::not_callable(const syntax::Expr& written) {
   if (other == kNoSymbol) {
     const auto fits = [&](SymbolId id) {
       const SymbolKind kind = session_.symbol(id).kind;
-      return !has_clauses && (kind == SymbolKind::Function || kind == SymbolKind::ObjectType);
+      return !has_clauses && (kind == SymbolKind::Function || kind == SymbolKind::ObjectType || kind == SymbolKind::Record);
     };
-    session_.report_unknown(name, has_clauses ? "aggregate" : "function", fits, builtin_names());
+    std::vector<std::string_view> builtins = builtin_names(BuiltinHelp::Sort::Function);
+    for (const std::string_view one : builtin_names(BuiltinHelp::Sort::Aggregate)) builtins.push_back(one);
+    session_.report_unknown(name, has_clauses ? "aggregate" : "function", fits, std::move(builtins));
     return abandon(written);
   }
   Diagnostic& wrong = session_.report_wrong_sort(name, other, has_clauses ? "an aggregate" : "something to call");
@@ -130,7 +140,7 @@ bool CodeChecker::has_positional_arguments(const syntax::Expr& written, size_t l
   for (const syntax::Argument& argument : written.arguments) {
     if (argument.name.empty()) continue;
     diagnostics_.report(diag::kNamedArgument, argument.name.span, written.name.text)
-        .note("only `spawn`, `link` and enum members do");
+        .note("only `spawn`, `link`, records and enum members do");
     return false;
   }
   const size_t given = written.arguments.size();
@@ -142,40 +152,40 @@ bool CodeChecker::has_positional_arguments(const syntax::Expr& written, size_t l
   return false;
 }
 
-std::optional<Operands> CodeChecker::arguments(const syntax::Expr& written, SymbolId callee,
-                                               const std::vector<SymbolId>& slots, bool takes_placeholders) {
-  if (!has_positional_arguments(written, slots.size(), slots.size(), session_.symbol(callee).name_span)) {
+std::optional<Exprs> CodeChecker::arguments(const syntax::Expr& written, SymbolId callee,
+                                               const std::vector<SymbolId>& fields, bool takes_placeholders) {
+  if (!has_positional_arguments(written, fields.size(), fields.size(), session_.symbol(callee).name_span)) {
     abandon(written);
     return std::nullopt;
   }
-  Operands operands(slots.size());
-  for (size_t i = 0; i < slots.size(); ++i) {
+  Exprs operands(fields.size());
+  for (size_t i = 0; i < fields.size(); ++i) {
     if (takes_placeholders && is_placeholder(written.arguments[i])) continue;
     const Expr* argument = value(*written.arguments[i].value);
     operands[i] =
-        build_.coerce(argument, session_.type_of(slots[i], argument->span), session_.symbol(slots[i]).name_span);
+        build_.coerce(argument, session_.type_of(fields[i], argument->span), session_.symbol(fields[i]).name_span);
   }
   return operands;
 }
 
-const Expr* CodeChecker::call_function(const syntax::Expr& written, SymbolId id, ExprKind kind) {
+const Expr* CodeChecker::call_function(const syntax::Expr& written, SymbolId id) {
   const int32_t index = session_.symbol(id).index;
   const Function& target = program_.functions[index];
-  if (kind != ExprKind::Can && target.changes_world()) {
+  const bool is_dry_run = written.kind == syntax::ExprKind::Can;
+  if (!is_dry_run && target.changes_world()) {
     require_effects(written.name.span, concat("call the transaction `", target.name, '`'));
   }
   const Type* result = session_.type_of(id, written.name.span);
   const size_t count = target.parameters.size();
   if (failed(result) || !has_positional_arguments(written, count, count, target.name_span)) return abandon(written);
-  Operands operands;
+  Exprs arguments;
   for (size_t i = 0; i < count; ++i) {
     const Expr* argument = value(*written.arguments[i].value);
-    operands.push_back(build_.coerce(argument, target.locals[i].type, target.locals[i].span));
+    arguments.push_back(build_.coerce(argument, target.locals[i].type, target.locals[i].span));
   }
-  Expr* expr =
-      build_.make(kind, kind == ExprKind::Call ? result : types_.boolean(), written, std::move(operands), index);
-  expr->skips_ended_check = kind == ExprKind::Can && setting_.is_end_condition;
-  return expr;
+  if (written.kind == syntax::ExprKind::Call) return build_.make(expr::Call{index, std::move(arguments)}, result, written);
+  return build_.make(expr::Attempt{index, std::move(arguments), is_dry_run, is_dry_run && setting_.is_end_condition},
+                     types_.boolean(), written);
 }
 
 const Expr* CodeChecker::attempt(const syntax::Expr& written) {
@@ -184,34 +194,30 @@ const Expr* CodeChecker::attempt(const syntax::Expr& written) {
     return symbol.kind == SymbolKind::Function && program_.functions[symbol.index].is_transaction();
   });
   if (id == kNoSymbol) return abandon(written);
-  return call_function(written, id, written.kind == syntax::ExprKind::Try ? ExprKind::Try : ExprKind::Can);
+  return call_function(written, id);
 }
 
-Clause CodeChecker::pattern(const syntax::Expr& written, SymbolId id) {
-  Clause result{.kind = SourceKind::Pattern, .span = written.span};
+source::Pattern CodeChecker::pattern(const syntax::Expr& written, SymbolId id) {
   const Type* type = session_.type_of(id, written.name.span);
   if (failed(type)) {
     abandon(written);
-    return result;
+    return {};
   }
   const std::vector<SymbolId>& fields = session_.object_scopes[type->declaration].fields;
   const std::vector<SymbolId> keys(fields.begin(), fields.begin() + program_.object_types[type->declaration].keys);
-  if (std::optional<Operands> operands = arguments(written, id, keys, true)) {
-    result.object_type = type->declaration;
-    result.operands = std::move(*operands);
-  }
-  return result;
+  std::optional<Exprs> given = arguments(written, id, keys, true);
+  return given ? source::Pattern{type->declaration, std::move(*given)} : source::Pattern{};
 }
 
 const Expr* CodeChecker::lookup(const syntax::Expr& written, SymbolId id) {
-  const Clause keys = pattern(written, id);
-  if (keys.object_type < 0) return build_.error(written);
+  const auto [relation, keys] = pattern(written, id);
+  if (relation < 0) return build_.error(written);
   if (std::any_of(written.arguments.begin(), written.arguments.end(), is_placeholder)) {
     diagnostics_.report(diag::kMisplacedPattern, written.span)
         .help("it may match many facts: use `first(…)`, `any(…)`, `count(…)` or a `for`");
     return build_.error(written);
   }
-  return build_.make(ExprKind::Lookup, types_.reference(keys.object_type), written, keys.operands, keys.object_type);
+  return build_.make(expr::Lookup{relation, keys}, types_.reference(relation), written);
 }
 
 const Expr* CodeChecker::creation(const syntax::Expr& written) {
@@ -222,37 +228,41 @@ const Expr* CodeChecker::creation(const syntax::Expr& written) {
   });
   const Type* type = id == kNoSymbol ? build_.poison() : session_.type_of(id, written.name.span);
   if (failed(type)) return abandon(written);
+  std::optional<std::vector<FieldValue>> fields = field_values(written, session_.object_scopes[type->declaration]);
+  if (!fields || !has_its_keys(written, program_.object_types[type->declaration], *fields)) return build_.error(written);
+  return build_.make(expr::Create{type->declaration, std::move(*fields)}, type, written);
+}
 
-  const ObjectScope& scope = session_.object_scopes[type->declaration];
-  std::vector<int32_t> targets =
+const Expr* CodeChecker::record_of(const syntax::Expr& written, const Type* type) {
+  std::optional<std::vector<FieldValue>> fields = field_values(written, session_.record_scopes[type->declaration]);
+  return fields ? build_.operation(expr::RecordOf{std::move(*fields)}, type, written) : build_.error(written);
+}
+
+std::optional<std::vector<FieldValue>> CodeChecker::field_values(const syntax::Expr& written, const FieldScope& scope) {
+  const std::vector<int32_t> targets =
       match_arguments(session_, written.name, written.arguments, scope.members, scope.fields.size());
-  Operands operands;
+  std::vector<FieldValue> fields;
   for (size_t i = 0; i < targets.size(); ++i) {
     const Expr* argument = value(*written.arguments[i].value);
     if (targets[i] < 0) continue;
-    const SymbolId slot = scope.fields[targets[i]];
-    operands.push_back(
-        build_.coerce(argument, session_.type_of(slot, argument->span), session_.symbol(slot).name_span));
+    const SymbolId field = scope.fields[targets[i]];
+    fields.push_back(
+        {targets[i], build_.coerce(argument, session_.type_of(field, argument->span), session_.symbol(field).name_span)});
   }
-  if (operands.size() != targets.size() || !has_its_keys(written, program_.object_types[type->declaration], targets)) {
-    return build_.error(written);
-  }
-  Expr* expr =
-      build_.make(is_link ? ExprKind::Link : ExprKind::Spawn, type, written, std::move(operands), type->declaration);
-  expr->targets = std::move(targets);
-  return expr;
+  if (fields.size() != targets.size()) return std::nullopt;
+  return fields;
 }
 
 bool CodeChecker::has_its_keys(const syntax::Expr& written, const ObjectType& relation,
-                               const std::vector<int32_t>& targets) {
-  for (size_t i = 0; i < targets.size(); ++i) {
+                               const std::vector<FieldValue>& fields) {
+  for (size_t i = 0; i < fields.size(); ++i) {
     const syntax::Name& name = written.arguments[i].name;
-    if (name.empty() || targets[i] >= relation.keys) continue;
+    if (name.empty() || fields[i].field >= relation.keys) continue;
     diagnostics_.report(diag::kNamedKey, name.span, name.text);
     return false;
   }
   for (int32_t key = 0; key < relation.keys; ++key) {
-    if (static_cast<size_t>(key) < targets.size() && targets[key] == key) continue;
+    if (static_cast<size_t>(key) < fields.size() && fields[key].field == key) continue;
     diagnostics_.report(diag::kMissingArgument, written.name.span, written.name.text, relation.fields[key].name)
         .label(relation.fields[key].name_span, "declared here");
     return false;
@@ -263,16 +273,12 @@ bool CodeChecker::has_its_keys(const syntax::Expr& written, const ObjectType& re
 const Stmt* CodeChecker::emit(const syntax::Stmt& written) {
   require_effects(written.at, "emit an event");
   const syntax::Expr& event = *written.values[0];
-  Stmt* stmt = build_.statement(StmtKind::Emit, written.span);
   const SymbolId id = session_.resolve(event.name, "an event",
                                        [&](SymbolId one) { return session_.symbol(one).kind == SymbolKind::Event; });
-  if (id == kNoSymbol) {
-    abandon(event);
-    return stmt;
-  }
-  stmt->index = session_.symbol(id).index;
-  stmt->values = arguments(event, id, session_.event_fields[stmt->index], false).value_or(Operands{});
-  return stmt;
+  if (id == kNoSymbol) return build_.statement(stmt::Evaluate{abandon(event)}, written.span);
+  const int32_t index = session_.symbol(id).index;
+  return build_.statement(stmt::Emit{index, arguments(event, id, session_.event_fields[index], false).value_or(Exprs{})},
+                          written.span);
 }
 
 }  // namespace relc::sema

@@ -3,129 +3,387 @@
 // Ranges are the one check left implicit, because all arguments are evaluated before any is checked: whatever puts a
 // value into a slot, key, local, argument or result checks it against the declared type there. The value already has
 // that type's kind and shape.
+//
+// A node marked `kIsSugar` is seen only by the checker, the interpreter and `desugar`, which rewrites it. A node marked
+// `kIsDesugared` is made only by `desugar`. A node's members are declared in the order in which they are evaluated.
 #pragma once
 
 #include <cstdint>
+#include <variant>
 #include <vector>
 
 #include "compiler/base/source.h"
+#include "compiler/sema/builtins.h"
 #include "compiler/sema/type.h"
+#include "runtime/engine/outcome.h"
 
 namespace relc {
 
 struct Expr;
 struct Stmt;
+using Exprs = std::vector<const Expr*>;
 using Block = std::vector<const Stmt*>;
 
-/// Unless a comment says otherwise, all operands have one scalar type, and an array operand (beside equal shapes or
-/// scalars) makes the operation element by element.
-enum class Operator : uint8_t {
+/// In place of an object type: every object, whatever its type.
+inline constexpr int32_t kAnyObjectType = -1;
+
+/// `Negate` works on an array element by element.
+enum class UnaryOperator : uint8_t { Negate, BitNot, Not };
+
+/// Both sides have one scalar type. The five arithmetic operators work element by element on an array that stands
+/// beside a scalar or beside an array of the same shape. `BitAnd`, `BitOr` and `BitXor` take ints or bools.
+enum class BinaryOperator : uint8_t {
   Add,
   Subtract,
   Multiply,
   Divide,
   Modulo,
-  Negate,
-  Min,  ///< Two or more operands.
-  Max,
-  Clamp,
-  Abs,
-  BitAnd,  ///< On ints or on bools, as are the next two.
+  BitAnd,
   BitOr,
   BitXor,
-  BitNot,
   ShiftLeft,
   ShiftRight,
-  Equal,  ///< Compares whole arrays, as does the next.
-  NotEqual,
-  Less,
-  LessEqual,
-  Greater,
-  GreaterEqual,
-  Not,
   MatrixProduct,
-  Floor,  ///< Of a fixed or float, as are the next two.
-  Ceil,
-  Round,
-  Sqrt,
-  Pow,  ///< The second operand is an int.
-  Popcount,
-  Length,  ///< `len(a)`, kept because evaluating `a` can fault.
-  Chance,
 };
 
-enum class Aggregate : uint8_t { Sum, Count, Any, All, Min, Max, First, ArgMin, ArgMax, Random };
+/// `Equal` and `NotEqual` compare whole values of any type. The others take scalars.
+enum class Comparison : uint8_t { Equal, NotEqual, Less, LessEqual, Greater, GreaterEqual };
 
-enum class SourceKind : uint8_t {
-  Objects,  ///< Every object of `object_type`.
-  Pattern,  ///< The facts of `object_type`. `operands` has one entry for each key, null for `_`.
-  Range,    ///< `operands[0]` up to `operands[1]`, both ints. For an enum's name, the loop's local has the enum's type.
-  Array,    ///< The elements of a copy of `operands[0]`.
+/// What a loop or an aggregate runs over.
+namespace source {
+
+/// Every object of a type, by ID.
+struct Objects {
+  int32_t object_type = -1;
 };
+
+/// The facts of a relation that have the given keys, by ID.
+struct Pattern {
+  int32_t relation = -1;
+  Exprs keys;  ///< One for each key, and null for `_`.
+};
+
+/// Both ends are ints. Over an enum's name, the loop's local has the enum's type.
+struct Range {
+  const Expr* first = nullptr;
+  const Expr* end = nullptr;
+  bool includes_end = false;
+};
+
+/// The elements of a copy of an array.
+struct Elements {
+  const Expr* array = nullptr;
+};
+
+}  // namespace source
+
+/// One of several kinds of node. `visit.h` has the exhaustive dispatch on it.
+template <typename... Kinds>
+struct OneOf : std::variant<Kinds...> {
+  using Variant = std::variant<Kinds...>;
+  using Variant::Variant;
+
+  const Variant& variant() const { return *this; }
+  Variant& variant() { return *this; }
+  /// Null if it is of another kind.
+  template <typename Kind>
+  const Kind* as() const {
+    return std::get_if<Kind>(&variant());
+  }
+  template <typename... Some>
+  bool is() const {
+    return (std::holds_alternative<Some>(variant()) || ...);
+  }
+};
+
+using Source = OneOf<source::Range, source::Objects, source::Pattern, source::Elements>;
 
 /// `for local in source where filter`.
 struct Clause {
-  SourceKind kind = SourceKind::Range;
-  int32_t object_type = -1;
-  std::vector<const Expr*> operands;
-  bool inclusive = false;        ///< Whether a range takes in its end.
+  Source source;
   int32_t local = -1;            ///< `_` gets a local too.
   const Expr* filter = nullptr;  ///< A bool, or null.
   Span span;
 };
 
-enum class ExprKind : uint8_t {
-  Literal,    ///< The scalar `word`.
-  Constant,   ///< `Program::constants[index]`.
-  Local,      ///< `Function::locals[index]`.
-  Global,     ///< `Program::globals[index]`.
-  Field,      ///< Key or field `index` of the object `operands[0]`.
-  Id,         ///< `operands[0].id`.
-  Element,    ///< `operands[0][operands[1]]`. The index is an int or an enum.
-  EnumField,  ///< Constant field `index` of the member `operands[0]`.
-  /// `operands[0]` as `type`: a widening, an `as`, or a condition made a bool. It is one step of the language's tables
-  /// (a chain is nested), element by element on arrays. Only here can `type` be a range, which is then checked.
-  Convert,
-  Operation,  ///< `op` on `operands`.
-  And,        ///< Two bools; stops early, as does the next.
-  Or,
-  Is,  ///< Whether `operands[0]` is of object type `index`, or for -1, any object.
-  /// `operands[0] ?? operands[1]`. The chain of the left side runs down through `operands[0]` of `Field`, `Id`,
-  /// `Element`, `EnumField` and `FieldFormula`, and of each `Convert` that is not `is_cast`.
-  Coalesce,
-  If,            ///< Condition, then both values.
-  ArrayOf,       ///< `[operands…]`.
-  ArrayFill,     ///< `[operands[0]; N]`.
-  ArrayFor,      ///< `[operands[0] for clauses[0]]`.
-  Call,          ///< `Program::functions[index]` with `operands`. Reading a formula is a call too.
-  FieldFormula,  ///< The formula `Program::functions[index]` of the object `operands[0]`, which faults if it is none.
-  Try,           ///< Like `Call`, as is the next.
-  Can,
-  Spawn,   ///< Object type `index`. `operands` are in written order, and `operands[i]` is for field `targets[i]`.
-  Link,    ///< The same, for a relation. The keys come first.
-  Lookup,  ///< The fact of relation `index` with the keys `operands`.
-  /// `aggregate(operands[0] for clauses…)`. The element is a bool for count, any and all. Short forms are written out:
-  /// `sum(S)` has the loop's local as its element, and `count` of a kind, pattern, range or enum has `true`.
-  Aggregate,
+/// The kind or relation whose objects a source gives, or -1 if it gives plain values.
+int32_t object_type_of(const Source& source);
+inline bool visits_objects(const Source& source) { return object_type_of(source) >= 0; }
+
+/// The value given for one field, of an object or of a record.
+struct FieldValue {
+  int32_t field = -1;
+  const Expr* value = nullptr;
 };
 
-struct Expr {
-  ExprKind kind = ExprKind::Literal;
-  Operator op = Operator::Add;
-  Aggregate aggregate = Aggregate::Sum;
+namespace expr {
+
+struct Literal {
+  Word word = 0;
+};
+
+struct Constant {
+  int32_t constant = -1;
+};
+
+struct Local {
+  int32_t local = -1;
+};
+
+struct Global {
+  int32_t global = -1;
+};
+
+/// A key or field of an object.
+struct Field {
+  const Expr* object = nullptr;
+  int32_t field = -1;
+};
+
+struct Id {
+  const Expr* object = nullptr;
+};
+
+struct Element {
+  const Expr* array = nullptr;
+  const Expr* index = nullptr;  ///< An int or an enum.
+};
+
+/// A constant field of an enum's member.
+struct EnumField {
+  const Expr* member = nullptr;
+  int32_t field = -1;
+};
+
+/// A widening, an `as`, or a condition made a bool. It is one step of the language's tables (a chain is nested),
+/// element by element on arrays. Only here can the expression's type be a range, which is then checked.
+struct Convert {
+  const Expr* value = nullptr;
+  /// Whether the program asks for it, as with `as`. Then it ends a chain of `??`, even if it changes no type.
+  bool is_cast = false;
+};
+
+struct Unary {
+  UnaryOperator op = UnaryOperator::Negate;
+  const Expr* operand = nullptr;
+};
+
+struct Binary {
+  BinaryOperator op = BinaryOperator::Add;
+  const Expr* left = nullptr;
+  const Expr* right = nullptr;
+};
+
+struct Compare {
+  Comparison op = Comparison::Equal;
+  const Expr* left = nullptr;
+  const Expr* right = nullptr;
+};
+
+/// `builtins.def` says what each built-in takes.
+struct BuiltinCall {
+  Builtin builtin = Builtin::Min;
+  Exprs arguments;
+};
+
+/// `and` or `or` on two bools. The right side is evaluated only if the left does not settle it.
+struct Logical {
+  bool is_and = true;
+  const Expr* left = nullptr;
+  const Expr* right = nullptr;
+};
+
+struct Is {
+  const Expr* object = nullptr;
+  int32_t object_type = kAnyObjectType;
+};
+
+/// `value ?? fallback`. The chain that may turn out missing runs down from `value` through each `chain_operand`.
+struct Coalesce {
+  const Expr* value = nullptr;
+  const Expr* fallback = nullptr;
+};
+
+struct If {
+  const Expr* condition = nullptr;
+  const Expr* then = nullptr;
+  const Expr* otherwise = nullptr;
+};
+
+struct ArrayOf {
+  Exprs elements;
+};
+
+/// `[element; N]`. The element is evaluated once.
+struct ArrayFill {
+  const Expr* element = nullptr;
+};
+
+/// `[element for local in …]`, where `local` counts up from `first`, once for each element of the result.
+struct ArrayFor {
+  int32_t local = -1;
+  Word first = 0;
+  const Expr* element = nullptr;
+};
+
+/// A call of a `fn` or transaction, or the reading of a formula.
+struct Call {
+  int32_t function = -1;
+  Exprs arguments;
+};
+
+/// The reading of an object's formula, which faults if the object is none.
+struct FieldFormula {
+  const Expr* object = nullptr;
+  int32_t function = -1;
+};
+
+/// `try` or `can`: whether the call is ok.
+struct Attempt {
+  int32_t function = -1;
+  Exprs arguments;
+  bool is_dry_run = false;         ///< `can`, which undoes the call even if it is ok.
+  bool skips_ended_check = false;  ///< For a `can` written in an `end when`.
+};
+
+/// `spawn` of a kind, or `link` of a relation.
+struct Create {
+  int32_t object_type = -1;
+  std::vector<FieldValue> fields;  ///< In written order. A relation's keys come first.
+};
+
+/// The fact that has these keys, or none.
+struct Lookup {
+  int32_t relation = -1;
+  Exprs keys;
+};
+
+/// `aggregate(element for clauses…)`. The element is a bool for count, any and all. Short forms are written out:
+/// `sum(S)` has the loop's local as its element, and `count` of a kind, pattern, range or enum has `true`.
+struct Aggregate {
+  relc::Aggregate aggregate = relc::Aggregate::Sum;
+  std::vector<Clause> clauses;
+  const Expr* element = nullptr;
+};
+
+/// `Stats(3, reach: 2.5)`. All values are evaluated, and then each is checked against its field's type.
+struct RecordOf {
+  static constexpr bool kIsSugar = true;
+  std::vector<FieldValue> fields;  ///< In written order. The others take their defaults.
+};
+
+struct RecordField {
+  static constexpr bool kIsSugar = true;
+  const Expr* record = nullptr;
+  int32_t field = -1;
+};
+
+/// Runs `block`, and then gives `value`. Once `desugar` has finished, it is pure: it assigns only locals that it
+/// declares itself, and no jump leaves it. Its locals can be read after it in two cases: in the source of a
+/// clause, for as long as the clause's own; and in the first leaf of a reason's hole, by the other leaves.
+struct Sequence {
+  static constexpr bool kIsDesugared = true;
+  Block block;
+  const Expr* value = nullptr;
+};
+
+}  // namespace expr
+
+using ExprNode =
+    OneOf<expr::Literal, expr::Constant, expr::Local, expr::Global, expr::Field, expr::Id, expr::Element,
+          expr::EnumField, expr::Convert, expr::Unary, expr::Binary, expr::Compare, expr::BuiltinCall, expr::Logical,
+          expr::Is, expr::Coalesce, expr::If, expr::ArrayOf, expr::ArrayFill, expr::ArrayFor, expr::Call,
+          expr::FieldFormula, expr::Attempt, expr::Create, expr::Lookup, expr::Aggregate, expr::RecordOf,
+          expr::RecordField, expr::Sequence>;
+
+struct Expr : ExprNode {
   /// Never a range, nor an array of them, except in the `Convert` of an `as`.
   const Type* type = nullptr;
-  int32_t index = -1;
-  Word word = 0;
-  std::vector<const Expr*> operands;
-  std::vector<int32_t> targets;
-  std::vector<Clause> clauses;
-  /// For a `Can` written in an `end when`.
-  bool skips_ended_check = false;
-  /// For a `Convert` that the program asks for, as with `as`. It ends a chain of `??`, even if it changes no type.
-  bool is_cast = false;
   Span span;  ///< All of it.
   Span at;    ///< The operator, field or call: where a fault is reported.
+};
+
+/// The operand through which a chain of `??` goes on, or null where the chain starts.
+const Expr* chain_operand(const Expr& expr);
+/// The function that `expr` runs, or -1.
+int32_t callee_of(const Expr& expr);
+/// A place is a `Local`, `Global` or `Field` under any number of `Element`s and `RecordField`s. This gives that root.
+const Expr& root_of(const Expr& place);
+
+/// A text of the program, and the values for its holes.
+struct Message {
+  int32_t text = -1;
+  Exprs holes;
+};
+
+namespace stmt {
+
+struct Let {
+  int32_t local = -1;
+  const Expr* value = nullptr;  ///< Null for the starting value of the local's type.
+};
+
+/// `places… = values…`, with as many of each.
+struct Assign {
+  Exprs places;
+  Exprs values;
+};
+
+/// `place op= operand`: find the place, evaluate `operand` into `operand_local`, read the place into `old_local`, and
+/// store `result`, which is written over those two locals.
+struct Update {
+  const Expr* place = nullptr;
+  const Expr* operand = nullptr;
+  int32_t operand_local = -1;
+  int32_t old_local = -1;
+  const Expr* result = nullptr;
+};
+
+struct If {
+  const Expr* condition = nullptr;
+  Block then;
+  Block otherwise;
+};
+
+struct For {
+  Clause clause;
+  Block body;
+};
+
+struct Repeat {
+  const Expr* count = nullptr;
+  Block body;
+};
+
+struct Break {};
+
+struct Continue {};
+
+struct Return {
+  const Expr* value = nullptr;  ///< Null if the function returns nothing.
+};
+
+/// Refuses unless `condition` holds. Only then are the reason's holes evaluated.
+struct Require {
+  const Expr* condition = nullptr;
+  Message reason;
+};
+
+struct Erase {
+  const Expr* object = nullptr;
+};
+
+struct EraseMatches {
+  source::Pattern pattern;
+};
+
+struct Emit {
+  int32_t event = -1;
+  Exprs values;
+};
+
+struct Print {
+  Message message;
 };
 
 /// `apply`, reduced to plain expressions. Each entry is found and read into its local, left to right. Then the values
@@ -145,42 +403,69 @@ struct Apply {
   std::vector<int32_t> erasures;
 };
 
-/// A place is a `Local`, `Global` or `Field`, under any number of `Element`s.
-enum class StmtKind : uint8_t {
-  Let,     ///< `local = values[0]`, or its zero value if `values` is empty.
-  Assign,  ///< `places… = values…`.
-  /// `places[0] op= values[0]`: find the place, evaluate `values[0]` into `local`, read the place into `old_local`,
-  /// and store `values[1]`, which is written over those two.
-  Update,
-  If,      ///< `values[0]`, `body`, `otherwise`.
-  For,     ///< `clause`, `body`.
-  Repeat,  ///< `values[0]`, `body`.
-  Break,
-  Continue,
-  Return,        ///< With `values[0]`, if there is one.
-  Require,       ///< `values[0]`, else refuse with `Program::texts[index]`, whose holes are `values[1…]`.
-  Erase,         ///< `values[0]`.
-  EraseMatches,  ///< The pattern `clause`.
-  Emit,          ///< `Program::events[index]` with `values`.
-  Print,         ///< `Program::texts[index]`, whose holes are `values`.
-  Apply,         ///< `apply`.
-  Evaluate,      ///< `values[0]`, whose value is dropped.
-  Expect,        ///< Like `Require`, but fails a test. The sides of a comparison are in locals by now.
-  ExpectFault,   ///< `values[0]` must fault, and is undone. If it is ok, fail the test with `Program::texts[index]`.
+/// Evaluates `value`, and drops it.
+struct Evaluate {
+  const Expr* value = nullptr;
 };
 
-struct Stmt {
-  StmtKind kind = StmtKind::Evaluate;
-  int32_t index = -1;
+/// Fails a test unless `condition` holds. The sides of a comparison are in locals by now.
+struct Expect {
+  const Expr* condition = nullptr;
+  Message reason;
+};
+
+/// `call` must fault, and is undone. If it is ok, the test fails with `text`.
+struct ExpectFault {
+  const Expr* call = nullptr;  ///< A `Call`; after `desugar`, perhaps a `Sequence` that prepares one and ends in it.
+  int32_t text = -1;
+};
+
+/// Declares a mutable local without a value. No part of it is read before it is assigned, unless only to be copied.
+struct Reserve {
+  static constexpr bool kIsDesugared = true;
   int32_t local = -1;
-  int32_t old_local = -1;
-  std::vector<const Expr*> places;
-  std::vector<const Expr*> values;
-  Clause clause;
+};
+
+/// A block that a `Leave` inside it can end, through any loops. `Break` and `Continue` pass through it.
+struct Labelled {
+  static constexpr bool kIsDesugared = true;
+  int32_t label = -1;  ///< No other block of the function has it.
   Block body;
-  Block otherwise;
-  Apply apply;
+};
+
+struct Leave {
+  static constexpr bool kIsDesugared = true;
+  int32_t label = -1;
+};
+
+/// Like `Let`, but `value` is a chain as on the left of `??`, and if it is missing, the block `label` is left. A chain
+/// that is complete and gives `none` is not missing here.
+struct LetOrLeave {
+  static constexpr bool kIsDesugared = true;
+  int32_t local = -1;
+  const Expr* value = nullptr;
+  int32_t label = -1;
+};
+
+/// Faults with `cause` unless `condition` holds.
+struct Check {
+  static constexpr bool kIsDesugared = true;
+  const Expr* condition = nullptr;
+  rel::Cause cause = rel::Cause::OutOfRange;
+};
+
+}  // namespace stmt
+
+using StmtNode = OneOf<stmt::Let, stmt::Assign, stmt::Update, stmt::If, stmt::For, stmt::Repeat, stmt::Break,
+                       stmt::Continue, stmt::Return, stmt::Require, stmt::Erase, stmt::EraseMatches, stmt::Emit,
+                       stmt::Print, stmt::Apply, stmt::Evaluate, stmt::Expect, stmt::ExpectFault, stmt::Reserve,
+                       stmt::Labelled, stmt::Leave, stmt::LetOrLeave, stmt::Check>;
+
+struct Stmt : StmtNode {
   Span span;  ///< A fault in a store, and a refusal, are reported at its first line.
 };
+
+/// The places that a statement itself assigns.
+Exprs places_stored_by(const Stmt& stmt);
 
 }  // namespace relc

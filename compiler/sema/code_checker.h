@@ -23,7 +23,7 @@ struct Value {
   std::vector<Word> words;
 };
 
-/// Which of `fields`, the symbols among `members`, each argument of a `spawn`, `link` or enum member is for; or -1.
+/// Which of `fields`, the symbols among `members`, each argument of a `spawn`, `link`, record or enum member is for; or -1.
 std::vector<int32_t> match_arguments(Session& session, const syntax::Name& callee,
                                      const std::vector<syntax::Argument>& arguments, const Names& members,
                                      size_t fields);
@@ -42,7 +42,7 @@ class CodeChecker {
 
   // constants.cpp
   const Type* type(const syntax::Type& written);
-  /// Evaluates `written` for a slot of type `wanted`, or if that is null, in its own type.
+  /// Evaluates `written` for a variable of type `wanted`, or if that is null, in its own type.
   std::optional<Value> constant(const syntax::Expr& written, const Type* wanted);
 
   // expressions.cpp
@@ -81,7 +81,6 @@ class CodeChecker {
     Setting& setting_;
     std::string_view before_;
   };
-  struct Builtin;
   struct ApplyEntry;
 
   // scopes.cpp
@@ -106,6 +105,7 @@ class CodeChecker {
 
   // constants.cpp
   const Type* named_type(const syntax::Name& name);
+  const Type* builtin_type(BuiltinType which);
   const Type* range_type(const syntax::Expr& range);
   const Type* array_type(const Type* element, const syntax::Expr& length, Span span);
   std::optional<int64_t> constant_int(const syntax::Expr& written);
@@ -121,6 +121,7 @@ class CodeChecker {
   const Expr* enum_field(const syntax::Expr& written, const Expr* member);
   const Expr* object_field(const syntax::Expr& written, const Expr* object);
   const Expr* read_member(const syntax::Expr& written, const Expr* object, SymbolId id);
+  const Expr* record_field(const syntax::Expr& written, const Expr* record);
   const Expr* vector_component(const syntax::Expr& written, const Expr* vector);
   const Expr* element(const syntax::Expr& written);
   const Expr* type_test(const syntax::Expr& written);
@@ -132,46 +133,55 @@ class CodeChecker {
   const Expr* unary(const syntax::Expr& written);
   const Expr* binary(syntax::Operator op, const Expr* left, const Expr* right, Origin origin);
   /// `op` element by element. `word` is how it is written.
-  const Expr* arithmetic(Operator op, std::string_view word, Operands operands, Origin origin);
-  const Expr* comparison(Operator op, std::string_view word, Operands operands, Origin origin);
-  const Expr* bitwise(Operator op, std::string_view word, Operands operands, Origin origin);
-  const Expr* matrix_product(Operands operands, Origin origin);
-  const Expr* coalesce(Operands operands, Origin origin);
+  const Expr* arithmetic(BinaryOperator op, std::string_view word, Exprs operands, Origin origin);
+  const Expr* comparison(Comparison op, std::string_view word, Exprs operands, Origin origin);
+  const Expr* bitwise(BinaryOperator op, std::string_view word, Exprs operands, Origin origin);
+  /// Widens numbers, or arrays of them, for an operation on each element. Gives the type of its result.
+  const Type* unify_numbers(std::string_view word, Exprs& operands, Span at);
+  /// Like `unify_numbers`, for an operation that only compares, and so also takes enums.
+  const Type* unify_ordered(std::string_view word, Exprs& operands, Span at);
+  /// Widens single ints and bools to ints, or with `keeps_bools`, to their common type.
+  const Type* unify_integers(std::string_view word, Exprs& operands, Span at, bool keeps_bools = false);
+  const Expr* matrix_product(Exprs operands, Origin origin);
+  const Expr* coalesce(Exprs operands, Origin origin);
   /// Whether no operand failed and `fits` each one's type. `wanted` is such as "numbers".
-  bool accepts(std::string_view word, const Operands& operands, bool (*fits)(const Type*), std::string_view wanted);
+  bool accepts(std::string_view word, const Exprs& operands, bool (*fits)(const Type*), std::string_view wanted);
 
   // calls.cpp
   const Expr* call(const syntax::Expr& written);
   SymbolId find_callable(const syntax::Name& name);
   /// The relation that a call with a `_` among its arguments names, or `kNoSymbol`.
   SymbolId pattern_relation(const syntax::Expr& written);
-  const Expr* call_function(const syntax::Expr& written, SymbolId id, ExprKind kind);
+  const Expr* call_function(const syntax::Expr& written, SymbolId id);
   const Expr* not_callable(const syntax::Expr& written);
   const Expr* attempt(const syntax::Expr& written);
   const Expr* lookup(const syntax::Expr& written, SymbolId id);
   const Expr* creation(const syntax::Expr& written);
-  bool has_its_keys(const syntax::Expr& written, const ObjectType& relation, const std::vector<int32_t>& targets);
+  const Expr* record_of(const syntax::Expr& written, const Type* type);
+  /// The arguments, given by position and then by name, for the fields of `scope`. Empty after an error.
+  std::optional<std::vector<FieldValue>> field_values(const syntax::Expr& written, const FieldScope& scope);
+  bool has_its_keys(const syntax::Expr& written, const ObjectType& relation, const std::vector<FieldValue>& fields);
   const Stmt* emit(const syntax::Stmt& written);
   /// Reports named arguments, and a count outside `least..=most`.
   bool has_positional_arguments(const syntax::Expr& written, size_t least, size_t most, Span declared = {});
-  /// The arguments for these slots. With `takes_placeholders`, a `_` gives null. Empty after a wrong count.
-  std::optional<Operands> arguments(const syntax::Expr& written, SymbolId callee, const std::vector<SymbolId>& slots,
+  /// The arguments for these keys or event fields. With `takes_placeholders`, a `_` gives null. Empty after a wrong count.
+  std::optional<Exprs> arguments(const syntax::Expr& written, SymbolId callee, const std::vector<SymbolId>& fields,
                                     bool takes_placeholders);
   /// Checks the arguments of a call that is itself wrong, for the sake of their own errors.
   const Expr* abandon(const syntax::Expr& written);
 
-  // builtins.cpp
-  static const std::vector<Builtin>& builtins();
-  static std::vector<std::string_view> builtin_names();
+  // builtin_calls.cpp
   /// Null if there is none of this name.
   const Expr* builtin_call(const syntax::Expr& written);
-  const Expr* builtin_operation(Operator op, std::string_view word, Operands operands, Origin origin);
+  const Expr* builtin_function(const BuiltinFunction& row, Exprs arguments, Origin origin);
 
   // aggregates.cpp
   /// `user` is what runs over it, for an error.
-  Clause source(const syntax::Expr& written, const Type*& element, std::string_view user = "a loop");
-  void type_source(Clause& clause, const Type* type);
-  Clause pattern(const syntax::Expr& written, SymbolId id);
+  Source source(const syntax::Expr& written, const Type*& element, std::string_view user = "a loop");
+  /// Every value of an enum, range or object type.
+  Source type_source(const Type* type, Span span);
+  /// Its relation is -1 after an error.
+  source::Pattern pattern(const syntax::Expr& written, SymbolId id);
   /// Declares its variable in the present scope.
   Clause clause(const syntax::Clause& written);
   const Expr* aggregate(const syntax::Expr& written, Aggregate which);
@@ -190,7 +200,7 @@ class CodeChecker {
   const Stmt* evaluate(const syntax::Stmt& written);
 
   // places.cpp
-  /// The declared type of the slots that `place` names, after reporting why it cannot be assigned, if so.
+  /// The declared type of `place`, after reporting why it cannot be assigned, if so.
   const Type* assignable(const Expr& place, Span* declared = nullptr);
   const Type* assignable_root(const Expr& root, Span span, Span& declared);
   const Stmt* assign_to_unknown(const syntax::Stmt& written);
@@ -200,17 +210,16 @@ class CodeChecker {
   // messages.cpp
   const Stmt* print(const syntax::Stmt& written);
   const Stmt* require(const syntax::Stmt& written);
-  /// Adds the holes' values to `stmt`, and gives it the text.
-  void attach_text(Stmt& stmt, const syntax::Text& written);
+  Message message(const syntax::Text& written);
   void expect(const syntax::Expr& written, Span span, Block& out);
   const Stmt* expect_fault(const syntax::Stmt& written);
 
   // apply.cpp
   const Stmt* apply(const syntax::Stmt& written);
   bool has_placeholder(const syntax::Expr& written);
-  ApplyEntry apply_entry(const syntax::Expr& written, Apply& apply);
-  bool fits_column(const syntax::Stmt& written, const Type* matrix);
-  void apply_row(const Value& matrix, size_t row, std::vector<ApplyEntry>& entries, Stmt& stmt);
+  ApplyEntry apply_entry(const syntax::Expr& written, stmt::Apply& apply);
+  bool fits_entries(const syntax::Stmt& written, const Type* matrix);
+  void apply_row(const Value& matrix, size_t row, std::vector<ApplyEntry>& entries, stmt::Apply& apply, Span span);
   const Expr* row_value(const Value& matrix, size_t row, std::vector<ApplyEntry>& entries, Span span);
   const Expr* formula_entry(const syntax::Expr& written, const Expr* sum);
 

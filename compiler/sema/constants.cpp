@@ -1,11 +1,12 @@
 // Written types, and the constant expressions that they and other declarations hold.
+#include <algorithm>
 #include <iterator>
 #include <utility>
 
 #include "compiler/base/diagnostics/sema.def"
 #include "compiler/sema/code_checker.h"
+#include "compiler/sema/effects.h"
 #include "compiler/sema/shapes.h"
-#include "compiler/sema/summary.h"
 #include "compiler/sema/walk.h"
 #include "runtime/text/format.h"
 
@@ -14,20 +15,18 @@ namespace {
 
 /// Most constants are plain numbers or tables of them, which need no interpreter.
 bool copy_literals(const Program& program, const Expr& expr, std::vector<Word>& words) {
-  if (expr.kind == ExprKind::Literal) {
-    words.push_back(expr.word);
+  if (const auto* literal = expr.as<expr::Literal>()) {
+    words.push_back(literal->word);
     return true;
   }
-  if (expr.kind == ExprKind::Constant) {
-    const std::vector<Word>& value = program.constants[expr.index].value;
+  if (const auto* constant = expr.as<expr::Constant>()) {
+    const std::vector<Word>& value = program.constants[constant->constant].value;
     words.insert(words.end(), value.begin(), value.end());
     return true;
   }
-  if (expr.kind != ExprKind::ArrayOf) return false;
-  for (const Expr* element : expr.operands) {
-    if (!copy_literals(program, *element, words)) return false;
-  }
-  return true;
+  const auto* array = expr.as<expr::ArrayOf>();
+  return array != nullptr && !expr.type->is_compound() &&
+         std::ranges::all_of(array->elements, [&](const Expr* one) { return copy_literals(program, *one, words); });
 }
 
 bool contains(Span outer, Span inner) {
@@ -57,17 +56,24 @@ const Type* CodeChecker::named_type(const syntax::Name& name) {
     session_.note_use(id, name.span);
     return session_.type_of(id, name.span);
   }
-  if (name.text == "int") return types_.integer();
-  if (name.text == "fixed") return types_.fixed();
-  if (name.text == "float") return types_.floating();
-  if (name.text == "bool") return types_.boolean();
-  if (name.text == "object") return types_.reference(-1);
-  if (name.text == "vec2") return types_.array(types_.floating(), 2);
-  if (name.text == "vec3") return types_.array(types_.floating(), 3);
+  if (const std::optional<BuiltinType> builtin = find_builtin_type(name.text)) return builtin_type(*builtin);
   if (const SymbolId other = session_.find_declared(name); other != kNoSymbol) {
     session_.report_wrong_sort(name, other, "a type");
   } else {
-    session_.report_unknown(name, "type", fits, {"int", "fixed", "float", "bool", "object", "vec2", "vec3"});
+    session_.report_unknown(name, "type", fits, builtin_names(BuiltinHelp::Sort::Type));
+  }
+  return build_.poison();
+}
+
+const Type* CodeChecker::builtin_type(BuiltinType which) {
+  switch (which) {
+    case BuiltinType::Int: return types_.integer();
+    case BuiltinType::Fixed: return types_.fixed();
+    case BuiltinType::Float: return types_.floating();
+    case BuiltinType::Bool: return types_.boolean();
+    case BuiltinType::Object: return types_.reference(kAnyObjectType);
+    case BuiltinType::Vec2: return types_.array(types_.floating(), 2);
+    case BuiltinType::Vec3: return types_.array(types_.floating(), 3);
   }
   return build_.poison();
 }
@@ -127,9 +133,10 @@ bool CodeChecker::is_constant(const Expr& expr, int32_t first_own_local) {
   bool is_ready = true;
   const Expr* culprit = nullptr;
   walk_expressions(expr, [&](const Expr& part) {
-    bool varies = reads_world(part) || (part.kind == ExprKind::Local && part.index < first_own_local);
-    if (is_call(part) && !varies) {
-      const Summary& callee = session_.summaries[part.index];
+    const auto* local = part.as<expr::Local>();
+    bool varies = reads_world_itself(program_, part) || (local != nullptr && local->local < first_own_local);
+    if (callee_of(part) >= 0 && !varies) {
+      const Summary& callee = session_.summaries[callee_of(part)];
       const bool is_known = session_.need(callee.task, part.at);
       is_ready = is_ready && is_known;
       varies = is_known && callee.reads_world;
@@ -138,14 +145,14 @@ bool CodeChecker::is_constant(const Expr& expr, int32_t first_own_local) {
   });
   if (culprit == nullptr) return is_ready;
 
-  if (culprit->kind == ExprKind::Local) {
+  if (culprit->is<expr::Local>()) {
     diagnostics_.report(diag::kNotConstant, culprit->at, concat("use `", program_.sources->text(culprit->span), '`'))
         .note("an array's length, the ends of a range type and the matrix of an `apply` are constants");
     return false;
   }
   std::string action = "read the world";
-  if (culprit->kind == ExprKind::Call) {
-    action = concat("use `", program_.functions[culprit->index].name, "`, which reads the world");
+  if (const auto* call = culprit->as<expr::Call>()) {
+    action = concat("use `", program_.functions[call->function].name, "`, which reads the world");
   }
   diagnostics_.report(diag::kNotConstant, culprit->at, action)
       .note("its value is fixed when the program is compiled; a `formula` follows the world");
@@ -159,7 +166,7 @@ std::optional<std::vector<Word>> CodeChecker::run(const Expr& expr, bool has_loc
   wrapper.kind = FunctionKind::Internal;
   wrapper.result = plain(types_, expr.type);
   wrapper.span = wrapper.name_span = expr.span;
-  wrapper.body = {build_.statement(StmtKind::Return, expr.span, {&expr})};
+  wrapper.body = {build_.statement(stmt::Return{&expr}, expr.span)};
   // Laying out a long function's locals for each of its constants would take quadratic time.
   if (has_locals) std::swap(wrapper.locals, function_.locals);
   ConstantValue result = session_.evaluate(program_, wrapper);

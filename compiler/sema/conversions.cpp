@@ -11,9 +11,6 @@
 namespace relc::sema {
 namespace {
 
-/// The operands from this one on are the expression's possible values, or its elements.
-size_t first_value_operand(const Expr& expr) { return expr.kind == ExprKind::If ? 1 : 0; }
-
 /// Whether `as` goes from one scalar type to the other where widening does not.
 bool narrows(const Type* from, const Type* to) {
   switch (to->kind) {
@@ -23,8 +20,17 @@ bool narrows(const Type* from, const Type* to) {
     case TypeKind::Enum: return is_integer(from);
     case TypeKind::Bool:
     case TypeKind::Reference: return is_integer(from) || from->is(TypeKind::Reference);
-    default: return false;
+    case TypeKind::Void:
+    case TypeKind::Error:
+    case TypeKind::Array:
+    case TypeKind::Record: break;
   }
+  return false;
+}
+
+/// Whether it only chooses among its operands, or makes an array of them. An `if` also has its condition.
+bool gathers_operands(const Expr& expr) {
+  return expr.is<expr::If, expr::Coalesce, expr::ArrayOf, expr::ArrayFill, expr::ArrayFor>();
 }
 
 /// The type that an `as` passes through, so that each `Convert` is one step of the language's tables.
@@ -40,46 +46,40 @@ const Type* stepping_stone(TypeTable& types, const Type* from, const Type* to) {
 
 bool is_bare_none(const Expr& expr) {
   if (!is_any_object(expr.type->innermost())) return false;
-  switch (expr.kind) {
-    case ExprKind::Literal: return true;
-    case ExprKind::If:
-    case ExprKind::Coalesce:
-    case ExprKind::ArrayOf:
-    case ExprKind::ArrayFill:
-    case ExprKind::ArrayFor:
-      return std::all_of(expr.operands.begin() + first_value_operand(expr), expr.operands.end(),
-                         [](const Expr* operand) { return is_bare_none(*operand); });
-    default: return false;
-  }
+  bool result = expr.is<expr::Literal>() || gathers_operands(expr);
+  for_each_child(expr, [&](const Expr& operand) {
+    result = result && (operand.type->is(TypeKind::Bool) || is_bare_none(operand));
+  });
+  return result;
 }
 
 const Expr* Builder::retype_none(const Expr* value, const Type* scalar) {
   Expr& copy = program_.expressions.emplace_back(*value);
   copy.type = with_scalar(program_.types, value->type, scalar);
-  for (size_t i = first_value_operand(copy); i < copy.operands.size(); ++i) {
-    copy.operands[i] = retype_none(copy.operands[i], scalar);
-  }
+  replace_parts(copy, {.expression = [&](const Expr& operand) {
+                  return operand.type->is(TypeKind::Bool) ? &operand : retype_none(&operand, scalar);
+                }});
   return &copy;
 }
 
 const Expr* Builder::convert(const Expr* value, const Type* scalar) {
   if (const Expr* folded = fold_widening(value, scalar)) return folded;
-  return make(ExprKind::Convert, with_scalar(program_.types, value->type, scalar), *value, {value});
+  return make(expr::Convert{value}, with_scalar(program_.types, value->type, scalar), *value);
 }
 
 /// The `1` in `x + 1` is a literal of `x`'s type to every later pass. Gives null unless `value` is all literals.
 const Expr* Builder::fold_widening(const Expr* value, const Type* scalar) {
-  if (value->kind == ExprKind::ArrayOf) {
-    Operands elements;
-    for (const Expr* element : value->operands) {
+  if (const auto* array = value->as<expr::ArrayOf>()) {
+    Exprs elements;
+    for (const Expr* element : array->elements) {
       elements.push_back(fold_widening(element, scalar));
       if (elements.back() == nullptr) return nullptr;
     }
-    return make(ExprKind::ArrayOf, with_scalar(program_.types, value->type, scalar), *value, elements);
+    return make(expr::ArrayOf{elements}, with_scalar(program_.types, value->type, scalar), *value);
   }
-  if (value->kind != ExprKind::Literal || !is_integer(value->type)) return nullptr;
+  if (!value->is<expr::Literal>() || !is_integer(value->type)) return nullptr;
   constexpr Word kLargestFixed = std::numeric_limits<Word>::max() / rel::kFixedOne;
-  const Word word = value->word;
+  const Word word = value->as<expr::Literal>()->word;
   if (scalar->is(TypeKind::Int)) return literal(scalar, word, *value);
   if (scalar->is(TypeKind::Float)) return literal(scalar, rel::word_from_float(static_cast<float>(word)), *value);
   if (!scalar->is(TypeKind::Fixed) || word > kLargestFixed || word < -kLargestFixed) return nullptr;
@@ -89,10 +89,11 @@ const Expr* Builder::fold_widening(const Expr* value, const Type* scalar) {
 void Builder::warn_of_lost_fraction(const Expr& value, const Type* scalar) {
   if (!value.type->innermost()->is(TypeKind::Int) || !(scalar->is(TypeKind::Fixed) || scalar->is(TypeKind::Float)))
     return;
-  if (value.kind == ExprKind::ArrayOf || value.kind == ExprKind::If) {
-    for (const Expr* operand : value.operands) warn_of_lost_fraction(*operand, scalar);
+  if (value.is<expr::ArrayOf, expr::If>()) {
+    for_each_child(value, [&](const Expr& operand) { warn_of_lost_fraction(operand, scalar); });
   }
-  if (value.kind != ExprKind::Operation || value.op != Operator::Divide) return;
+  const auto* division = value.as<expr::Binary>();
+  if (division == nullptr || division->op != BinaryOperator::Divide) return;
   diagnostics_.report(diag::kIntegerDivision, value.at, name_of(scalar))
       .help(concat("to keep the fraction write `a as ", name_of(scalar), " / b`; to drop it, `floor(a / b)`"));
 }
@@ -110,7 +111,7 @@ const Expr* Builder::coerce(const Expr* value, const Type* wanted, Span declared
   if (failed(value) || failed(wanted)) return error(*value);
   const bool takes_none = wanted->innermost()->is(TypeKind::Reference) && same_shape(value->type, wanted);
   if (widens(value->type, wanted) || (takes_none && is_bare_none(*value))) return widen(value, wanted->innermost());
-  const bool is_none = value->kind == ExprKind::Literal && is_bare_none(*value);
+  const bool is_none = value->is<expr::Literal>() && is_bare_none(*value);
   Diagnostic& mismatch =
       diagnostics_.report(diag::kTypeMismatch, value->span, name_of(wanted), is_none ? "none" : name_of(value->type));
   if (declared.valid()) mismatch.label(declared, concat("declared as `", name_of(wanted), "` here"));
@@ -125,7 +126,7 @@ void Builder::advise(Diagnostic& diagnostic, const Expr& value, const Type* want
   const Type* to = plain(program_.types, wanted->innermost());
   if (from->is(TypeKind::Fixed) && to->is(TypeKind::Float)) {
     walk_expressions(value, [&](const Expr& part) {
-      if (part.kind != ExprKind::Literal || part.type != from || !diagnostic.fixes.empty()) return;
+      if (!part.is<expr::Literal>() || part.type != from || !diagnostic.fixes.empty()) return;
       const std::string_view written = program_.sources->text(part.span);
       if (written.find('.') == std::string_view::npos || !rel::is_digit(written.back())) return;
       diagnostic.fix(concat('`', written, "` is a `fixed`; a `float` is written `", written, "f`"), part.span,
@@ -167,14 +168,13 @@ const Expr* Builder::cast(const Expr* value, const Type* target, Origin origin) 
     return error(origin);
   }
   const Type* stone = stepping_stone(program_.types, from, to);
-  if (stone != from) value = make(ExprKind::Convert, with_scalar(program_.types, target, stone), origin, {value});
-  Expr* result = make(ExprKind::Convert, target, origin, {value});
+  if (stone != from) value = make(expr::Convert{value}, with_scalar(program_.types, target, stone), origin);
+  Expr* result = make(expr::Convert{value, true}, target, origin);
   result->type = target;
-  result->is_cast = true;
   return result;
 }
 
-const Type* Builder::unify(Operands& operands, std::string_view what, Span at, Mixing mixing) {
+const Type* Builder::unify(Exprs& operands, std::string_view what, Span at, Mixing mixing) {
   if (any_failed(operands)) return poison();
   const Expr* shape = operands[0];
   const Expr* widest = operands[0];

@@ -31,6 +31,7 @@ void Declarer::declare(const syntax::Decl& decl) {
       break;
     case Type: declare_alias(decl); break;
     case Enum: declare_enum(decl); break;
+    case Record: declare_record(decl); break;
     case Init:
     case Test: declare_block(decl); break;
     case Kind:
@@ -79,8 +80,8 @@ Declaration Declarer::declaration_of(SymbolId id) const {
   return {symbol.name, symbol.doc, symbol.name_span};
 }
 
-void Declarer::set_type(SymbolId id, const Type*& slot, const Type* type) {
-  slot = session_.table.symbols[id].type = type;
+void Declarer::set_type(SymbolId id, const Type*& target, const Type* type) {
+  target = session_.table.symbols[id].type = type;
 }
 
 const Type* Declarer::written_type(const syntax::Type* written) {
@@ -96,12 +97,12 @@ std::optional<Value> Declarer::constant(const syntax::Expr& written, const Type*
   return CodeChecker(session_, scratch, {}).constant(written, wanted);
 }
 
-void Declarer::limit_size(const std::vector<SymbolId>& slots, int64_t limit, const std::string& what) {
-  session_.agenda.add(what, [this, slots, limit, what] {
+void Declarer::limit_size(const std::vector<SymbolId>& variables, int64_t limit, const std::string& what) {
+  session_.agenda.add(what, [this, variables, limit, what] {
     int64_t words = 0;
-    for (const SymbolId slot : slots) {
-      const Span span = session_.symbol(slot).name_span;
-      words += session_.type_of(slot, span)->words;
+    for (const SymbolId variable : variables) {
+      const Span span = session_.symbol(variable).name_span;
+      words += session_.type_of(variable, span)->words;
       if (words <= limit) continue;
       session_.diagnostics.report(diag::kTypeTooLarge, span, what, counted(limit, "scalar"));
       return;

@@ -1,4 +1,4 @@
-// Gives each declaration its place in the program, its name, and the tasks that check it.
+// Gives each declaration its index in the program, its name, and the tasks that check it.
 #pragma once
 
 #include <string>
@@ -23,21 +23,23 @@ class Declarer {
                       int32_t owner = -1);
   SymbolId add_top_level(const syntax::Decl& decl, SymbolKind kind, size_t index);
   Declaration declaration_of(SymbolId id) const;
-  void set_type(SymbolId id, const Type*& slot, const Type* type);
+  void set_type(SymbolId id, const Type*& target, const Type* type);
   /// Checks a type or a constant that is in no function.
   const Type* written_type(const syntax::Type* written);
   std::optional<Value> constant(const syntax::Expr& written, const Type* wanted);
-  /// Reports the slots that pass `limit` together.
-  void limit_size(const std::vector<SymbolId>& slots, int64_t limit, const std::string& what);
+  /// Reports it if the variables have more than `limit` scalars together.
+  void limit_size(const std::vector<SymbolId>& variables, int64_t limit, const std::string& what);
   void declare_constant(const syntax::Decl& decl);
   void declare_alias(const syntax::Decl& decl);
   void rename_hidden_standard_names();
 
-  // declare_records.cpp
+  // declare_types.cpp
   SymbolId add_field(Names& names, const syntax::Field& written, SymbolKind kind, size_t index, int32_t owner);
   void declare_object_type(const syntax::Decl& decl);
   void declare_object_field(const syntax::Field& written, int32_t owner, bool is_key);
   void check_key(const syntax::Field& written, const Type* type);
+  void declare_record(const syntax::Decl& decl);
+  void finish_record(const syntax::Decl& decl, SymbolId id);
   void declare_event(const syntax::Decl& decl);
   void declare_enum(const syntax::Decl& decl);
   /// For each field, each member's argument, or null.

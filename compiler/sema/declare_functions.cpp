@@ -1,4 +1,5 @@
 // The declarations that become functions, and the functions that the checker adds.
+#include <algorithm>
 #include <utility>
 
 #include "compiler/base/diagnostics/sema.def"
@@ -25,6 +26,8 @@ bool always_returns(const syntax::Block& block) {
 bool is_listable(const Type* type) {
   return type->is_range() || type->is(TypeKind::Enum) || type->is(TypeKind::Bool) || type->is(TypeKind::Reference);
 }
+
+bool is_bounded(const Leaf& leaf) { return leaf.scalar()->is_range() || leaf.scalar()->is(TypeKind::Enum); }
 
 }  // namespace
 
@@ -58,7 +61,7 @@ Block Declarer::short_body(CodeChecker& checker, SymbolId id, const syntax::Expr
   Function& function = program_.functions[session_.symbol(id).index];
   const Expr* result = checker.value(value);
   if (infers) set_type(id, function.result, plain(session_.types, result->type));
-  return {session_.build.statement(StmtKind::Return, value.span, {session_.build.coerce(result, function.result)})};
+  return {session_.build.statement(stmt::Return{session_.build.coerce(result, function.result)}, value.span)};
 }
 
 void Declarer::declare_function(const syntax::Decl& decl, FunctionKind kind) {
@@ -78,7 +81,7 @@ void Declarer::declare_function(const syntax::Decl& decl, FunctionKind kind) {
     if (decl.value != nullptr) return short_body(checker, id, *decl.value, infers);
     Block body = checker.block(decl.body);
     const bool is_explained =
-        !body.empty() && body.back()->kind == StmtKind::Evaluate && session_.diagnostics.has_errors();
+        !body.empty() && body.back()->is<stmt::Evaluate>() && session_.diagnostics.has_errors();
     if (!function.result->is(TypeKind::Void) && !failed(function.result) && !always_returns(decl.body) &&
         !is_explained) {
       const Span end = {decl.body.span.file, decl.body.span.end - 1, decl.body.span.end};
@@ -126,7 +129,7 @@ void Declarer::check_parameter(const syntax::Field& written, Function& function,
   parameter.takes_none = !type->is(TypeKind::Reference) || written.type->optional;
   if (!parameter.takes_none) {
     parameter.refusal = session_.build.text({.pieces = {concat(written.name.text, " is none")}});
-  } else if (type->innermost()->is_range() || type->innermost()->is(TypeKind::Enum)) {
+  } else if (std::ranges::any_of(type->leaves, is_bounded)) {
     parameter.refusal = session_.build.text({.pieces = {concat(written.name.text, " is out of range")}});
   } else {
     parameter.refusal = -1;
@@ -177,9 +180,8 @@ void Declarer::declare_global(const syntax::Decl& decl) {
     const Expr* value = checker.value(*decl.value);
     if (infers) set_type(id, program_.globals[index].type, plain(session_.types, value->type));
     const Type* type = infers ? program_.globals[index].type : session_.type_of(id, {});
-    Stmt* store = build.statement(StmtKind::Assign, decl.span, {build.coerce(value, type)});
-    store->places = {build.make(ExprKind::Global, type, decl.name.span, {}, index)};
-    return {store};
+    const Expr* place = build.make(expr::Global{index}, type, decl.name.span);
+    return {build.statement(stmt::Assign{{place}, {build.coerce(value, type)}}, decl.span)};
   };
   const Task body =
       add_body(global.initialiser, global.name, {.initialised_global = index}, check, infers ? kInferenceAdvice : "");
@@ -206,7 +208,7 @@ int32_t Declarer::declare_condition(const syntax::Decl& decl) {
   const int32_t index = add_function(is_end ? FunctionKind::Internal : FunctionKind::Invariant, declaration, decl.span,
                                      session_.types.boolean());
   const auto check = [this, &decl](CodeChecker& checker) -> Block {
-    return {session_.build.statement(StmtKind::Return, decl.value->span, {checker.condition(*decl.value)})};
+    return {session_.build.statement(stmt::Return{checker.condition(*decl.value)}, decl.value->span)};
   };
   add_body(index, declaration.name, {.pure_as = is_end ? "an `end when`" : "an invariant", .is_end_condition = is_end},
            check, is_end ? kEndedAdvice : "");
@@ -231,7 +233,7 @@ void Declarer::declare_conservation(const syntax::Decl& decl) {
     }
     program_.conservations[index].exceptions = std::move(exceptions);
     if (!session_.need(session_.summaries[function].task, {})) return;
-    check_linear_form(session_, *program_.functions[function].body[0]->values[0]);
+    check_linear_form(session_, *program_.functions[function].body[0]->as<stmt::Return>()->value);
   });
 }
 
@@ -241,10 +243,10 @@ void Declarer::add_built_in_functions() {
   const Span start = {.file = 0};
   const auto call = [&](int32_t index) {
     const Function& callee = program_.functions[index];
-    return build.make(ExprKind::Call, callee.result, callee.name_span, {}, index);
+    return build.make(expr::Call{index}, callee.result, callee.name_span);
   };
   const auto answer = [&](bool value, Span span) {
-    return build.statement(StmtKind::Return, span, {build.literal(types.boolean(), value ? 1 : 0, span)});
+    return build.statement(stmt::Return{build.literal(types.boolean(), value ? 1 : 0, span)}, span);
   };
   const auto add = [&](FunctionKind kind, const Declaration& declaration, const Type* result, const Block& body) {
     const int32_t index = add_function(kind, declaration, start, result);
@@ -256,15 +258,14 @@ void Declarer::add_built_in_functions() {
 
   Block setup;
   for (const int32_t index : initialisers_) {
-    setup.push_back(build.statement(StmtKind::Evaluate, program_.functions[index].span, {call(index)}));
+    setup.push_back(build.statement(stmt::Evaluate{call(index)}, program_.functions[index].span));
   }
   program_.setup = add(FunctionKind::Initialiser, {"new world", "", start}, types.void_type(), setup);
 
   Block ended;
   for (const int32_t index : end_conditions_) {
-    Stmt* test = build.statement(StmtKind::If, program_.functions[index].span, {call(index)});
-    test->body = {answer(true, test->span)};
-    ended.push_back(test);
+    const Span span = program_.functions[index].span;
+    ended.push_back(build.statement(stmt::If{call(index), {answer(true, span)}}, span));
   }
   ended.push_back(answer(false, start));
   program_.ended = add(FunctionKind::Formula, {"ended", "Whether the game is over.", start}, types.boolean(), ended);
@@ -273,9 +274,8 @@ void Declarer::add_built_in_functions() {
   Block checks;
   for (const int32_t index : invariants_) {
     const Function& invariant = program_.functions[index];
-    Stmt* expect = build.statement(StmtKind::Expect, invariant.span, {call(index)});
-    expect->index = build.text({.pieces = {concat("invariant ", invariant.name, " does not hold")}});
-    checks.push_back(expect);
+    const int32_t text = build.text({.pieces = {concat("invariant ", invariant.name, " does not hold")}});
+    checks.push_back(build.statement(stmt::Expect{call(index), {text}}, invariant.span));
   }
   program_.check_invariants = add(FunctionKind::Internal, {"check invariants", "", start}, types.void_type(), checks);
 }

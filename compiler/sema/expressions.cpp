@@ -12,7 +12,7 @@ const syntax::Expr& ungrouped(const syntax::Expr& expr) {
 const Expr* CodeChecker::value(const syntax::Expr& written) {
   const Expr* expr = expression(written);
   if (!expr->type->is(TypeKind::Void)) return expr;
-  const Function& callee = program_.functions[expr->index];
+  const Function& callee = program_.functions[callee_of(*expr)];
   diagnostics_.report(diag::kNoValue, expr->span, callee.name)
       .label(callee.name_span, "declared without `-> T`")
       .help(concat("`try ", callee.name, "(…)` tells whether it was ok"));
@@ -27,7 +27,7 @@ const Expr* CodeChecker::expression(const syntax::Expr& written) {
     case Fixed: return build_.literal(types_.fixed(), written.value, written);
     case Float: return build_.literal(types_.floating(), written.value, written);
     case Bool: return build_.literal(types_.boolean(), written.value, written);
-    case None: return build_.literal(types_.reference(-1), 0, written);
+    case None: return build_.literal(types_.reference(kAnyObjectType), 0, written);
     case Name: return name(written);
     case Placeholder: return placeholder_ != nullptr ? placeholder_ : not_a_value(written);
     case Range: return not_a_value(written);
@@ -51,7 +51,7 @@ const Expr* CodeChecker::expression(const syntax::Expr& written) {
     case ArrayFill: {
       const Expr* element = value(*written.operands[0]);
       const Type* type = array_type(plain(types_, element->type), *written.operands[1], written.span);
-      return build_.make(ExprKind::ArrayFill, type, written, {element});
+      return build_.make(expr::ArrayFill{element}, type, written);
     }
     case ArrayFor: return array_for(written);
     case Spawn:
@@ -88,8 +88,15 @@ const Expr* CodeChecker::field(const syntax::Expr& written) {
     case TypeKind::Reference: return object_field(written, operand);
     case TypeKind::Enum: return enum_field(written, operand);
     case TypeKind::Array: return vector_component(written, operand);
-    default: session_.report_unknown_member(written.name, build_.name_of(operand->type), "field", {});
+    case TypeKind::Record: return record_field(written, operand);
+    case TypeKind::Void:
+    case TypeKind::Error:
+    case TypeKind::Int:
+    case TypeKind::Fixed:
+    case TypeKind::Float:
+    case TypeKind::Bool: break;
   }
+  session_.report_unknown_member(written.name, build_.name_of(operand->type), "field", {});
   return build_.error(written);
 }
 
@@ -116,13 +123,14 @@ const Expr* CodeChecker::enum_field(const syntax::Expr& written, const Expr* mem
   const int32_t index = session_.symbol(id).index;
   const Type* type = session_.type_of(id, written.name.span);
   // Each member's value is a constant of its own, so one member may be defined by another.
-  const Task values = member->kind == ExprKind::Literal ? scope.cells[index][member->word] : scope.columns[index];
+  const auto* known = member->as<expr::Literal>();
+  const Task values = known != nullptr ? scope.cells[index][known->word] : scope.whole_fields[index];
   if (!session_.need(values, written.name.span)) return build_.error(written);
-  return build_.make(ExprKind::EnumField, type, written, {member}, index);
+  return build_.make(expr::EnumField{member, index}, type, written);
 }
 
 const Expr* CodeChecker::object_field(const syntax::Expr& written, const Expr* object) {
-  if (written.name.text == "id") return build_.make(ExprKind::Id, types_.integer(), written, {object});
+  if (written.name.text == "id") return build_.make(expr::Id{object}, types_.integer(), written);
   if (is_any_object(object->type)) {
     Diagnostic& unknown = session_.report_unknown_member(written.name, "object", "field", {});
     for (size_t i = 0; i < session_.object_scopes.size() && unknown.helps.empty(); ++i) {
@@ -144,8 +152,20 @@ const Expr* CodeChecker::read_member(const syntax::Expr& written, const Expr* ob
   const Type* type = session_.type_of(id, written.name.span);
   if (failed(type)) return build_.error(written);
   const Symbol& member = session_.symbol(id);
-  const ExprKind kind = member.kind == SymbolKind::Field ? ExprKind::Field : ExprKind::FieldFormula;
-  return build_.make(kind, type, written, {object}, member.index);
+  if (member.kind == SymbolKind::Field) return build_.make(expr::Field{object, member.index}, type, written);
+  return build_.make(expr::FieldFormula{object, member.index}, type, written);
+}
+
+const Expr* CodeChecker::record_field(const syntax::Expr& written, const Expr* record) {
+  const Names& members = session_.record_scopes[record->type->declaration].members;
+  const SymbolId id = find_in(members, written.name.text);
+  if (id == kNoSymbol) {
+    session_.report_unknown_member(written.name, build_.name_of(record->type), "field", members);
+    return build_.error(written);
+  }
+  session_.note_use(id, written.name.span);
+  const Symbol& field = session_.symbol(id);
+  return build_.make(expr::RecordField{record, field.index}, field.type, written);
 }
 
 const Expr* CodeChecker::vector_component(const syntax::Expr& written, const Expr* vector) {
@@ -153,7 +173,7 @@ const Expr* CodeChecker::vector_component(const syntax::Expr& written, const Exp
   const size_t position = text.size() == 1 ? std::string_view("xyzw").find(text[0]) : std::string_view::npos;
   if (position < static_cast<size_t>(vector->type->length)) {
     const Expr* index = build_.integer(static_cast<int64_t>(position), written.name.span);
-    return build_.make(ExprKind::Element, vector->type->element, written, {vector, index});
+    return build_.make(expr::Element{vector, index}, vector->type->element, written);
   }
   Diagnostic& unknown = session_.report_unknown_member(written.name, build_.name_of(vector->type), "field", {});
   if (text == "len" || text == "length" || text == "size" || text == "count") {
@@ -181,7 +201,7 @@ const Expr* CodeChecker::element(const syntax::Expr& written) {
                 counted(index->type->high + 1, "member"), array->type->length)
         .help(concat("give the array the type `[T; ", build_.name_of(index->type), "]`, or index with `as int`"));
   }
-  return build_.make(ExprKind::Element, array->type->element, written, {array, index});
+  return build_.make(expr::Element{array, index}, array->type->element, written);
 }
 
 const Expr* CodeChecker::type_test(const syntax::Expr& written) {
@@ -189,24 +209,24 @@ const Expr* CodeChecker::type_test(const syntax::Expr& written) {
   const Type* type = named_type(written.name);
   const auto is_reference = [](const Type* one) { return one->is(TypeKind::Reference); };
   if (!accepts("is", {object}, is_reference, "a reference") || failed(type)) return build_.error(written);
-  if (is_reference(type)) return build_.make(ExprKind::Is, types_.boolean(), written, {object}, type->declaration);
+  if (is_reference(type)) return build_.make(expr::Is{object, type->declaration}, types_.boolean(), written);
   diagnostics_.report(diag::kBadOperand, written.name.span, "is", "a kind or relation", build_.name_of(type));
   return build_.error(written);
 }
 
 const Expr* CodeChecker::choice(const syntax::Expr& written) {
   const Expr* test = condition(*written.operands[0]);
-  Operands branches = {value(*written.operands[1]), value(*written.operands[2])};
+  Exprs branches = {value(*written.operands[1]), value(*written.operands[2])};
   const Type* type = build_.unify(branches, "the branches of this `if`", branches[1]->span);
-  return build_.make(ExprKind::If, type, written, {test, branches[0], branches[1]});
+  return build_.make(expr::If{test, branches[0], branches[1]}, type, written);
 }
 
 const Expr* CodeChecker::array_of(const syntax::Expr& written) {
-  Operands elements;
+  Exprs elements;
   for (const syntax::Expr* element : written.operands) elements.push_back(value(*element));
   const Type* element = build_.unify(elements, "the elements of this array", written.span);
   const Type* type = build_.array_type(element, static_cast<int64_t>(elements.size()), -1, written.span);
-  return build_.make(ExprKind::ArrayOf, type, written, elements);
+  return build_.make(expr::ArrayOf{elements}, type, written);
 }
 
 const Expr* CodeChecker::array_for(const syntax::Expr& written) {
@@ -220,18 +240,14 @@ const Expr* CodeChecker::array_for(const syntax::Expr& written) {
     domain = build_.poison();
   }
   const Scope scope(*this, written.span);
-  Clause clause{.span = written.clauses[0].span};
-  type_source(clause, domain);
-  clause.local = declare_local(written.clauses[0].variable, plain(types_, domain), Binding::Loop);
+  const int32_t local = declare_local(written.clauses[0].variable, plain(types_, domain), Binding::Loop);
   const Expr* element = value(*written.operands[0]);
   if (failed(domain)) return build_.error(written);
 
   const uint64_t last = static_cast<uint64_t>(domain->high) - static_cast<uint64_t>(domain->low);
   const int64_t length = static_cast<int64_t>(std::min<uint64_t>(last, kMaxTypeWords)) + 1;
   const Type* type = build_.array_type(plain(types_, element->type), length, domain->declaration, written.span);
-  Expr* array = build_.make(ExprKind::ArrayFor, type, written, {element});
-  array->clauses = {clause};
-  return array;
+  return build_.make(expr::ArrayFor{local, domain->low, element}, type, written);
 }
 
 }  // namespace relc::sema

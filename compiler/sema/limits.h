@@ -5,11 +5,14 @@
 
 namespace relc {
 
-/// Scalars in one array, object or event.
+/// Scalars in one array, record, object or event.
 inline constexpr int64_t kMaxTypeWords = int64_t{1} << 24;
 /// Scalars in all the globals, in one function's parameters, or in one field of all an enum's members.
 inline constexpr int64_t kMaxRowWords = int64_t{1} << 28;
-inline constexpr int kMaxRank = 256;
+/// Arrays and records inside one another.
+inline constexpr int kMaxTypeDepth = 256;
+/// Leaves of one record. Each becomes a variable, a column or a parameter of its own.
+inline constexpr int64_t kMaxLeaves = 4096;
 /// Non-zero coefficients in one row of an `apply`, which becomes one chain of additions.
 inline constexpr int64_t kMaxRowTerms = 4000;
 /// How many calls and formula reads may be under way at once. Later passes recurse along them.

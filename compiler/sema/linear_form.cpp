@@ -5,7 +5,7 @@
 #include <unordered_set>
 
 #include "compiler/base/diagnostics/sema.def"
-#include "compiler/sema/summary.h"
+#include "compiler/sema/effects.h"
 #include "compiler/sema/walk.h"
 
 namespace relc::sema {
@@ -21,20 +21,14 @@ class LinearForm {
       return is_weight(expr) || reject(expr.span, concat("this is a `", session_.build.name_of(expr.type), '`'));
     }
     if (is_weight(expr)) return true;
-    switch (expr.kind) {
-      case ExprKind::Global:
-      case ExprKind::Local: return true;
-      case ExprKind::Field:
-        return is_summed_object(*expr.operands[0]) || reject(expr.span, "this field is not of the object being summed");
-      case ExprKind::Element: return check_weight(*expr.operands[1], "this index") && check_array(*expr.operands[0]);
-      case ExprKind::Convert:
-        if (expr.type->is_range() || !expr.operands[0]->type->innermost()->is(TypeKind::Int)) break;
-        return check(*expr.operands[0]);
-      case ExprKind::Operation: return check_operation(expr);
-      case ExprKind::Aggregate: return check_aggregate(expr);
-      case ExprKind::Call:
-      case ExprKind::FieldFormula: return reject(expr.at, "a formula or `fn` that reads the world must be written out");
-      default: break;
+    if (is_part_of_variable(expr)) return check_variable(expr);
+    if (const auto* convert = expr.as<expr::Convert>()) {
+      if (!expr.type->is_range() && convert->value->type->innermost()->is(TypeKind::Int)) return check(*convert->value);
+    }
+    if (expr.is<expr::Unary, expr::Binary, expr::BuiltinCall>()) return check_operation(expr);
+    if (const auto* aggregate = expr.as<expr::Aggregate>()) return check_aggregate(*aggregate, expr.at);
+    if (expr.is<expr::Call, expr::FieldFormula>()) {
+      return reject(expr.at, "a formula or `fn` that reads the world must be written out");
     }
     return reject(expr.span, "this is not one");
   }
@@ -46,15 +40,23 @@ class LinearForm {
     return false;
   }
 
-  bool is_summed_object(const Expr& expr) const { return expr.kind == ExprKind::Local && expr.index == object_; }
+  static bool is_part_of_variable(const Expr& expr) {
+    return expr.is<expr::Global, expr::Local, expr::Field, expr::Element, expr::RecordField>();
+  }
+
+  bool is_summed_object(const Expr& expr) const {
+    const auto* local = expr.as<expr::Local>();
+    return local != nullptr && local->local == object_;
+  }
 
   /// Whether `expr` is the same in every world. A summed fact's key is, if it is no reference, since it never changes.
   bool is_weight(const Expr& expr) const {
-    bool result = !reads_world(expr) && !(is_call(expr) && session_.summaries[expr.index].reads_world);
-    if (expr.kind == ExprKind::Local) result = expr.index != object_ && !slots_.contains(expr.index);
-    if (expr.kind == ExprKind::Field && is_summed_object(*expr.operands[0])) {
-      const ObjectType& owner = session_.program.object_types[expr.operands[0]->type->declaration];
-      return expr.index < owner.keys && !expr.type->is(TypeKind::Reference);
+    const int32_t callee = callee_of(expr);
+    bool result = !reads_world_itself(session_.program, expr) && (callee < 0 || !session_.summaries[callee].reads_world);
+    if (const auto* local = expr.as<expr::Local>()) result = local->local != object_ && !slots_.contains(local->local);
+    if (const auto* field = expr.as<expr::Field>(); field != nullptr && is_summed_object(*field->object)) {
+      const ObjectType& owner = session_.program.object_types[field->object->type->declaration];
+      return field->field < owner.keys && !expr.type->is(TypeKind::Reference);
     }
     for_each_child(expr, [&](const Expr& child) { result = result && is_weight(child); });
     return result;
@@ -64,50 +66,63 @@ class LinearForm {
     return is_weight(expr) || reject(expr.span, concat(what, " depends on the world"));
   }
 
-  bool check_array(const Expr& array) {
-    const bool is_slots = array.kind == ExprKind::Global || array.kind == ExprKind::Field ||
-                          array.kind == ExprKind::Element || array.kind == ExprKind::Local;
-    return is_slots || is_weight(array) ? check(array) : reject(array.span, "this array is not a global or a field");
+  bool check_variable(const Expr& expr) {
+    if (const auto* field = expr.as<expr::Field>()) {
+      return is_summed_object(*field->object) || reject(expr.span, "this field is not of the object being summed");
+    }
+    if (const auto* element = expr.as<expr::Element>()) {
+      return check_weight(*element->index, "this index") && check_whole(*element->array);
+    }
+    const auto* field = expr.as<expr::RecordField>();
+    return field == nullptr || check_whole(*field->record);
+  }
+
+  /// Checks an array or record of which a part is taken.
+  bool check_whole(const Expr& whole) {
+    if (is_weight(whole)) return true;
+    if (is_part_of_variable(whole)) return whole.type->is_compound() ? check_variable(whole) : check(whole);
+    return reject(whole.span, concat("this ", whole.type->is_array() ? "array" : "record", " is not a global or a field"));
   }
 
   bool check_operation(const Expr& expr) {
-    const std::vector<const Expr*>& operands = expr.operands;
-    if (expr.op == Operator::Multiply && !is_weight(*operands[0]) && !is_weight(*operands[1])) {
-      return reject(expr.at, "this multiplies one slot by another");
-    }
-    if (expr.op != Operator::Add && expr.op != Operator::Subtract && expr.op != Operator::Negate &&
-        expr.op != Operator::Multiply) {
+    using enum BinaryOperator;
+    const auto* unary = expr.as<expr::Unary>();
+    const auto* binary = expr.as<expr::Binary>();
+    if (unary != nullptr && unary->op == UnaryOperator::Negate) return check(*unary->operand);
+    if (binary == nullptr || (binary->op != Add && binary->op != Subtract && binary->op != Multiply)) {
       return reject(expr.at, concat('`', session_.program.sources->text(expr.at), "` is not linear"));
     }
-    return std::all_of(operands.begin(), operands.end(), [&](const Expr* operand) { return check(*operand); });
+    if (binary->op == Multiply && !is_weight(*binary->left) && !is_weight(*binary->right)) {
+      return reject(expr.at, "this multiplies one slot by another");
+    }
+    return check(*binary->left) && check(*binary->right);
   }
 
-  bool check_aggregate(const Expr& expr) {
-    if (expr.aggregate != Aggregate::Sum && expr.aggregate != Aggregate::Count) {
-      return reject(expr.at, "only `sum` and `count` are linear");
+  bool check_aggregate(const expr::Aggregate& total, Span at) {
+    if (total.aggregate != Aggregate::Sum && total.aggregate != Aggregate::Count) {
+      return reject(at, "only `sum` and `count` are linear");
     }
     const int32_t outer_object = object_;
-    if (!std::all_of(expr.clauses.begin(), expr.clauses.end(), [&](const Clause& one) { return check_clause(one); })) {
-      return false;
-    }
-    const Expr& element = *expr.operands[0];
-    const bool counts_objects = element.kind == ExprKind::Convert && is_summed_object(*element.operands[0]);
+    if (!std::ranges::all_of(total.clauses, [&](const Clause& one) { return check_clause(one); })) return false;
+    const Expr& element = *total.element;
+    const auto* test = element.as<expr::Convert>();
+    const bool counts_objects = test != nullptr && is_summed_object(*test->value);
     const bool is_linear =
-        expr.aggregate == Aggregate::Sum ? check(element) : counts_objects || check_weight(element, "what is counted");
+        total.aggregate == Aggregate::Sum ? check(element) : counts_objects || check_weight(element, "what is counted");
     object_ = outer_object;
     return is_linear;
   }
 
   bool check_clause(const Clause& clause) {
-    if (clause.kind == SourceKind::Array) {
-      if (!check_array(*clause.operands[0])) return false;
-      if (!is_weight(*clause.operands[0])) slots_.insert(clause.local);
+    if (const auto* elements = clause.source.as<source::Elements>()) {
+      if (!check_whole(*elements->array)) return false;
+      if (!is_weight(*elements->array)) slots_.insert(clause.local);
     } else {
-      for (const Expr* operand : clause.operands) {
-        if (operand != nullptr && !check_weight(*operand, "this source")) return false;
-      }
+      bool is_fixed = true;
+      for_each_child(clause.source, [&](const Expr& part) { is_fixed = is_fixed && check_weight(part, "this source"); });
+      if (!is_fixed) return false;
     }
-    if (clause.kind == SourceKind::Objects || clause.kind == SourceKind::Pattern) {
+    if (visits_objects(clause.source)) {
       if (object_ >= 0) return reject(clause.span, "this runs over objects once for each of other objects");
       object_ = clause.local;
     }

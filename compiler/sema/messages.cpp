@@ -38,38 +38,29 @@ std::string on_one_line(std::string_view code) {
   return line;
 }
 
-bool is_comparison(const Expr& expr) {
-  return expr.kind == ExprKind::Operation && expr.op >= Operator::Equal && expr.op <= Operator::GreaterEqual;
-}
-
 }  // namespace
 
-void CodeChecker::attach_text(Stmt& stmt, const syntax::Text& written) {
+Message CodeChecker::message(const syntax::Text& written) {
   const Purity purity(*this, "a `{…}` in a string");
   Text text{.pieces = written.pieces};
+  Exprs holes;
   for (const syntax::Expr* hole : written.holes) {
-    stmt.values.push_back(value(*hole));
-    text.holes.push_back(plain(types_, stmt.values.back()->type));
+    holes.push_back(value(*hole));
+    text.holes.push_back(plain(types_, holes.back()->type));
   }
-  stmt.index = build_.text(std::move(text));
+  return {build_.text(std::move(text)), std::move(holes)};
 }
 
 const Stmt* CodeChecker::print(const syntax::Stmt& written) {
   require_effects(written.at, "print");
-  Stmt* stmt = build_.statement(StmtKind::Print, written.span);
-  attach_text(*stmt, written.text);
-  return stmt;
+  return build_.statement(stmt::Print{message(written.text)}, written.span);
 }
 
 const Stmt* CodeChecker::require(const syntax::Stmt& written) {
   require_effects(written.at, "refuse with `require`");
-  Stmt* stmt = build_.statement(StmtKind::Require, written.span, {condition(*written.values[0])});
-  if (written.text.present()) {
-    attach_text(*stmt, written.text);
-  } else {
-    stmt->index = build_.text({.pieces = {on_one_line(program_.sources->text(written.values[0]->span))}});
-  }
-  return stmt;
+  const Expr* test = condition(*written.values[0]);
+  const syntax::Text own_words = {.pieces = {on_one_line(program_.sources->text(written.values[0]->span))}};
+  return build_.statement(stmt::Require{test, message(written.text.present() ? written.text : own_words)}, written.span);
 }
 
 void CodeChecker::expect(const syntax::Expr& grouped, Span span, Block& out) {
@@ -80,38 +71,34 @@ void CodeChecker::expect(const syntax::Expr& grouped, Span span, Block& out) {
     return;
   }
   const Expr* test = condition(written);
-  Stmt* stmt = build_.statement(StmtKind::Expect, span, {test});
   Text text{.pieces = {"expected " + on_one_line(program_.sources->text(written.span))}};
-  if (is_comparison(*test)) {
-    Operands sides;
-    for (const Expr* side : test->operands) {
-      Stmt* keep = build_.statement(StmtKind::Let, span, {side});
-      keep->local = add_temporary(plain(types_, side->type), side->span);
-      out.push_back(keep);
-      sides.push_back(read_local(keep->local, *side));
+  Exprs sides;
+  if (const auto* compare = test->as<expr::Compare>()) {
+    for (const Expr* side : {compare->left, compare->right}) {
+      const int32_t local = add_temporary(plain(types_, side->type), side->span);
+      out.push_back(build_.statement(stmt::Let{local, side}, span));
+      sides.push_back(read_local(local, *side));
     }
-    stmt->values = {build_.operation(test->op, test->type, *test, sides), sides[0], sides[1]};
+    test = build_.make(expr::Compare{compare->op, sides[0], sides[1]}, test->type, *test);
     text = {.pieces = {text.pieces[0] + ", but the left side is ", " and the right side is ", ""},
             .holes = {sides[0]->type, sides[1]->type}};
   }
-  stmt->index = build_.text(std::move(text));
-  out.push_back(stmt);
+  out.push_back(build_.statement(stmt::Expect{test, {build_.text(std::move(text)), sides}}, span));
 }
 
 const Stmt* CodeChecker::expect_fault(const syntax::Stmt& written) {
   const syntax::Expr& call = *written.values[0];
   const SymbolId id = find_callable(call.name);
   const Expr* expr = expression(call);
-  if (!failed(expr) && expr->kind != ExprKind::Call) {
+  if (!failed(expr) && !expr->is<expr::Call>()) {
     diagnostics_
         .report(diag::kWrongSortOfName, call.name.span, call.name.text,
                 id == kNoSymbol ? "built in" : session_.describe(id), "a transaction or `fn`")
         .help("put the expression in a `fn`, and expect that to fault");
   }
-  Stmt* stmt = build_.statement(StmtKind::ExpectFault, written.span, {expr});
-  stmt->index =
+  const int32_t text =
       build_.text({.pieces = {concat("expected ", on_one_line(program_.sources->text(call.span)), " to fault")}});
-  return stmt;
+  return build_.statement(stmt::ExpectFault{expr, text}, written.span);
 }
 
 }  // namespace relc::sema

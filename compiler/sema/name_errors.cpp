@@ -54,8 +54,13 @@ std::string_view describe_function(FunctionKind kind) {
     case FunctionKind::Invariant: return "an invariant";
     case FunctionKind::Transaction: return "a transaction";
     case FunctionKind::Action: return "an action";
-    default: return "a formula";
+    case FunctionKind::Formula:
+    case FunctionKind::Conserved:
+    case FunctionKind::Initialiser:
+    case FunctionKind::Test:
+    case FunctionKind::Internal: break;
   }
+  return "a formula";
 }
 
 }  // namespace
@@ -73,8 +78,13 @@ std::string_view Session::describe(SymbolId id) const {
     case SymbolKind::Function: return describe_function(program.functions[found.index].kind);
     case SymbolKind::Parameter: return "a parameter";
     case SymbolKind::Local: return "a local";
-    default: return "a field";
+    case SymbolKind::Record: return "a record";
+    case SymbolKind::EnumField:
+    case SymbolKind::RecordField:
+    case SymbolKind::Field:
+    case SymbolKind::EventField: break;
   }
+  return "a field";
 }
 
 Diagnostic& Session::report_wrong_sort(const syntax::Name& name, SymbolId found, std::string_view wanted) {
@@ -99,6 +109,7 @@ SymbolId Session::resolve(const syntax::Name& name, std::string_view wanted,
   if (symbol(other).kind == SymbolKind::ObjectType) {
     wrong.help("`spawn` makes an object of a kind, and `link` makes a fact of a relation");
   }
+  if (symbol(other).kind == SymbolKind::Record) wrong.help(concat("a record is a value, written `", name.text, "(…)`"));
   return kNoSymbol;
 }
 

@@ -18,7 +18,7 @@ std::string operands_of(std::string_view word) { return concat("the operands of 
 
 }  // namespace
 
-bool CodeChecker::accepts(std::string_view word, const Operands& operands, bool (*fits)(const Type*),
+bool CodeChecker::accepts(std::string_view word, const Exprs& operands, bool (*fits)(const Type*),
                           std::string_view wanted) {
   for (const Expr* operand : operands) {
     if (failed(operand)) return false;
@@ -33,20 +33,41 @@ bool CodeChecker::accepts(std::string_view word, const Operands& operands, bool 
   return true;
 }
 
+const Type* CodeChecker::unify_numbers(std::string_view word, Exprs& operands, Span at) {
+  if (!accepts(word, operands, holds_numbers, "numbers")) return build_.poison();
+  return build_.unify(operands, operands_of(word), at, {.spreads_scalars = true, .counts_bools = true});
+}
+
+const Type* CodeChecker::unify_ordered(std::string_view word, Exprs& operands, Span at) {
+  if (!accepts(word, operands, holds_ordered, "numbers or enums")) return build_.poison();
+  return build_.unify(operands, operands_of(word), at, {.spreads_scalars = true});
+}
+
+const Type* CodeChecker::unify_integers(std::string_view word, Exprs& operands, Span at, bool keeps_bools) {
+  if (!accepts(word, operands, is_integer, keeps_bools ? "`int` or `bool`" : "`int`")) return build_.poison();
+  return build_.unify(operands, operands_of(word), at, {.counts_bools = !keeps_bools});
+}
+
 const Expr* CodeChecker::unary(const syntax::Expr& written) {
-  const Expr* operand = value(*written.operands[0]);
+  Exprs only = {value(*written.operands[0])};
+  const auto giving = [&](UnaryOperator op, const Type* type) {
+    return build_.operation(expr::Unary{op, only[0]}, type, written);
+  };
   if (written.op == syntax::Operator::Not) {
-    return build_.operation(Operator::Not, types_.boolean(), written, {build_.condition(operand)});
+    only[0] = build_.condition(only[0]);
+    return giving(UnaryOperator::Not, types_.boolean());
   }
-  if (written.op == syntax::Operator::BitNot) return bitwise(Operator::BitNot, "~", {operand}, written);
-  if (operand->kind == ExprKind::Literal && operand->type->is(TypeKind::Float)) {
-    return build_.literal(operand->type, rel::word_from_float(-rel::float_from_word(operand->word)), written);
+  if (written.op == syntax::Operator::BitNot) return giving(UnaryOperator::BitNot, unify_integers("~", only, written.at));
+  if (const auto* literal = only[0]->as<expr::Literal>()) {
+    const Type* type = only[0]->type;
+    if (type->is(TypeKind::Float)) {
+      return build_.literal(type, rel::word_from_float(-rel::float_from_word(literal->word)), written);
+    }
+    if ((type->is(TypeKind::Int) || type->is(TypeKind::Fixed)) && literal->word != std::numeric_limits<Word>::min()) {
+      return build_.literal(type, -literal->word, written);
+    }
   }
-  if (operand->kind == ExprKind::Literal && (operand->type->is(TypeKind::Int) || operand->type->is(TypeKind::Fixed)) &&
-      operand->word != std::numeric_limits<Word>::min()) {
-    return build_.literal(operand->type, -operand->word, written);
-  }
-  return arithmetic(Operator::Negate, "-", {operand}, written);
+  return giving(UnaryOperator::Negate, unify_numbers("-", only, written.at));
 }
 
 const Expr* CodeChecker::binary(syntax::Operator op, const Expr* left, const Expr* right, Origin origin) {
@@ -55,43 +76,42 @@ const Expr* CodeChecker::binary(syntax::Operator op, const Expr* left, const Exp
   switch (op) {
     case Written::Or:
     case Written::And:
-      return build_.make(op == Written::Or ? ExprKind::Or : ExprKind::And, types_.boolean(), origin,
-                         {build_.condition(left), build_.condition(right)});
-    case Written::Equal: return comparison(Operator::Equal, word, {left, right}, origin);
-    case Written::NotEqual: return comparison(Operator::NotEqual, word, {left, right}, origin);
-    case Written::Less: return comparison(Operator::Less, word, {left, right}, origin);
-    case Written::LessEqual: return comparison(Operator::LessEqual, word, {left, right}, origin);
-    case Written::Greater: return comparison(Operator::Greater, word, {left, right}, origin);
-    case Written::GreaterEqual: return comparison(Operator::GreaterEqual, word, {left, right}, origin);
+      return build_.make(expr::Logical{op == Written::And, build_.condition(left), build_.condition(right)}, types_.boolean(), origin);
+    case Written::Equal: return comparison(Comparison::Equal, word, {left, right}, origin);
+    case Written::NotEqual: return comparison(Comparison::NotEqual, word, {left, right}, origin);
+    case Written::Less: return comparison(Comparison::Less, word, {left, right}, origin);
+    case Written::LessEqual: return comparison(Comparison::LessEqual, word, {left, right}, origin);
+    case Written::Greater: return comparison(Comparison::Greater, word, {left, right}, origin);
+    case Written::GreaterEqual: return comparison(Comparison::GreaterEqual, word, {left, right}, origin);
     case Written::Coalesce: return coalesce({left, right}, origin);
-    case Written::BitOr: return bitwise(Operator::BitOr, word, {left, right}, origin);
-    case Written::BitXor: return bitwise(Operator::BitXor, word, {left, right}, origin);
-    case Written::BitAnd: return bitwise(Operator::BitAnd, word, {left, right}, origin);
-    case Written::ShiftLeft: return bitwise(Operator::ShiftLeft, word, {left, right}, origin);
-    case Written::ShiftRight: return bitwise(Operator::ShiftRight, word, {left, right}, origin);
-    case Written::Add: return arithmetic(Operator::Add, word, {left, right}, origin);
-    case Written::Subtract: return arithmetic(Operator::Subtract, word, {left, right}, origin);
-    case Written::Multiply: return arithmetic(Operator::Multiply, word, {left, right}, origin);
-    case Written::Divide: return arithmetic(Operator::Divide, word, {left, right}, origin);
-    case Written::Modulo: return arithmetic(Operator::Modulo, word, {left, right}, origin);
+    case Written::BitOr: return bitwise(BinaryOperator::BitOr, word, {left, right}, origin);
+    case Written::BitXor: return bitwise(BinaryOperator::BitXor, word, {left, right}, origin);
+    case Written::BitAnd: return bitwise(BinaryOperator::BitAnd, word, {left, right}, origin);
+    case Written::ShiftLeft: return bitwise(BinaryOperator::ShiftLeft, word, {left, right}, origin);
+    case Written::ShiftRight: return bitwise(BinaryOperator::ShiftRight, word, {left, right}, origin);
+    case Written::Add: return arithmetic(BinaryOperator::Add, word, {left, right}, origin);
+    case Written::Subtract: return arithmetic(BinaryOperator::Subtract, word, {left, right}, origin);
+    case Written::Multiply: return arithmetic(BinaryOperator::Multiply, word, {left, right}, origin);
+    case Written::Divide: return arithmetic(BinaryOperator::Divide, word, {left, right}, origin);
+    case Written::Modulo: return arithmetic(BinaryOperator::Modulo, word, {left, right}, origin);
     case Written::MatrixProduct: return matrix_product({left, right}, origin);
-    default: return build_.error(origin);
+    case Written::Not:
+    case Written::Negate:
+    case Written::BitNot: break;
   }
+  return build_.error(origin);
 }
 
-const Expr* CodeChecker::arithmetic(Operator op, std::string_view word, Operands operands, Origin origin) {
-  const bool only_compares = op == Operator::Min || op == Operator::Max || op == Operator::Clamp;
-  const bool fits = only_compares            ? accepts(word, operands, holds_ordered, "numbers or enums")
-                    : op == Operator::Modulo ? accepts(word, operands, holds_exact_numbers, "`int` or `fixed`")
-                                             : accepts(word, operands, holds_numbers, "numbers");
-  if (!fits) return build_.error(origin);
-  const Type* type =
-      build_.unify(operands, operands_of(word), origin.at, {.spreads_scalars = true, .counts_bools = !only_compares});
-  return build_.operation(op, type, origin, std::move(operands));
+const Expr* CodeChecker::arithmetic(BinaryOperator op, std::string_view word, Exprs operands, Origin origin) {
+  if (op == BinaryOperator::Modulo && !accepts(word, operands, holds_exact_numbers, "`int` or `fixed`")) {
+    return build_.error(origin);
+  }
+  const Type* type = unify_numbers(word, operands, origin.at);
+  return build_.operation(expr::Binary{op, operands[0], operands[1]}, type, origin);
 }
 
-const Expr* CodeChecker::comparison(Operator op, std::string_view word, Operands operands, Origin origin) {
-  const bool orders = op != Operator::Equal && op != Operator::NotEqual;
+const Expr* CodeChecker::comparison(Comparison op, std::string_view word, Exprs operands, Origin origin) {
+  const bool orders = op != Comparison::Equal && op != Comparison::NotEqual;
   if (orders && !accepts(word, operands, is_ordered, "single numbers or enums")) return build_.error(origin);
   const Type* left = operands[0]->type->innermost();
   const Type* right = operands[1]->type->innermost();
@@ -102,17 +122,16 @@ const Expr* CodeChecker::comparison(Operator op, std::string_view word, Operands
   if (failed(build_.unify(operands, operands_of(word), origin.at, {.counts_bools = orders}))) {
     return build_.error(origin);
   }
-  return build_.operation(op, types_.boolean(), origin, std::move(operands));
+  return build_.operation(expr::Compare{op, operands[0], operands[1]}, types_.boolean(), origin);
 }
 
-const Expr* CodeChecker::bitwise(Operator op, std::string_view word, Operands operands, Origin origin) {
-  const bool takes_bools = op == Operator::BitAnd || op == Operator::BitOr || op == Operator::BitXor;
-  if (!accepts(word, operands, is_integer, takes_bools ? "`int` or `bool`" : "`int`")) return build_.error(origin);
-  const Type* type = build_.unify(operands, operands_of(word), origin.at, {.counts_bools = !takes_bools});
-  return build_.operation(op, type, origin, std::move(operands));
+const Expr* CodeChecker::bitwise(BinaryOperator op, std::string_view word, Exprs operands, Origin origin) {
+  const bool is_shift = op == BinaryOperator::ShiftLeft || op == BinaryOperator::ShiftRight;
+  const Type* type = unify_integers(word, operands, origin.at, !is_shift);
+  return build_.operation(expr::Binary{op, operands[0], operands[1]}, type, origin);
 }
 
-const Expr* CodeChecker::matrix_product(Operands operands, Origin origin) {
+const Expr* CodeChecker::matrix_product(Exprs operands, Origin origin) {
   if (!accepts("@", operands, is_vector_or_matrix, "vectors or matrices of numbers")) return build_.error(origin);
   const Type* left = operands[0]->type;
   const Type* right = operands[1]->type;
@@ -128,13 +147,12 @@ const Expr* CodeChecker::matrix_product(Operands operands, Origin origin) {
   if (scalar->is(TypeKind::Bool)) scalar = types_.integer();
   const Type* type = with_scalar(types_, right->element, scalar);
   if (rank(left) == 2) type = build_.array_type(type, left->length, left->declaration, origin.at);
-  return build_.operation(Operator::MatrixProduct, type, origin,
-                          {build_.widen(operands[0], scalar), build_.widen(operands[1], scalar)});
+  return build_.operation(expr::Binary{BinaryOperator::MatrixProduct, build_.widen(operands[0], scalar), build_.widen(operands[1], scalar)}, type, origin);
 }
 
-const Expr* CodeChecker::coalesce(Operands operands, Origin origin) {
+const Expr* CodeChecker::coalesce(Exprs operands, Origin origin) {
   const Type* type = build_.unify(operands, operands_of("??"), origin.at);
-  return build_.make(ExprKind::Coalesce, type, origin, std::move(operands));
+  return build_.make(expr::Coalesce{operands[0], operands[1]}, type, origin);
 }
 
 }  // namespace relc::sema

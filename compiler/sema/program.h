@@ -31,7 +31,7 @@ struct Constant : Declaration {
 struct Enum : Declaration {
   const Type* type = nullptr;
   std::vector<Declaration> members;
-  /// `type` is that of one member's field, and `value` holds each member's in turn.
+  /// `type` is that of one member's field, and `value` holds each member's, one after another.
   std::vector<Constant> fields;
 };
 
@@ -73,7 +73,16 @@ struct Local {
   Span span;
 };
 
+enum class Passing : uint8_t {
+  Value,
+  /// One leaf of a compound result. Only `desugar` makes these, after all other parameters, and the function then
+  /// returns nothing. The argument is a mutable local of the same shape, which the function fills and never reads. A
+  /// call from outside gets them, in order, as its result.
+  Result,
+};
+
 struct Parameter {
+  Passing passing = Passing::Value;
   /// False for a scalar reference of a transaction or action that has no `?`.
   bool takes_none = true;
   /// The reason in `Program::texts` for refusing a bad argument, or -1 where none can be refused.
@@ -93,6 +102,7 @@ struct Function : Declaration {
   const Type* result = nullptr;  ///< Void if it returns nothing.
   Block body;                    ///< A short form is one `Return`.
   Span span;
+  int32_t labels = 0;  ///< How many `desugar` has given out.
 
   bool changes_world() const { return rel::changes_world(kind); }
   /// An action is one too.
@@ -119,7 +129,7 @@ struct Rename {
 
 struct Program {
   std::shared_ptr<const SourceSet> sources;  ///< File 0 is the one that was asked for.
-  TypeTable types;
+  TypeTable types{nullptr};
   std::vector<Constant> constants;
   std::vector<Enum> enums;
   std::vector<Record> records;
@@ -132,12 +142,17 @@ struct Program {
   std::vector<Conservation> conservations;
   std::vector<Rename> renames;
 
-  int32_t setup = -1;       ///< The function that calls each initialiser and `init` block in turn.
+  int32_t setup = -1;       ///< The function that calls each initialiser and `init` block in order.
   int32_t ended = -1;       ///< The built-in formula. It is there even without an `end when`.
   int32_t ended_text = -1;  ///< "the game has ended".
   /// The function that `Expect`s each invariant. It must be run at the start of a test, and after each ok call or `try`
   /// of a transaction that is written in the test's own body.
   int32_t check_invariants = -1;
+
+  /// For a desugared program, the one that it was made from, which must outlive it.
+  const Program* written = nullptr;
+  /// The program that users, saves and the schema know.
+  const Program& as_written() const { return written != nullptr ? *written : *this; }
 
   std::deque<Expr> expressions;
   std::deque<Stmt> statements;

@@ -4,37 +4,36 @@
 #include <optional>
 
 #include "compiler/base/diagnostics/sema.def"
+#include "compiler/sema/effects.h"
 #include "compiler/sema/walk.h"
 
 namespace relc::sema {
 namespace {
 
-constexpr int32_t kGlobalSlot = -1;
-constexpr int32_t kLocalSlot = -2;
-/// Callers copy their callees' slots, so this keeps the work linear. Past it, a warning may be missed.
-constexpr size_t kMaxSlotsForCallers = 32;
+constexpr int32_t kGlobalVariable = -1;
+constexpr int32_t kLocalVariable = -2;
+/// Callers copy their callees' variables, so this keeps the work linear. Past it, a warning may be missed.
+constexpr size_t kMaxVariablesForCallers = 32;
 
 Span either(Span first, Span second) { return first.valid() ? first : second; }
 
-std::optional<RandomEffects::Slot> slot_of(const Expr& expr) {
-  switch (expr.kind) {
-    case ExprKind::Local: return {{kLocalSlot, expr.index}};
-    case ExprKind::Global: return {{kGlobalSlot, expr.index}};
-    case ExprKind::Field: return {{expr.operands[0]->type->declaration, expr.index}};
-    case ExprKind::Element: return slot_of(*expr.operands[0]);
-    default: return std::nullopt;
-  }
+std::optional<RandomEffects::Variable> root_variable(const Expr& place) {
+  const Expr& root = root_of(place);
+  if (const auto* local = root.as<expr::Local>()) return {{kLocalVariable, local->local}};
+  if (const auto* global = root.as<expr::Global>()) return {{kGlobalVariable, global->global}};
+  if (const auto* field = root.as<expr::Field>()) return {{field->object->type->declaration, field->field}};
+  return std::nullopt;
 }
 
 class RandomFlow {
  public:
-  RandomFlow(const Function& function, const RandomEffectsOf& effects_of, Diagnostics& diagnostics)
-      : function_(function), effects_of_(effects_of), diagnostics_(diagnostics) {}
+  RandomFlow(const Program& program, const Function& function, const RandomEffectsOf& effects_of, Diagnostics& diagnostics)
+      : program_(program), function_(function), effects_of_(effects_of), diagnostics_(diagnostics) {}
 
   RandomEffects run() {
     follow(function_.body, {}, true);
-    std::erase_if(effects_.slots, [](const auto& slot) { return slot.first.first == kLocalSlot; });
-    while (effects_.slots.size() > kMaxSlotsForCallers) effects_.slots.erase(std::prev(effects_.slots.end()));
+    std::erase_if(effects_.variables, [](const auto& variable) { return variable.first.first == kLocalVariable; });
+    while (effects_.variables.size() > kMaxVariablesForCallers) effects_.variables.erase(std::prev(effects_.variables.end()));
     return effects_;
   }
 
@@ -43,64 +42,64 @@ class RandomFlow {
   Span draw_of(const Expr& expr) {
     Span draw;
     for_each_child(expr, [&](const Expr& child) { draw = either(draw, draw_of(child)); });
-    if ((expr.kind == ExprKind::Aggregate && expr.aggregate == Aggregate::Random) ||
-        (expr.kind == ExprKind::Operation && expr.op == Operator::Chance)) {
-      return expr.span;
-    }
-    if (expr.kind == ExprKind::Call || expr.kind == ExprKind::Try) {
-      const RandomEffects& callee = effects_of_(expr.index);
-      effects_.slots.insert(callee.slots.begin(), callee.slots.end());
-      return either(draw, callee.result);
-    }
-    if (effects_.slots.empty() || expr.kind == ExprKind::Element) return draw;
-    const std::optional<RandomEffects::Slot> slot = slot_of(expr);
-    const auto found = slot ? effects_.slots.find(*slot) : effects_.slots.end();
-    return found == effects_.slots.end() ? draw : found->second;
+    for_each_own_effect(program_, expr, [&](const Effect& effect) {
+      if (effect.is<effect::Draw>()) draw = expr.span;
+      const auto* call = effect.as<effect::Call>();
+      if (call == nullptr || call->is_undone) return;
+      const RandomEffects& callee = effects_of_(call->function);
+      effects_.variables.insert(callee.variables.begin(), callee.variables.end());
+      draw = either(draw, callee.result);
+    });
+    if (effects_.variables.empty() || &root_of(expr) != &expr) return draw;
+    const std::optional<RandomEffects::Variable> variable = root_variable(expr);
+    const auto found = variable ? effects_.variables.find(*variable) : effects_.variables.end();
+    return found == effects_.variables.end() ? draw : found->second;
   }
 
   /// `chosen_by` is the draw that decides whether the block runs.
   void follow(const Block& block, Span chosen_by, bool always_runs) {
     for (const Stmt* stmt : block) {
-      if (stmt->kind == StmtKind::Require) {
-        check_require(*stmt, either(draw_of(*stmt->values[0]), chosen_by));
+      if (const auto* require = stmt->as<stmt::Require>()) {
+        check_require(*require->condition, either(draw_of(*require->condition), chosen_by));
         continue;
       }
       Span draw = chosen_by;
-      if (stmt->kind == StmtKind::Assign) {
-        for (const Expr* value : stmt->values) draw = either(draw, draw_of(*value));
+      if (const auto* assign = stmt->as<stmt::Assign>()) {
+        for (const Expr* value : assign->values) draw = either(draw, draw_of(*value));
       } else {
         for_each_child(*stmt, [&](const Expr& child) { draw = either(draw, draw_of(child)); });
       }
       store(*stmt, draw, always_runs);
-      if (stmt->kind == StmtKind::Return) effects_.result = either(effects_.result, draw);
-      follow(stmt->body, draw, false);
-      follow(stmt->otherwise, draw, false);
+      if (stmt->is<stmt::Return>()) effects_.result = either(effects_.result, draw);
+      for_each_block(*stmt, [&](const Block& inner) { follow(inner, draw, false); });
     }
   }
 
   void store(const Stmt& stmt, Span draw, bool always_runs) {
-    if (stmt.kind == StmtKind::Let && draw.valid()) effects_.slots[{kLocalSlot, stmt.local}] = draw;
-    for (const Expr* place : stmt.places) mark(*place, draw, always_runs);
-    for (const Apply::Store& row : stmt.apply.stores) mark(*stmt.apply.entries[row.entry].value, draw, false);
+    if (const auto* let = stmt.as<stmt::Let>(); let != nullptr && draw.valid()) {
+      effects_.variables[{kLocalVariable, let->local}] = draw;
+    }
+    for (const Expr* place : places_stored_by(stmt)) mark(*place, draw, always_runs && !stmt.is<stmt::Apply>());
   }
 
   void mark(const Expr& place, Span draw, bool overwrites) {
-    const std::optional<RandomEffects::Slot> slot = slot_of(place);
-    if (slot && draw.valid()) {
-      effects_.slots[*slot] = draw;
-    } else if (slot && overwrites && (place.kind == ExprKind::Local || place.kind == ExprKind::Global)) {
-      effects_.slots.erase(*slot);
+    const std::optional<RandomEffects::Variable> variable = root_variable(place);
+    if (variable && draw.valid()) {
+      effects_.variables[*variable] = draw;
+    } else if (variable && overwrites && place.is<expr::Local, expr::Global>()) {
+      effects_.variables.erase(*variable);
     }
   }
 
-  void check_require(const Stmt& stmt, Span draw) {
+  void check_require(const Expr& condition, Span draw) {
     if (!draw.valid() || function_.kind == FunctionKind::Test) return;
-    diagnostics_.report(diag::kRandomRequire, stmt.values[0]->span)
+    diagnostics_.report(diag::kRandomRequire, condition.span)
         .label(draw, "drawn here")
         .note("a refusal undoes the draw, so the same number comes up again")
         .help("use an `if`, so that the call is ok and the draw is kept");
   }
 
+  const Program& program_;
   const Function& function_;
   const RandomEffectsOf& effects_of_;
   Diagnostics& diagnostics_;
@@ -109,9 +108,9 @@ class RandomFlow {
 
 }  // namespace
 
-RandomEffects follow_random_draws(const Function& function, const RandomEffectsOf& effects_of,
+RandomEffects follow_random_draws(const Program& program, const Function& function, const RandomEffectsOf& effects_of,
                                   Diagnostics& diagnostics) {
-  return RandomFlow(function, effects_of, diagnostics).run();
+  return RandomFlow(program, function, effects_of, diagnostics).run();
 }
 
 }  // namespace relc::sema

@@ -33,7 +33,8 @@ class Renames {
   static const syntax::Name& old_name(const syntax::Decl& decl) { return decl.names[decl.names.size() - 2]; }
 
   bool has_members(SymbolId id) const {
-    return session_.symbol(id).kind == SymbolKind::ObjectType || session_.symbol(id).kind == SymbolKind::Enum;
+    const SymbolKind kind = session_.symbol(id).kind;
+    return kind == SymbolKind::ObjectType || kind == SymbolKind::Enum || kind == SymbolKind::Record;
   }
 
   SymbolId find_owner(syntax::Name name) {
@@ -42,7 +43,7 @@ class Renames {
       if (newer == renamed_.end()) break;
       name = newer->second->names.back();
     }
-    return session_.resolve(name, "a kind, relation or enum", [this](SymbolId id) { return has_members(id); });
+    return session_.resolve(name, "a kind, relation, record or enum", [this](SymbolId id) { return has_members(id); });
   }
 
   bool enter(SymbolId owner, const syntax::Decl& decl) {
@@ -59,7 +60,7 @@ class Renames {
     return is_new;
   }
 
-  /// The new name must be that of something a save holds, unless it was renamed in its turn.
+  /// The new name must be that of something a save holds, unless it was renamed again.
   void check_target(SymbolId owner, const syntax::Name& to) {
     const bool is_renamed_again = renamed_.contains({owner, to.text});
     if (owner == kNoSymbol) {
@@ -67,12 +68,14 @@ class Renames {
         return has_members(id) || session_.symbol(id).kind == SymbolKind::Global;
       };
       if (is_renamed_again && session_.find_declared(to, is_saved) == kNoSymbol) return;
-      session_.resolve(to, "a global, kind, relation or enum", is_saved);
+      session_.resolve(to, "a global, kind, relation, record or enum", is_saved);
       return;
     }
     const int32_t index = session_.symbol(owner).index;
     const bool is_enum = session_.symbol(owner).kind == SymbolKind::Enum;
-    const Names& members = is_enum ? session_.enum_scopes[index].members : session_.object_scopes[index].members;
+    const bool is_record = session_.symbol(owner).kind == SymbolKind::Record;
+    const Names& members = is_enum ? session_.enum_scopes[index].members
+                                   : (is_record ? session_.record_scopes : session_.object_scopes)[index].members;
     const SymbolId id = find_in(members, to.text);
     if (id != kNoSymbol && session_.symbol(id).kind != SymbolKind::Function) {
       session_.note_use(id, to.span);

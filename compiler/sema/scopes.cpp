@@ -99,7 +99,7 @@ void CodeChecker::make_visible(const syntax::Name& name, int32_t local, Binding 
 }
 
 const Expr* CodeChecker::read_local(int32_t local, Origin origin) {
-  return build_.make(ExprKind::Local, function_.locals[local].type, origin, {}, local);
+  return build_.make(expr::Local{local}, function_.locals[local].type, origin);
 }
 
 SymbolId CodeChecker::find_inner(std::string_view name) const {
@@ -137,11 +137,13 @@ const Expr* CodeChecker::declared_value(const syntax::Expr& written, SymbolId id
     session_.note_use(id, written.span);
     const Type* type = session_.type_of(id, written.span);
     if (failed(type)) return build_.error(written);
-    return build_.make(kind == SymbolKind::Constant ? ExprKind::Constant : ExprKind::Call, type, written, {}, index);
+    if (kind == SymbolKind::Constant) return build_.make(expr::Constant{index}, type, written);
+    return build_.make(expr::Call{index}, type, written);
   }
   Diagnostic& wrong = session_.report_wrong_sort(written.name, id, "a value");
   const std::string_view text = written.name.text;
   if (kind == SymbolKind::Function) wrong.help(concat("call it: `", text, "(…)`"));
+  if (kind == SymbolKind::Record) wrong.help(concat("make one: `", text, "(…)`"));
   if (kind == SymbolKind::Enum) wrong.help(concat("a member is written `", text, ".name`"));
   if (kind == SymbolKind::ObjectType) {
     wrong.help(concat("`first(", text, ")` is one of them, `count(", text, ")` is how many, and `for x in ", text,
@@ -155,7 +157,7 @@ const Expr* CodeChecker::global(const syntax::Expr& written, SymbolId id) {
   const int32_t index = session_.symbol(id).index;
   const int32_t own = setting_.initialised_global;
   if (own < 0 || index < own) {
-    return build_.make(ExprKind::Global, session_.type_of(id, written.span), written, {}, index);
+    return build_.make(expr::Global{index}, session_.type_of(id, written.span), written);
   }
   const std::string what = index == own ? "that global itself" : concat("the later global `", written.name.text, '`');
   Diagnostic& early = diagnostics_.report(diag::kLaterGlobal, written.span, program_.globals[own].name, what);
@@ -166,15 +168,19 @@ const Expr* CodeChecker::global(const syntax::Expr& written, SymbolId id) {
 }
 
 const Expr* CodeChecker::builtin_value(const syntax::Expr& written) {
-  const std::string_view text = written.name.text;
-  if (text == "MAX_INT") return build_.integer(std::numeric_limits<int64_t>::max(), written);
-  if (text == "MIN_INT") return build_.integer(std::numeric_limits<int64_t>::min(), written);
-  if (text == "ended") return build_.make(ExprKind::Call, types_.boolean(), written, {}, program_.ended);
+  const std::optional<BuiltinValue> which = find_builtin_value(written.name.text);
+  if (!which) return nullptr;
+  switch (*which) {
+    case BuiltinValue::MaxInt: return build_.integer(std::numeric_limits<int64_t>::max(), written);
+    case BuiltinValue::MinInt: return build_.integer(std::numeric_limits<int64_t>::min(), written);
+    case BuiltinValue::Ended: return build_.make(expr::Call{program_.ended}, types_.boolean(), written);
+  }
   return nullptr;
 }
 
 Diagnostic* CodeChecker::report_unknown_value(const syntax::Name& name) {
-  std::vector<std::string_view> others = {"MAX_INT", "MIN_INT", "ended", "true", "false", "none"};
+  std::vector<std::string_view> others = builtin_names(BuiltinHelp::Sort::Value);
+  others.insert(others.end(), {"true", "false", "none"});
   constexpr size_t kNearestLocals = 100;
   others.insert(others.end(), declared_.end() - std::min(declared_.size(), kNearestLocals), declared_.end());
   if (function_.owner >= 0) {

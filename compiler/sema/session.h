@@ -27,7 +27,8 @@ inline SymbolId find_in(const Names& names, std::string_view name) {
 }
 
 inline bool is_type(SymbolKind kind) {
-  return kind == SymbolKind::Alias || kind == SymbolKind::Enum || kind == SymbolKind::ObjectType;
+  return kind == SymbolKind::Alias || kind == SymbolKind::Enum || kind == SymbolKind::Record ||
+         kind == SymbolKind::ObjectType;
 }
 
 /// What the checker keeps beside each symbol but a parameter or local.
@@ -41,12 +42,13 @@ struct EnumScope {
   Names fields;
   /// For each field, the task that evaluates each member's value, and the one that needs them all.
   std::vector<std::vector<Task>> cells;
-  std::vector<Task> columns;
+  std::vector<Task> whole_fields;
 };
 
-struct ObjectScope {
+/// What a kind, relation or record declares.
+struct FieldScope {
   Names members;                 ///< Keys, fields and formulas.
-  std::vector<SymbolId> fields;  ///< As in `ObjectType::fields`.
+  std::vector<SymbolId> fields;  ///< The keys and fields, in order.
 };
 
 /// What is known of a function together with all that it calls, once `task` has succeeded.
@@ -103,7 +105,8 @@ class Session {
   Names own_names;
   Names standard_names;
   std::vector<EnumScope> enum_scopes;
-  std::vector<ObjectScope> object_scopes;
+  std::vector<FieldScope> object_scopes;
+  std::vector<FieldScope> record_scopes;
   std::vector<std::vector<SymbolId>> event_fields;
   std::vector<Summary> summaries;  ///< One for each function.
 

@@ -1,6 +1,7 @@
 // Blocks, locals and control flow.
 #include "compiler/base/diagnostics/sema.def"
 #include "compiler/sema/code_checker.h"
+#include "compiler/sema/effects.h"
 #include "compiler/sema/shapes.h"
 
 namespace relc::sema {
@@ -41,94 +42,83 @@ void CodeChecker::statement(const syntax::Stmt& written, Block& out) {
 }
 
 const Stmt* CodeChecker::let(const syntax::Stmt& written) {
-  Stmt* stmt = build_.statement(StmtKind::Let, written.span);
   const Type* declared = written.type != nullptr ? type(*written.type) : nullptr;
-  if (!written.values.empty()) {
-    const Expr* initial = value(*written.values[0]);
-    stmt->values = {declared != nullptr ? build_.coerce(initial, declared) : initial};
-    if (declared == nullptr) declared = plain(types_, initial->type);
-  }
-  stmt->local = declare_local(written.name, declared != nullptr ? declared : build_.poison(),
-                              written.kind == syntax::StmtKind::Var ? Binding::Var : Binding::Let);
-  return stmt;
+  const Expr* initial = written.values.empty() ? nullptr : value(*written.values[0]);
+  if (initial != nullptr && declared != nullptr) initial = build_.coerce(initial, declared);
+  if (declared == nullptr) declared = initial != nullptr ? plain(types_, initial->type) : build_.poison();
+  const int32_t local =
+      declare_local(written.name, declared, written.kind == syntax::StmtKind::Var ? Binding::Var : Binding::Let);
+  return build_.statement(stmt::Let{local, initial}, written.span);
 }
 
 const Stmt* CodeChecker::branch(const syntax::Stmt& written) {
-  Stmt* stmt = build_.statement(StmtKind::If, written.span, {condition(*written.values[0])});
-  stmt->body = block(written.body);
-  stmt->otherwise = block(written.otherwise);
-  return stmt;
+  return build_.statement(stmt::If{condition(*written.values[0]), block(written.body), block(written.otherwise)},
+                          written.span);
 }
 
 const Stmt* CodeChecker::loop(const syntax::Stmt& written) {
   const Scope scope(*this, written.span);
-  const bool is_for = written.kind == syntax::StmtKind::For;
-  Stmt* stmt = build_.statement(is_for ? StmtKind::For : StmtKind::Repeat, written.span);
-  if (is_for) {
-    stmt->clause = clause(written.clause);
-  } else {
-    stmt->values = {build_.coerce(value(*written.values[0]), types_.integer())};
-  }
-  ++loop_depth_;
-  stmt->body = block(written.body);
-  --loop_depth_;
-  return stmt;
+  const auto body = [&] {
+    ++loop_depth_;
+    Block statements = block(written.body);
+    --loop_depth_;
+    return statements;
+  };
+  if (written.kind == syntax::StmtKind::For) return build_.statement(stmt::For{clause(written.clause), body()}, written.span);
+  return build_.statement(stmt::Repeat{build_.coerce(value(*written.values[0]), types_.integer()), body()}, written.span);
 }
 
 const Stmt* CodeChecker::jump(const syntax::Stmt& written) {
   const bool is_break = written.kind == syntax::StmtKind::Break;
   if (loop_depth_ == 0) diagnostics_.report(diag::kOutsideLoop, written.at, is_break ? "break" : "continue");
-  return build_.statement(is_break ? StmtKind::Break : StmtKind::Continue, written.span);
+  return build_.statement(is_break ? StmtNode(stmt::Break{}) : stmt::Continue{}, written.span);
 }
 
 const Stmt* CodeChecker::return_statement(const syntax::Stmt& written) {
-  Stmt* stmt = build_.statement(StmtKind::Return, written.span);
   const Type* result = function_.result;
   if (written.values.empty()) {
     if (!result->is(TypeKind::Void) && !failed(result)) {
       diagnostics_.report(diag::kReturnNeedsValue, written.at, build_.name_of(result));
     }
-    return stmt;
+    return build_.statement(stmt::Return{}, written.span);
   }
   const Expr* returned = value(*written.values[0]);
-  if (!result->is(TypeKind::Void)) {
-    stmt->values = {build_.coerce(returned, result)};
-  } else if (!failed(returned)) {
+  if (!result->is(TypeKind::Void)) return build_.statement(stmt::Return{build_.coerce(returned, result)}, written.span);
+  if (!failed(returned)) {
     Diagnostic& extra = diagnostics_.report(diag::kReturnTakesNoValue, returned->span, function_.name);
     if (function_.kind == FunctionKind::Transaction) {
       extra.label(function_.name_span, concat("add `-> ", build_.name_of(returned->type), "` to return it"));
     }
   }
-  return stmt;
+  return build_.statement(stmt::Return{}, written.span);
 }
 
 const Stmt* CodeChecker::erase(const syntax::Stmt& written) {
   require_effects(written.at, "erase an object");
   const syntax::Expr& target = ungrouped(*written.values[0]);
-  if (pattern_relation(target) != kNoSymbol) {
-    Stmt* stmt = build_.statement(StmtKind::EraseMatches, written.span);
-    const Type* element = nullptr;
-    stmt->clause = source(target, element);
-    return stmt;
+  if (const SymbolId relation = pattern_relation(target); relation != kNoSymbol) {
+    session_.note_use(relation, target.name.span);
+    return build_.statement(stmt::EraseMatches{pattern(target, relation)}, written.span);
   }
   const Expr* object = value(target);
   accepts(
       "erase", {object}, [](const Type* type) { return type->is(TypeKind::Reference); }, "a reference or a pattern");
-  return build_.statement(StmtKind::Erase, written.span, {object});
+  return build_.statement(stmt::Erase{object}, written.span);
 }
 
 const Stmt* CodeChecker::evaluate(const syntax::Stmt& written) {
   const Expr* expr = expression(*written.values[0]);
-  const bool acts = expr->kind == ExprKind::Try || expr->kind == ExprKind::Spawn || expr->kind == ExprKind::Link ||
-                    (expr->kind == ExprKind::Call && program_.functions[expr->index].changes_world());
+  bool acts = false;
+  for_each_own_effect(program_, *expr, [&](const Effect& effect) { acts = acts || changes_world(program_, effect); });
+  const auto* compare = expr->as<expr::Compare>();
   if (!acts && !failed(expr)) {
     Diagnostic& unused = diagnostics_.report(diag::kUnusedValue, written.span);
-    if (expr->kind == ExprKind::Operation && expr->op == Operator::Equal) {
+    if (compare != nullptr && compare->op == Comparison::Equal) {
       unused.fix("`==` compares, and `=` assigns", expr->at, "=");
-    } else if (expr->kind == ExprKind::Lookup) {
+    } else if (expr->is<expr::Lookup>()) {
       unused.fix("this looks a fact up, and `link` makes one", expr->at,
                  concat("link ", program_.sources->text(expr->at)));
-    } else if (expr->kind == ExprKind::Can) {
+    } else if (expr->is<expr::Attempt>()) {
       unused.help("`can` changes nothing: `require` it, or use `try`");
     } else if (program_.sources->text(written.span).starts_with('-') && function_.result->is(TypeKind::Void)) {
       unused.help("a line end ends a statement, so put the `-` at the end of the line before");
@@ -139,7 +129,7 @@ const Stmt* CodeChecker::evaluate(const syntax::Stmt& written) {
       unused.note("a statement is an assignment, a call of a transaction, `try`, `spawn` or `link`");
     }
   }
-  return build_.statement(StmtKind::Evaluate, written.span, {expr});
+  return build_.statement(stmt::Evaluate{expr}, written.span);
 }
 
 }  // namespace relc::sema

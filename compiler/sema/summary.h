@@ -7,9 +7,6 @@
 
 namespace relc::sema {
 
-/// Whether `expr` itself looks at the world, leaving aside its operands and any function that it calls.
-bool reads_world(const Expr& expr);
-
 /// The work of `Summary::task`, once the function's body is checked.
 void summarise(Session& session, int32_t function);
 

@@ -17,6 +17,8 @@ enum class SymbolKind : uint8_t {
   Enum,        ///< `Program::enums[index]`.
   Member,      ///< `Program::enums[owner].members[index]`.
   EnumField,   ///< `Program::enums[owner].fields[index]`.
+  Record,      ///< `Program::records[index]`.
+  RecordField,  ///< `Program::records[owner].fields[index]`.
   Global,      ///< `Program::globals[index]`.
   ObjectType,  ///< `Program::object_types[index]`.
   Field,       ///< `Program::object_types[owner].fields[index]`.
@@ -54,7 +56,7 @@ struct Receiver {
 
 struct SymbolTable {
   std::vector<Symbol> symbols;
-  std::vector<Use> uses;  ///< By file and place.
+  std::vector<Use> uses;  ///< By file and position.
   std::vector<Receiver> receivers;
 };
 

@@ -45,18 +45,13 @@ const Type* TypeTable::record(int32_t index, std::vector<Member> members) {
   return intern(std::move(type));
 }
 
-const Type* TypeTable::import(const Type* type) {
-  if (type->is_array()) return array(import(type->element), type->length, type->declaration);
-  Type copy = *type;
-  for (Member& member : copy.members) member.type = import(member.type);
-  return intern(std::move(copy));
-}
-
 const Type* TypeTable::intern(Type type) {
-  const Type*& known = known_[{type.kind, type.low, type.high, type.declaration, type.element, type.length}];
-  if (known != nullptr) return known;
+  const Key key = {type.kind, type.low, type.high, type.declaration, type.element, type.length};
+  for (const TypeTable* table = this; table != nullptr; table = table->base_) {
+    if (const auto known = table->known_.find(key); known != table->known_.end()) return known->second;
+  }
   Type& made = types_.emplace_back(std::move(type));
-  known = &made;
+  known_[key] = &made;
   made.leaves = leaves_of(made);
   return &made;
 }

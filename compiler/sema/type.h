@@ -87,6 +87,9 @@ inline std::span<const Word> words_of(const Leaf& leaf, const Word* value) {
 
 class TypeTable {
  public:
+  /// A table that extends `base` gives its types where it has them. `base` must outlive it, and gain no more.
+  explicit TypeTable(const TypeTable* base = nullptr) : base_(base) {}
+
   const Type* void_type() { return intern({.kind = TypeKind::Void, .words = 0}); }
   const Type* error() { return intern({.kind = TypeKind::Error}); }
   const Type* integer() { return intern({.kind = TypeKind::Int}); }
@@ -103,15 +106,16 @@ class TypeTable {
   const Type* array(const Type* element, int64_t length, int32_t index_enum = -1);
   /// Of each member, only the name, type and default need be set.
   const Type* record(int32_t index, std::vector<Member> members);
-  /// This table's type that equals one of another table.
-  const Type* import(const Type* type);
 
  private:
+  using Key = std::tuple<TypeKind, int64_t, int64_t, int32_t, const Type*, int64_t>;
+
   const Type* intern(Type type);
   std::vector<Leaf> leaves_of(const Type& type);
 
+  const TypeTable* base_;
   std::deque<Type> types_;
-  std::map<std::tuple<TypeKind, int64_t, int64_t, int32_t, const Type*, int64_t>, const Type*> known_;
+  std::map<Key, const Type*> known_;
 };
 
 }  // namespace relc

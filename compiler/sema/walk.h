@@ -1,65 +1,48 @@
 // Visits the parts of checked code, so that no pass has to list them.
 #pragma once
 
+#include <functional>
+
 #include "compiler/sema/code.h"
 
 namespace relc {
 
-/// Calls `visit(const Expr&)` for the source's operands, then for the filter.
-template <typename Visit>
-void for_each_child(const Clause& clause, Visit&& visit) {
-  for (const Expr* operand : clause.operands) {
-    if (operand != nullptr) visit(*operand);
-  }
-  if (clause.filter != nullptr) visit(*clause.filter);
-}
+using ExprVisitor = std::function<void(const Expr&)>;
+using StmtVisitor = std::function<void(const Stmt&)>;
+using BlockVisitor = std::function<void(const Block&)>;
+using ClauseVisitor = std::function<void(const Clause&)>;
 
-/// Calls `visit(const Expr&)` for each expression directly under `expr`: those of its clauses, then its operands.
-template <typename Visit>
-void for_each_child(const Expr& expr, Visit&& visit) {
-  for (const Clause& clause : expr.clauses) for_each_child(clause, visit);
-  for (const Expr* operand : expr.operands) visit(*operand);
-}
+/// Visits each expression that a node holds itself, in order of evaluation, leaving out any in its blocks.
+void for_each_child(const Expr& expr, const ExprVisitor& visit);
+void for_each_child(const Stmt& stmt, const ExprVisitor& visit);
+void for_each_child(const Clause& clause, const ExprVisitor& visit);
+void for_each_child(const Source& source, const ExprVisitor& visit);
+/// Visits each block that a statement holds itself.
+void for_each_block(const Stmt& stmt, const BlockVisitor& visit);
 
-/// Calls `visit(const Expr&)` for each expression that `stmt` holds itself, leaving out its blocks.
-template <typename Visit>
-void for_each_child(const Stmt& stmt, Visit&& visit) {
-  for (const Expr* place : stmt.places) visit(*place);
-  for (const Expr* value : stmt.values) visit(*value);
-  for_each_child(stmt.clause, visit);
-  for (const Apply::Entry& entry : stmt.apply.entries) visit(*entry.value);
-  for (const Apply::Store& store : stmt.apply.stores) visit(*store.value);
-}
+/// What to call on the way through some code. Any of them may be empty.
+struct Visitors {
+  StmtVisitor statement;
+  ExprVisitor expression;
+  ClauseVisitor clause;
+};
 
-/// Calls `visit(const Stmt&)` for every statement of `block` at any depth, each before those inside it.
-template <typename Visit>
-void walk_statements(const Block& block, Visit&& visit) {
-  for (const Stmt* stmt : block) {
-    visit(*stmt);
-    walk_statements(stmt->body, visit);
-    walk_statements(stmt->otherwise, visit);
-  }
-}
+/// Visits everything at any depth, also inside a `Sequence`, each node before those inside it.
+void walk(const Block& block, const Visitors& visitors);
+void walk(const Expr& expr, const Visitors& visitors);
 
-/// Calls `visit(const Expr&)` for `expr` and then for everything under it.
-template <typename Visit>
-void walk_expressions(const Expr& expr, Visit&& visit) {
-  visit(expr);
-  for_each_child(expr, [&](const Expr& child) { walk_expressions(child, visit); });
-}
+inline void walk_statements(const Block& block, const StmtVisitor& visit) { walk(block, {.statement = visit}); }
+inline void walk_expressions(const Block& block, const ExprVisitor& visit) { walk(block, {.expression = visit}); }
+inline void walk_expressions(const Expr& expr, const ExprVisitor& visit) { walk(expr, {.expression = visit}); }
 
-/// Calls `visit(const Expr&)` for every expression in `block`, at any depth.
-template <typename Visit>
-void walk_expressions(const Block& block, Visit&& visit) {
-  walk_statements(block, [&](const Stmt& stmt) {
-    for_each_child(stmt, [&](const Expr& child) { walk_expressions(child, visit); });
-  });
-}
+/// What to put in place of each part of a node.
+struct Replacers {
+  std::function<const Expr*(const Expr&)> expression;
+  std::function<Block(const Block&)> block;
+};
 
-/// Whether `expr.index` is a function that `expr` runs.
-inline bool is_call(const Expr& expr) {
-  return expr.kind == ExprKind::Call || expr.kind == ExprKind::FieldFormula || expr.kind == ExprKind::Try ||
-         expr.kind == ExprKind::Can;
-}
+/// Replaces each expression and block that a node holds itself, in order of evaluation. Says whether any changed.
+bool replace_parts(Expr& expr, const Replacers& replacers);
+bool replace_parts(Stmt& stmt, const Replacers& replacers);
 
 }  // namespace relc

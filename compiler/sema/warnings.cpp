@@ -19,27 +19,45 @@ bool must_be_used(const Session& session, const Symbol& symbol) {
     case SymbolKind::Constant:
     case SymbolKind::Alias:
     case SymbolKind::Enum:
+    case SymbolKind::Record:
     case SymbolKind::ObjectType:
     case SymbolKind::Event: return symbol.name_span.file == 0;
     case SymbolKind::Function:
       return symbol.name_span.file == 0 && session.program.functions[symbol.index].is_private && symbol.name != "tick";
-    default: return false;
+    case SymbolKind::Member:
+    case SymbolKind::EnumField:
+    case SymbolKind::RecordField:
+    case SymbolKind::Global:
+    case SymbolKind::Field:
+    case SymbolKind::EventField: break;
   }
+  return false;
 }
 
-bool is_variable(const Expr& expr) { return expr.kind == ExprKind::Local || expr.kind == ExprKind::Global; }
+struct Variable {
+  bool is_global = false;
+  int32_t index = -1;
+
+  auto operator<=>(const Variable&) const = default;
+};
+
+/// Its index is -1 if `expr` is no local or global.
+Variable variable_of(const Expr& expr) {
+  if (const auto* global = expr.as<expr::Global>()) return {true, global->global};
+  const auto* local = expr.as<expr::Local>();
+  return {false, local != nullptr ? local->local : -1};
+}
 
 /// Whether `expr` asks if its operands are `none`, which is the one good use of an erased reference.
 bool tests_for_none(const Expr& expr) {
-  if (expr.kind == ExprKind::Operation) return expr.op == Operator::Equal || expr.op == Operator::NotEqual;
-  return expr.kind == ExprKind::Is || (expr.kind == ExprKind::Convert && expr.type->is(TypeKind::Bool));
+  return expr.is<expr::Is, expr::Compare>() || (expr.is<expr::Convert>() && expr.type->is(TypeKind::Bool));
 }
 
 bool leaves(const Block& block) {
   if (block.empty()) return false;
   const Stmt& last = *block.back();
-  return last.kind == StmtKind::Return || last.kind == StmtKind::Break || last.kind == StmtKind::Continue ||
-         (last.kind == StmtKind::If && leaves(last.body) && leaves(last.otherwise));
+  if (const auto* branch = last.as<stmt::If>()) return leaves(branch->then) && leaves(branch->otherwise);
+  return last.is<stmt::Return, stmt::Break, stmt::Continue>();
 }
 
 class ErasureFlow {
@@ -49,40 +67,42 @@ class ErasureFlow {
   void follow(const Block& block) {
     for (const Stmt* stmt : block) {
       if (!erased_.empty()) look_at(*stmt);
-      if (stmt->kind == StmtKind::Erase && is_variable(*stmt->values[0])) remember(*stmt->values[0], stmt->span);
-      if (!stmt->body.empty() || !stmt->otherwise.empty()) follow_branches(*stmt);
+      if (const auto* erase = stmt->as<stmt::Erase>()) remember(variable_of(*erase->object), stmt->span);
+      follow_branches(*stmt);
     }
   }
 
  private:
-  using Variable = std::pair<ExprKind, int32_t>;
   using Erasures = std::map<Variable, Span>;
 
   /// Each branch copies what is remembered, so a bound on it keeps the work linear.
-  void remember(const Expr& variable, Span erasure) {
+  void remember(Variable variable, Span erasure) {
     constexpr size_t kMaxRemembered = 32;
+    if (variable.index < 0) return;
     if (erased_.size() == kMaxRemembered) erased_.erase(erased_.begin());
-    erased_[{variable.kind, variable.index}] = erasure;
+    erased_[variable] = erasure;
   }
 
   void follow_branches(const Stmt& stmt) {
     const Erasures before = erased_;
-    Erasures after;
-    for (const Block* branch : {&stmt.body, &stmt.otherwise}) {
+    // Only an `if` is sure to run one of its blocks.
+    Erasures after = stmt.is<stmt::If>() ? Erasures{} : before;
+    for_each_block(stmt, [&](const Block& branch) {
       erased_ = before;
-      follow(*branch);
-      if (!leaves(*branch)) after.merge(erased_);
-    }
+      follow(branch);
+      if (!leaves(branch)) after.merge(erased_);
+    });
     erased_ = std::move(after);
   }
 
   void look_at(const Stmt& stmt) {
-    if (stmt.kind != StmtKind::Assign) {
+    const auto* assign = stmt.as<stmt::Assign>();
+    if (assign == nullptr) {
       for_each_child(stmt, [&](const Expr& child) { look_at(child); });
       return;
     }
-    for (const Expr* value : stmt.values) look_at(*value);
-    for (const Expr* place : stmt.places) {
+    for (const Expr* value : assign->values) look_at(*value);
+    for (const Expr* place : assign->places) {
       forget(*place);
       look_at(*place);
     }
@@ -90,23 +110,23 @@ class ErasureFlow {
 
   /// Once a variable is tested, assigned or warned of, there is no more to say about it.
   void forget(const Expr& expr) {
-    if (expr.kind == ExprKind::Convert) forget(*expr.operands[0]);
-    erased_.erase({expr.kind, expr.index});
+    if (const auto* convert = expr.as<expr::Convert>()) forget(*convert->value);
+    erased_.erase(variable_of(expr));
   }
 
   void look_at(const Expr& expr) {
-    if (const auto erasure = erased_.extract({expr.kind, expr.index})) {
+    if (const auto erasure = erased_.extract(variable_of(expr))) {
       diagnostics_.report(diag::kUseAfterErase, expr.span, program_.sources->text(expr.span))
           .label(erasure.mapped(), "erased here")
           .note("every reference to an erased object is `none`");
     }
     if (tests_for_none(expr)) for_each_child(expr, [&](const Expr& child) { forget(child); });
-    if (expr.kind == ExprKind::Coalesce) {
-      walk_expressions(*expr.operands[0], [&](const Expr& part) { forget(part); });
+    if (const auto* coalesce = expr.as<expr::Coalesce>()) {
+      walk_expressions(*coalesce->value, [&](const Expr& part) { forget(part); });
     }
     for_each_child(expr, [&](const Expr& child) { look_at(child); });
-    if (is_call(expr) && program_.functions[expr.index].changes_world()) {
-      std::erase_if(erased_, [](const auto& one) { return one.first.first == ExprKind::Global; });
+    if (callee_of(expr) >= 0 && program_.functions[callee_of(expr)].changes_world()) {
+      std::erase_if(erased_, [](const auto& one) { return one.first.is_global; });
     }
   }
 

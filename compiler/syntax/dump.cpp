@@ -20,7 +20,7 @@ constexpr std::string_view kStmtHeads[] = {"error",  "let",   "var",      "assig
                                            "repeat", "break", "continue", "return", "require",     "erase", "emit",
                                            "print",  "apply", "evaluate", "expect", "expect-fault"};
 constexpr std::string_view kDeclHeads[] = {
-    "error",       "const",  "global",   "formula", "type",      "enum",     "init", "kind",   "relation", "fn",
+    "error",       "const",  "global",   "formula", "type",      "enum", "record", "init", "kind",   "relation", "fn",
     "transaction", "action", "end-when", "event",   "invariant", "conserve", "test", "import", "renamed"};
 constexpr std::string_view kFieldHeads[] = {"field", "unique", "owned"};
 
@@ -81,21 +81,17 @@ class Dumper {
   }
 
   void add(const Expr& expression) {
-    const std::string_view head = kExprHeads[static_cast<int>(expression.kind)];
-    switch (expression.kind) {
-      case ExprKind::Int: return add(concat(expression.value));
-      case ExprKind::Fixed:
-      case ExprKind::Float:
-      case ExprKind::Bool: return list(head, concat(expression.value));
-      case ExprKind::None:
-      case ExprKind::Placeholder: return add(head);
-      case ExprKind::Name: return add(expression.name);
-      case ExprKind::Unary:
-      case ExprKind::Binary: return list(spelling(expression.op), expression.operands);
-      default:
-        return list(concat(head, flag(expression.inclusive, "=")), expression.name, expression.operands,
-                    expression.arguments, expression.clauses);
+    const ExprKind kind = expression.kind;
+    const std::string_view head = kExprHeads[static_cast<int>(kind)];
+    if (kind == ExprKind::Int) return add(concat(expression.value));
+    if (kind == ExprKind::Fixed || kind == ExprKind::Float || kind == ExprKind::Bool) {
+      return list(head, concat(expression.value));
     }
+    if (kind == ExprKind::None || kind == ExprKind::Placeholder) return add(head);
+    if (kind == ExprKind::Name) return add(expression.name);
+    if (kind == ExprKind::Unary || kind == ExprKind::Binary) return list(spelling(expression.op), expression.operands);
+    list(concat(head, flag(expression.inclusive, "=")), expression.name, expression.operands, expression.arguments,
+         expression.clauses);
   }
 
   void add(const Text& text) {

@@ -68,6 +68,7 @@ constexpr auto type_declaration = (declares(TokenKind::Type, DeclKind::Type) > e
                                   (declares(Enum, DeclKind::Enum) >> -in_parentheses(field, "a field or `)`") >
                                    in_braces(member[into(&Decl::members)], "a member or `}`")) |
                                   (declares(Kind, DeclKind::Kind) > fields) |
+                                  (declares(Record, DeclKind::Record) > in_braces(field[into(&Decl::fields)], "a field or `}`")) |
                                   (declares(Relation, DeclKind::Relation) > in_parentheses(key, "a key or `)`")) >>
                                       -fields |
                                   declares(Event, DeclKind::Event) >>

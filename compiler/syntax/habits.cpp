@@ -35,7 +35,8 @@ constexpr ForeignWords kStatementWords[] = {
 constexpr ForeignWords kDeclarationHabits[] = {
     {"def func function fun proc void", "",
      "write `fn` for a pure function, and `transaction` for one that changes the world"},
-    {"struct class entity component record", "kind"},
+    {"struct", "record"},
+    {"class entity component", "kind"},
     {"var local static", "global"},
     {"let val constant", "const"},
     {"use include using", "import"},

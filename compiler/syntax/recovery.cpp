@@ -30,7 +30,7 @@ const Token* find_unclosed(const Mistake& mistake) {
   return nullptr;
 }
 
-/// Whether the lexer has said what is wrong here. Inner blocks have had their own turn.
+/// Whether the lexer has said what is wrong here. Inner blocks have reported their own mistakes.
 bool is_reported(const Mistake& mistake) {
   for (const Token* token = mistake.start; token <= mistake.at; ++token) {
     if (token->is_faulty) return true;

@@ -52,12 +52,9 @@ TokenKind kind_spelled(std::string_view text, TokenKind otherwise) {
 }
 
 bool starts_declaration(const Token* token) {
-  switch (token->kind) {
-    case TokenKind::Init: return token[1].is(TokenKind::LeftBrace);
-    case TokenKind::Test:
-    case TokenKind::Import: return token[1].is(TokenKind::String);
-    default: return token->is(kDeclarationWords) && token[1].is(kNames);
-  }
+  if (token->is(TokenKind::Init)) return token[1].is(TokenKind::LeftBrace);
+  if (token->is({TokenKind::Test, TokenKind::Import})) return token[1].is(TokenKind::String);
+  return token->is(kDeclarationWords) && token[1].is(kNames);
 }
 
 }  // namespace relc::syntax

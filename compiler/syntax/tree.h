@@ -210,6 +210,7 @@ enum class DeclKind : uint8_t {
   Formula,      ///< Like `Const`.
   Type,         ///< `type name = type`.
   Enum,         ///< `enum name(parameters…) { members… }`.
+  Record,       ///< `record name { fields… }`.
   Init,         ///< `body`.
   Kind,         ///< `kind name { fields… }`.
   Relation,     ///< `relation name(parameters…) { fields… }`.

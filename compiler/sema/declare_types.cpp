@@ -1,4 +1,4 @@
-// Kinds, relations, events and enums: the declarations that have fields.
+// Kinds, relations, records, events and enums: the declarations that have fields.
 #include <algorithm>
 #include <memory>
 #include <utility>
@@ -9,6 +9,9 @@
 
 namespace relc::sema {
 namespace {
+
+constexpr std::string_view kRecordCycleAdvice =
+    "a record is a value, so it cannot hold itself; for a chain or a tree, use a `kind` and references";
 
 KeyMark mark_of(const syntax::Field& written) {
   if (written.mark == syntax::KeyMark::Plain) return KeyMark::Plain;
@@ -49,7 +52,7 @@ void Declarer::declare_object_type(const syntax::Decl& decl) {
 }
 
 void Declarer::declare_object_field(const syntax::Field& written, int32_t owner, bool is_key) {
-  ObjectScope& scope = session_.object_scopes[owner];
+  FieldScope& scope = session_.object_scopes[owner];
   const size_t index = scope.fields.size();
   const SymbolId id = add_field(scope.members, written, SymbolKind::Field, index, owner);
   scope.fields.push_back(id);
@@ -78,6 +81,59 @@ void Declarer::check_key(const syntax::Field& written, const Type* type) {
     session_.diagnostics.report(diag::kOwnedValue, written.type->span, session_.build.name_of(type))
         .help("`unique` allows one fact for each value of any key");
   }
+}
+
+void Declarer::declare_record(const syntax::Decl& decl) {
+  const auto owner = static_cast<int32_t>(program_.records.size());
+  const SymbolId id = add_top_level(decl, SymbolKind::Record, owner);
+  Record& record = program_.records.emplace_back(Record{declaration_of(id), session_.types.error()});
+  FieldScope& scope = session_.record_scopes.emplace_back();
+  if (decl.fields.empty()) {
+    session_.diagnostics.report(diag::kNoFields, decl.name.span, decl.name.text);
+    session_.declared[id].is_broken = true;
+    return;
+  }
+  for (const syntax::Field& written : decl.fields) {
+    const SymbolId field = add_field(scope.members, written, SymbolKind::RecordField, scope.fields.size(), owner);
+    scope.fields.push_back(field);
+    record.fields.push_back(declaration_of(field));
+    const auto find_type = [this, &written, field] {
+      const Type* type = written_type(written.type);
+      session_.table.symbols[field].type = type;
+    };
+    session_.declared[field].task = session_.agenda.add(record.name, find_type, kRecordCycleAdvice);
+  }
+  session_.declared[id].task =
+      session_.agenda.add(record.name, [this, &decl, id] { finish_record(decl, id); }, kRecordCycleAdvice);
+}
+
+/// The defaults are part of the type, since they are what every variable of it starts as.
+void Declarer::finish_record(const syntax::Decl& decl, SymbolId id) {
+  const int32_t owner = session_.symbol(id).index;
+  const int64_t poisons = session_.build.poison_count();
+  std::vector<Member> members;
+  int64_t words = 0;
+  int64_t leaves = 0;
+  int32_t depth = 0;
+  for (size_t i = 0; i < decl.fields.size(); ++i) {
+    const syntax::Field& written = decl.fields[i];
+    const Type* type = session_.type_of(session_.record_scopes[owner].fields[i], written.name.span);
+    std::optional<Value> initial = written.value != nullptr ? constant(*written.value, type) : std::nullopt;
+    members.push_back({std::string(written.name.text), type, initial ? std::move(initial->words) : std::vector<Word>{}});
+    words += type->words;
+    leaves += std::ssize(type->leaves);
+    depth = std::max(depth, type->depth);
+  }
+  if (session_.build.poison_count() != poisons) return;
+  const std::string limit = words > kMaxTypeWords    ? counted(kMaxTypeWords, "scalar")
+                            : leaves > kMaxLeaves    ? concat(kMaxLeaves, " fields, counting those of its records")
+                            : depth >= kMaxTypeDepth ? concat(kMaxTypeDepth, " records and arrays inside one another")
+                                                     : "";
+  if (!limit.empty()) {
+    session_.diagnostics.report(diag::kTypeTooLarge, decl.name.span, concat('`', decl.name.text, '`'), limit);
+    return;
+  }
+  set_type(id, program_.records[owner].type, session_.types.record(owner, std::move(members)));
 }
 
 void Declarer::declare_event(const syntax::Decl& decl) {
@@ -150,10 +206,10 @@ void Declarer::declare_enum_values(const syntax::Decl& decl, int32_t owner, size
   const std::string name = concat(decl.name.text, '.', written.name.text);
   const auto members = static_cast<int64_t>(arguments.size());
   session_.declared[id].task = session_.agenda.add(name, [this, &written, owner, field, id, members] {
-    Constant& column = program_.enums[owner].fields[field];
-    set_type(id, column.type, written_type(written.type));
-    if (column.type->words * members <= kMaxRowWords) {
-      column.value.resize(column.type->words * members);
+    Constant& values = program_.enums[owner].fields[field];
+    set_type(id, values.type, written_type(written.type));
+    if (values.type->words * members <= kMaxRowWords) {
+      values.value.resize(values.type->words * members);
     } else {
       session_.diagnostics.report(diag::kTypeTooLarge, written.name.span, "this field, over all members,",
                                   counted(kMaxRowWords, "scalar"));
@@ -175,14 +231,14 @@ void Declarer::declare_enum_values(const syntax::Decl& decl, int32_t owner, size
         session_.build.poison();
         return;
       }
-      std::vector<Word>& column = program_.enums[owner].fields[field].value;
-      std::copy(value->words.begin(), value->words.end(), column.begin() + member * value->type->words);
+      std::vector<Word>& values = program_.enums[owner].fields[field].value;
+      std::copy(value->words.begin(), value->words.end(), values.begin() + member * value->type->words);
     };
     cells.push_back(
         session_.agenda.add(concat(decl.name.text, '.', member_name.text, '.', written.name.text), evaluate));
   }
   EnumScope& scope = session_.enum_scopes[owner];
-  scope.columns.push_back(session_.agenda.add(name, [this, cells] {
+  scope.whole_fields.push_back(session_.agenda.add(name, [this, cells] {
     for (const Task cell : cells) session_.need(cell, {});
   }));
   scope.cells.push_back(std::move(cells));

@@ -1,0 +1,1 @@
+relc_component(desugar DEPENDS sema)

@@ -1,0 +1,163 @@
+// Loops and aggregates. One over an array of compound values runs over its indexes instead.
+#include <set>
+#include <utility>
+
+#include "compiler/desugar/splitter.h"
+#include "compiler/sema/effects.h"
+#include "compiler/sema/visit.h"
+
+namespace relc::desugaring {
+
+source::Pattern Splitter::pattern(const source::Pattern& written, Block& out) {
+  Exprs given = written.keys;
+  std::erase(given, nullptr);
+  given = flat_operands(given, out);
+  source::Pattern result = written;
+  auto next = given.begin();
+  for (const Expr*& key : result.keys) {
+    if (key != nullptr) key = *next++;
+  }
+  return result;
+}
+
+Clause Splitter::source(const Clause& written, Indexed& indexed, Block& out) {
+  const Span span = written.span;
+  const Source made = visit_node<Source>(
+      written.source, [&](const source::Objects& objects) { return objects; },
+      [&](const source::Pattern& matches) { return pattern(matches, out); },
+      [&](const source::Range& range) {
+        const Exprs ends = flat_operands({range.first, range.end}, out);
+        return source::Range{ends[0], ends[1], range.includes_end};
+      },
+      [&](const source::Elements& elements) -> Source {
+        if (!elements.array->type->is_compound()) return source::Elements{single(*elements.array, out)};
+        indexed = {leaves(*elements.array, out), write_.read(write_.add_local(program_.types.integer(), false, span), span)};
+        return source::Range{write_.integer(0, span), write_.integer(elements.array->type->length, span)};
+      });
+  return {made, indexed.index != nullptr ? local_of(indexed.index) : renumbered(written.local), nullptr, span};
+}
+
+void Splitter::loop(const Clause& written, const std::function<Block()>& make_body, Span span, Block& out) {
+  Indexed indexed;
+  stmt::For made{source(written, indexed, out)};
+  Part filter = written.filter != nullptr ? part(*written.filter) : Part{};
+  made.body = make_body();
+  if (written.filter != nullptr && filter.before.empty() && indexed.index == nullptr) {
+    made.clause.filter = filter.leaves[0];
+  } else if (written.filter != nullptr) {
+    filter.before.push_back(write_.statement(stmt::If{filter.leaves[0], std::move(made.body)}, span));
+    made.body = std::move(filter.before);
+  }
+  if (indexed.index != nullptr) {
+    Writes writes(program_);
+    writes.add(made.body);
+    std::set<int32_t> used;
+    for_each_effect(program_, made.body, [&](const Effect& effect) {
+      if (const auto* read = effect.as<effect::ReadLocal>()) used.insert(read->local);
+    });
+    Block start;
+    for (size_t leaf = 0; leaf < indexed.arrays.size(); ++leaf) {
+      const int32_t local = local_of(locals_[written.local][leaf]);
+      if (leaf > 0 && !used.contains(local)) continue;
+      const Expr* array = holder_.hold(indexed.arrays[leaf], writes, out);
+      start.push_back(write_.statement(stmt::Let{local, write_.element(array, indexed.index, span)}, span));
+    }
+    made.body.insert(made.body.begin(), start.begin(), start.end());
+  }
+  out.push_back(write_.statement(std::move(made), span));
+}
+
+Exprs Splitter::aggregate(const Expr& expr, const expr::Aggregate& written, Block& out, Gap gap) {
+  if (written.element->type->is_compound()) return pick(expr, written, out, gap);
+  expr::Aggregate made{written.aggregate};
+  Indexed indexed;
+  std::vector<std::pair<int32_t, Exprs>> replaced;
+  for (const Clause& clause : written.clauses) {
+    Block before;
+    indexed = {};
+    Clause& own = made.clauses.emplace_back(source(clause, indexed, before));
+    // An aggregate is pure, so its variable can stand for the element where that lies.
+    Exprs elements;
+    for (const Expr*& array : indexed.arrays) {
+      array = holder_.hold(array, Writes(program_), before);
+      elements.push_back(write_.element(array, indexed.index, clause.span));
+    }
+    if (!elements.empty()) replaced.emplace_back(clause.local, std::exchange(locals_[clause.local], elements));
+    if (made.clauses.size() == 1) {
+      append(out, before);
+    } else {
+      enclose_source(own.source, std::move(before));
+    }
+    if (clause.filter != nullptr) own.filter = enclosed(*clause.filter);
+  }
+  made.element = enclosed(*written.element);
+  for (auto& [local, reads] : replaced) locals_[local] = std::move(reads);
+  if (!expr.type->is_compound()) return {write_.remake(expr, std::move(made))};
+
+  // What is left is `argmin` or `argmax`, which now gives the index.
+  const Expr* index =
+      holder_.freeze(write_.remake({{}, program_.types.integer(), expr.span, expr.at}, std::move(made)), out, gap);
+  return variable(expr, all_leaves(expr.type), [&](int32_t leaf) { return expr::Element{indexed.arrays[leaf], index}; });
+}
+
+/// Puts `before` into the first expression that the source evaluates.
+void Splitter::enclose_source(Source& source, Block before) {
+  const auto wrap = [&](const Expr*& first) { first = enclose(std::exchange(before, {}), first); };
+  std::visit(Overloaded{[](source::Objects&) {}, [&](source::Range& range) { wrap(range.first); },
+                        [&](source::Elements& elements) { wrap(elements.array); },
+                        [&](source::Pattern& matches) {
+                          for (const Expr*& key : matches.keys) {
+                            if (key != nullptr) wrap(key);
+                          }
+                        }},
+             source.variant());
+}
+
+Block Splitter::nested_loops(std::span<const Clause> clauses, const std::function<Block()>& make_body) {
+  if (clauses.empty()) return make_body();
+  Block out;
+  loop(clauses[0], [&] { return nested_loops(clauses.subspan(1), make_body); }, clauses[0].span, out);
+  return out;
+}
+
+/// `first` or `random` of compound values. `random` counts them in one pass, and takes its pick in a second.
+Exprs Splitter::pick(const Expr& expr, const expr::Aggregate& written, Block& out, Gap gap) {
+  const Span at = expr.at;
+  const Expr* zero = write_.integer(0, at);
+  const auto step = [&](const Expr* counter, BinaryOperator op, Block& body) {
+    write_.assign(counter, write_.binary(op, counter, write_.integer(1, at), at), at, body);
+  };
+  const Expr* skipped = nullptr;
+  if (written.aggregate == Aggregate::Random) {
+    const Expr* count = write_.let(zero, out, true);
+    append(out, nested_loops(written.clauses, [&] {
+             Block body;
+             operands({written.element}, body, true);
+             step(count, BinaryOperator::Add, body);
+             return body;
+           }));
+    const int32_t number = write_.add_local(program_.types.integer(), false, at);
+    const expr::Aggregate draw{Aggregate::Random, {{source::Range{zero, count}, number, nullptr, at}}, write_.read(number, at)};
+    skipped = write_.let(holder_.freeze(write_.make(draw, program_.types.integer(), at), out, gap), out, true);
+  }
+  const Exprs result = reserve(expr.type, expr.span, out);
+  const int32_t found = write_.add_label();
+  Block search = nested_loops(written.clauses, [&] {
+    Block take;
+    fill(result, part(*written.element), expr.span, take);
+    take.push_back(write_.statement(stmt::Leave{found}, at));
+    if (skipped == nullptr) return take;
+    Block body = {write_.statement(stmt::If{write_.compare(Comparison::Equal, skipped, zero, at), take}, at)};
+    step(skipped, BinaryOperator::Subtract, body);
+    return body;
+  });
+  if (gap.is_open()) {
+    search.push_back(write_.statement(stmt::Leave{gap.label}, at));
+  } else {
+    write_.check(write_.truth(false, at), rel::Cause::Empty, at, search);
+  }
+  out.push_back(write_.statement(stmt::Labelled{found, std::move(search)}, expr.span));
+  return finish(result);
+}
+
+}  // namespace relc::desugaring

@@ -1,0 +1,74 @@
+// Calls of the built-in functions and aggregates, typed as their rows in `builtins.def` say.
+#include <utility>
+
+#include "compiler/base/diagnostics/sema.def"
+#include "compiler/sema/code_checker.h"
+#include "compiler/sema/shapes.h"
+
+namespace relc::sema {
+namespace {
+
+bool is_found_without_fault(const Expr& array) {
+  if (const auto* field = array.as<expr::RecordField>()) return is_found_without_fault(*field->record);
+  const auto* element = array.as<expr::Element>();
+  if (element == nullptr) return array.is<expr::Local, expr::Global, expr::Constant>();
+  const auto* index = element->index->as<expr::Literal>();
+  return index != nullptr && index->word >= 0 && index->word < element->array->type->length &&
+         is_found_without_fault(*element->array);
+}
+
+}  // namespace
+
+const Expr* CodeChecker::builtin_call(const syntax::Expr& written) {
+  const BuiltinFunction* function = find_builtin_function(written.name.text);
+  const std::optional<Aggregate> which = find_aggregate(written.name.text);
+  if (function == nullptr && !which) return nullptr;
+  if (which == Aggregate::Random || (function != nullptr && function->typing == Typing::Draw)) {
+    require_effects(written.name.span, "draw a random number");
+  }
+  if (written.kind == syntax::ExprKind::Aggregate) {
+    if (which) return aggregate(written, *which);
+    diagnostics_.report(diag::kWrongSortOfName, written.name.span, function->name, "a plain function", "an aggregate");
+    return abandon(written);
+  }
+  if (!has_positional_arguments(written, which ? 1 : function->least_arguments,
+                                function != nullptr ? function->most_arguments : 1)) {
+    return abandon(written);
+  }
+  if (function == nullptr || (which && written.arguments.size() == 1)) return short_aggregate(written, *which);
+  Exprs arguments;
+  for (const syntax::Argument& argument : written.arguments) arguments.push_back(value(*argument.value));
+  if (any_failed(arguments)) return build_.error(written);
+  return builtin_function(*function, std::move(arguments), written);
+}
+
+const Expr* CodeChecker::builtin_function(const BuiltinFunction& row, Exprs arguments, Origin origin) {
+  const Expr* first = arguments[0];
+  const auto giving = [&](const Type* type) {
+    return build_.operation(expr::BuiltinCall{*row.builtin, arguments}, type, origin);
+  };
+  switch (row.typing) {
+    case Typing::Numbers: return giving(unify_numbers(row.name, arguments, origin.at));
+    case Typing::Ordered: return giving(unify_ordered(row.name, arguments, origin.at));
+    case Typing::Integers: return giving(unify_integers(row.name, arguments, origin.at));
+    case Typing::OneNumber:
+      if (!accepts(row.name, {first}, is_number, "a single number")) break;
+      if (first->type->is(TypeKind::Bool)) arguments[0] = build_.widen(first, types_.integer());
+      for (size_t i = 1; i < arguments.size(); ++i) arguments[i] = build_.coerce(arguments[i], types_.integer());
+      return giving(arguments[0]->type);
+    case Typing::Rounding:
+      if (!accepts(row.name, arguments, is_number, "a single number")) break;
+      return is_integer(first->type) ? build_.cast(first, types_.integer(), origin) : giving(types_.integer());
+    case Typing::Length:
+      if (!accepts(row.name, arguments, [](const Type* type) { return type->is_array(); }, "an array")) break;
+      // Then its length is a constant, and can size another array.
+      if (is_found_without_fault(*first)) return build_.integer(first->type->length, origin);
+      return giving(types_.integer());
+    case Typing::Draw: arguments[0] = build_.coerce(first, types_.fixed()); return giving(types_.boolean());
+    case Typing::Equality:
+      return build_.widen(comparison(Comparison::Equal, row.name, std::move(arguments), origin), types_.integer());
+  }
+  return build_.error(origin);
+}
+
+}  // namespace relc::sema
