@@ -1,8 +1,6 @@
 // The rewrites, in order.
 #include "compiler/desugar/desugar.h"
 
-#include <utility>
-
 #include "compiler/desugar/splitter.h"
 
 namespace relc {
@@ -31,15 +29,10 @@ Program copy_declarations(const Program& written) {
 
 }  // namespace
 
-std::shared_ptr<const Program> desugar(std::shared_ptr<const Program> written) {
-  struct Both {
-    std::shared_ptr<const Program> written;
-    Program program;
-  };
-  const Program& source = *written;
-  const auto both = std::make_shared<Both>(Both{std::move(written), copy_declarations(source)});
-  desugaring::split_into_leaves(both->program);
-  return {both, &both->program};
+std::unique_ptr<const Program> desugar(const Program& written) {
+  auto program = std::make_unique<Program>(copy_declarations(written));
+  desugaring::split_into_leaves(*program);
+  return program;
 }
 
 }  // namespace relc

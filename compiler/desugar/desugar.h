@@ -8,7 +8,7 @@
 namespace relc {
 
 /// The result has no sugar and no compound type: each leaf of a variable is a variable of its own, in the same order,
-/// so every value keeps its words. Functions and texts keep their indexes. It keeps `written` alive.
-std::shared_ptr<const Program> desugar(std::shared_ptr<const Program> written);
+/// so every value keeps its words. Functions and texts keep their indexes. `written` must outlive it.
+std::unique_ptr<const Program> desugar(const Program& written);
 
 }  // namespace relc

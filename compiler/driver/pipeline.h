@@ -47,7 +47,7 @@ class Pipeline {
   Pipeline(const Program& written, bool with_tests);
 
   /// The program as its author wrote it. The IR refers to `plan().program()` instead.
-  const Program& written() const { return written_; }
+  const Program& written() const { return desugared_->as_written(); }
   const StoragePlan& plan() const { return plan_; }
 
   /// One function with `Role::Entry` for each of `entries`, and all that they call, as the optimiser leaves them.
@@ -57,7 +57,7 @@ class Pipeline {
   std::unique_ptr<ir::Module> lowered(const std::vector<ir::EntryPoint>& entries, const PipelineOptions& options) const;
 
  private:
-  const Program& written_;
+  std::unique_ptr<const Program> desugared_;
   StoragePlan plan_;
 };
 
