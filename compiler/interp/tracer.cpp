@@ -72,6 +72,11 @@ const rel::TypeInfo& Tracer::write_path(const Expr& place, int64_t index, const 
     line_ << '[' << index % length << ']';
     return schema_.types[array.element];
   }
+  if (const auto* field = place.as<expr::RecordField>()) {
+    const rel::VariableInfo& member = rel::members_of(schema_, write_path(*field->record, index, root))[field->field];
+    line_ << '.' << member.name;
+    return schema_.types[member.type];
+  }
   return root;
 }
 

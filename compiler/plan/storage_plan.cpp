@@ -1,6 +1,7 @@
 #include "compiler/plan/storage_plan.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "compiler/schema/schema.h"
@@ -50,54 +51,52 @@ auto find_index(const std::vector<IndexPlan>& indexes, const std::vector<int32_t
 
 StoragePlan::StoragePlan(const Program& program, bool with_tests)
     : program_(program), schema_(build_schema(program.as_written())), inlining_(program) {
-  lay_out();
-  for (const Function& function : program.functions) {
-    if (with_tests || function.kind != FunctionKind::Test) study(function);
+  for (int32_t table = 0; table < std::ssize(program.object_types); ++table) {
+    const auto is_unique = [](const Field& field) { return field.mark != KeyMark::Plain; };
+    tables_.push_back({.key_shape = rel::key_shape(schema(), table),
+                       .replaces = std::ranges::any_of(program.object_types[table].fields, is_unique)});
   }
+  const auto is_compiled = [&](const Function& function) { return with_tests || function.kind != FunctionKind::Test; };
+  auto compiled = program.functions | std::views::filter(is_compiled);
+  for (const Function& function : compiled) study(function);
   follow_cascades();
   for (int32_t table = 0; table < std::ssize(tables_); ++table) {
     erasable_.push_back(tables_[table].erasable ? 1 : 0);
     index_own_keys(table);
   }
-  number_columns();
-}
-
-void StoragePlan::lay_out() {
-  const rel::Schema& info = schema();
-  for (int32_t index = 0; index < info.object_types.size; ++index) {
-    TablePlan& table = tables_.emplace_back();
-    table.key_shape = rel::key_shape(info, index);
-    for (const rel::VariableInfo& slot : info.object_types[index].fields) {
-      table.fields.push_back({.layout = rel::field_layout(info, slot)});
-      table.replaces |= slot.mark != KeyMark::Plain;
-    }
+  lay_out_globals();
+  lay_out_columns();
+  for (const Function& function : compiled) {
+    walk_statements(function.body, [&](const Stmt& stmt) {
+      const auto* loop = stmt.as<stmt::For>();
+      if (loop != nullptr && visits_objects(loop->clause.source)) mark_bounded_fields(*loop);
+    });
   }
-  globals_.resize(program_.globals.size());
-  const rel::GlobalsLayout layout = rel::place_globals(info, [&](int32_t index, int64_t offset) {
-    const rel::Storage storage = rel::storage_of(info, info.globals[index].type);
-    globals_[index] = {offset, rel::size_of(storage) * program_.globals[index].type->words, storage};
-  });
-  for (GlobalPlan& global : globals_) global.is_small = global.offset < layout.small_bytes;
-  global_bytes_ = layout.bytes;
 }
 
-/// As the runtime will number them, given `indexes_`.
-void StoragePlan::number_columns() {
-  for (size_t number = 0; number < tables_.size(); ++number) {
-    TablePlan& table = tables_[number];
-    table.first_column = column_count_;
-    column_count_ += rel::kFirstFieldColumn;
-    for (FieldPlan& field : table.fields)
-      field.column = std::exchange(column_count_, column_count_ + field.layout.columns);
-    for (IndexPlan& index : table.indexes) {
-      index.column = index.keys.size() == 1 ? table.fields[index.keys[0]].column : column_count_++;
+/// The schema has the program as written, and each of its leaves is one global or field here.
+void StoragePlan::lay_out_globals() {
+  const auto add = [&](const rel::GlobalLeaf& leaf) {
+    globals_.push_back({leaf.offset, leaf.bytes, leaf.storage, leaf.is_small});
+  };
+  global_bytes_ = rel::lay_out_globals(schema(), add).bytes;
+}
+
+/// Tells the runtime of the indexes, and takes the number of every column from it.
+void StoragePlan::lay_out_columns() {
+  for (size_t table = 0; table < tables_.size(); ++table) {
+    for (const IndexPlan& index : tables_[table].indexes) {
       indexes_.push_back(1);
-      for (int32_t key = 0; key < program_.object_types[number].keys; ++key) {
+      for (int32_t key = 0; key < program_.object_types[table].keys; ++key) {
         indexes_.push_back(static_cast<uint8_t>(std::count(index.keys.begin(), index.keys.end(), key)));
       }
     }
     indexes_.push_back(0);
   }
+  column_count_ = static_cast<int32_t>(rel::lay_out_columns(
+      schema(), indexes_.data(), [&](int32_t table, int32_t column) { tables_[table].first_column = column; },
+      [&](const rel::LeafColumns& leaf) { tables_[leaf.table].fields.push_back({leaf.column, leaf.layout}); },
+      [&](const rel::IndexColumn& index) { tables_[index.table].indexes[index.index].column = index.column; }));
 }
 
 void StoragePlan::add_index(int32_t table, std::vector<int32_t> keys) {
@@ -118,7 +117,7 @@ void StoragePlan::index_own_keys(int32_t table) {
   }
 }
 
-/// Notes what the function erases, searches and loops over.
+/// Notes what the function erases and searches.
 void StoragePlan::study(const Function& function) {
   for_each_effect(program_, function.body, [&](const Effect& effect) {
     if (const auto* erasure = effect.as<effect::Erase>()) mark_erasable(erasure->object_type);
@@ -126,10 +125,6 @@ void StoragePlan::study(const Function& function) {
     if (visit != nullptr && visit->pattern != nullptr) {
       add_index(visit->object_type, searched_keys(program_, *visit->pattern));
     }
-  });
-  walk_statements(function.body, [&](const Stmt& stmt) {
-    const auto* loop = stmt.as<stmt::For>();
-    if (loop != nullptr && visits_objects(loop->clause.source)) mark_bounded_fields(*loop);
   });
 }
 

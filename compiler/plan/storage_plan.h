@@ -68,8 +68,8 @@ class StoragePlan {
   rel::Site site(rel::Cause cause, Span span, int32_t text = 0) const;
 
  private:
-  void lay_out();
-  void number_columns();
+  void lay_out_globals();
+  void lay_out_columns();
   void add_index(int32_t table, std::vector<int32_t> keys);
   void index_own_keys(int32_t table);
   void study(const Function& function);

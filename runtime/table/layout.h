@@ -71,9 +71,6 @@ struct FieldLayout {
 inline FieldLayout field_layout(Storage storage, int32_t words) {
   return words > kMostSplitWords ? FieldLayout{storage, 1, words} : FieldLayout{storage, words, 1};
 }
-inline FieldLayout field_layout(const Schema& schema, const VariableInfo& field) {
-  return field_layout(storage_of(schema, field.type), schema.types[field.type].words);
-}
 
 /// The columns of one leaf of a key or field.
 struct LeafColumns {
@@ -178,11 +175,6 @@ GlobalsLayout lay_out_globals(const Schema& schema, Visit visit) {
     layout = {round_up(small_end, 8), round_up(large_end, 8)};
   }
   return layout;
-}
-
-template <typename Visit>
-GlobalsLayout place_globals(const Schema& schema, Visit visit) {
-  return lay_out_globals(schema, [&](const GlobalLeaf& leaf) { visit(leaf.leaf, leaf.offset); });
 }
 
 }  // namespace rel
