@@ -219,6 +219,29 @@ class Session(unittest.TestCase):
             self.assertFalse({"f", "health", "calm"} & names)
         self.assertIn("transaction", [item["label"] for item in self.at("completion", self.game, "10\n|global")])
 
+    def test_records(self):
+        records = "record Stats {\n  /// How hard it hits.\n  attack: int = 1\n  reach: fixed\n}\n"
+        records += "record Gear { worn: [Stats; 2] }\nglobal gear = Gear([Stats(attack: 2); 2])\n"
+        self.change(self.game, "global score", records + "formula power = gear.worn[0].attack\nglobal score")
+        self.assertEqual(self.diagnostics(self.game), [])
+        self.assertIn("record Stats { attack: int, reach: fixed }", self.hover("[St|ats(attack"))
+        self.assertEqual(self.hover("].att|ack"), "```rel\nStats.attack: int\n```\n\nHow hard it hits.")
+        declared = self.at("definition", self.game, "].att|ack")
+        self.assertEqual(declared["range"]["start"], position(self.texts[self.game], self.texts[self.game].index("attack")))
+        self.assertEqual(len(self.at("references", self.game, "record St|ats", context={})), 3)
+        for marked, old in [("(att|ack", "attack"), ("[St|ats;", "Stats")]:
+            edits = self.at("rename", self.game, marked, newName="Other")["changes"][self.game]
+            self.assertEqual(edited(self.texts[self.game], edits), self.texts[self.game].replace(old, "Other"))
+        with self.assertRaises(JsonRpcException):
+            self.at("rename", self.game, "(att|ack", newName="reach")
+        stats = self.ask("textDocument/documentSymbol", textDocument={"uri": self.game})[1]
+        self.assertEqual([stats["name"], *(child["name"] for child in stats["children"])], ["Stats", "attack", "reach"])
+        self.assertEqual(self.completions("gear.|"), {"worn"})
+        for line in ["gear.worn[1].|", "score = Stats(3).a|", "for s in gear.worn where s.|"]:
+            self.assertEqual(self.completions(line), {"attack", "reach"}, line)
+        self.assertLessEqual({"attack:", "reach:"}, self.completions("let s = Stats(|"))
+        self.assertEqual(self.completions("score = Stats.|"), set())
+
     def test_a_file_that_does_not_parse_still_answers(self):
         self.change(self.game, "score += 2\n}", "score += f.health * * 2\n")
         self.assertEqual(len(self.diagnostics(self.game)), 2)

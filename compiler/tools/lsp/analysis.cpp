@@ -25,7 +25,7 @@ bool fits_position(const Symbol& symbol, const syntax::Token& name) {
   using enum syntax::TokenKind;
   if ((&name)[-1].is(Dot)) return symbol.owner >= 0;
   return !(&name)[1].is(LeftParen) || symbol.kind == SymbolKind::Function || symbol.kind == SymbolKind::ObjectType ||
-         symbol.kind == SymbolKind::Event;
+         symbol.kind == SymbolKind::Record || symbol.kind == SymbolKind::Event;
 }
 
 }  // namespace

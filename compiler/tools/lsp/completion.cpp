@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "compiler/sema/builtins.h"
 #include "compiler/syntax/lexer.h"
 #include "compiler/syntax/parse.h"
 #include "compiler/tools/lsp/describe.h"
@@ -38,13 +39,29 @@ ItemKind item_kind(SymbolKind kind) {
     case SymbolKind::Enum: return ItemKind::Enum;
     case SymbolKind::Member: return ItemKind::EnumMember;
     case SymbolKind::Alias:
+    case SymbolKind::Record:
     case SymbolKind::ObjectType: return ItemKind::Struct;
     case SymbolKind::Field:
+    case SymbolKind::RecordField:
+    case SymbolKind::EventField:
     case SymbolKind::EnumField: return ItemKind::Field;
     case SymbolKind::Event: return ItemKind::Event;
     case SymbolKind::Function: return ItemKind::Function;
-    default: return ItemKind::Variable;
+    case SymbolKind::Global:
+    case SymbolKind::Parameter:
+    case SymbolKind::Local: break;
   }
+  return ItemKind::Variable;
+}
+
+ItemKind item_kind(BuiltinHelp::Sort sort) {
+  switch (sort) {
+    case BuiltinHelp::Sort::Value: return ItemKind::Constant;
+    case BuiltinHelp::Sort::Type: return ItemKind::Struct;
+    case BuiltinHelp::Sort::Function:
+    case BuiltinHelp::Sort::Aggregate: break;
+  }
+  return ItemKind::Function;
 }
 
 int count_syntax_errors(const std::string& text) {
@@ -171,7 +188,9 @@ class Completer {
       return add_all(
           [&](const Symbol& one) { return one.kind == SymbolKind::Member && one.owner == named->type->declaration; });
     }
-    const Type* type = named != nullptr && named->kind != SymbolKind::ObjectType ? named->type : nullptr;
+    const bool is_value =
+        named != nullptr && !names_type && named->kind != SymbolKind::ObjectType && named->kind != SymbolKind::Record;
+    const Type* type = is_value ? named->type : nullptr;
     for (const Receiver& receiver : analysis_.compilation().symbols.receivers) {
       if (receiver.span.file == file_ && receiver.span.end == word_ - 1) type = receiver.type;
     }
@@ -181,6 +200,8 @@ class Completer {
   void add_fields_of(const Type& type) {
     if (type.is(TypeKind::Enum)) {
       add_all([&](const Symbol& one) { return one.kind == SymbolKind::EnumField && one.owner == type.declaration; });
+    } else if (type.is(TypeKind::Record)) {
+      add_record_fields(type, "");
     } else if (type.is(TypeKind::Reference)) {
       items_["id"] = {ItemKind::Property, "id: int"};
       add_all([&](const Symbol& one) { return belongs_to_object(one) && one.owner == type.declaration; });
@@ -188,6 +209,11 @@ class Completer {
     for (const char element : std::string_view("xyzw").substr(0, type.is_array() ? type.length : 0)) {
       items_[concat(element)] = {ItemKind::Property};
     }
+  }
+
+  void add_record_fields(const Type& record, std::string_view suffix) {
+    add_all([&](const Symbol& one) { return one.kind == SymbolKind::RecordField && one.owner == record.declaration; },
+            suffix);
   }
 
   void add_targets_of(TokenKind keyword) {
@@ -205,8 +231,10 @@ class Completer {
 
   void add_named_arguments(const Token* opener) {
     const Symbol* made = symbol_at(opener[-1].begin);
-    if (!opener[-2].is({TokenKind::Spawn, TokenKind::Link}) || made == nullptr ||
-        made->kind != SymbolKind::ObjectType || made->index < 0)
+    if (made == nullptr) return;
+    const bool names_type = made->kind == SymbolKind::Record || made->kind == SymbolKind::Alias;
+    if (names_type && made->type != nullptr && made->type->is(TypeKind::Record)) add_record_fields(*made->type, ":");
+    if (!opener[-2].is({TokenKind::Spawn, TokenKind::Link}) || made->kind != SymbolKind::ObjectType || made->index < 0)
       return;
     const int32_t keys = analysis_.program().object_types[made->index].keys;
     add_all(
@@ -220,8 +248,7 @@ class Completer {
   void add_values() {
     add_keywords(syntax::kReservedWords | TokenKind::Apply);
     for (const BuiltinHelp& builtin : builtin_help()) {
-      const ItemKind kind = builtin.name() == builtin.usage ? ItemKind::Constant : ItemKind::Function;
-      items_[std::string(builtin.name())] = {kind, std::string(builtin.usage), builtin.meaning};
+      items_.emplace(builtin.name, Item{item_kind(builtin.sort), std::string(builtin.usage), builtin.help});
     }
     if (analysis_.owner_at(file_, word_) >= 0) items_["self"] = {ItemKind::Variable};
     for (const Symbol* symbol : analysis_.visible_at(file_, word_)) add(*symbol);

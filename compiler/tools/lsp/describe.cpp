@@ -1,4 +1,4 @@
-// Symbols and built-in names as hover and completion show them.
+// Symbols as hover and completion show them.
 #include "compiler/tools/lsp/describe.h"
 
 #include "compiler/base/runtime_text.h"
@@ -8,41 +8,7 @@
 namespace relc::lsp {
 namespace {
 
-constexpr BuiltinHelp kBuiltinHelp[] = {
-    {"min(a, b, …)", "The least of its arguments, or as an aggregate, of its elements."},
-    {"max(a, b, …)", "The greatest of its arguments, or as an aggregate, of its elements."},
-    {"clamp(x, low, high)", "`min(max(x, low), high)`."},
-    {"abs(x)", "`x` without its sign."},
-    {"eq(a, b)", "1 where the two are equal, and otherwise 0."},
-    {"floor(x)", "The nearest `int` that is not above `x`."},
-    {"ceil(x)", "The nearest `int` that is not below `x`."},
-    {"round(x)", "The nearest `int`. A half goes away from zero."},
-    {"sqrt(x)", "The square root, in the type of `x`."},
-    {"pow(x, n)", "`x` to the whole power `n`."},
-    {"popcount(x)", "How many bits of `x` are set."},
-    {"len(array)", "How many elements the array has."},
-    {"chance(p)", "Draws a random number, and is true with the probability `p`."},
-    {"sum(e for x in S)", "The total of the elements."},
-    {"count(S)", "How many objects there are, or how many elements are true."},
-    {"any(c for x in S)", "Whether some element is true."},
-    {"all(c for x in S)", "Whether every element is true."},
-    {"first(e for x in S)", "The first element."},
-    {"argmin(e for x in S)", "The first `x` whose `e` is least."},
-    {"argmax(e for x in S)", "The first `x` whose `e` is greatest."},
-    {"random(S)", "One element, drawn by the world's own generator."},
-    {"ended", "Whether any `end when` holds."},
-    {"MAX_INT", "The greatest `int`, 9223372036854775807."},
-    {"MIN_INT", "The least `int`, -9223372036854775808."},
-    {"int", "A signed 64-bit integer that faults rather than wraps."},
-    {"fixed", "A decimal number with six places."},
-    {"float", "An IEEE 754 binary32 number."},
-    {"bool", "`true` or `false`."},
-    {"object", "A reference to any object, or `none`."},
-    {"vec2", "`[float; 2]`."},
-    {"vec3", "`[float; 3]`."},
-};
-
-/// Nothing where an error has left the type unknown.
+/// `name: type`, or the name alone where an error has left the type unknown.
 std::string typed(const Program& program, std::string_view name, const Type* type, std::string_view sign = ": ") {
   const bool is_known = type != nullptr && !type->is(TypeKind::Error);
   return is_known ? concat(name, sign, type_name(program, type)) : std::string(name);
@@ -65,6 +31,12 @@ std::string describe_object_type(const Program& program, const ObjectType& type)
                 rest.empty() ? "" : concat(" { ", rest, " }"));
 }
 
+std::string describe_record(const Program& program, const Symbol& record) {
+  if (record.type == nullptr || record.type->members.empty()) return "record " + record.name;
+  const auto field = [&](const Member& member) { return typed(program, member.name, member.type); };
+  return concat("record ", record.name, " { ", join(record.type->members, ", ", field), " }");
+}
+
 std::string describe_function(const Program& program, const Symbol& symbol) {
   const Function& function = program.functions[symbol.index];
   const std::string owner = symbol.owner < 0 ? "" : program.object_types[symbol.owner].name + '.';
@@ -74,11 +46,16 @@ std::string describe_function(const Program& program, const Symbol& symbol) {
     case FunctionKind::Conserved: return typed(program, "conserve " + symbol.name, symbol.type);
     case FunctionKind::Fn: return "fn " + signature(program, function);
     case FunctionKind::Action: return "action " + signature(program, function);
-    default: return concat(function.is_private ? "private " : "", "transaction ", signature(program, function));
+    case FunctionKind::Transaction:
+      return concat(function.is_private ? "private " : "", "transaction ", signature(program, function));
+    case FunctionKind::Initialiser:
+    case FunctionKind::Test:
+    case FunctionKind::Internal: break;
   }
+  return symbol.name;
 }
 
-/// ` = 3` for a scalar, and nothing for an array.
+/// ` = 3` for a scalar, and nothing for an array or record.
 std::string constant_value(const Program& program, const Constant& constant) {
   if (constant.type == nullptr || constant.value.size() != 1) return "";
   const Word word = constant.value[0];
@@ -94,13 +71,16 @@ std::string constant_value(const Program& program, const Constant& constant) {
     case TypeKind::Float:
       rel::write_float(text, word);
       return concat(" = ", to_string(text), rel::is_finite_float(word) ? "f" : "");
-    default: return "";
+    case TypeKind::Void:
+    case TypeKind::Error:
+    case TypeKind::Reference:
+    case TypeKind::Array:
+    case TypeKind::Record: break;
   }
+  return "";
 }
 
 }  // namespace
-
-std::span<const BuiltinHelp> builtin_help() { return kBuiltinHelp; }
 
 std::string describe(const Analysis& analysis, const Symbol& symbol) {
   const Program& program = analysis.program();
@@ -122,8 +102,14 @@ std::string describe(const Analysis& analysis, const Symbol& symbol) {
     case SymbolKind::Event:
       return concat("event ", symbol.name, '(', list_fields(program, program.events[symbol.index].fields), ')');
     case SymbolKind::Function: return describe_function(program, symbol);
-    default: return plain;
+    case SymbolKind::Record: return describe_record(program, symbol);
+    case SymbolKind::RecordField: return concat(program.records[symbol.owner].name, '.', plain);
+    case SymbolKind::Alias:
+    case SymbolKind::EventField:
+    case SymbolKind::Parameter:
+    case SymbolKind::Local: break;
   }
+  return plain;
 }
 
 }  // namespace relc::lsp

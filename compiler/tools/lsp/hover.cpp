@@ -1,4 +1,5 @@
 // Hover: a name's declaration and doc comment, and what the compiler makes of a transaction.
+#include "compiler/sema/builtins.h"
 #include "compiler/syntax/lexer.h"
 #include "compiler/tools/explain/explanation.h"
 #include "compiler/tools/lsp/describe.h"
@@ -70,8 +71,8 @@ void answer_hover(const Request& request, JsonWriter& json) {
   }
   const Span span = bare_name_at(request);
   for (const BuiltinHelp& builtin : builtin_help()) {
-    if (builtin.name() == analysis.sources().text(span)) {
-      return write_hover(json, request, span, concat(as_code(builtin.usage), "\n\n", builtin.meaning));
+    if (builtin.name == analysis.sources().text(span)) {
+      return write_hover(json, request, span, concat(as_code(builtin.usage), "\n\n", builtin.help));
     }
   }
   json.null();

@@ -43,6 +43,7 @@ Icon icon_of(syntax::DeclKind kind) {
     case Type: return Icon::TypeParameter;
     case Enum: return Icon::Enum;
     case Init: return Icon::Constructor;
+    case Record:
     case Kind:
     case Relation: return Icon::Struct;
     case Fn:
@@ -52,17 +53,20 @@ Icon icon_of(syntax::DeclKind kind) {
     case Event: return Icon::Event;
     case EndWhen:
     case Invariant: return Icon::Boolean;
-    default: return Icon::Variable;
+    case Global:
+    case Import:
+    case Renamed:
+    case Error: break;
   }
+  return Icon::Variable;
 }
 
 std::string title_of(const syntax::Decl& declaration) {
-  switch (declaration.kind) {
-    case syntax::DeclKind::Init: return "init";
-    case syntax::DeclKind::EndWhen: return "end when";
-    case syntax::DeclKind::Test: return concat("test \"", declaration.string, '"');
-    default: return std::string(declaration.name.text);
-  }
+  if (!declaration.name.empty()) return std::string(declaration.name.text);
+  if (declaration.kind == syntax::DeclKind::Test) return concat("test \"", declaration.string, '"');
+  return declaration.kind == syntax::DeclKind::Init      ? "init"
+         : declaration.kind == syntax::DeclKind::EndWhen ? "end when"
+                                                         : "";
 }
 
 std::vector<Entry> outline_of(const SourceSet& sources, int32_t file) {

@@ -1,20 +1,24 @@
 // The words that Tab can finish.
 #include "compiler/tools/repl/completion.h"
 
+#include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "compiler/base/text.h"
+#include "compiler/sema/builtins.h"
 #include "compiler/tools/repl/entry.h"
+#include "runtime/engine/chars.h"
 #include "runtime/engine/lookup.h"
 
 namespace relc::repl {
 namespace {
 
-constexpr std::string_view kWordsOfTheLanguage =
-    "MAX_INT MIN_INT abs action all and any apply argmax argmin bool break can ceil chance clamp conserve const "
-    "continue count else emit enum erase event false first fixed float floor for formula global import int invariant "
-    "kind len let link max min none not object popcount pow print private random relation renamed repeat require "
-    "return round spawn sqrt sum test transaction true try type var vec2 vec3 where";
+constexpr std::string_view kTokens[] = {
+#define RELC_TOKEN(name, text) text,
+#include "compiler/syntax/tokens.def"
+#undef RELC_TOKEN
+};
 
 template <typename T>
 void add_names(std::set<std::string_view>& names, const rel::List<T>& list) {
@@ -41,7 +45,9 @@ void add_members(std::set<std::string_view>& names, const rel::Schema& schema, s
 }
 
 void add_top_level(std::set<std::string_view>& names, const rel::Schema& schema) {
-  for (const std::string_view word : split(kWordsOfTheLanguage, ' ')) names.insert(word);
+  std::ranges::copy_if(kTokens, std::inserter(names, names.end()),
+                       [](std::string_view token) { return rel::is_name_start(token[0]) && token != "_"; });
+  for (const BuiltinHelp& builtin : builtin_help()) names.insert(builtin.name);
   add_names(names, schema.constants);
   add_names(names, schema.globals);
   add_names(names, schema.enums);

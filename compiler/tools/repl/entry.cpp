@@ -6,6 +6,7 @@
 
 #include "compiler/base/text.h"
 #include "compiler/syntax/parse.h"
+#include "compiler/syntax/token.h"
 #include "runtime/engine/chars.h"
 
 namespace relc::repl {
@@ -96,8 +97,7 @@ bool is_declaration(std::string_view entry) {
   if (keyword == "init") return rest.starts_with('{');
   if (keyword == "test" || keyword == "import") return rest.starts_with('"');
   // These words are not reserved, so `kind and x` is an expression.
-  return is_among(keyword, {"const", "type", "enum", "global", "kind", "record", "relation", "formula", "fn",
-                            "transaction", "private", "action", "end", "event", "invariant", "conserve", "renamed"}) &&
+  return syntax::kDeclarationWords.has(syntax::kind_spelled(keyword, syntax::TokenKind::Name)) &&
          !is_among(first_word(rest), {"", "and", "or", "as", "is"});
 }
 
