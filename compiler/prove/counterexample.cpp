@@ -54,7 +54,7 @@ bool is_searchable(const Program& program, int32_t function) {
 CounterexampleSearch::CounterexampleSearch(const Program& program)
     : program_(program), interpreter_(program, {.steps = kStepsPerPlay}) {
   std::set<Word> numbers = {-1, 7, 100};
-  for (const Expr& expr : program.as_written().expressions) {
+  for (const Expr& expr : program.expressions) {
     if (expr.type == nullptr) continue;
     const auto* literal = expr.as<expr::Literal>();
     if (literal != nullptr && expr.type->is(TypeKind::Int) && literal->word > 0 && literal->word < INT32_MAX) {
@@ -126,10 +126,7 @@ Scenario CounterexampleSearch::variation(const Scenario& hint) {
   for (size_t count = std::min<size_t>(40, random_below((is_near ? 1 : 4) * types + 2)); count > 0 && types > 0;
        --count) {
     Scenario::Object object = blank_object(program_, static_cast<int32_t>(random_below(types)));
-    for (size_t i = 0; i < object.fields.size(); ++i) {
-      for (Word& word : object.fields[i])
-        randomise(word, *program_.object_types[object.type].fields[i].type->innermost());
-    }
+    for_each_word(program_, object, randomise);
     scenario.objects[scenario.objects.empty() ? 1 : scenario.objects.rbegin()->first + 1] = std::move(object);
   }
   for_each_word(program_, scenario, [&](Word& word, const Type& type) {

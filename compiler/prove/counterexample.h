@@ -16,6 +16,7 @@ struct Counterexample {
 
 class CounterexampleSearch {
  public:
+  /// Takes the program as it was written.
   explicit CounterexampleSearch(const Program& program);
 
   /// Tries `hint`, then worlds near it and small worlds at random. What it finds is as small as it can make it.

@@ -18,7 +18,10 @@ Term Executor::evaluate(const Expr& expr, bool in_chain) {
   return visit_core<Term>(
       expr, [&](const expr::Literal& literal) { return terms_.number(literal.word); },
       [&](const expr::Constant& read) { return session_.constant(read.constant); },
-      [&](const expr::Local& read) { return local(read.local); },
+      [&](const expr::Local& read) {
+        // A `Sequence` that no path reaches leaves its locals without values.
+        return local(read.local).is_null() ? unknown(type) : local(read.local);
+      },
       [&](const expr::Global& read) { return state_.cells[World::global(read.global)]; },
       [&](const expr::Field& field) { return read_field(field, in_chain); },
       [&](const expr::Id& id) { return id_of(*id.object, in_chain); },
@@ -64,8 +67,7 @@ Term Executor::evaluate(const Expr& expr, bool in_chain) {
       [&](const expr::Aggregate& written) { return aggregate(written, type, in_chain); },
       [&](const expr::Sequence& sequence) {
         execute(sequence.block);
-        // Where no path gets through the block, its locals have no values.
-        return state_.is_reached() ? evaluate(*sequence.value) : terms_.number(0);
+        return evaluate(*sequence.value);
       });
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "compiler/base/diagnostics/prove.def"
+#include "compiler/desugar/desugar.h"
 #include "compiler/prove/counterexample.h"
 #include "compiler/prove/session.h"
 #include "compiler/prove/wording.h"
@@ -25,7 +26,7 @@ struct Failure {
 class Prover {
  public:
   Prover(const Program& program, Diagnostics& diagnostics)
-      : program_(program), diagnostics_(diagnostics), session_(program) {}
+      : program_(program), written_(program.as_written()), diagnostics_(diagnostics), session_(program) {}
 
   void prove(const Conservation& conservation) {
     const Function& formula = program_.functions[conservation.function];
@@ -80,17 +81,17 @@ class Prover {
       const Answer answer = session_.solver().solve(run->assumptions, run->gains[0], Sign::NotZero, amounts);
       if (answer.verdict == Verdict::Impossible) return std::nullopt;
       if (answer.verdict == Verdict::Possible) failure.is_over_budget = false;
-      if (is_searchable(program_, function))
+      if (is_searchable(written_, function))
         failure.example = search(scenario_of(session_, function, *run, answer.model));
       if (failure.suspects.empty() || failure.example) failure.suspects = suspects(*run, answer.model);
       if (failure.example) return failure;
     }
-    if (is_searchable(program_, function)) failure.example = search(blank_scenario(program_, function));
+    if (is_searchable(written_, function)) failure.example = search(blank_scenario(written_, function));
     return failure;
   }
 
   std::optional<Counterexample> search(const Scenario& hint) {
-    if (!search_) search_.emplace(program_);
+    if (!search_) search_.emplace(written_);
     return search_->find(conservation_->function, hint);
   }
 
@@ -136,11 +137,12 @@ class Prover {
     const int32_t formula = conservation_->function;
     return diagnostics_
         .report(diag::kNotConserved, span, rule.name, program_.functions[formula].name,
-                headline(program_, search_->schema(), formula, example))
-        .note("counterexample: " + full_account(program_, search_->schema(), example.scenario));
+                headline(written_, search_->schema(), formula, example))
+        .note("counterexample: " + full_account(written_, search_->schema(), example.scenario));
   }
 
-  const Program& program_;
+  const Program& program_;  ///< Desugared.
+  const Program& written_;
   Diagnostics& diagnostics_;
   Session session_;
   std::optional<CounterexampleSearch> search_;
@@ -153,8 +155,9 @@ class Prover {
 
 ProofEffort prove_conservations(const Program& program, Diagnostics& diagnostics) {
   if (program.conservations.empty()) return ProofEffort::Algebra;
-  prove::Prover prover(program, diagnostics);
-  for (const Conservation& conservation : program.conservations) prover.prove(conservation);
+  const auto core = desugar(program);
+  prove::Prover prover(*core, diagnostics);
+  for (const Conservation& conservation : core->conservations) prover.prove(conservation);
   return prover.used_solver() ? ProofEffort::Solver : ProofEffort::Algebra;
 }
 

@@ -4,31 +4,36 @@
 #include <algorithm>
 #include <set>
 
+#include "compiler/prove/leaves.h"
+
 namespace relc::prove {
 namespace {
 
 /// The solver may like any number, but an engine's storage should not be asked to reach it.
 constexpr Word kHighestId = Word{1} << 40;
 
-template <typename Slots>
-Values zero_values(const Slots& slots, size_t count) {
+template <typename Variable>
+Values zero_values(const std::vector<Variable>& variables, size_t count) {
   Values values;
-  for (size_t i = 0; i < count; ++i) values.emplace_back(slots[i].type->words, slots[i].type->zero());
+  for (size_t i = 0; i < count; ++i) values.push_back(zero_value(*variables[i].type));
   return values;
 }
 
-template <typename Slots>
-void visit_values(const Slots& slots, Values& values, llvm::function_ref<void(Word&, const Type&)> visit) {
-  for (size_t i = 0; i < values.size(); ++i) {
-    for (Word& word : values[i]) visit(word, *slots[i].type->innermost());
+template <typename Variable>
+void visit_values(const std::vector<Variable>& variables, Values& values, WordVisitor visit) {
+  for (const auto& [variable, leaf] : written_leaves(variables, values.size())) {
+    for (int64_t i = 0; i < leaf->count(); ++i) visit(values[variable][leaf->offset + i], *leaf->scalar());
   }
 }
 
-/// The last operand of an array's symbol is the position.
-void set_word(std::vector<Word>& words, const Type& type, const Model::Application& entry) {
-  const int64_t position = type.is_array() ? static_cast<int64_t>(entry.operands.back()) : 0;
-  const bool is_opaque = type.innermost()->is(TypeKind::Float);
-  if (position >= 0 && position < type.words && !is_opaque) words[position] = static_cast<int64_t>(entry.value);
+/// Takes in what the model says of the desugared variable `index`. The last operand of an array's symbol is the
+/// position.
+void set_word(Values& values, const std::vector<WrittenLeaf>& leaves, size_t index, const Model::Application& entry) {
+  if (index >= leaves.size()) return;
+  const auto& [variable, leaf] = leaves[index];
+  const int64_t position = leaf->type->is_array() ? static_cast<int64_t>(entry.operands.back()) : 0;
+  if (position < 0 || position >= leaf->count() || leaf->scalar()->is(TypeKind::Float)) return;
+  values[variable][leaf->offset + position] = static_cast<int64_t>(entry.value);
 }
 
 bool names_an_object(const Scenario& scenario, Word id, const Type& reference) {
@@ -60,6 +65,12 @@ std::vector<Word> flattened(const Values& values) {
   return words;
 }
 
+std::vector<Word> zero_value(const Type& type) {
+  std::vector<Word> words;
+  for (const Leaf& leaf : type.leaves) words.insert(words.end(), leaf.count(), leaf.scalar()->zero());
+  return words;
+}
+
 Scenario blank_scenario(const Program& program, int32_t function) {
   const Function& declared = program.functions[function];
   return {function, zero_values(declared.locals, declared.parameters.size()),
@@ -72,7 +83,7 @@ Scenario::Object blank_object(const Program& program, int32_t object_type) {
 }
 
 Scenario scenario_of(const Session& session, int32_t function, const Run& run, const Model& model) {
-  const Program& program = session.program();
+  const Program& program = session.program().as_written();
   const World& world = session.world();
   Scenario scenario = blank_scenario(program, function);
   for (const Model::Application& entry : model.applications) {
@@ -81,29 +92,33 @@ Scenario scenario_of(const Session& session, int32_t function, const Run& run, c
     const auto id = static_cast<Word>(entry.operands[0]);
     if (id > 0 && id <= kHighestId) scenario.objects.try_emplace(id, blank_object(program, world.cell(cell).owner));
   }
+  const auto parameters = written_leaves(program.functions[function].locals, scenario.arguments.size());
+  const auto globals = written_leaves(program.globals);
   for (const Model::Application& entry : model.applications) {
     for (size_t i = 0; i < run.arguments.size(); ++i) {
-      const Type& type = *program.functions[function].locals[i].type;
-      if (run.arguments[i]->index == entry.term->index) set_word(scenario.arguments[i], type, entry);
+      if (run.arguments[i]->index == entry.term->index) set_word(scenario.arguments, parameters, i, entry);
     }
     const int32_t index = world.initial_cell(entry.term);
     if (index < 0 || world.cell(index).type == nullptr) continue;
     const Cell& cell = world.cell(index);
     if (cell.kind == CellKind::Global) {
-      set_word(scenario.globals[cell.index], *cell.type, entry);
+      set_word(scenario.globals, globals, cell.index, entry);
     } else if (const auto object = scenario.objects.find(static_cast<Word>(entry.operands[0]));
                object != scenario.objects.end() && object->second.type == cell.owner) {
-      set_word(object->second.fields[cell.index], *cell.type, entry);
+      set_word(object->second.fields, written_leaves(program.object_types[cell.owner].fields), cell.index, entry);
     }
   }
   return scenario;
 }
 
-void for_each_word(const Program& program, Scenario& scenario, llvm::function_ref<void(Word&, const Type&)> visit) {
+void for_each_word(const Program& program, Scenario& scenario, WordVisitor visit) {
   visit_values(program.functions[scenario.function].locals, scenario.arguments, visit);
   visit_values(program.globals, scenario.globals, visit);
-  for (auto& [id, object] : scenario.objects)
-    visit_values(program.object_types[object.type].fields, object.fields, visit);
+  for (auto& [id, object] : scenario.objects) for_each_word(program, object, visit);
+}
+
+void for_each_word(const Program& program, Scenario::Object& object, WordVisitor visit) {
+  visit_values(program.object_types[object.type].fields, object.fields, visit);
 }
 
 void repair(const Program& program, Scenario& scenario) {

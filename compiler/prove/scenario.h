@@ -1,4 +1,4 @@
-// A concrete world and a call in it.
+// A concrete world and a call in it, for the program as it was written, which is what the interpreter plays.
 #pragma once
 
 #include <llvm/ADT/STLFunctionalExtras.h>
@@ -14,6 +14,8 @@ namespace relc::prove {
 using Values = std::vector<std::vector<Word>>;
 
 std::vector<Word> flattened(const Values& values);
+/// The value in which each scalar is its own type's zero, whatever defaults a record has.
+std::vector<Word> zero_value(const Type& type);
 
 struct Scenario {
   struct Object {
@@ -34,8 +36,11 @@ Scenario::Object blank_object(const Program& program, int32_t object_type);
 /// The part of `model` that is about the initial world and the arguments of `run`.
 Scenario scenario_of(const Session& session, int32_t function, const Run& run, const Model& model);
 
-/// Visits each word with its scalar type, arguments first.
-void for_each_word(const Program& program, Scenario& scenario, llvm::function_ref<void(Word&, const Type&)> visit);
+using WordVisitor = llvm::function_ref<void(Word&, const Type& scalar)>;
+
+/// Visits the arguments, then the globals, then the objects.
+void for_each_word(const Program& program, Scenario& scenario, WordVisitor visit);
+void for_each_word(const Program& program, Scenario::Object& object, WordVisitor visit);
 /// Makes it a world that the rules could have: numbers in range, references alive, and keys that do not clash.
 void repair(const Program& program, Scenario& scenario);
 /// Numbers the objects from 1.

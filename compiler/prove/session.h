@@ -56,6 +56,7 @@ struct Summary {
 
 class Session {
  public:
+  /// Takes a desugared program.
   explicit Session(const Program& program) : program_(program), world_(program, terms_), effects_(program, world_) {}
 
   const Program& program() const { return program_; }

@@ -31,16 +31,20 @@ std::string in_prose(std::vector<std::string> items, size_t most) {
   return items.empty() ? last : concat(join(items, ", "), " and ", last);
 }
 
-/// `name = value` for each word that is not the zero value.
+/// `name[1].field = value` for each scalar that is not its type's zero.
 void add_settings(std::vector<std::string>& settings, const rel::Schema& schema, const std::string& prefix,
-                  const rel::VariableInfo& slot, const Type& type, const std::vector<Word>& words) {
-  for (size_t i = 0; i < words.size(); ++i) {
-    if (words[i] == type.zero()) continue;
+                  const rel::VariableInfo& variable, const Type& type, const std::vector<Word>& words) {
+  const std::vector<Word> zeros = zero_value(type);
+  const rel::TypeInfo& whole = schema.types[variable.type];
+  rel::each_scalar(schema, rel::Part{&whole}, [&](rel::Part scalar) {
+    if (words[scalar.position()] == zeros[scalar.position()]) return true;
     rel::TextBuffer subscripts;
-    rel::write_subscripts(subscripts, schema, schema.types[slot.type], i);
-    settings.push_back(concat(prefix, slot.name.begin(), to_string(subscripts), " = ",
-                              shown(schema, schema.types[slot.type].scalar, &words[i])));
-  }
+    rel::TextBuffer value;
+    rel::write_subscripts(subscripts, schema, whole, scalar.position());
+    rel::write_value(value, schema, scalar, words.data());
+    settings.push_back(concat(prefix, variable.name.begin(), to_string(subscripts), " = ", to_string(value)));
+    return true;
+  });
 }
 
 std::vector<std::string> global_settings(const Program& program, const rel::Schema& schema, const Scenario& scenario) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 
 #include "compiler/base/runtime_text.h"
 #include "compiler/base/text.h"
@@ -123,7 +124,8 @@ class CallLister {
       if (!call) {
         calls.push_back(unknown_call());
       } else if (session_.is_possible(call->assumptions)) {
-        calls.push_back({text_of(arguments), call->assumptions, std::move(call->gains)});
+        calls.push_back(
+            {text_of(arguments), text_of(without_numbers(arguments)), call->assumptions, std::move(call->gains)});
       }
     }
     return calls;
@@ -131,23 +133,51 @@ class CallLister {
 
   Call unknown_call() {
     prove::Terms& terms = session_.terms();
-    Call call{text_of(Arguments(function_.parameters.size())), terms.truth(true)};
+    const std::string text = text_of(Arguments(function_.parameters.size()));
+    Call call{text, text, terms.truth(true)};
     for (const prove::Quantity& quantity : session_.quantities()) {
       call.gains.push_back(session_.may_change(rule_, quantity) ? terms.new_symbol({}) : terms.number(0));
     }
     return call;
   }
 
-  std::string text_of(const Arguments& arguments) const {
-    std::vector<std::string> shown;
-    for (int64_t i = 0; i < std::ssize(arguments); ++i) {
-      rel::TextBuffer text;
-      const Word word = arguments[i].is_null() ? 0 : static_cast<Word>(arguments[i]->constant);
-      if (!arguments[i].is_null())
-        rel::write_value(text, schema_, schema_.types[schema_.functions[rule_].parameters[i].type], &word);
-      shown.push_back(arguments[i].is_null() ? "_" : to_string(text));
+  Arguments without_numbers(Arguments arguments) const {
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      if (is_amount(*function_.locals[i].type)) arguments[i] = Term();
     }
-    return concat(function_.name, '(', join(shown, ", "), ')');
+    return arguments;
+  }
+
+  std::string text_of(const Arguments& arguments) const {
+    const Function& written = session_.program().as_written().functions[rule_];
+    std::vector<std::string> shown;
+    std::span<const Term> rest = arguments;
+    for (int32_t i = 0; i < std::ssize(written.parameters); ++i) {
+      const Type& type = *written.locals[i].type;
+      shown.push_back(argument_text(type, schema_.types[schema_.functions[rule_].parameters[i].type], rest));
+      rest = rest.subspan(type.leaves.size());
+    }
+    return concat(written.name, '(', join(shown, ", "), ')');
+  }
+
+  /// `ore`, `_` or `Order(good: ore, amount: _)`. `leaves` starts with those of the argument.
+  std::string argument_text(const Type& type, const rel::TypeInfo& info, std::span<const Term> leaves) const {
+    if (std::ranges::all_of(leaves.first(type.leaves.size()), &Term::is_null)) return "_";
+    rel::TextBuffer text;
+    if (type.is_scalar()) {
+      const auto word = static_cast<Word>(leaves[0]->constant);
+      rel::write_value(text, schema_, info, &word);
+      return to_string(text);
+    }
+    std::vector<std::string> fields;
+    for (int32_t i = 0; i < std::ssize(type.members); ++i) {
+      const Member& member = type.members[i];
+      const rel::TypeInfo& member_info = schema_.types[rel::members_of(schema_, info)[i].type];
+      fields.push_back(
+          concat(member.name, ": ", argument_text(*member.type, member_info, leaves.subspan(member.first_leaf))));
+    }
+    rel::write_type(text, schema_, info);
+    return concat(to_string(text), '(', join(fields, ", "), ')');
   }
 
   prove::Session& session_;

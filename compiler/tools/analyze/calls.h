@@ -10,7 +10,8 @@
 namespace relc::analyze {
 
 struct Call {
-  std::string text;  ///< With `_` for an argument that may be anything.
+  std::string text;          ///< With `_` for an argument that may be anything.
+  std::string general_text;  ///< With `_` for every number too.
   prove::Term assumptions;
   std::vector<prove::Term> gains;  ///< By stock.
 };

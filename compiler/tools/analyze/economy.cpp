@@ -5,6 +5,7 @@
 #include <set>
 
 #include "compiler/base/text.h"
+#include "compiler/desugar/desugar.h"
 #include "compiler/prove/algebra.h"
 #include "compiler/prove/binders.h"
 #include "compiler/schema/schema.h"
@@ -42,7 +43,8 @@ bool is_constant(const Call& call) {
 
 class Study {
  public:
-  explicit Study(const Program& program) : program_(program), session_(program), schema_block_(build_schema(program)) {}
+  explicit Study(const Program& program)
+      : program_(program), session_(program), schema_block_(build_schema(program.as_written())) {}
 
   Economy run() {
     stocks_ = stocks_of(session_, schema());
@@ -148,7 +150,8 @@ class Study {
       for (const Row& effect : outcomes.effects) {
         if (effect.empty() || !directions.insert(primitive(effect)).second) continue;
         lines.insert(line_of(effect));
-        steps_.push_back({call.text, Integer(1), effect, !outcomes.is_complete || outcomes.effects.size() > 1});
+        steps_.push_back(
+            {call.text, call.general_text, Integer(1), effect, !outcomes.is_complete || outcomes.effects.size() > 1});
       }
     }
     if (is_random) return "what it does depends on a random draw";
@@ -234,6 +237,6 @@ class Study {
 
 }  // namespace
 
-Economy study_economy(const Program& program) { return Study(program).run(); }
+Economy study_economy(const Program& program) { return Study(*desugar(program)).run(); }
 
 }  // namespace relc::analyze

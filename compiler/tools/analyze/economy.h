@@ -37,6 +37,7 @@ struct Conserved {
 
 struct Step {
   std::string call;
+  std::string move;  ///< The `call` of the move that it is a case of.
   Integer times;
   Row effect;  ///< Of one call, by resource.
   /// Whether the call has this effect only in some of the worlds where it is ok.

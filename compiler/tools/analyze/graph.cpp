@@ -45,18 +45,6 @@ struct Side {
   std::map<int32_t, Box> boxes;
 };
 
-/// Whether `call`, in which some arguments are `_`, stands for `concrete` too.
-bool covers(std::string_view call, std::string_view concrete) {
-  const size_t open = call.find('(');
-  if (call.substr(0, open + 1) != concrete.substr(0, open + 1)) return false;
-  const auto arguments = [&](std::string_view text) {
-    return split(text.substr(open + 1, text.size() - open - 2), ',');
-  };
-  const std::vector<std::string_view> general = arguments(call);
-  return std::equal(general.begin(), general.end(), arguments(concrete).begin(),
-                    [](std::string_view a, std::string_view b) { return trim(a) == "_" || a == b; });
-}
-
 class Drawing {
  public:
   explicit Drawing(const Economy& economy) : economy_(economy) {
@@ -103,7 +91,7 @@ class Drawing {
     for (const Move& move : economy_.moves) {
       moves_.push_back(&move);
       for (const ProfitLoop& loop : economy_.loops) {
-        const auto is_it = [&](const Step& step) { return covers(move.call, step.call); };
+        const auto is_it = [&](const Step& step) { return step.move == move.call; };
         if (std::any_of(loop.recipe.begin(), loop.recipe.end(), is_it)) looping_.insert(&move);
       }
     }

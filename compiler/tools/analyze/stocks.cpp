@@ -8,6 +8,7 @@
 #include "compiler/base/text.h"
 #include "compiler/prove/algebra.h"
 #include "compiler/prove/binders.h"
+#include "compiler/prove/leaves.h"
 #include "runtime/engine/lookup.h"
 #include "runtime/text/format.h"
 
@@ -37,23 +38,23 @@ class StockLister {
   }
 
   std::vector<Stock> list() {
-    for (int32_t i = 0; i < std::ssize(program_.globals); ++i) add_global(i);
+    const std::vector<prove::WrittenLeaf> globals = prove::written_leaves(program_.as_written().globals);
+    for (int32_t i = 0; i < std::ssize(globals); ++i) add_global(i, globals[i]);
     for (int32_t i = 0; i < std::ssize(program_.object_types); ++i) add_object_type(i);
-    for (int32_t i = 0; i < std::ssize(program_.globals); ++i) add_flag(i);
+    for (int32_t i = 0; i < std::ssize(globals); ++i) add_flag(i, globals[i]);
     return stocks_;
   }
 
  private:
-  void add_global(int32_t index) {
-    const Global& global = program_.globals[index];
-    if (is_amount(*global.type))
-      add_elements({{global.name}, StockRole::Resource, prove::World::global(index)}, schema_.globals[index]);
+  void add_global(int32_t index, const prove::WrittenLeaf& written) {
+    if (!is_amount(*written.leaf->type)) return;
+    add_elements({{}, StockRole::Resource, prove::World::global(index)}, schema_.globals, written);
   }
 
-  void add_flag(int32_t index) {
+  void add_flag(int32_t index, const prove::WrittenLeaf& written) {
     const int32_t cell = prove::World::global(index);
-    if (written_[cell] && world_.cell(cell).type->innermost()->is(TypeKind::Bool))
-      add_elements({{}, StockRole::Flag, cell}, schema_.globals[index]);
+    if (!written_[cell] || !written.leaf->scalar()->is(TypeKind::Bool)) return;
+    add_elements({{}, StockRole::Flag, cell}, schema_.globals, written);
   }
 
   void add_object_type(int32_t index) {
@@ -68,13 +69,14 @@ class StockLister {
       group.resource.name = concat("count(", group.resource.name, ')');
       if (written_[group.cell] && !(type.is_relation() && has_amounts)) stocks_.push_back(group);
     }
-    for (int32_t field = type.keys; field < std::ssize(type.fields); ++field) {
+    const auto leaves = prove::written_leaves(program_.as_written().object_types[index].fields);
+    for (int32_t field = type.keys; field < std::ssize(leaves); ++field) {
       if (!is_amount(*type.fields[field].type)) continue;
       for (Stock group : groups) {
         group.cell = world_.field(index, field);
-        group.resource.name += '.' + type.fields[field].name;
+        group.resource.name += '.';
         if (!type.is_relation() && !assigned_.contains(group.cell)) group.role = StockRole::Attribute;
-        add_elements(group, schema_.object_types[index].fields[field]);
+        add_elements(group, schema_.object_types[index].fields, leaves[field]);
       }
     }
   }
@@ -98,17 +100,22 @@ class StockLister {
     return {{.resource = {type.name}}};
   }
 
-  void add_elements(Stock whole, const rel::VariableInfo& slot) {
-    const Type& type = *world_.cell(whole.cell).type;
-    whole.resource.is_fixed = type.innermost()->is(TypeKind::Fixed);
-    if (type.words > kMostParts) whole.resource.name = concat("sum(", whole.resource.name, ')');
-    if (!type.is_array() || type.words > kMostParts) return stocks_.push_back(whole);
-    for (int64_t word = 0; word < type.words; ++word) {
+  /// Adds a stock for each scalar of a leaf of one of `variables`. Their names go on from that of `whole`.
+  void add_elements(Stock whole, const rel::List<rel::VariableInfo>& variables, const prove::WrittenLeaf& written) {
+    const rel::VariableInfo& variable = variables[written.variable];
+    const Leaf& leaf = *written.leaf;
+    whole.resource.is_fixed = leaf.scalar()->is(TypeKind::Fixed);
+    whole.resource.name += variable.name.begin();
+    if (leaf.count() > kMostParts) {
+      whole.resource.name = concat("sum(", whole.resource.name, leaf.path, ')');
+      return stocks_.push_back(whole);
+    }
+    for (int64_t word = 0; word < leaf.count(); ++word) {
       rel::TextBuffer subscripts;
-      rel::write_subscripts(subscripts, schema_, schema_.types[slot.type], word);
+      rel::write_subscripts(subscripts, schema_, schema_.types[variable.type], leaf.offset + word);
       Stock& element = stocks_.emplace_back(whole);
       element.resource.name += to_string(subscripts);
-      element.position = terms_.number(word);
+      if (leaf.type->is_array()) element.position = terms_.number(word);
     }
   }
 
