@@ -37,9 +37,9 @@ std::string schema_text(const WorldImage& image) {
 
 std::string hexadecimal(uint64_t number) { return to_string(TextBuffer().hex(number)); }
 
-class Comparison {
+class WorldComparison {
  public:
-  Comparison(const WorldImage& left, const WorldImage& right, const std::function<void(const Difference&)>& report)
+  WorldComparison(const WorldImage& left, const WorldImage& right, const std::function<void(const Difference&)>& report)
       : left_(left), right_(right), report_(report), same_schema_(schema_text(left) == schema_text(right)) {}
 
   void run() const {
@@ -123,7 +123,7 @@ class Comparison {
 
 void for_each_difference(const WorldImage& left, const WorldImage& right,
                          const std::function<void(const Difference&)>& report) {
-  Comparison(left, right, report).run();
+  WorldComparison(left, right, report).run();
 }
 
 }  // namespace relc
