@@ -53,8 +53,8 @@ class CompoundTraps(AffineSteps):
             return [f"{pairs[0][0]}, {pairs[1][0]} = {pairs[0][1]}, {pairs[1][1]}"]
 
         def compare() -> list[str]:
-            self.locals.append(same := self.variable(BOOL))
             sides = dice.sample([place.text, dice.choice([self.expression(type_), self.mixed_from(place)])], 2)
+            self.locals.append(same := self.variable(BOOL))
             return [f"let {same.text} = {sides[0]} {dice.choice(['==', '!='])} {sides[1]}", *self.shown(same.text)]
 
         def walk() -> Optional[list[str]]:

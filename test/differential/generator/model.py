@@ -8,7 +8,7 @@ from typing import Callable, Optional
 # The parts of the language that can be left out of a program. Without any, the first release can compile it.
 FEATURES = ("records",)
 # Those that are used unless others are asked for.
-DEFAULT_FEATURES = ()
+DEFAULT_FEATURES = FEATURES
 
 # Weighted ways to write something. A maker gives None if it has nothing to work with.
 Makers = list[tuple[float, Callable[[], Optional[str]]]]
