@@ -50,7 +50,7 @@ View Machine::locate(const Expr& expr, Value& scratch, Gap gap) {
   });
 }
 
-void Machine::evaluate_all(const Exprs& values, Value& out) {
+void Machine::evaluate_all(std::span<const Expr* const> values, Value& out) {
   int64_t words = 0;
   for (const Expr* value : values) words += value->type->words;
   Word* next = out.reset(words);

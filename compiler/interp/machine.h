@@ -172,7 +172,7 @@ class Machine {
   void evaluate_node(const Expr& expr, const Node& node, Word* out);
   void evaluate_and_drop(const Expr& expr);
   /// Puts the values one after another in `out`.
-  void evaluate_all(const Exprs& values, Value& out);
+  void evaluate_all(std::span<const Expr* const> values, Value& out);
   void evaluate_element(const Expr& element, const Type& array, int64_t index, Word* out);
   static void compute(const Expr& /*expr*/, const expr::Literal& literal, Word* out) { *out = literal.word; }
   void compute(const Expr& expr, const expr::Logical& logical, Word* out);
@@ -205,8 +205,10 @@ class Machine {
   void compute(const Expr& expr, const expr::Binary& operation, Word* out);
   void compute(const Expr& expr, const expr::Compare& comparison, Word* out);
   void compute(const Expr& expr, const expr::BuiltinCall& call, Word* out);
+  void apply_builtin(const Expr& expr, const expr::BuiltinCall& call, const Word* values, Word* out);
   template <typename Operate>
-  void map_elements(const Expr& expr, std::span<const Expr* const> operands, Word* out, Operate operate);
+  void map_elements(const Expr& expr, std::span<const Expr* const> operands, const Word* values, Word* out,
+                    Operate operate);
   bool are_equal(const Expr& left, const Expr& right);
   void multiply_matrices(const Expr& expr, const expr::Binary& product, Word* out);
 

@@ -2,31 +2,26 @@
 #include <array>
 #include <bit>
 #include <iterator>
-#include <utility>
 
 #include "compiler/interp/machine.h"
 
 namespace relc::interp {
 
-/// Evaluates the operands, and makes each word of the result with `operate`, from one word of each operand. A scalar
-/// gives the same word every time.
+/// Makes each word of the result with `operate`, from one word of each operand. A scalar gives the same word every
+/// time. `values` holds the operands, one after another.
 template <typename Operate>
-[[gnu::noinline]] void Machine::map_elements(const Expr& expr, std::span<const Expr* const> operands, Word* out,
-                                             Operate operate) {
-  int64_t words = 0;
-  for (const Expr* operand : operands) words += operand->type->words;
-  const Value values(words + std::ssize(operands));
-  Word* end = values.data();
-  for (const Expr* operand : operands) evaluate(*operand, std::exchange(end, end + operand->type->words));
+void Machine::map_elements(const Expr& expr, std::span<const Expr* const> operands, const Word* values, Word* out,
+                           Operate operate) {
+  const Value words(std::ssize(operands));
   for (int64_t i = 0; i < expr.type->words; ++i) {
-    const Word* value = values.data();
-    Word* next = end;
+    const Word* value = values;
+    Word* next = words.data();
     for (const Expr* operand : operands) {
       *next++ = value[operand->type->is_array() ? i : 0];
       value += operand->type->words;
     }
     meter_.spend(1);
-    out[i] = operate(std::span<const Word>(end, next));
+    out[i] = operate(std::span<const Word>(words.data(), next));
   }
 }
 
@@ -40,7 +35,10 @@ void Machine::compute(const Expr& expr, const expr::Unary& operation, Word* out)
 void Machine::compute(const Expr& expr, const expr::Binary& operation, Word* out) {
   if (operation.op == BinaryOperator::MatrixProduct) return multiply_matrices(expr, operation, out);
   const TypeKind kind = operation.left->type->innermost()->kind;
-  map_elements(expr, std::array{operation.left, operation.right}, out,
+  const std::array operands{operation.left, operation.right};
+  Value values;
+  evaluate_all(operands, values);
+  map_elements(expr, operands, values.data(), out,
                [&](std::span<const Word> x) { return binary(operation.op, kind, x[0], x[1], expr.at); });
 }
 
@@ -57,10 +55,21 @@ void Machine::compute(const Expr& /*expr*/, const expr::Compare& comparison, Wor
 }
 
 void Machine::compute(const Expr& expr, const expr::BuiltinCall& call, Word* out) {
+  Value values;
+  if (call.builtin == Builtin::Length) {
+    locate(*call.arguments[0], values, Gap::Faults);
+  } else {
+    evaluate_all(call.arguments, values);
+  }
+  apply_builtin(expr, call, values.data(), out);
+}
+
+[[gnu::noinline]] void Machine::apply_builtin(const Expr& expr, const expr::BuiltinCall& call, const Word* values,
+                                              Word* out) {
   using Words = std::span<const Word>;
   const TypeKind kind = call.arguments[0]->type->innermost()->kind;
   const Span at = expr.at;
-  const auto map = [&](auto operate) { map_elements(expr, call.arguments, out, operate); };
+  const auto map = [&](auto operate) { map_elements(expr, call.arguments, values, out, operate); };
   const auto reduce = [&](Word (*pick)(TypeKind, Word, Word)) {
     map([&](Words x) {
       meter_.spend(std::ssize(x) - 2);
@@ -80,12 +89,7 @@ void Machine::compute(const Expr& expr, const expr::BuiltinCall& call, Word* out
     case Builtin::Sqrt: return map([&](Words x) { return square_root(kind, x[0], at); });
     case Builtin::Pow: return map([&](Words x) { return power(kind, x[0], x[1], at, meter_); });
     case Builtin::Popcount: return map([&](Words x) { return std::popcount(static_cast<uint64_t>(x[0])); });
-    case Builtin::Length: {
-      Value scratch;
-      locate(*call.arguments[0], scratch, Gap::Faults);
-      *out = call.arguments[0]->type->length;
-      return;
-    }
+    case Builtin::Length: *out = call.arguments[0]->type->length; return;
     case Builtin::Chance: return map([&](Words x) { return draw(store_.random_state, rel::kFixedOne) < x[0]; });
   }
 }
