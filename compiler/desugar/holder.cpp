@@ -9,7 +9,8 @@ namespace {
 
 /// Whether it names some or all of a variable, and finding it changes nothing.
 bool is_quiet_path(const Program& program, const Expr& value) {
-  return root_of(value).is<expr::Local, expr::Global, expr::Constant, expr::Field>() && !can_change_world(program, value);
+  return root_of(value).is<expr::Local, expr::Global, expr::Constant, expr::Field>() &&
+         !can_change_world(program, value);
 }
 
 }  // namespace
@@ -81,8 +82,8 @@ const Expr* Holder::locate(const Expr* place, Span store, Block& out, Gap gap) {
   const Expr* array = locate(element->array, store, out, gap);
   const Expr* index = freeze(element->index, out);
   const auto* known = index->as<expr::Literal>();
-  const bool fits = index->type->is(TypeKind::Enum) ||
-                    (known != nullptr && known->word >= 0 && known->word < array->type->length);
+  const bool fits =
+      index->type->is(TypeKind::Enum) || (known != nullptr && known->word >= 0 && known->word < array->type->length);
   if (!fits) write_.check_index(index, write_.integer(array->type->length, place->at), place->at, out);
   return write_.remake(*place, expr::Element{array, index});
 }

@@ -19,10 +19,12 @@ Exprs Splitter::select(const Expr& expr, LeafRange range, Block& out, Use use) {
   return visit_node<Exprs>(
       expr, [&](const expr::Literal&) { return Exprs{&expr}; },
       [&](const expr::Constant& read) {
-        return variable(expr, range, [&](int32_t leaf) { return expr::Constant{first_leaves_.constants[read.constant] + leaf}; });
+        return variable(expr, range,
+                        [&](int32_t leaf) { return expr::Constant{first_leaves_.constants[read.constant] + leaf}; });
       },
       [&](const expr::Global& read) {
-        return variable(expr, range, [&](int32_t leaf) { return expr::Global{first_leaves_.globals[read.global] + leaf}; });
+        return variable(expr, range,
+                        [&](int32_t leaf) { return expr::Global{first_leaves_.globals[read.global] + leaf}; });
       },
       [&](const expr::Local& read) {
         return variable(expr, range, [&](int32_t leaf) -> ExprNode { return *locals_[read.local][leaf]; });
@@ -158,7 +160,8 @@ Exprs Splitter::element(const Expr& expr, const expr::Element& access, LeafRange
   } else {
     sequence(sides, out, use.gap);
   }
-  return variable(expr, range, [&](int32_t leaf) { return expr::Element{array.leaves[leaf - range.first], index.leaves[0]}; });
+  return variable(expr, range,
+                  [&](int32_t leaf) { return expr::Element{array.leaves[leaf - range.first], index.leaves[0]}; });
 }
 
 const Expr* Splitter::comparison(const Expr& expr, const expr::Compare& compare, Block& out) {

@@ -31,7 +31,8 @@ Clause Splitter::source(const Clause& written, Indexed& indexed, Block& out) {
       },
       [&](const source::Elements& elements) -> Source {
         if (!elements.array->type->is_compound()) return source::Elements{single(*elements.array, out)};
-        indexed = {leaves(*elements.array, out), write_.read(write_.add_local(program_.types.integer(), false, span), span)};
+        indexed = {leaves(*elements.array, out),
+                   write_.read(write_.add_local(program_.types.integer(), false, span), span)};
         return source::Range{write_.integer(0, span), write_.integer(elements.array->type->length, span)};
       });
   return {made, indexed.index != nullptr ? local_of(indexed.index) : renumbered(written.local), nullptr, span};
@@ -97,7 +98,8 @@ Exprs Splitter::aggregate(const Expr& expr, const expr::Aggregate& written, Bloc
   // What is left is `argmin` or `argmax`, which now gives the index.
   const Expr* index =
       holder_.freeze(write_.remake({{}, program_.types.integer(), expr.span, expr.at}, std::move(made)), out, gap);
-  return variable(expr, all_leaves(expr.type), [&](int32_t leaf) { return expr::Element{indexed.arrays[leaf], index}; });
+  return variable(expr, all_leaves(expr.type),
+                  [&](int32_t leaf) { return expr::Element{indexed.arrays[leaf], index}; });
 }
 
 /// Puts `before` into the first expression that the source evaluates.
@@ -137,7 +139,8 @@ Exprs Splitter::pick(const Expr& expr, const expr::Aggregate& written, Block& ou
              return body;
            }));
     const int32_t number = write_.add_local(program_.types.integer(), false, at);
-    const expr::Aggregate draw{Aggregate::Random, {{source::Range{zero, count}, number, nullptr, at}}, write_.read(number, at)};
+    const expr::Aggregate draw{
+        Aggregate::Random, {{source::Range{zero, count}, number, nullptr, at}}, write_.read(number, at)};
     skipped = write_.let(holder_.freeze(write_.make(draw, program_.types.integer(), at), out, gap), out, true);
   }
   const Exprs result = reserve(expr.type, expr.span, out);

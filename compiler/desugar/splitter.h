@@ -132,7 +132,7 @@ class Splitter {
   Holder holder_;
   std::vector<Exprs> locals_;  ///< For each local as it was written, what stands for its leaves.
   std::vector<const Type*> written_types_;
-  Exprs results_;              ///< The parameters that take a compound result.
+  Exprs results_;  ///< The parameters that take a compound result.
 };
 
 }  // namespace relc::desugaring

@@ -90,8 +90,8 @@ void Writer::check(const Expr* condition, rel::Cause cause, Span at, Block& out)
 void Writer::check_index(const Expr* index, const Expr* end, Span at, Block& out) {
   const Expr* const tests[] = {compare(Comparison::GreaterEqual, index, integer(0, at), at),
                                compare(Comparison::Less, index, end, at)};
-  check(make(expr::Binary{BinaryOperator::BitAnd, tests[0], tests[1]}, types().boolean(), at), rel::Cause::OutOfRange, at,
-        out);
+  check(make(expr::Binary{BinaryOperator::BitAnd, tests[0], tests[1]}, types().boolean(), at), rel::Cause::OutOfRange,
+        at, out);
 }
 
 void Writer::count(const Expr* index, const Expr* first, const Expr* end, Block body, Span span, Block& out) {

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "compiler/driver/pass_observer.h"
 #include "compiler/desugar/desugar.h"
+#include "compiler/driver/pass_observer.h"
 #include "compiler/generate/generate.h"
 #include "compiler/lower/kernel_form.h"
 #include "compiler/lower/polls.h"
@@ -60,7 +60,8 @@ std::vector<std::string> with_scheduled_names(std::string_view first) {
 
 }  // namespace
 
-Pipeline::Pipeline(const Program& written, bool with_tests) : desugared_(desugar(written)), plan_(*desugared_, with_tests) {}
+Pipeline::Pipeline(const Program& written, bool with_tests)
+    : desugared_(desugar(written)), plan_(*desugared_, with_tests) {}
 
 std::unique_ptr<ir::Module> Pipeline::optimised(const std::vector<ir::EntryPoint>& entries,
                                                 const PipelineOptions& options) const {

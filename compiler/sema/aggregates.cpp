@@ -90,8 +90,8 @@ const Expr* CodeChecker::short_aggregate(const syntax::Expr& written, Aggregate 
   const syntax::Expr& argument = ungrouped(*written.arguments[0].value);
   Clause only{.source = source(argument, type, concat('`', written.name.text, '`')), .span = argument.span};
   only.local = add_temporary(type, only.span);
-  const bool all_are_true =
-      only.source.is<source::Range>() ? which == Aggregate::Count : !only.source.is<source::Elements>() && tests_truth(which);
+  const bool all_are_true = only.source.is<source::Range>() ? which == Aggregate::Count
+                                                            : !only.source.is<source::Elements>() && tests_truth(which);
   const Expr* element =
       all_are_true ? build_.literal(types_.boolean(), 1, only.span) : read_local(only.local, only.span);
   return finish_aggregate(written, which, element, {only});

@@ -98,7 +98,8 @@ bool CodeChecker::fits_entries(const syntax::Stmt& written, const Type* matrix) 
   return matrix->element->length == entries && matrix->length <= entries;
 }
 
-void CodeChecker::apply_row(const Value& matrix, size_t row, std::vector<ApplyEntry>& entries, stmt::Apply& apply, Span whole) {
+void CodeChecker::apply_row(const Value& matrix, size_t row, std::vector<ApplyEntry>& entries, stmt::Apply& apply,
+                            Span whole) {
   const Type* scalar = matrix.type->innermost();
   const std::span<const Word> coefficients = matrix_row(matrix, row);
   const auto terms = std::count_if(coefficients.begin(), coefficients.end(),

@@ -7,13 +7,15 @@ namespace relc {
 namespace {
 
 constexpr BuiltinFunction kFunctions[] = {
-#define RELC_FUNCTION(enumerator, name, least, most, typing, ...) {Builtin::enumerator, name, least, most, Typing::typing},
+#define RELC_FUNCTION(enumerator, name, least, most, typing, ...) \
+  {Builtin::enumerator, name, least, most, Typing::typing},
 #define RELC_SHORTHAND(name, least, most, typing, ...) {std::nullopt, name, least, most, Typing::typing},
 #include "compiler/sema/builtins.def"
 };
 
 constexpr BuiltinHelp kHelp[] = {
-#define RELC_FUNCTION(enumerator, name, least, most, typing, usage, help) {BuiltinHelp::Sort::Function, name, usage, help},
+#define RELC_FUNCTION(enumerator, name, least, most, typing, usage, help) \
+  {BuiltinHelp::Sort::Function, name, usage, help},
 #define RELC_SHORTHAND(name, least, most, typing, usage, help) {BuiltinHelp::Sort::Function, name, usage, help},
 #define RELC_AGGREGATE(enumerator, name, usage, help) {BuiltinHelp::Sort::Aggregate, name, usage, help},
 #define RELC_VALUE(enumerator, name, help) {BuiltinHelp::Sort::Value, name, name, help},

@@ -103,7 +103,8 @@ const Expr* CodeChecker::not_callable(const syntax::Expr& written) {
   if (other == kNoSymbol) {
     const auto fits = [&](SymbolId id) {
       const SymbolKind kind = session_.symbol(id).kind;
-      return !has_clauses && (kind == SymbolKind::Function || kind == SymbolKind::ObjectType || kind == SymbolKind::Record);
+      return !has_clauses &&
+             (kind == SymbolKind::Function || kind == SymbolKind::ObjectType || kind == SymbolKind::Record);
     };
     std::vector<std::string_view> builtins = builtin_names(BuiltinHelp::Sort::Function);
     for (const std::string_view one : builtin_names(BuiltinHelp::Sort::Aggregate)) builtins.push_back(one);
@@ -153,7 +154,7 @@ bool CodeChecker::has_positional_arguments(const syntax::Expr& written, size_t l
 }
 
 std::optional<Exprs> CodeChecker::arguments(const syntax::Expr& written, SymbolId callee,
-                                               const std::vector<SymbolId>& fields, bool takes_placeholders) {
+                                            const std::vector<SymbolId>& fields, bool takes_placeholders) {
   if (!has_positional_arguments(written, fields.size(), fields.size(), session_.symbol(callee).name_span)) {
     abandon(written);
     return std::nullopt;
@@ -183,7 +184,8 @@ const Expr* CodeChecker::call_function(const syntax::Expr& written, SymbolId id)
     const Expr* argument = value(*written.arguments[i].value);
     arguments.push_back(build_.coerce(argument, target.locals[i].type, target.locals[i].span));
   }
-  if (written.kind == syntax::ExprKind::Call) return build_.make(expr::Call{index, std::move(arguments)}, result, written);
+  if (written.kind == syntax::ExprKind::Call)
+    return build_.make(expr::Call{index, std::move(arguments)}, result, written);
   return build_.make(expr::Attempt{index, std::move(arguments), is_dry_run, is_dry_run && setting_.is_end_condition},
                      types_.boolean(), written);
 }
@@ -229,7 +231,8 @@ const Expr* CodeChecker::creation(const syntax::Expr& written) {
   const Type* type = id == kNoSymbol ? build_.poison() : session_.type_of(id, written.name.span);
   if (failed(type)) return abandon(written);
   std::optional<std::vector<FieldValue>> fields = field_values(written, session_.object_scopes[type->declaration]);
-  if (!fields || !has_its_keys(written, program_.object_types[type->declaration], *fields)) return build_.error(written);
+  if (!fields || !has_its_keys(written, program_.object_types[type->declaration], *fields))
+    return build_.error(written);
   return build_.make(expr::Create{type->declaration, std::move(*fields)}, type, written);
 }
 
@@ -246,8 +249,8 @@ std::optional<std::vector<FieldValue>> CodeChecker::field_values(const syntax::E
     const Expr* argument = value(*written.arguments[i].value);
     if (targets[i] < 0) continue;
     const SymbolId field = scope.fields[targets[i]];
-    fields.push_back(
-        {targets[i], build_.coerce(argument, session_.type_of(field, argument->span), session_.symbol(field).name_span)});
+    fields.push_back({targets[i], build_.coerce(argument, session_.type_of(field, argument->span),
+                                                session_.symbol(field).name_span)});
   }
   if (fields.size() != targets.size()) return std::nullopt;
   return fields;
@@ -277,8 +280,8 @@ const Stmt* CodeChecker::emit(const syntax::Stmt& written) {
                                        [&](SymbolId one) { return session_.symbol(one).kind == SymbolKind::Event; });
   if (id == kNoSymbol) return build_.statement(stmt::Evaluate{abandon(event)}, written.span);
   const int32_t index = session_.symbol(id).index;
-  return build_.statement(stmt::Emit{index, arguments(event, id, session_.event_fields[index], false).value_or(Exprs{})},
-                          written.span);
+  return build_.statement(
+      stmt::Emit{index, arguments(event, id, session_.event_fields[index], false).value_or(Exprs{})}, written.span);
 }
 
 }  // namespace relc::sema

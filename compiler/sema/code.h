@@ -289,12 +289,11 @@ struct Sequence {
 
 }  // namespace expr
 
-using ExprNode =
-    OneOf<expr::Literal, expr::Constant, expr::Local, expr::Global, expr::Field, expr::Id, expr::Element,
-          expr::EnumField, expr::Convert, expr::Unary, expr::Binary, expr::Compare, expr::BuiltinCall, expr::Logical,
-          expr::Is, expr::Coalesce, expr::If, expr::ArrayOf, expr::ArrayFill, expr::ArrayFor, expr::Call,
-          expr::FieldFormula, expr::Attempt, expr::Create, expr::Lookup, expr::Aggregate, expr::RecordOf,
-          expr::RecordField, expr::Sequence>;
+using ExprNode = OneOf<expr::Literal, expr::Constant, expr::Local, expr::Global, expr::Field, expr::Id, expr::Element,
+                       expr::EnumField, expr::Convert, expr::Unary, expr::Binary, expr::Compare, expr::BuiltinCall,
+                       expr::Logical, expr::Is, expr::Coalesce, expr::If, expr::ArrayOf, expr::ArrayFill,
+                       expr::ArrayFor, expr::Call, expr::FieldFormula, expr::Attempt, expr::Create, expr::Lookup,
+                       expr::Aggregate, expr::RecordOf, expr::RecordField, expr::Sequence>;
 
 struct Expr : ExprNode {
   /// Never a range, nor an array of them, except in the `Convert` of an `as`.

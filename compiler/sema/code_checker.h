@@ -23,7 +23,8 @@ struct Value {
   std::vector<Word> words;
 };
 
-/// Which of `fields`, the symbols among `members`, each argument of a `spawn`, `link`, record or enum member is for; or -1.
+/// Which of `fields`, the symbols among `members`, each argument of a `spawn`, `link`, record or enum member is for; or
+/// -1.
 std::vector<int32_t> match_arguments(Session& session, const syntax::Name& callee,
                                      const std::vector<syntax::Argument>& arguments, const Names& members,
                                      size_t fields);
@@ -164,9 +165,10 @@ class CodeChecker {
   const Stmt* emit(const syntax::Stmt& written);
   /// Reports named arguments, and a count outside `least..=most`.
   bool has_positional_arguments(const syntax::Expr& written, size_t least, size_t most, Span declared = {});
-  /// The arguments for these keys or event fields. With `takes_placeholders`, a `_` gives null. Empty after a wrong count.
+  /// The arguments for these keys or event fields. With `takes_placeholders`, a `_` gives null. Empty after a wrong
+  /// count.
   std::optional<Exprs> arguments(const syntax::Expr& written, SymbolId callee, const std::vector<SymbolId>& fields,
-                                    bool takes_placeholders);
+                                 bool takes_placeholders);
   /// Checks the arguments of a call that is itself wrong, for the sake of their own errors.
   const Expr* abandon(const syntax::Expr& written);
 

@@ -80,8 +80,7 @@ void Declarer::declare_function(const syntax::Decl& decl, FunctionKind kind) {
     checker.declare_parameters(decl.parameters);
     if (decl.value != nullptr) return short_body(checker, id, *decl.value, infers);
     Block body = checker.block(decl.body);
-    const bool is_explained =
-        !body.empty() && body.back()->is<stmt::Evaluate>() && session_.diagnostics.has_errors();
+    const bool is_explained = !body.empty() && body.back()->is<stmt::Evaluate>() && session_.diagnostics.has_errors();
     if (!function.result->is(TypeKind::Void) && !failed(function.result) && !always_returns(decl.body) &&
         !is_explained) {
       const Span end = {decl.body.span.file, decl.body.span.end - 1, decl.body.span.end};

@@ -119,7 +119,8 @@ void Declarer::finish_record(const syntax::Decl& decl, SymbolId id) {
     const syntax::Field& written = decl.fields[i];
     const Type* type = session_.type_of(session_.record_scopes[owner].fields[i], written.name.span);
     std::optional<Value> initial = written.value != nullptr ? constant(*written.value, type) : std::nullopt;
-    members.push_back({std::string(written.name.text), type, initial ? std::move(initial->words) : std::vector<Word>{}});
+    members.push_back(
+        {std::string(written.name.text), type, initial ? std::move(initial->words) : std::vector<Word>{}});
     words += type->words;
     leaves += std::ssize(type->leaves);
     depth = std::max(depth, type->depth);

@@ -62,8 +62,8 @@ class OwnEffects {
     for (const Expr* place : places_stored_by(whole)) storing(*place);
     visit_node(
         whole,
-        kNoEffect<Let, Assign, Update, If, Repeat, Break, Continue, Return, Require, Evaluate, Expect, ExpectFault, Reserve, Labelled,
-                  Leave, LetOrLeave, Check>,
+        kNoEffect<Let, Assign, Update, If, Repeat, Break, Continue, Return, Require, Evaluate, Expect, ExpectFault,
+                  Reserve, Labelled, Leave, LetOrLeave, Check>,
         [&](const For& loop) { running_over(loop.clause.source); },
         [&](const Erase& erase) { visit_(effect::Erase{named_object_type(*erase.object)}); },
         [&](const EraseMatches& erase) {
@@ -72,7 +72,8 @@ class OwnEffects {
         },
         [&](const Emit&) { visit_(effect::Output{}); }, [&](const Print&) { visit_(effect::Output{}); },
         [&](const Apply& apply) {
-          for (const int32_t entry : apply.erasures) visit_(effect::Erase{named_object_type(*apply.entries[entry].value)});
+          for (const int32_t entry : apply.erasures)
+            visit_(effect::Erase{named_object_type(*apply.entries[entry].value)});
         });
   }
 
@@ -106,7 +107,8 @@ class OwnEffects {
 template <typename Code>
 void walk_effects(const Program& program, const Code& code, const EffectVisitor& visit) {
   const OwnEffects own(program, visit);
-  walk(code, {.statement = [&](const Stmt& stmt) { own.of(stmt); }, .expression = [&](const Expr& expr) { own.of(expr); }});
+  walk(code,
+       {.statement = [&](const Stmt& stmt) { own.of(stmt); }, .expression = [&](const Expr& expr) { own.of(expr); }});
 }
 
 }  // namespace

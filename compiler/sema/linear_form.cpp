@@ -52,7 +52,8 @@ class LinearForm {
   /// Whether `expr` is the same in every world. A summed fact's key is, if it is no reference, since it never changes.
   bool is_weight(const Expr& expr) const {
     const int32_t callee = callee_of(expr);
-    bool result = !reads_world_itself(session_.program, expr) && (callee < 0 || !session_.summaries[callee].reads_world);
+    bool result =
+        !reads_world_itself(session_.program, expr) && (callee < 0 || !session_.summaries[callee].reads_world);
     if (const auto* local = expr.as<expr::Local>()) result = local->local != object_ && !slots_.contains(local->local);
     if (const auto* field = expr.as<expr::Field>(); field != nullptr && is_summed_object(*field->object)) {
       const ObjectType& owner = session_.program.object_types[field->object->type->declaration];
@@ -81,7 +82,8 @@ class LinearForm {
   bool check_whole(const Expr& whole) {
     if (is_weight(whole)) return true;
     if (is_part_of_variable(whole)) return whole.type->is_compound() ? check_variable(whole) : check(whole);
-    return reject(whole.span, concat("this ", whole.type->is_array() ? "array" : "record", " is not a global or a field"));
+    return reject(whole.span,
+                  concat("this ", whole.type->is_array() ? "array" : "record", " is not a global or a field"));
   }
 
   bool check_operation(const Expr& expr) {
@@ -119,7 +121,8 @@ class LinearForm {
       if (!is_weight(*elements->array)) slots_.insert(clause.local);
     } else {
       bool is_fixed = true;
-      for_each_child(clause.source, [&](const Expr& part) { is_fixed = is_fixed && check_weight(part, "this source"); });
+      for_each_child(clause.source,
+                     [&](const Expr& part) { is_fixed = is_fixed && check_weight(part, "this source"); });
       if (!is_fixed) return false;
     }
     if (visits_objects(clause.source)) {

@@ -60,7 +60,8 @@ const Stmt* CodeChecker::require(const syntax::Stmt& written) {
   require_effects(written.at, "refuse with `require`");
   const Expr* test = condition(*written.values[0]);
   const syntax::Text own_words = {.pieces = {on_one_line(program_.sources->text(written.values[0]->span))}};
-  return build_.statement(stmt::Require{test, message(written.text.present() ? written.text : own_words)}, written.span);
+  return build_.statement(stmt::Require{test, message(written.text.present() ? written.text : own_words)},
+                          written.span);
 }
 
 void CodeChecker::expect(const syntax::Expr& grouped, Span span, Block& out) {

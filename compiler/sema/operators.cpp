@@ -57,7 +57,8 @@ const Expr* CodeChecker::unary(const syntax::Expr& written) {
     only[0] = build_.condition(only[0]);
     return giving(UnaryOperator::Not, types_.boolean());
   }
-  if (written.op == syntax::Operator::BitNot) return giving(UnaryOperator::BitNot, unify_integers("~", only, written.at));
+  if (written.op == syntax::Operator::BitNot)
+    return giving(UnaryOperator::BitNot, unify_integers("~", only, written.at));
   if (const auto* literal = only[0]->as<expr::Literal>()) {
     const Type* type = only[0]->type;
     if (type->is(TypeKind::Float)) {
@@ -76,7 +77,8 @@ const Expr* CodeChecker::binary(syntax::Operator op, const Expr* left, const Exp
   switch (op) {
     case Written::Or:
     case Written::And:
-      return build_.make(expr::Logical{op == Written::And, build_.condition(left), build_.condition(right)}, types_.boolean(), origin);
+      return build_.make(expr::Logical{op == Written::And, build_.condition(left), build_.condition(right)},
+                         types_.boolean(), origin);
     case Written::Equal: return comparison(Comparison::Equal, word, {left, right}, origin);
     case Written::NotEqual: return comparison(Comparison::NotEqual, word, {left, right}, origin);
     case Written::Less: return comparison(Comparison::Less, word, {left, right}, origin);
@@ -147,7 +149,9 @@ const Expr* CodeChecker::matrix_product(Exprs operands, Origin origin) {
   if (scalar->is(TypeKind::Bool)) scalar = types_.integer();
   const Type* type = with_scalar(types_, right->element, scalar);
   if (rank(left) == 2) type = build_.array_type(type, left->length, left->declaration, origin.at);
-  return build_.operation(expr::Binary{BinaryOperator::MatrixProduct, build_.widen(operands[0], scalar), build_.widen(operands[1], scalar)}, type, origin);
+  return build_.operation(
+      expr::Binary{BinaryOperator::MatrixProduct, build_.widen(operands[0], scalar), build_.widen(operands[1], scalar)},
+      type, origin);
 }
 
 const Expr* CodeChecker::coalesce(Exprs operands, Origin origin) {

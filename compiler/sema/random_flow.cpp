@@ -27,13 +27,15 @@ std::optional<RandomEffects::Variable> root_variable(const Expr& place) {
 
 class RandomFlow {
  public:
-  RandomFlow(const Program& program, const Function& function, const RandomEffectsOf& effects_of, Diagnostics& diagnostics)
+  RandomFlow(const Program& program, const Function& function, const RandomEffectsOf& effects_of,
+             Diagnostics& diagnostics)
       : program_(program), function_(function), effects_of_(effects_of), diagnostics_(diagnostics) {}
 
   RandomEffects run() {
     follow(function_.body, {}, true);
     std::erase_if(effects_.variables, [](const auto& variable) { return variable.first.first == kLocalVariable; });
-    while (effects_.variables.size() > kMaxVariablesForCallers) effects_.variables.erase(std::prev(effects_.variables.end()));
+    while (effects_.variables.size() > kMaxVariablesForCallers)
+      effects_.variables.erase(std::prev(effects_.variables.end()));
     return effects_;
   }
 

@@ -64,8 +64,10 @@ const Stmt* CodeChecker::loop(const syntax::Stmt& written) {
     --loop_depth_;
     return statements;
   };
-  if (written.kind == syntax::StmtKind::For) return build_.statement(stmt::For{clause(written.clause), body()}, written.span);
-  return build_.statement(stmt::Repeat{build_.coerce(value(*written.values[0]), types_.integer()), body()}, written.span);
+  if (written.kind == syntax::StmtKind::For)
+    return build_.statement(stmt::For{clause(written.clause), body()}, written.span);
+  return build_.statement(stmt::Repeat{build_.coerce(value(*written.values[0]), types_.integer()), body()},
+                          written.span);
 }
 
 const Stmt* CodeChecker::jump(const syntax::Stmt& written) {

@@ -12,19 +12,19 @@ namespace relc {
 
 /// The comments say what `Symbol::index` and `Symbol::owner` count in.
 enum class SymbolKind : uint8_t {
-  Constant,    ///< `Program::constants[index]`.
-  Alias,       ///< A `type` declaration.
-  Enum,        ///< `Program::enums[index]`.
-  Member,      ///< `Program::enums[owner].members[index]`.
-  EnumField,   ///< `Program::enums[owner].fields[index]`.
-  Record,      ///< `Program::records[index]`.
+  Constant,     ///< `Program::constants[index]`.
+  Alias,        ///< A `type` declaration.
+  Enum,         ///< `Program::enums[index]`.
+  Member,       ///< `Program::enums[owner].members[index]`.
+  EnumField,    ///< `Program::enums[owner].fields[index]`.
+  Record,       ///< `Program::records[index]`.
   RecordField,  ///< `Program::records[owner].fields[index]`.
-  Global,      ///< `Program::globals[index]`.
-  ObjectType,  ///< `Program::object_types[index]`.
-  Field,       ///< `Program::object_types[owner].fields[index]`.
-  Event,       ///< `Program::events[index]`.
-  EventField,  ///< `Program::events[owner].fields[index]`.
-  Function,    ///< `Program::functions[index]`. `owner` is the object type, for a formula among its fields.
+  Global,       ///< `Program::globals[index]`.
+  ObjectType,   ///< `Program::object_types[index]`.
+  Field,        ///< `Program::object_types[owner].fields[index]`.
+  Event,        ///< `Program::events[index]`.
+  EventField,   ///< `Program::events[owner].fields[index]`.
+  Function,     ///< `Program::functions[index]`. `owner` is the object type, for a formula among its fields.
   Parameter,
   Local,
 };

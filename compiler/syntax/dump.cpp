@@ -20,8 +20,8 @@ constexpr std::string_view kStmtHeads[] = {"error",  "let",   "var",      "assig
                                            "repeat", "break", "continue", "return", "require",     "erase", "emit",
                                            "print",  "apply", "evaluate", "expect", "expect-fault"};
 constexpr std::string_view kDeclHeads[] = {
-    "error",       "const",  "global",   "formula", "type",      "enum", "record", "init", "kind",   "relation", "fn",
-    "transaction", "action", "end-when", "event",   "invariant", "conserve", "test", "import", "renamed"};
+    "error", "const",       "global", "formula",  "type",  "enum",      "record",   "init", "kind",   "relation",
+    "fn",    "transaction", "action", "end-when", "event", "invariant", "conserve", "test", "import", "renamed"};
 constexpr std::string_view kFieldHeads[] = {"field", "unique", "owned"};
 
 static_assert(std::size(kExprHeads) == static_cast<size_t>(ExprKind::Can) + 1);

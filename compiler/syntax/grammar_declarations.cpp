@@ -64,15 +64,14 @@ constexpr auto value_declaration =
         -((token(Except).continuing().wrapping() > listed_name) >> *(comma >> listed_name) >> -token(Comma)) |
     (opens(End, DeclKind::EndWhen) > token(When).wrapping() > declared_value);
 
-constexpr auto type_declaration = (declares(TokenKind::Type, DeclKind::Type) > equals > type[into(&Decl::type)]) |
-                                  (declares(Enum, DeclKind::Enum) >> -in_parentheses(field, "a field or `)`") >
-                                   in_braces(member[into(&Decl::members)], "a member or `}`")) |
-                                  (declares(Kind, DeclKind::Kind) > fields) |
-                                  (declares(Record, DeclKind::Record) > in_braces(field[into(&Decl::fields)], "a field or `}`")) |
-                                  (declares(Relation, DeclKind::Relation) > in_parentheses(key, "a key or `)`")) >>
-                                      -fields |
-                                  declares(Event, DeclKind::Event) >>
-                                      -in_parentheses(node<Field>(field_name > field_type), "a field or `)`");
+constexpr auto type_declaration =
+    (declares(TokenKind::Type, DeclKind::Type) > equals > type[into(&Decl::type)]) |
+    (declares(Enum, DeclKind::Enum) >> -in_parentheses(field, "a field or `)`") >
+     in_braces(member[into(&Decl::members)], "a member or `}`")) |
+    (declares(Kind, DeclKind::Kind) > fields) |
+    (declares(Record, DeclKind::Record) > in_braces(field[into(&Decl::fields)], "a field or `}`")) |
+    (declares(Relation, DeclKind::Relation) > in_parentheses(key, "a key or `)`")) >> -fields |
+    declares(Event, DeclKind::Event) >> -in_parentheses(node<Field>(field_name > field_type), "a field or `)`");
 
 constexpr auto code_declaration =
     ((declares(Fn, DeclKind::Fn) > parameters) >> result > described("`{` or `=`", definition | declared_body)) |
