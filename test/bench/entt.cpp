@@ -243,18 +243,14 @@ struct Churn {
   Random random;
 };
 
+const Versions kVersions(kEntt, {
+                                    {"swarm", round_of<Ticked<Swarm>>},
+                                    {"bank", round_of<Ticked<Bank>>},
+                                    {"trade", round_of<Traded<Trade>>},
+                                    {"social", round_of<Socialised<Social>>},
+                                    {"churn", round_of<Ticked<Churn>>},
+                                    {"snapshot", round_of<Ticked<Snapshot>>},
+                                });
+
 }  // namespace
-
-Round entt_round(const Job& job) {
-  switch (job.workload) {
-    case Workload::Swarm: return round_of<Ticked<Swarm>>(job);
-    case Workload::Bank: return round_of<Ticked<Bank>>(job);
-    case Workload::Trade: return round_of<Traded<Trade>>(job);
-    case Workload::Social: return round_of<Socialised<Social>>(job);
-    case Workload::Churn: return round_of<Ticked<Churn>>(job);
-    case Workload::Snapshot: return round_of<Ticked<Snapshot>>(job);
-    default: return {};
-  }
-}
-
 }  // namespace bench

@@ -3,19 +3,18 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
 namespace bench {
 
-enum class Workload { Swarm, Bank, Trade, Social, Connect4, Churn, Snapshot, Hash, Wait, WaitTooLong };
-
 struct Job {
   std::string name;
-  Workload workload;
-  int64_t size;   ///< Objects at the start.
-  int64_t steps;  ///< Ticks, trades, games or copies in a round.
+  std::string workload;  ///< The name under which each side enters its version.
+  int64_t size;          ///< Objects at the start.
+  int64_t steps;         ///< Ticks, trades, games or copies in a round.
   const char* unit;
   double nanoseconds;  ///< A round's time is divided by this to give `unit`s.
   double goal;         ///< The most that relc may take, as a multiple of the hand-written time; 0 for none.
@@ -23,9 +22,14 @@ struct Job {
   std::string scales;  ///< The job that is a tenth of this one, if any.
 };
 
-std::vector<Job> all_jobs();
+const std::vector<Job>& all_jobs();
 
-/// A fresh world, set up and ready to be timed. It is empty if the side has no version of the job.
+/// A constant of this type adds jobs to the list.
+struct Jobs {
+  Jobs(std::initializer_list<Job> jobs);
+};
+
+/// A fresh world, set up and ready to be timed.
 struct Round {
   std::function<void()> run;
   std::function<int64_t()> checksum;
@@ -37,22 +41,26 @@ Round round_of(const Job& job) {
   return {[game, steps = job.steps] { game->run(steps); }, [game] { return game->checksum(); }};
 }
 
+using Start = Round (*)(const Job&);
+
 struct Side {
   const char* name;
-  Round (*start)(const Job&);  ///< Null if the peer was not installed.
+  std::map<std::string, Start> workloads;  ///< Empty if the peer was not installed.
+
+  Round start(const Job& job) const { return workloads.at(job.workload)(job); }
 };
 
-/// relc's library comes first, and the hand-written baseline third.
 const std::vector<Side>& all_sides();
 constexpr size_t kRelc = 0;
 constexpr size_t kEmitted = 1;
 constexpr size_t kByHand = 2;
+constexpr size_t kEntt = 3;
+constexpr size_t kLuajit = 4;
 
-Round lib_round(const Job& job);
-Round cpp_round(const Job& job);
-Round by_hand_round(const Job& job);
-Round entt_round(const Job& job);
-Round luajit_round(const Job& job);
+/// A constant of this type enters one side's versions of some workloads.
+struct Versions {
+  Versions(size_t side, std::map<std::string, Start> workloads);
+};
 
 /// The language's generator, so that every side draws the same numbers.
 class Random {

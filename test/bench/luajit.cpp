@@ -7,28 +7,16 @@
 namespace bench {
 namespace {
 
-const char* lua_name(Workload workload) {
-  switch (workload) {
-    case Workload::Swarm: return "swarm";
-    case Workload::Bank: return "bank";
-    case Workload::Trade: return "trade";
-    case Workload::Social: return "social";
-    case Workload::Connect4: return "connect4";
-    case Workload::Churn: return "churn";
-    default: return nullptr;
-  }
-}
-
 /// Its stack holds the script's table, then the game's `run` and `checksum`.
 class LuaGame {
  public:
   explicit LuaGame(const Job& job) {
     luaL_openlibs(lua_.get());
     check(luaL_dofile(lua_.get(), BENCH_FOLDER "/workloads.lua"));
-    lua_getfield(lua_.get(), 1, lua_name(job.workload));
+    lua_getfield(lua_.get(), 1, job.workload.c_str());
     lua_pushinteger(lua_.get(), job.size);
     lua_pushlightuserdata(lua_.get(),
-                          job.workload == Workload::Trade ? const_cast<Payment*>(payments_of(job).data()) : nullptr);
+                          job.workload == "trade" ? const_cast<Payment*>(payments_of(job).data()) : nullptr);
     check(lua_pcall(lua_.get(), 2, 2, 0));
   }
 
@@ -52,8 +40,14 @@ class LuaGame {
   std::unique_ptr<lua_State, void (*)(lua_State*)> lua_{luaL_newstate(), lua_close};
 };
 
+const Versions kVersions(kLuajit, {
+                                      {"swarm", round_of<LuaGame>},
+                                      {"bank", round_of<LuaGame>},
+                                      {"trade", round_of<LuaGame>},
+                                      {"social", round_of<LuaGame>},
+                                      {"connect4", round_of<LuaGame>},
+                                      {"churn", round_of<LuaGame>},
+                                  });
+
 }  // namespace
-
-Round luajit_round(const Job& job) { return lua_name(job.workload) != nullptr ? round_of<LuaGame>(job) : Round{}; }
-
 }  // namespace bench

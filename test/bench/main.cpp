@@ -33,7 +33,7 @@ double process_memory(std::string_view key) {
 
 /// An untimed round, which also warms the code up. Resident memory is the one measure that serves every side.
 double measure_peak(const Job& job, const Side& side) {
-  if (job.workload == Workload::Trade) payments_of(job);
+  if (job.workload == "trade") payments_of(job);
   malloc_trim(0);
   if (!(std::ofstream("/proc/self/clear_refs") << "5" << std::flush)) return 0;
   const double before = process_memory("VmRSS:") - process_memory("RssFile:");
@@ -53,13 +53,10 @@ void time_round(benchmark::State& state, const Job& job, const Side& side, Measu
 class BestRounds : public benchmark::BenchmarkReporter {
  public:
   void add_job(Result& result) {
-    Job trial = result.job;
-    trial.name = "trial";
-    trial.size = trial.steps = 1;
     for (int round = 0; round < result.job.rounds; ++round) {
       for (size_t index = 0; index < all_sides().size(); ++index) {
         const Side& side = all_sides()[index];
-        if (side.start == nullptr || !side.start(trial).run) continue;
+        if (!side.workloads.contains(result.job.workload)) continue;
         const std::string name = relc::concat(result.job.name, "/", side.name);
         Measurement& measurement = result.sides[index];
         measurements_[name] = &measurement;

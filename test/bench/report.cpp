@@ -48,7 +48,7 @@ Row row_of(const std::string& title, const Result& result, Cell cell) {
   Row row = {title};
   for (size_t side = 0; side < result.sides.size(); ++side) {
     const bool ran = result.sides[side].nanoseconds != 0;
-    row.push_back(ran ? cell(side) : all_sides()[side].start == nullptr ? "missing" : kAbsent);
+    row.push_back(ran ? cell(side) : all_sides()[side].workloads.empty() ? "missing" : kAbsent);
   }
   return row;
 }
@@ -87,7 +87,9 @@ std::string memory_table(const std::vector<Result>& results) {
 std::string scaling_table(const std::vector<Result>& results) {
   std::vector<Row> rows = {heading("Ten times the size: time, memory")};
   // The time of one tick, where a round of the larger job has fewer.
-  const auto work = [](const Job& job) { return static_cast<double>(job.steps) * (job.workload <= Workload::Bank); };
+  const auto work = [](const Job& job) {
+    return static_cast<double>(job.steps) * (job.unit == std::string_view("ns an object"));
+  };
   for (const Result& large : results) {
     const auto small = std::find_if(results.begin(), results.end(),
                                     [&](const Result& result) { return result.job.name == large.job.scales; });

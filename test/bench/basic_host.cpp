@@ -1,4 +1,4 @@
-// The host of the workloads' C libraries. It is built twice, with SIDE as `lib` and as `cpp`.
+// Plays the basic workloads through their C libraries.
 #include <benchmark/benchmark.h>
 
 #include <stdexcept>
@@ -9,48 +9,17 @@
 #include "idle.h"
 #include "social.h"
 #include "swarm.h"
-#include "test/bench/jobs.h"
+#include "swarm_records.h"
+#include "test/bench/host.h"
 #include "trade.h"
-
-#define JOIN_EXPANDED(side, name) side##_##name
-#define JOIN(side, name) JOIN_EXPANDED(side, name)
-/// A name with this side's prefix.
-#define C(name) JOIN(SIDE, name)
-#define HOST_OF(game, checksum) \
-  Host<C(game##_world), C(game##_world_new), C(game##_world_free), C(game##_get_##checksum)>
 
 namespace bench {
 namespace {
 
-void expect_ok(rel_status status) {
-  if (status != REL_OK) throw std::runtime_error("a call of the compiled rules failed");
-}
-
-template <typename World, auto make, auto release, auto read>
-struct Host {
-  Host() = default;
-  Host(const Host&) = delete;
-  ~Host() { release(world); }
-
-  int64_t checksum() const {
-    int64_t sum = 0;
-    expect_ok(read(world, &sum));
-    return sum;
-  }
-
-  World* const world = make(0);
-};
-
-template <typename Base, auto populate, auto tick>
-struct Ticking : Base {
-  explicit Ticking(const Job& job) { expect_ok(populate(this->world, job.size)); }
-  void run(int64_t ticks) {
-    for (int64_t i = 0; i < ticks; ++i) expect_ok(tick(this->world));
-  }
-};
-
 using SwarmHost = HOST_OF(swarm, checksum);
 using Swarm = Ticking<SwarmHost, C(swarm_do_populate), C(swarm_do_tick)>;
+using SwarmOfRecords =
+    Ticking<HOST_OF(swarm_records, checksum), C(swarm_records_do_populate), C(swarm_records_do_tick)>;
 using Bank = Ticking<HOST_OF(bank, checksum), C(bank_do_populate), C(bank_do_tick)>;
 using Churn = Ticking<HOST_OF(churn, checksum), C(churn_do_populate), C(churn_do_tick)>;
 
@@ -120,22 +89,19 @@ struct Wait : IdleHost {
   IdleHost start;
 };
 
+const Versions kVersions(THIS_SIDE, {
+                                        {"swarm", round_of<Swarm>},
+                                        {"swarm_records", round_of<SwarmOfRecords>},
+                                        {"bank", round_of<Bank>},
+                                        {"trade", round_of<Trade>},
+                                        {"social", round_of<Social>},
+                                        {"connect4", round_of<Connect4>},
+                                        {"churn", round_of<Churn>},
+                                        {"snapshot", round_of<Snapshot>},
+                                        {"hash", round_of<Hash>},
+                                        {"wait", round_of<Wait<1'000'000'000, REL_OK>>},
+                                        {"wait_too_long", round_of<Wait<INT64_MAX, REL_FAULT>>},
+                                    });
+
 }  // namespace
-
-Round C(round)(const Job& job) {
-  switch (job.workload) {
-    case Workload::Swarm: return round_of<Swarm>(job);
-    case Workload::Bank: return round_of<Bank>(job);
-    case Workload::Trade: return round_of<Trade>(job);
-    case Workload::Social: return round_of<Social>(job);
-    case Workload::Connect4: return round_of<Connect4>(job);
-    case Workload::Churn: return round_of<Churn>(job);
-    case Workload::Snapshot: return round_of<Snapshot>(job);
-    case Workload::Hash: return round_of<Hash>(job);
-    case Workload::Wait: return round_of<Wait<1'000'000'000, REL_OK>>(job);
-    case Workload::WaitTooLong: return round_of<Wait<INT64_MAX, REL_FAULT>>(job);
-  }
-  return {};
-}
-
 }  // namespace bench

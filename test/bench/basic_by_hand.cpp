@@ -272,20 +272,17 @@ struct Churn {
   Random random;
 };
 
+const Versions kVersions(kByHand, {
+                                      {"swarm", round_of<Ticked<Swarm>>},
+                                      {"swarm_records", round_of<Ticked<Swarm>>},
+                                      {"bank", round_of<Ticked<Bank>>},
+                                      {"trade", round_of<Traded<Trade>>},
+                                      {"social", round_of<Socialised<Social>>},
+                                      {"connect4", round_of<Ticked<Connect4>>},
+                                      {"churn", round_of<Ticked<Churn>>},
+                                      {"snapshot", round_of<Ticked<Snapshot>>},
+                                      {"hash", round_of<Ticked<Snapshot>>},
+                                  });
+
 }  // namespace
-
-Round by_hand_round(const Job& job) {
-  switch (job.workload) {
-    case Workload::Swarm: return round_of<Ticked<Swarm>>(job);
-    case Workload::Bank: return round_of<Ticked<Bank>>(job);
-    case Workload::Trade: return round_of<Traded<Trade>>(job);
-    case Workload::Social: return round_of<Socialised<Social>>(job);
-    case Workload::Connect4: return round_of<Ticked<Connect4>>(job);
-    case Workload::Churn: return round_of<Ticked<Churn>>(job);
-    case Workload::Snapshot:
-    case Workload::Hash: return round_of<Ticked<Snapshot>>(job);
-    default: return {};
-  }
-}
-
 }  // namespace bench
