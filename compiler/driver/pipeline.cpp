@@ -6,7 +6,7 @@
 #include "compiler/desugar/desugar.h"
 #include "compiler/driver/pass_observer.h"
 #include "compiler/generate/generate.h"
-#include "compiler/lower/kernel_form.h"
+#include "compiler/lower/functions.h"
 #include "compiler/lower/polls.h"
 #include "compiler/optimise/passes.h"
 
@@ -46,7 +46,7 @@ std::vector<Pass> schedule() {
   passes.push_back({"matches_to_scans", optimise::matches_to_scans});
   passes.push_back({"fuse_loops", optimise::fuse_loops});
   passes.push_back({"mask_dead_rows", optimise::mask_dead_rows});
-  clean(Stage::Last);
+  clean(Stage::AfterFusing);
   return passes;
 }
 
@@ -99,7 +99,7 @@ std::unique_ptr<ir::Module> Pipeline::lowered(const std::vector<ir::EntryPoint>&
                                               const PipelineOptions& options) const {
   const PassObserver observer(options.passes, plan_.program());
   auto module = std::make_unique<ir::Module>();
-  lower::write_kernel_form(*optimised(entries, options), plan_, *module);
+  lower::lower_functions(*optimised(entries, options), plan_, *module);
   for (const ir::Function* function : module->functions) {
     observer.print_after(kLower, *function);
     verify_after(kLower, *function, IrForm::Lowered);

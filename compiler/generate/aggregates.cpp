@@ -125,7 +125,7 @@ Value Generator::count(const Expr& expr, const expr::Aggregate& aggregate, Node*
     });
     size = ir_.get(result);
   } else if (objects != nullptr && is_one_unfiltered_loop(aggregate) && is_true(element)) {
-    size = ir_.emit(Op::Count, Ty::I64, {Space::Table, objects->object_type});
+    size = ir_.add(Op::Count, ir::TableSize{ir::table_memory(objects->object_type)});
   }
   if (size != nullptr) {
     if (gap != nullptr) need(ir_.not_zero(size), expr.at, gap);
@@ -163,7 +163,7 @@ Value Generator::extreme_integer(const Expr& expr, const expr::Aggregate& aggreg
   iterate_all(aggregate.clauses, [&] {
     Node* value = scalar(*aggregate.element);
     best->range = best->declared = value->range;
-    best->args = {ir_.integer(least ? value->range.high : value->range.low)};
+    best->assign(ir::Var{ir_.integer(least ? value->range.high : value->range.low)});
     ir_.set(seen, ir_.boolean(true));
     ir_.set(best, ir_.binary(least ? Op::Min : Op::Max, ir_.get(best), value));
   });
@@ -232,7 +232,7 @@ Value Generator::random_element(const Expr& expr, const expr::Aggregate& aggrega
   const auto choose = [&] {
     if (keeps) return write(result, read(element(kept, expr.type, draw(ir_.get(size)))));
     // The elements are pure, but one may ask what `can` be done with the generator as it was.
-    const ir::Slot random{Space::Random};
+    const ir::Memory random{Space::Random};
     Node* before = ir_.load(Ty::I64, random, ir_.integer(0), nullptr);
     Node* left = ir_.variable(Ty::I64, draw(ir_.get(size)));
     Node* after = ir_.load(Ty::I64, random, ir_.integer(0), nullptr);

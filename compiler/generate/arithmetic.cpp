@@ -10,13 +10,12 @@ namespace relc::generate {
 namespace {
 
 constexpr ir::Range kNatural{0, ir::kMaxInt};
-constexpr ir::Range kFlag{0, 1};
 
 /// The int that a fixed is known to equal, or null. Multiplying by one needs no rounding.
 Node* whole_number(ir::Builder& ir, Node* fixed) {
   if (fixed->is_const())
-    return fixed->number % rel::kFixedOne == 0 ? ir.integer(fixed->number / rel::kFixedOne) : nullptr;
-  return fixed->op == Op::Mul && fixed->args[1]->is_const(rel::kFixedOne) ? fixed->args[0] : nullptr;
+    return fixed->constant() % rel::kFixedOne == 0 ? ir.integer(fixed->constant() / rel::kFixedOne) : nullptr;
+  return fixed->op == Op::Mul && fixed->right()->is_const(rel::kFixedOne) ? fixed->left() : nullptr;
 }
 
 /// `divisor` is positive.
@@ -37,9 +36,7 @@ Value Generator::evaluate(const Expr& expr, const expr::Convert& conversion, Nod
 
 Node* Generator::convert(Node* value, const Type* from, const Type* to, Span at) {
   const rel::Site out_of_range = site(Cause::OutOfRange, at);
-  const auto need_fit = [&](std::string_view fits) {
-    ir_.check(ir_.not_zero(ir_.helper(fits, Ty::I64, {value}, kFlag)), out_of_range);
-  };
+  const auto need_fit = [&](Intrinsic fits) { ir_.check(ir_.not_zero(ir_.intrinsic(fits, {value})), out_of_range); };
   if (to->is(TypeKind::Reference)) {
     const bool widens = from->is(TypeKind::Reference) && (to->declaration < 0 || to == from);
     return widens ? value : validated(value, to->declaration);
@@ -48,17 +45,17 @@ Node* Generator::convert(Node* value, const Type* from, const Type* to, Span at)
   if (to->is(TypeKind::Bool)) return from->is(TypeKind::Reference) ? is_some(value, from) : ir_.not_zero(value);
   if (from->is(TypeKind::Bool)) value = ir_.to_word(value);
   if (to->is(TypeKind::Float)) {
-    if (from->is(TypeKind::Fixed)) return ir_.helper("rel_fixed_to_float", Ty::F32, {value});
-    return ir_.emit(Op::IntToFloat, Ty::F32, {value});
+    if (from->is(TypeKind::Fixed)) return ir_.intrinsic(Intrinsic::FixedToFloat, {value});
+    return ir_.unary(Op::IntToFloat, Ty::F32, value);
   }
   if (to->is(TypeKind::Fixed)) {
     if (!from->is(TypeKind::Float)) return checked(Op::Mul, value, ir_.integer(rel::kFixedOne), at);
-    need_fit("rel_float_fits_fixed");
-    return ir_.helper("rel_float_to_fixed", Ty::I64, {value});
+    need_fit(Intrinsic::FloatFitsFixed);
+    return ir_.intrinsic(Intrinsic::FloatToFixed, {value});
   }
   if (from->is(TypeKind::Float)) {
-    need_fit("rel_float_fits_int");
-    value = ir_.helper("rel_float_to_int", Ty::I64, {value});
+    need_fit(Intrinsic::FloatFitsInt);
+    value = ir_.intrinsic(Intrinsic::FloatToInt, {value});
   } else if (from->is(TypeKind::Fixed)) {
     value = divide_toward_zero(ir_, value, rel::kFixedOne);
   }
@@ -133,7 +130,7 @@ Value Generator::evaluate(const Expr& expr, const expr::BuiltinCall& call, Node*
     case Builtin::Round: return map([&](Words x) { return round_to_int(call.builtin, x[0], at); });
     case Builtin::Sqrt: return map([&](Words x) { return root(kind, x[0], at); });
     case Builtin::Pow: return map([&](Words x) { return power(kind, x[0], x[1], at); });
-    case Builtin::Popcount: return map([&](Words x) { return ir_.helper("rel_popcount", Ty::I64, {x[0]}, {0, 64}); });
+    case Builtin::Popcount: return map([&](Words x) { return ir_.intrinsic(Intrinsic::Popcount, {x[0]}); });
     case Builtin::Length: return {ir_.integer(call.arguments[0]->type->length)};
     case Builtin::Chance: return {ir_.test(Op::Lt, draw(ir_.integer(rel::kFixedOne)), operands[0].scalar)};
   }
@@ -186,7 +183,8 @@ Node* Generator::unary(UnaryOperator op, Node* a, Span at) {
   switch (op) {
     case UnaryOperator::Negate:
       if (a->type != Ty::F32) return checked(Op::Sub, ir_.integer(0), a, at);
-      return a->is_const() ? ir_.function().constant(Ty::F32, a->number ^ 0x80000000) : ir_.emit(Op::Neg, Ty::F32, {a});
+      return a->is_const() ? ir_.function().constant(Ty::F32, a->constant() ^ 0x80000000)
+                           : ir_.unary(Op::Neg, Ty::F32, a);
     case UnaryOperator::BitNot: return ir_.binary(Op::Xor, a, -1);
     case UnaryOperator::Not: return ir_.negation(a);
   }
@@ -217,16 +215,16 @@ Node* Generator::checked(Op op, Node* a, Node* b, Span at) {
   return ir_.binary(op, a, b);
 }
 
-Node* Generator::checked_helper(std::string_view overflows, std::string_view helper, Node* a, Node* b, Span at) {
-  ir_.check(ir_.test(Op::Eq, ir_.helper(overflows, Ty::I64, {a, b}, kFlag), int64_t{0}), site(Cause::Overflow, at));
-  return ir_.helper(helper, Ty::I64, {a, b});
+Node* Generator::checked_helper(Intrinsic overflows, Intrinsic helper, Node* a, Node* b, Span at) {
+  ir_.check(ir_.test(Op::Eq, ir_.intrinsic(overflows, {a, b}), int64_t{0}), site(Cause::Overflow, at));
+  return ir_.intrinsic(helper, {a, b});
 }
 
 Node* Generator::multiply(TypeKind kind, Node* a, Node* b, Span at) {
   if (kind != TypeKind::Fixed) return checked(Op::Mul, a, b, at);
   if (Node* whole = whole_number(ir_, b)) return checked(Op::Mul, a, whole, at);
   if (Node* whole = whole_number(ir_, a)) return checked(Op::Mul, b, whole, at);
-  return checked_helper("rel_fixed_mul_overflows", "rel_fixed_mul", a, b, at);
+  return checked_helper(Intrinsic::FixedMulOverflows, Intrinsic::FixedMul, a, b, at);
 }
 
 Node* Generator::divide(BinaryOperator op, TypeKind kind, Node* a, Node* b, Span at) {
@@ -234,8 +232,9 @@ Node* Generator::divide(BinaryOperator op, TypeKind kind, Node* a, Node* b, Span
   ir_.check(ir_.not_zero(b), site(Cause::DivideByZero, at));
   if (op == BinaryOperator::Divide && kind == TypeKind::Fixed) {
     const Node* whole = whole_number(ir_, b);
-    if (whole != nullptr && whole->is_const() && whole->number > 0) return divide_toward_zero(ir_, a, whole->number);
-    return checked_helper("rel_fixed_div_overflows", "rel_fixed_div", a, b, at);
+    if (whole != nullptr && whole->is_const() && whole->constant() > 0)
+      return divide_toward_zero(ir_, a, whole->constant());
+    return checked_helper(Intrinsic::FixedDivOverflows, Intrinsic::FixedDiv, a, b, at);
   }
   if (op == BinaryOperator::Modulo) return ir_.binary(Op::FloorMod, a, b);
   Node* is_least = ir_.test(Op::Eq, a, ir::kMinInt);
@@ -258,38 +257,37 @@ Node* Generator::absolute(Node* value, Span at) {
 
 /// `how` is `Floor`, `Ceil` or `Round`, and the value is a fixed or a float.
 Node* Generator::round_to_int(Builtin how, Node* value, Span at) {
-  constexpr int64_t kMostWhole = ir::kMaxInt / rel::kFixedOne + 1;
   if (value->type != Ty::F32) {
     if (how == Builtin::Floor) return ir_.binary(Op::FloorDiv, value, rel::kFixedOne);
-    return ir_.helper(how == Builtin::Ceil ? "rel_fixed_ceil" : "rel_fixed_round", Ty::I64, {value},
-                      {-kMostWhole, kMostWhole});
+    return ir_.intrinsic(how == Builtin::Ceil ? Intrinsic::FixedCeil : Intrinsic::FixedRound, {value});
   }
-  ir_.check(ir_.not_zero(ir_.helper("rel_float_fits_int", Ty::I64, {value}, kFlag)), site(Cause::OutOfRange, at));
-  if (how == Builtin::Floor) return ir_.helper("rel_float_floor", Ty::I64, {value});
-  return ir_.helper(how == Builtin::Ceil ? "rel_float_ceil" : "rel_float_round", Ty::I64, {value});
+  ir_.check(ir_.not_zero(ir_.intrinsic(Intrinsic::FloatFitsInt, {value})), site(Cause::OutOfRange, at));
+  if (how == Builtin::Floor) return ir_.intrinsic(Intrinsic::FloatFloor, {value});
+  return ir_.intrinsic(how == Builtin::Ceil ? Intrinsic::FloatCeil : Intrinsic::FloatRound, {value});
 }
 
 Node* Generator::root(TypeKind kind, Node* value, Span at) {
-  if (kind == TypeKind::Float) return ir_.helper("rel_float_sqrt", Ty::F32, {value});
+  if (kind == TypeKind::Float) return ir_.intrinsic(Intrinsic::FloatSqrt, {value});
   ir_.check(ir_.not_negative(value), site(Cause::OutOfRange, at));
-  if (kind == TypeKind::Fixed) return ir_.helper("rel_fixed_sqrt", Ty::I64, {value}, {0, int64_t{1} << 42});
-  return ir_.helper("rel_int_sqrt", Ty::I64, {value}, {0, UINT32_MAX});
+  if (kind == TypeKind::Fixed) return ir_.intrinsic(Intrinsic::FixedSqrt, {value});
+  return ir_.intrinsic(Intrinsic::IntSqrt, {value});
 }
 
 Node* Generator::power(TypeKind kind, Node* base, Node* exponent, Span at) {
   ir_.check(ir_.not_negative(exponent), site(Cause::OutOfRange, at));
-  if (kind == TypeKind::Float) return ir_.helper("rel_float_pow", Ty::F32, {base, exponent});
+  if (kind == TypeKind::Float) return ir_.intrinsic(Intrinsic::FloatPow, {base, exponent});
   if (exponent->is_const(2)) return multiply(kind, base, base, at);
-  if (kind == TypeKind::Fixed) return checked_helper("rel_fixed_pow_overflows", "rel_fixed_pow", base, exponent, at);
-  return checked_helper("rel_int_pow_overflows", "rel_int_pow", base, exponent, at);
+  if (kind == TypeKind::Fixed)
+    return checked_helper(Intrinsic::FixedPowOverflows, Intrinsic::FixedPow, base, exponent, at);
+  return checked_helper(Intrinsic::IntPowOverflows, Intrinsic::IntPow, base, exponent, at);
 }
 
 /// One step of SplitMix64, scaled to an index below `count`. That is unsigned, and if `may_be_all`, 0 stands for 2^64.
 Node* Generator::draw(Node* count, bool may_be_all) {
-  const ir::Slot random{Space::Random};
+  const ir::Memory random{Space::Random};
   Node* state =
       ir_.binary(Op::Add, ir_.load(Ty::I64, random, ir_.integer(0), nullptr), static_cast<int64_t>(rel::kGoldenGamma));
-  ir_.store(random, ir_.integer(0), nullptr, state)->number = ++steps_;
+  ir_.store(random, ir_.integer(0), nullptr, state, ++steps_);
   const auto fold_in = [&](Node* bits, int64_t shift) {
     return ir_.binary(Op::Xor, bits, ir_.binary(Op::ShrUnsigned, bits, shift));
   };
@@ -297,7 +295,7 @@ Node* Generator::draw(Node* count, bool may_be_all) {
   next = fold_in(ir_.binary(Op::Mul, fold_in(next, 27), static_cast<int64_t>(0x94D049BB133111EB)), 31);
   const bool is_small = count->range.within(kNatural);
   const ir::Range indexes = is_small ? ir::Range{0, std::max<int64_t>(count->range.high - 1, 0)} : ir::Range{};
-  Node* index = ir_.helper("rel_mul_high", Ty::I64, {next, count}, indexes);
+  Node* index = ir_.intrinsic(Intrinsic::MulHigh, {next, count}, indexes);
   return may_be_all ? ir_.select(ir_.not_zero(count), index, next) : index;
 }
 

@@ -37,15 +37,13 @@ int64_t result_words(const Function& function) {
 }  // namespace
 
 Node* Generator::atomic(ir::Scope scope, const Action& body) {
-  Node* node = ir_.make(Op::Atomic, Ty::Bool);
-  node->scope = scope;
-  return ir_.nest(node, [&](Node*) { body(); });
+  return ir_.nest(ir_.make(ir::Atomic{scope}), [&](Node*) { body(); });
 }
 
 Generator::Arguments Generator::evaluate_arguments(const Function& callee, Operands operands) {
   Arguments arguments{evaluate_all(operands.first(parameters_of(callee, Passing::Value).size()))};
   for (Value& value : arguments.values) {
-    if (callee.changes_world() && value.array.slot.is_world()) value = copy(value);
+    if (callee.changes_world() && value.array.memory.is_world()) value = copy(value);
   }
   for (const Expr* result : operands.subspan(arguments.values.size())) arguments.results.push_back(find_place(*result));
   return arguments;
@@ -107,27 +105,28 @@ Value Generator::invoke(int32_t function, const Arguments& arguments) {
   if (shared_.inline_calls && plan_.inlines(function, in_repeat_) && ir_.function().node_count() < kFunctionBudget) {
     return expand(callee, arguments);
   }
-  Node* node = ir_.make(Op::Call, Ty::Void);
-  node->callee = &out_of_line(function);
-  const auto address = [&](ir::Slot words) { return ir_.emit(Op::Address, Ty::Words, words); };
+  ir::Function* target = &out_of_line(function);
+  std::vector<Node*> passed;
+  const auto address = [&](ir::Memory words) { return ir_.add(ir::Address{words}); };
   for (const Value& value : arguments.values) {
-    const bool is_whole_local = value.array.slot.space == Space::Local && value.array.offset->is_const(0);
-    node->args.push_back(value.scalar != nullptr ? value.scalar
-                                                 : address((is_whole_local ? value : copy(value)).array.slot));
+    const bool is_whole_local = value.array.memory.space == Space::Local && value.array.offset->is_const(0);
+    passed.push_back(value.scalar != nullptr ? value.scalar
+                                             : address((is_whole_local ? value : copy(value)).array.memory));
   }
-  if (callee.changes_world()) node->args.push_back(quiet_);
+  if (callee.changes_world()) passed.push_back(quiet_);
+  ir::Memory result;
   if (result_words(callee) > 0) {
-    node->slot = ir_.function().add_array(result_words(callee));
-    node->args.push_back(address(node->slot));
+    result = ir_.function().add_array(result_words(callee));
+    passed.push_back(address(result));
   }
-  ir_.append(node);
-  const std::vector<View> leaves = result_views(callee, node->slot);
+  ir_.add(ir::Call{target, result, passed});
+  const std::vector<View> leaves = result_views(callee, result);
   for (size_t leaf = 0; leaf < leaves.size(); ++leaf) write(arguments.results[leaf], read(leaves[leaf]));
-  return callee.result->words > 0 ? read(view_of(node->slot, callee.result)) : Value{};
+  return callee.result->words > 0 ? read(view_of(result, callee.result)) : Value{};
 }
 
 /// The `Passing::Result` parameters, one after another in `words`.
-std::vector<View> Generator::result_views(const Function& callee, ir::Slot words) {
+std::vector<View> Generator::result_views(const Function& callee, ir::Memory words) {
   std::vector<View> views;
   int64_t offset = 0;
   for (const Local& leaf : parameters_of(callee, Passing::Result)) {
@@ -177,7 +176,7 @@ void Generator::define(int32_t function) {
   target.source = function;
   target.add_param(Ty::World, "world");
   const auto words_param = [&](std::string_view name) {
-    return ir::Slot{Space::Parameter, static_cast<int32_t>(target.add_param(Ty::Words, name)->number)};
+    return ir::Memory{Space::Parameter, target.add_param(Ty::Words, name)->as<ir::Param>().position};
   };
   Arguments arguments;
   for (const Local& local : parameters_of(source, Passing::Value)) {
@@ -190,7 +189,7 @@ void Generator::define(int32_t function) {
     arguments.values.push_back({param});
   }
   quiet_ = source.changes_world() ? target.add_param(Ty::Bool, "quiet") : ir_.boolean(true);
-  const ir::Slot words = result_words(source) > 0 ? words_param("result") : ir::Slot{};
+  const ir::Memory words = result_words(source) > 0 ? words_param("result") : ir::Memory{};
   arguments.results = result_views(source, words);
   const Value result = expand(source, arguments);
   if (source.result->words > 0) write(view_of(words, source.result), result);
@@ -223,7 +222,7 @@ void Generator::entry(ir::EntryPoint point) {
   target.source = point.function;
   target.mode = point.mode;
   target.add_param(Ty::World, "world");
-  View words{.slot = {Space::Parameter, 1}, .offset = ir_.integer(0)};
+  View words{.memory = {Space::Parameter, 1}, .offset = ir_.integer(0)};
   target.add_param(Ty::Words, "arguments");
   target.add_param(Ty::Words, "result");
   quiet_ = ir_.boolean(false);
@@ -237,10 +236,10 @@ void Generator::entry(ir::EntryPoint point) {
       return expand(callee, arguments);
     };
     if (point.mode == rel::CallMode::Repeat) {
-      Node* iterations = ir_.load(Ty::I64, words.slot, words.offset, nullptr);
+      Node* iterations = ir_.load(Ty::I64, words.memory, words.offset, nullptr);
       ir_.set_span(callee.name_span);
       in_repeat_ = true;
-      ir_.count(ir_.integer(0), iterations, [&](Node*) { call_once(); })->number = ir::kRepeat;
+      ir_.repeat(iterations, [&] { call_once(); });
       return;
     }
     const Value result = call_once();

@@ -17,7 +17,7 @@ std::vector<Value> Generator::evaluate_all(Operands operands) {
   std::vector<Value> values;
   for (const Expr* operand : operands) {
     Value& value = values.emplace_back(operand != nullptr ? evaluate(*operand) : Value{});
-    if (value.array.slot.is_world() && std::ranges::any_of(operands.subspan(values.size()), changes_world)) {
+    if (value.array.memory.is_world() && std::ranges::any_of(operands.subspan(values.size()), changes_world)) {
       value = copy(value);
     }
   }
@@ -51,7 +51,7 @@ Node* Generator::checked_index(const expr::Element& access, Span at) {
 
 Value Generator::evaluate(const Expr& expr, const expr::Element& access, Node* gap) {
   Value array = evaluate(*access.array, gap);
-  if (array.array.slot.is_world() && can_change_world(program_, *access.index)) array = copy(array);
+  if (array.array.memory.is_world() && can_change_world(program_, *access.index)) array = copy(array);
   return read(element(array.array, expr.type, checked_index(access, expr.at)));
 }
 
@@ -110,9 +110,9 @@ Value Generator::evaluate(const Expr& expr, const expr::ArrayOf& list, Node* /*g
   std::vector<Word> words;
   for (const Value& value : elements) {
     if (value.scalar != nullptr && value.scalar->is_const()) {
-      words.push_back(value.scalar->number);
-    } else if (value.array.slot.space == Space::Data && value.array.offset->is_const(0)) {
-      const auto first = shared_.module.data[value.array.slot.id].begin();
+      words.push_back(value.scalar->constant());
+    } else if (value.array.memory.space == Space::Data && value.array.offset->is_const(0)) {
+      const auto first = shared_.module.data[value.array.memory.id].begin();
       words.insert(words.end(), first, first + expr.type->element->words);
     } else {
       break;

@@ -11,6 +11,7 @@
 
 namespace relc::generate {
 
+using ir::Intrinsic;
 using ir::Node;
 using ir::Op;
 using ir::Space;
@@ -20,7 +21,7 @@ using rel::Cause;
 /// Where a value lives: in an IR variable, or in memory from word `offset` on.
 struct View {
   const Type* type = nullptr;
-  ir::Slot slot;
+  ir::Memory memory;
   Node* variable = nullptr;
   Node* filler = nullptr;  ///< For an array that is one word throughout, and is stored nowhere.
   Node* offset = nullptr;
@@ -85,7 +86,7 @@ class Generator {
   static Ty type_of(const Type* type);
   rel::Site site(Cause cause, Span span, int32_t text = 0) const;
   Node* literal(const Type* type, Word word);
-  View view_of(ir::Slot slot, const Type* type);
+  View view_of(ir::Memory memory, const Type* type);
   View temporary(const Type* type, std::string_view name = {});
   View data(const Type* type, std::vector<Word> words);
   Value filled(const Type* type, Node* word);
@@ -137,7 +138,7 @@ class Generator {
   Node* equality(const expr::Compare& comparison, const std::vector<Value>& operands);
   Value matrix_product(const Expr& expr, const Type* right_type, const std::vector<Value>& operands);
   Node* checked(Op op, Node* a, Node* b, Span at);
-  Node* checked_helper(std::string_view overflows, std::string_view helper, Node* a, Node* b, Span at);
+  Node* checked_helper(Intrinsic overflows, Intrinsic helper, Node* a, Node* b, Span at);
   Node* multiply(TypeKind kind, Node* a, Node* b, Span at);
   Node* divide(BinaryOperator op, TypeKind kind, Node* a, Node* b, Span at);
   Node* extreme(Op op, Node* a, Node* b);
@@ -155,8 +156,8 @@ class Generator {
   Value evaluate(const Expr& expr, const expr::Create& creation, Node* gap);
   void statement(const Stmt& stmt, const stmt::Erase& erasure);
   void statement(const Stmt& stmt, const stmt::EraseMatches& erasure);
-  Node* row_of(int32_t table, Node* id) { return ir_.emit(Op::Row, Ty::I64, {Space::Table, table}, {id}); }
-  Node* id_of(int32_t table, Node* row) { return ir_.emit(Op::IdOf, Ty::I64, {Space::Table, table}, {row}); }
+  Node* row_of(int32_t table, Node* id) { return ir_.add(ir::Row{ir::table_memory(table), id}); }
+  Node* id_of(int32_t table, Node* row) { return ir_.add(ir::IdOf{ir::table_memory(table), row}); }
   Node* alive(Node* id, const Type* type);
   Node* validated(Node* id, int32_t table);
   Node* is_some(Node* id, const Type* type) { return ir_.not_zero(alive(id, type)); }
@@ -230,7 +231,7 @@ class Generator {
   void admit(const Function& callee, const std::vector<Value>& values, Caller caller, Span at, bool check_ended);
   Value invoke(int32_t function, const Arguments& arguments = {});
   Value expand(const Function& callee, const Arguments& arguments);
-  std::vector<View> result_views(const Function& callee, ir::Slot words);
+  std::vector<View> result_views(const Function& callee, ir::Memory words);
   ir::Function& out_of_line(int32_t function);
   void define(int32_t function);
   void check_invariants_in_test(const Function& callee);

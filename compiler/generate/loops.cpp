@@ -59,16 +59,16 @@ void Generator::iterate_range(const source::Range& range, const std::function<vo
 void Generator::iterate_rows(const source::Pattern& pattern, const std::function<void(Node*)>& iteration) {
   const std::vector<Value> keys = evaluate_all(pattern.keys);
   const int32_t index = plan_.index_for(pattern);
-  Node* loop = ir_.make(index < 0 ? Op::ForRows : Op::ForMatches, Ty::I64);
-  loop->slot = {Space::Table, pattern.relation};
+  std::vector<Node*> wanted;
   // An index by several keys goes by their hash, so only one by a single key saves testing it.
   int32_t searched = -1;
   if (index >= 0) {
     const std::vector<int32_t>& by = plan_.table(pattern.relation).indexes[index].keys;
-    loop->number = index;
-    for (const int32_t key : by) loop->args.push_back(ir_.to_word(keys[key].scalar));
+    for (const int32_t key : by) wanted.push_back(ir_.to_word(keys[key].scalar));
     if (by.size() == 1) searched = by[0];
   }
+  const ir::Memory table = ir::table_memory(pattern.relation);
+  Node* loop = index < 0 ? ir_.make(ir::ForRows{table}) : ir_.make(ir::ForMatches{table, index, wanted});
   ir_.nest(loop, [&](Node* row) {
     Node* matches = ir_.boolean(true);
     for (int32_t key = 0; key < std::ssize(keys); ++key) {
@@ -104,7 +104,7 @@ void Generator::statement(const Stmt& /*stmt*/, const stmt::Repeat& loop) {
   breakable_loop(loop.body, [&](const Action& iteration) {
     Node* iterations = scalar(*loop.count);
     const bool outer = std::exchange(in_repeat_, true);
-    ir_.count(ir_.integer(0), iterations, [&](Node*) { iteration(); })->number = ir::kRepeat;
+    ir_.repeat(iterations, [&] { iteration(); });
     in_repeat_ = outer;
   });
 }

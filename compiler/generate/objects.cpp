@@ -15,7 +15,7 @@ Node* Generator::alive(Node* id, const Type* type) {
 /// Any number as a reference: itself if a live object of that table (or for -1, of any) has it as its ID, else 0.
 Node* Generator::validated(Node* id, int32_t table) {
   if (table >= 0) return id_of(table, row_of(table, id));
-  return ir_.select(ir_.not_negative(ir_.emit(Op::TypeOf, Ty::I64, {id})), id, ir_.integer(0));
+  return ir_.select(ir_.not_negative(ir_.add(ir::TypeOf{id})), id, ir_.integer(0));
 }
 
 void Generator::need(Node* present, Span at, Node* gap) {
@@ -58,7 +58,7 @@ Value Generator::evaluate(const Expr& /*expr*/, const expr::Is& test, Node* /*ga
 /// Looks up a field's row anew, after code that may have erased its object or moved it.
 void Generator::find_again(View& view, Span at) {
   if (view.object == nullptr) return;
-  view.row = row_of(view.slot.id, view.object);
+  view.row = row_of(view.memory.id, view.object);
   need(ir_.not_negative(view.row), at, nullptr);
 }
 
@@ -68,7 +68,7 @@ Node* Generator::find_fact(int32_t relation, const std::vector<Value>& keys) {
   for (const Value& key : std::span(keys).first(program_.object_types[relation].keys)) {
     words.push_back(ir_.to_word(key.scalar));
   }
-  return ir_.emit(Op::Find, Ty::I64, {Space::Table, relation}, std::move(words));
+  return ir_.add(ir::Find{ir::table_memory(relation), words});
 }
 
 Value Generator::evaluate(const Expr& /*expr*/, const expr::Lookup& lookup, Node* /*gap*/) {
@@ -91,7 +91,7 @@ void Generator::fill_fields(const expr::Create& creation, const std::vector<Valu
 
 Value Generator::evaluate(const Expr& expr, const expr::Create& creation, Node* /*gap*/) {
   const ObjectType& type = program_.object_types[creation.object_type];
-  const ir::Slot table{Space::Table, creation.object_type};
+  const ir::Memory table{Space::Table, creation.object_type};
   Exprs operands;
   for (const FieldValue& given : creation.fields) operands.push_back(given.value);
   std::vector<Value> values = evaluate_all(operands);
@@ -103,9 +103,9 @@ Value Generator::evaluate(const Expr& expr, const expr::Create& creation, Node* 
     check_range(values[index], field_type, site(Cause::OutOfRange, expr.at));
     values[index] = own(values[index]);
   }
-  const auto failure = static_cast<int64_t>(site(Cause::None, expr.at).bits);
+  const rel::Site failure = site(Cause::None, expr.at);
   if (!type.is_relation()) {
-    Node* row = ir_.emit(Op::Spawn, Ty::I64, table, {}, failure);
+    Node* row = ir_.add(ir::Spawn{table, failure});
     fill_fields(creation, values, row, true);
     return {id_of(creation.object_type, row)};
   }
@@ -117,22 +117,21 @@ Value Generator::evaluate(const Expr& expr, const expr::Create& creation, Node* 
     ir_.set(fact, row);
   };
   ir_.if_else(
-         ir_.not_negative(found), [&] { use_row(found, false); },
-         [&] { use_row(ir_.emit(Op::Insert, Ty::I64, table, found->args, failure), true); })
-      ->number = ir::kLink;
+      ir_.not_negative(found), [&] { use_row(found, false); },
+      [&] { use_row(ir_.add(ir::Insert{table, failure, found->as<ir::Find>().keys}), true); }, {.is_link = true});
   return {id_of(creation.object_type, ir_.get(fact))};
 }
 
 /// `table` may be `kAnyObjectType`.
 void Generator::erase(Node* id, int32_t table, Span at) {
-  const auto failure = static_cast<int64_t>(site(Cause::OutOfMemory, at).bits);
+  const rel::Site failure = site(Cause::OutOfMemory, at);
   if (id->is_const(0)) return;
   if (table == kAnyObjectType) {
-    ir_.emit(Op::EraseAny, Ty::Void, {}, {id}, failure);
+    ir_.add(ir::EraseAny{id, failure});
     return;
   }
   Node* row = row_of(table, id);
-  ir_.if_then(ir_.not_negative(row), [&] { ir_.emit(Op::Erase, Ty::Void, {Space::Table, table}, {row}, failure); });
+  ir_.if_then(ir_.not_negative(row), [&] { ir_.add(ir::Erase{ir::table_memory(table), row, failure}); });
 }
 
 void Generator::statement(const Stmt& stmt, const stmt::Erase& erasure) {

@@ -144,7 +144,7 @@ void Generator::statement(const Stmt& stmt, const stmt::Apply& apply) {
     for (size_t earlier = 0; earlier < later; ++earlier) {
       const View& a = places[apply.stores[earlier].entry];
       const View& b = places[apply.stores[later].entry];
-      if (a.slot != b.slot || a.variable != b.variable) continue;
+      if (a.memory != b.memory || a.variable != b.variable) continue;
       Node* same = ir_.test(Op::Eq, a.offset, b.offset);
       if (a.object != nullptr) same = ir_.binary(Op::And, same, ir_.test(Op::Eq, a.object, b.object));
       ir_.check(ir_.negation(same), site(Cause::SameSlot, stmt.span));
@@ -172,31 +172,31 @@ void Generator::statement(const Stmt& stmt, const stmt::Expect& expect) {
 void Generator::fail_unless(const Expr& condition, rel::Site failure, const Message& reason, Node* quiet) {
   Node* holds = scalar(condition);
   if (reason.holes.empty() || quiet->is_const(1)) return ir_.check(holds, failure);
-  ir_.if_then(ir_.negation(holds),
-              [&] {
-                ir_.if_then(ir_.negation(quiet), [&] { message_holes(reason); });
-                ir_.fail(failure);
-              })
-      ->number = ir::kRare;
+  ir_.if_then(
+      ir_.negation(holds),
+      [&] {
+        ir_.if_then(ir_.negation(quiet), [&] { message_holes(reason); });
+        ir_.fail(failure);
+      },
+      ir::kRarely);
 }
 
 /// Each hole that the author wrote is a 1 and the words of its leaves, or a 0 if any of them faults.
 void Generator::message_holes(const Message& message) {
-  ir_.emit(Op::StartHoles, Ty::Void);
+  ir_.add(Op::StartHoles, ir::NoOperands{});
   Operands rest = message.holes;
   for (const Type* written : program_.as_written().texts[message.text].holes) {
     const Operands leaves = rest.first(written->leaves.size());
     rest = rest.subspan(leaves.size());
     Node* evaluated = atomic(ir::Scope::Fault, [&] {
       const std::vector<Value> values = evaluate_all(leaves);
-      ir_.emit(Op::Hole, Ty::Void, {ir_.integer(1)});
+      ir_.add(ir::Hole{ir_.integer(1)});
       for (size_t leaf = 0; leaf < leaves.size(); ++leaf) {
         const Type* type = leaves[leaf]->type;
-        each_index(type->words,
-                   [&](Node* index) { ir_.emit(Op::Hole, Ty::Void, {outgoing_word(values[leaf], type, index)}); });
+        each_index(type->words, [&](Node* index) { ir_.add(ir::Hole{outgoing_word(values[leaf], type, index)}); });
       }
     });
-    ir_.if_then(ir_.negation(evaluated), [&] { ir_.emit(Op::Hole, Ty::Void, {ir_.integer(0)}); });
+    ir_.if_then(ir_.negation(evaluated), [&] { ir_.add(ir::Hole{ir_.integer(0)}); });
   }
 }
 
@@ -213,9 +213,7 @@ void Generator::statement(const Stmt& stmt, const stmt::Print& print) {
 }
 
 void Generator::output(Word tag, Operands operands, const std::vector<Value>& values, Span at) {
-  const auto add = [&](Node* word) {
-    ir_.emit(Op::Output, Ty::Void, {Space::Output}, {word}, static_cast<int64_t>(site(Cause::OutOfMemory, at).bits));
-  };
+  const auto add = [&](Node* word) { ir_.add(ir::Output{word, site(Cause::OutOfMemory, at)}); };
   add(ir_.integer(tag));
   for (size_t index = 0; index < values.size(); ++index) {
     const Type* type = operands[index]->type;

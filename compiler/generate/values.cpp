@@ -20,9 +20,11 @@ rel::Site Generator::site(Cause cause, Span span, int32_t text) const { return p
 
 Node* Generator::literal(const Type* type, Word word) { return ir_.function().constant(type_of(type), word); }
 
-View Generator::view_of(ir::Slot slot, const Type* type) {
-  return {
-      .type = type, .slot = slot, .offset = ir_.integer(0), .range = {type->innermost()->low, type->innermost()->high}};
+View Generator::view_of(ir::Memory memory, const Type* type) {
+  return {.type = type,
+          .memory = memory,
+          .offset = ir_.integer(0),
+          .range = {type->innermost()->low, type->innermost()->high}};
 }
 
 View Generator::temporary(const Type* type, std::string_view name) {
@@ -68,12 +70,12 @@ Node* Generator::load(const View& view, Node* index) {
   if (view.variable != nullptr) return ir_.get(view.variable);
   if (view.filler != nullptr) return view.filler;
   Node* offset = ir_.binary(Op::Add, view.offset, index);
-  return ir_.load(type_of(view.type), view.slot, offset, view.row, view.range);
+  return ir_.load(type_of(view.type), view.memory, offset, view.row, view.range);
 }
 
 void Generator::store(const View& view, Node* index, Node* word) {
   if (view.variable != nullptr) return ir_.set(view.variable, word);
-  ir_.store(view.slot, ir_.binary(Op::Add, view.offset, index), view.row, word)->number = step_;
+  ir_.store(view.memory, ir_.binary(Op::Add, view.offset, index), view.row, word, step_);
 }
 
 Node* Generator::word_at(const Value& value, Node* index) {
@@ -104,7 +106,7 @@ Value Generator::copy(const Value& value) {
 
 /// The value as it is now, whatever is stored later.
 Value Generator::own(const Value& value) {
-  const bool may_change = value.array.slot.is_world() || value.array.is_mutable;
+  const bool may_change = value.array.memory.is_world() || value.array.is_mutable;
   return may_change ? copy(value) : value;
 }
 

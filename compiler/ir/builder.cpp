@@ -5,59 +5,49 @@
 namespace relc::ir {
 
 Node* identity_of(const Node& node) {
-  if (node.args.empty()) return nullptr;
-  Node* a = node.args[0];
-  if (node.op == Op::Select) {
-    if (a->is_const()) return node.args[a->number != 0 ? 1 : 2];
-    return node.args[1] == node.args[2] ? node.args[1] : nullptr;
+  const Op op = node.op;
+  if (op == Op::Select) {
+    const auto select = node.as<Select>();
+    if (select.condition->is_const()) return select.condition->is_const(0) ? select.if_false : select.if_true;
+    return select.if_true == select.if_false ? select.if_true.node : nullptr;
   }
-  if (node.op == Op::Not) return a->op == Op::Not ? a->args[0] : nullptr;
-  if (node.op == Op::Resize) return a->type == node.type ? a : nullptr;
-  if (node.type == Ty::F32 || node.args.size() != 2) return nullptr;
-  Node* b = node.args[1];
+  if (op == Op::Not) return node.operand()->op == Op::Not ? node.operand()->operand() : nullptr;
+  if (op == Op::Resize) return node.operand()->type == node.type ? node.operand() : nullptr;
+  if (node.type == Ty::F32 || !node.has_two_sides()) return nullptr;
+  Node* a = node.left();
+  Node* b = node.right();
   const auto other_than = [&](int64_t unit) -> Node* {
     if (b->is_const(unit)) return a;
     return a->is_const(unit) ? b : nullptr;
   };
-  switch (node.op) {
-    case Op::Add:
-    case Op::Xor: return other_than(0);
-    case Op::Or: return a == b ? a : other_than(0);
-    case Op::And: return a == b ? a : other_than(node.type == Ty::Bool ? 1 : -1);
-    case Op::Mul: return other_than(1);
-    case Op::Min:
-    case Op::Max: return a == b ? a : nullptr;
-    case Op::Sub:
-    case Op::Shl:
-    case Op::Shr:
-    case Op::ShrUnsigned: return b->is_const(0) ? a : nullptr;
-    case Op::FloorDiv: return b->is_const(1) ? a : nullptr;
-    default: return nullptr;
-  }
+  if (a == b && (op == Op::And || op == Op::Or || op == Op::Min || op == Op::Max)) return a;
+  if (op == Op::Add || op == Op::Or || op == Op::Xor) return other_than(0);
+  if (op == Op::And) return other_than(node.type == Ty::Bool ? 1 : -1);
+  if (op == Op::Mul) return other_than(1);
+  if (op == Op::Sub || op == Op::Shl || op == Op::Shr || op == Op::ShrUnsigned) return b->is_const(0) ? a : nullptr;
+  return op == Op::FloorDiv && b->is_const(1) ? a : nullptr;
 }
 
-Node* Builder::make(Op op, Ty type, std::vector<Node*> args) {
-  Node* node = function_.make(op, type, std::move(args));
+Node* Builder::make_like(const Node& old, Ty type) {
+  Node* node = function_.copy(old);
+  node->type = type;
   node->span = span_;
+  node->range = node->declared = type == Ty::Bool ? Range{0, 1} : Range{};
   return node;
 }
 
 Node* Builder::append(Node* node) {
   if (Node* same = identity_of(*node)) return same;
-  const auto range_of = [&](size_t index) { return index < node->args.size() ? node->args[index]->range : Range{}; };
-  node->range = infer_range(*node, range_of(0), range_of(1), range_of(2));
+  node->range = infer_range(*node, [](const Node* operand) { return operand->range; });
   if (has_trait(node->op, kPure) && node->range.is_point()) return function_.constant(node->type, node->range.low);
-  if (node->op == Op::IntToFloat && node->args[0]->is_const()) {
-    return function_.constant(Ty::F32, rel::word_from_float(static_cast<float>(node->args[0]->number)));
+  if (node->op == Op::IntToFloat && node->operand()->is_const()) {
+    return function_.constant(Ty::F32, rel::word_from_float(static_cast<float>(node->operand()->constant())));
   }
   return region_->emplace_back(node);
 }
 
-Node* Builder::emit(Op op, Ty type, Slot slot, std::vector<Node*> args, int64_t number) {
-  Node* node = make(op, type, std::move(args));
-  node->slot = slot;
-  node->number = number;
-  return append(node);
+Node* Builder::binary(Op op, Node* a, Node* b) {
+  return op == Op::FloorDiv || op == Op::FloorMod ? add(op, Division{a, b}) : add(op, Binary{a, b}, a->type);
 }
 
 Node* Builder::within(Node* a, Range range) {
@@ -65,57 +55,37 @@ Node* Builder::within(Node* a, Range range) {
   return binary(Op::And, above, test(Op::Le, a, range.high));
 }
 
-Node* Builder::helper(std::string_view symbol, Ty type, std::vector<Node*> args, Range declared) {
-  Node* node = make(Op::Helper, type, std::move(args));
-  node->symbol = symbol;
-  node->declared = declared;
+Node* Builder::intrinsic(Intrinsic callee, const std::vector<Node*>& arguments, Range declared) {
+  const IntrinsicInfo& info = info_of(callee);
+  Node* node = make(info.effects == kPure ? Op::Helper : Op::Runtime, info.result, IntrinsicCall{callee, arguments});
+  node->declared = info.range.meet(declared);
   return append(node);
 }
 
 Node* Builder::to_word(Node* value) {
-  if (value->is_const()) return integer(value->number);
-  return emit(value->type == Ty::F32 ? Op::FloatBits : Op::Resize, Ty::I64, {value});
+  if (value->is_const()) return integer(value->constant());
+  return unary(value->type == Ty::F32 ? Op::FloatBits : Op::Resize, Ty::I64, value);
 }
 
 Node* Builder::from_word(Node* word, Ty type) {
   if (type == Ty::Bool) return not_zero(word);
-  return type == Ty::F32 ? emit(Op::BitsToFloat, type, {word}) : word;
+  return type == Ty::F32 ? unary(Op::BitsToFloat, type, word) : word;
 }
 
 Node* Builder::variable(Ty type, Node* initial, std::string_view name) {
-  Node* node = make(Op::Var, type);
-  if (initial != nullptr) node->args = {initial};
+  Node* node = make(Var{initial}, type);
   node->name = name;
   return append(node);
 }
 
-Node* Builder::get(Node* variable) {
-  Node* node = make(Op::Get, variable->type);
-  node->target = variable;
-  return append(node);
-}
-
-void Builder::set(Node* variable, Node* value) { emit(Op::Set, Ty::Void, {value})->target = variable; }
-
-Node* Builder::load(Ty type, Slot slot, Node* element, Node* row, Range declared) {
-  Node* node = make(Op::Load, type, {element});
-  if (row != nullptr) node->args.push_back(row);
-  node->slot = slot;
+Node* Builder::load(Ty type, Memory memory, Node* element, Node* row, Range declared) {
+  Node* node = make(Load{memory, element, row}, type);
   node->declared = node->declared.meet(declared);
   return append(node);
 }
 
-Node* Builder::store(Slot slot, Node* element, Node* row, Node* value) {
-  if (row == nullptr) return emit(Op::Store, Ty::Void, slot, {element, value});
-  return emit(Op::Store, Ty::Void, slot, {element, row, value});
-}
-
 void Builder::check(Node* condition, rel::Site site) {
-  if (!condition->is_const(1)) emit(Op::Check, Ty::Void, {}, {condition}, static_cast<int64_t>(site.bits));
+  if (!condition->is_const(1)) add(Check{condition, site});
 }
-
-void Builder::fail(rel::Site site) { emit(Op::Fail, Ty::Void, {}, {}, static_cast<int64_t>(site.bits)); }
-
-void Builder::leave(Node* block) { emit(Op::Break, Ty::Void)->target = block; }
 
 }  // namespace relc::ir

@@ -82,7 +82,10 @@ Range overflow_range(ExactRange exact) {
   return exact.low > kMaxInt || exact.high < kMinInt ? kTrue : kEither;
 }
 
-Range computed_range(const Node& node, Range a, Range b, Range c) {
+Range computed_range(const Node& node, const std::function<Range(const Node*)>& range_of) {
+  const Range a = node.has_two_sides() ? range_of(node.left()) : Range{};
+  const Range b = node.has_two_sides() ? range_of(node.right()) : Range{};
+  const auto row_with_id = [&](const Node* id) { return range_of(id).high < 1 ? point(-1) : Range{-1, INT32_MAX}; };
   switch (node.op) {
     case Op::Add:
     case Op::Sub:
@@ -97,37 +100,82 @@ Range computed_range(const Node& node, Range a, Range b, Range c) {
     case Op::And:
     case Op::Or:
     case Op::Xor: return bitwise_range(node.op, a, b);
-    case Op::Not: return {1 - a.high, 1 - a.low};
+    case Op::Not: {
+      const Range operand = range_of(node.operand());
+      return {1 - operand.high, 1 - operand.low};
+    }
     case Op::Shl:
     case Op::Shr:
     case Op::ShrUnsigned: return shift_range(node.op, a, b);
-    case Op::Select:
-      if (!a.is_point()) return b.join(c);
-      return a.low != 0 ? b : c;
+    case Op::Select: {
+      const auto select = node.as<Select>();
+      const Range condition = range_of(select.condition);
+      if (!condition.is_point()) return range_of(select.if_true).join(range_of(select.if_false));
+      return range_of(condition.low != 0 ? select.if_true : select.if_false);
+    }
     case Op::Eq:
     case Op::Lt:
-    case Op::Le: return node.args[0]->type == Ty::F32 ? kEither : comparison_range(node.op, a, b);
+    case Op::Le: return node.left()->type == Ty::F32 ? kEither : comparison_range(node.op, a, b);
     case Op::AddOverflows:
     case Op::SubOverflows:
     case Op::MulOverflows: return overflow_range(exact_range(node.op, a, b));
-    case Op::Resize: return node.type == Ty::I64 ? a : Range{};
+    case Op::Resize: return node.type == Ty::I64 ? range_of(node.operand()) : Range{};
     case Op::FloatBits: return {0, UINT32_MAX};
     case Op::Get: return node.target->range;
-    case Op::For: return a.low < b.high ? Range{a.low, b.high - 1} : point(a.low);
-    case Op::IdOf: return a.high < 0 ? point(0) : Range{a.low < 0 ? 0 : 1, kMaxInt};
-    case Op::Row:
-    case Op::TypeOf: return a.high < 1 ? point(-1) : Range{-1, INT32_MAX};
+    case Op::For: {
+      const int64_t first = range_of(node.as<For>().first).low;
+      const int64_t end = range_of(node.as<For>().end).high;
+      return first < end ? Range{first, end - 1} : point(first);
+    }
+    case Op::IdOf: {
+      const Range row = range_of(node.as<IdOf>().row);
+      return row.high < 0 ? point(0) : Range{row.low < 0 ? 0 : 1, kMaxInt};
+    }
+    case Op::Row: return row_with_id(node.as<Row>().id);
+    case Op::TypeOf: return row_with_id(node.as<TypeOf>().id);
     case Op::Find: return {-1, INT32_MAX};
     case Op::Count:
     case Op::Extent:
     case Op::Spawn:
     case Op::Insert:
-    case Op::ForRows:
-    case Op::ForMatches:
-    case Op::Bulk: return {0, INT32_MAX};
+    case RELC_ROW_LOOP_OPS: return {0, INT32_MAX};
     case Op::Bound: return {0, kMaxInt};
-    default: return {};
+    // These have no integer for a value, or only the range that is declared for it.
+    case RELC_MACHINE_OPS:
+    case Op::Const:
+    case Op::Param:
+    case Op::Div:
+    case Op::Rem:
+    case Op::Neg:
+    case Op::IntToFloat:
+    case Op::BitsToFloat:
+    case Op::Helper:
+    case Op::Var:
+    case Op::Set:
+    case Op::Call:
+    case Op::If:
+    case Op::Block:
+    case Op::Break:
+    case Op::Load:
+    case Op::Store:
+    case Op::Address:
+    case Op::IsLive:
+    case Op::Erase:
+    case Op::EraseAny:
+    case Op::TotalSoFar:
+    case Op::FastForward:
+    case Op::Output:
+    case Op::StartHoles:
+    case Op::Hole:
+    case Op::Check:
+    case Op::Fail:
+    case Op::Atomic:
+    case Op::SetBound:
+    case Op::Measure:
+    case Op::Zeroed:
+    case Op::Poll: break;
   }
+  return {};
 }
 
 }  // namespace
@@ -138,9 +186,9 @@ ExactRange exact_range(Op op, Range a, Range b) {
   return corners(a, b, [](Wide left, Wide right) { return left * right; });
 }
 
-Range infer_range(const Node& node, Range a, Range b, Range c) {
+Range infer_range(const Node& node, const std::function<Range(const Node*)>& range_of) {
   if (node.type != Ty::Bool && node.type != Ty::I64) return {};
-  const Range computed = computed_range(node, a, b, c);
+  const Range computed = computed_range(node, range_of);
   // The two can only disagree in code that never runs.
   return computed.meet(node.declared).is_empty() ? node.declared : computed.meet(node.declared);
 }

@@ -1,6 +1,8 @@
 // Interval arithmetic on the operations of the IR. It is exact on constants, so it is the constant folder too.
 #pragma once
 
+#include <functional>
+
 #include "compiler/ir/ir.h"
 
 namespace relc::ir {
@@ -13,7 +15,7 @@ inline Op overflow_test_of(Op op) {
   return op == Op::Add ? Op::AddOverflows : Op::SubOverflows;
 }
 
-/// The range of `node`, given the ranges of its first three arguments.
-Range infer_range(const Node& node, Range a, Range b, Range c);
+/// The range of `node`, given what `range_of` knows of its operands.
+Range infer_range(const Node& node, const std::function<Range(const Node*)>& range_of);
 
 }  // namespace relc::ir

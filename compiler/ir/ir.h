@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <deque>
 #include <string>
 #include <string_view>
@@ -9,110 +10,153 @@
 #include <vector>
 
 #include "compiler/base/source.h"
+#include "compiler/ir/fields.h"
 #include "compiler/ir/range.h"
 #include "runtime/engine/engine.h"
-#include "runtime/table/layout.h"
 
 namespace relc::ir {
-
-/// The narrow integers appear only in bulk kernels. The last three are `rel::World*`, `rel::Word*` and `void*`.
-enum class Ty : uint8_t { Void, Bool, I8, I16, I32, I64, F32, World, Words, Pointer };
-
-inline bool is_integer(Ty type) { return type >= Ty::I8 && type <= Ty::I64; }
-
-enum class Op : uint8_t {
-#define RELC_OP(enumerator, name, traits) enumerator,
-#include "compiler/ir/operations.def"
-};
-
-enum Trait : uint8_t { kPure = 1, kReads = 2, kWrites = 4, kFails = 8, kControl = 16, kLoop = 32, kEnds = 64 };
-
-std::string_view name_of(Op op);
-std::string_view name_of(Ty type);
-bool has_trait(Op op, int traits);
-inline bool is_kernel_form(Op op) { return op <= Op::Return; }
-
-enum class Space : uint8_t {
-  Nowhere,
-  Global,  ///< `id` is the global.
-  Field,   ///< `id` is the object type, and `field` its key or field.
-  Table,   ///< Which objects of type `id` there are, and their rows: the ID and live columns.
-  Random,  ///< The generator's state.
-  Output,
-  Bounds,     ///< The columns' magnitudes.
-  Holes,      ///< The values in a failure's message.
-  Variable,   ///< `id` is the variable's node.
-  Local,      ///< The function's array `id`.
-  Parameter,  ///< The words that parameter `id` points to.
-  Data,       ///< `Module::data[id]`.
-  Tally,      ///< Sums for each row, gathered ahead of a loop.
-};
-
-/// A class of memory. Two different ones never overlap.
-struct Slot {
-  Space space = Space::Nowhere;
-  int32_t id = 0;
-  int32_t field = 0;
-
-  auto operator<=>(const Slot&) const = default;
-  /// Whether a failure has to undo a change to it.
-  bool is_world() const { return space >= Space::Global && space <= Space::Output; }
-  bool is_words() const { return space >= Space::Local; }
-};
-
-/// The `Buffer`s that lowering shares with the runtime and with kernels.
-constexpr Slot kBufferWords{Space::Local, -1};
-
-/// What an `Atomic` catches and keeps. It undoes its body at any failure, and passes on those that it does not catch.
-enum class Scope : uint8_t {
-  Commit,  ///< Catches nothing.
-  Dry,     ///< Catches nothing, and always undoes.
-  Try,     ///< Catches refusals.
-  Can,     ///< Catches refusals, and always undoes.
-  Fault,   ///< Catches the language's faults.
-};
-
-// What the `number` of some operations says.
-constexpr int64_t kRare = 1;             ///< A bit, for an `If` that is rarely taken.
-constexpr int64_t kOneJump = 2;          ///< A bit, for an `If` whose condition is easier to predict than its parts.
-constexpr int64_t kLink = 4;             ///< A bit, for the `If` of a `link`, which makes the fact in one arm.
-constexpr int64_t kRepeat = 1;           ///< A `For` that was written as a `repeat`.
-constexpr int64_t kFallback = 1;         ///< A `ForRows` that runs only when the bulk loop in its place might fail.
-constexpr int64_t kDeadRowsToo = 2;      ///< A `ForRows` whose body tests for erased rows itself.
-constexpr int64_t kLiveId = 1;           ///< A `Row` of an ID that is known not to have been erased.
-constexpr int64_t kNaturalOperands = 1;  ///< A `FloorDiv` or `FloorMod` where `a >= 0` and `b > 0`.
-
-struct Node;
-struct Function;
 
 /// Nodes in the order that they run. A value is visible in the rest of its region, and in the regions inside that.
 using Region = std::vector<Node*>;
 
+/// A node's operands, for code that treats them all alike. It has no index: `Node::as` gives one by its name.
+template <typename Element>
+struct Operands {
+  Element* first;
+  Element* last;
+
+  Element* begin() const { return first; }
+  Element* end() const { return last; }
+  bool empty() const { return first == last; }
+  size_t size() const { return static_cast<size_t>(last - first); }
+};
+
 struct Node {
   Op op = Op::Const;
   Ty type = Ty::Void;
-  rel::Storage storage = rel::Storage::I64;
-  Scope scope = Scope::Commit;
-  int32_t id = 0;  ///< Unique in its function, and below `Function::node_count()`.
-  int64_t number = 0;
-  Slot slot;
-  std::vector<Node*> args;
+  int32_t id = 0;          ///< Unique in its function, and below `Function::node_count()`.
+  Memory memory;           ///< The `Memory` in its struct, if that has one.
+  Node* target = nullptr;  ///< The `Target` in its struct, if that has one.
   Region body;
   Region otherwise;
-  Node* target = nullptr;
-  Function* callee = nullptr;
-  std::string_view symbol;
   /// The author's name for the value, if it has one. It is neither unique nor safe as a C name.
   std::string_view name;
   Span span;  ///< The statement that it came from; invalid for the compiler's own.
   /// Holds wherever the node is visible. For a variable, whenever it is read.
   Range range;
-  /// For an operation whose range cannot be worked out from its arguments: what its source promises.
+  /// For an operation whose range cannot be worked out from its operands: what its source promises.
   Range declared;
 
+  template <typename Struct>
+  bool is() const {
+    return kIsStructOf<Struct>[static_cast<int>(op)];
+  }
+  /// A copy of its operands, by name. Asking for another operation's struct is a bug, and throws.
+  template <typename Struct>
+  Struct as() const;
+  /// Gives it this operation and these operands. Its type, regions and users stay.
+  template <typename Struct>
+  void assign(Op new_op, const Struct& fields);
+  template <typename Struct>
+  void assign(const Struct& fields) {
+    assign(op_with<Struct>(), fields);
+  }
+  /// Changes one field, as in `store->set(&Store::value, sum)`.
+  template <typename Struct, typename Field>
+  void set(Field Struct::* field, std::type_identity_t<Field> value) {
+    Struct fields = as<Struct>();
+    fields.*field = value;
+    assign(op, fields);
+  }
+
+  Operands<Node*> operands() { return {operands_.data(), operands_.data() + operands_.size()}; }
+  Operands<Node* const> operands() const { return {operands_.data(), operands_.data() + operands_.size()}; }
+
   bool is_const() const { return op == Op::Const; }
-  bool is_const(int64_t value) const { return op == Op::Const && number == value; }
+  bool is_const(int64_t value) const { return op == Op::Const && data_ == value; }
+  bool calls(Intrinsic intrinsic) const { return is<IntrinsicCall>() && as<IntrinsicCall>().callee == intrinsic; }
+  bool has_two_sides() const { return is<Binary>() || is<Division>(); }
+
+  // Fields that several structs share, or that patterns of arithmetic go through often.
+
+  int64_t constant() const { return expect(is_const(), "constant"), data_; }
+  Node* operand() const { return expect(is<Unary>(), "sole operand"), operands_[0]; }
+  Node* left() const { return expect(has_two_sides(), "left side"), operands_[0]; }
+  Node* right() const { return expect(has_two_sides(), "right side"), operands_[1]; }
+  /// Where an operation that can fail does so.
+  rel::Site site() const { return expect(has_trait(op, kFails), "site"), rel::Site{static_cast<uint64_t>(data_)}; }
+  /// The object type that it is about, or whose field it is about.
+  int32_t table() const {
+    return expect(memory.space == Space::Table || memory.space == Space::Field, "table"), memory.id;
+  }
+
+ private:
+  void expect(bool has_it, const char* what) const {
+    if (!has_it) lacks(what);
+  }
+  [[noreturn]] void lacks(const char* what) const;
+
+  std::vector<Node*> operands_;
+  int64_t data_ = 0;  ///< The bytes of the one field of its struct that is plain data.
 };
+
+template <typename Struct>
+Struct Node::as() const {
+  expect(is<Struct>(), "such struct");
+  Struct fields{};
+  size_t next = 0;
+  each_field(fields, [&]<typename Field>(Field& field) {
+    if constexpr (IsOperand<Field>) {
+      if (next < operands_.size()) field.node = operands_[next++];
+    } else if constexpr (IsTarget<Field>) {
+      field.node = target;
+    } else if constexpr (std::is_same_v<Field, OperandList>) {
+      field = OperandList(operands_).subspan(next);
+    } else if constexpr (std::is_same_v<Field, Memory>) {
+      field = memory;
+    } else {
+      std::memcpy(static_cast<void*>(&field), &data_, sizeof(Field));  // NOLINT(bugprone-sizeof-expression)
+    }
+  });
+  return fields;
+}
+
+template <typename Struct>
+void Node::assign(Op new_op, const Struct& fields) {
+  op = new_op;
+  expect(is<Struct>(), "such struct");
+  std::vector<Node*> values;
+  memory = {};
+  target = nullptr;
+  data_ = 0;
+  each_field(fields, [&]<typename Field>(const Field& field) {
+    if constexpr (IsOperand<Field>) {
+      if (values.empty()) values.reserve(3);
+      if (!Field::kIsOptional || field.node != nullptr) values.push_back(field.node);
+    } else if constexpr (IsTarget<Field>) {
+      target = field.node;
+    } else if constexpr (std::is_same_v<Field, OperandList>) {
+      values.insert(values.end(), field.begin(), field.end());
+    } else if constexpr (std::is_same_v<Field, Memory>) {
+      memory = field;
+    } else {
+      constexpr size_t kBytes = sizeof(Field);  // NOLINT(bugprone-sizeof-expression)
+      static_assert(kBytes <= sizeof data_ && std::is_trivially_copyable_v<Field>);
+      std::memcpy(&data_, static_cast<const void*>(&field), kBytes);
+    }
+  });
+  operands_ = std::move(values);
+}
+
+/// What a `Load` reads or a `Store` writes.
+struct Access {
+  Memory memory;
+  Node* element = nullptr;
+  Node* row = nullptr;  ///< Null unless it is a field.
+};
+
+inline bool is_access(const Node& node) { return node.op == Op::Load || node.op == Op::Store; }
+Access access_of(const Node& node);
 
 enum class Role : uint8_t {
   Entry,  ///< `int32_t (World*, const Word* arguments, Word* result)`, giving a `rel::Status`.
@@ -134,18 +178,27 @@ struct Function {
   rel::CallMode mode = rel::CallMode::Commit;  ///< Of an entry.
   Ty result = Ty::I32;
   std::vector<Node*> params;
-  Region body;                  ///< In kernel form, every path ends in a `Return`.
+  Region body;                  ///< Once it is lowered, every path ends in a `Return`.
   std::vector<int64_t> arrays;  ///< The words in each local array.
 
   /// A node that is in no region yet.
-  Node* make(Op op, Ty type, std::vector<Node*> args = {});
+  template <typename Struct>
+  Node* make(Op op, Ty type, const Struct& fields) {
+    Node* node = allocate(type);
+    node->assign(op, fields);
+    return node;
+  }
+  /// A node like `node`, which may be another function's, with empty regions.
+  Node* copy(const Node& node);
   /// Equal constants are one node.
-  Node* constant(Ty type, int64_t number);
+  Node* constant(Ty type, int64_t bits);
   Node* add_param(Ty type, std::string_view param_name);
-  Slot add_array(int64_t words);
+  Memory add_array(int64_t words);
   int32_t node_count() const { return static_cast<int32_t>(nodes_.size()); }
 
  private:
+  Node* allocate(Ty type);
+
   std::deque<Node> nodes_;
   std::unordered_map<int64_t, Node*> constants_[static_cast<int>(Ty::Pointer) + 1];
 };

@@ -10,6 +10,13 @@
 namespace relc::ir {
 namespace {
 
+/// A store is listed like the load of the same element, and then its value.
+std::vector<const Node*> listed_operands(const Node& node) {
+  if (node.op != Op::Store || row_of(node) == nullptr) return {node.operands().begin(), node.operands().end()};
+  const auto store = node.as<Store>();
+  return {store.element, store.row, store.value};
+}
+
 class FunctionPrinter {
  public:
   FunctionPrinter(const Program& program, std::string& out) : program_(program), out_(out) {}
@@ -29,23 +36,27 @@ class FunctionPrinter {
       const size_t number = numbers_.emplace(node, numbers_.size()).first->second;
       return concat("%", node->name, node->name.empty() ? "" : ".", number);
     }
-    if (node->type == Ty::Bool) return node->number != 0 ? "true" : "false";
-    return node->type == Ty::F32 ? float_name(node->number) : concat(node->number);
+    if (node->type == Ty::Bool) return node->constant() != 0 ? "true" : "false";
+    return node->type == Ty::F32 ? float_name(node->constant()) : concat(node->constant());
   }
 
   std::string details(const Node& node) {
     constexpr std::string_view kScopes[] = {"commit", "dry", "try", "can", "fault"};
     std::string text;
-    if (node.op == Op::Atomic) append(text, " ", kScopes[static_cast<int>(node.scope)]);
-    if (!node.symbol.empty()) append(text, " ", node.symbol);
-    if (node.callee != nullptr) append(text, " ", node.callee->name);
+    if (node.op == Op::Atomic) append(text, " ", kScopes[static_cast<int>(node.as<Atomic>().scope)]);
+    if (node.is<IntrinsicCall>()) append(text, " ", info_of(node.as<IntrinsicCall>().callee).symbol);
+    if (node.op == Op::Call) append(text, " ", node.as<Call>().callee->name);
     if (node.target != nullptr) append(text, " ", value(node.target));
-    if (node.slot.space != Space::Nowhere && node.op != Op::Call) append(text, " ", slot_name(node.slot, program_));
-    if (node.op == Op::ForMatches) append(text, " index ", node.number, ":");
-    if (node.op == Op::Buffer || node.op == Op::Data) append(text, " ", node.number);
-    if (!node.args.empty()) append(text, " ", join(node.args, ", ", [&](const Node* arg) { return value(arg); }));
+    if (node.memory.space != Space::Nowhere && node.op != Op::Call)
+      append(text, " ", memory_name(node.memory, program_));
+    if (node.op == Op::ForMatches) append(text, " index ", node.as<ForMatches>().index, ":");
+    if (node.op == Op::Buffer) append(text, " ", node.as<Buffer>().words);
+    if (node.op == Op::Data) append(text, " ", node.as<Data>().index);
+    if (node.op == Op::Output) text += " $output";
+    if (!node.operands().empty())
+      append(text, " ", join(listed_operands(node), ", ", [&](const Node* operand) { return value(operand); }));
     if (node.op == Op::Check) text += " else";
-    if (node.op == Op::Check || node.op == Op::Fail) append(text, " ", site_name(site_of(node), program_));
+    if (node.op == Op::Check || node.op == Op::Fail) append(text, " ", site_name(node.site(), program_));
     if (is_integer(node.type) && node.type != Ty::I64) append(text, " : ", name_of(node.type));
     return text;
   }
@@ -84,21 +95,26 @@ std::string print(const Module& module, const Program& program) {
   return join(module.functions, "\n", [&](const Function* function) { return print(*function, program); });
 }
 
-std::string slot_name(Slot slot, const Program& program) {
-  switch (slot.space) {
-    case Space::Global: return program.globals[slot.id].name;
+std::string memory_name(Memory memory, const Program& program) {
+  switch (memory.space) {
+    case Space::Global: return program.globals[memory.id].name;
     case Space::Field: {
-      const ObjectType& type = program.object_types[slot.id];
-      return concat(type.name, ".", type.fields[slot.field].name);
+      const ObjectType& type = program.object_types[memory.id];
+      return concat(type.name, ".", type.fields[memory.field].name);
     }
-    case Space::Table: return program.object_types[slot.id].name;
+    case Space::Table: return program.object_types[memory.id].name;
     case Space::Random: return "$random";
     case Space::Output: return "$output";
-    case Space::Local: return concat("$array", slot.id);
-    case Space::Parameter: return concat("$param", slot.id);
-    case Space::Data: return concat("$data", slot.id);
-    default: return "$tally";
+    case Space::Local: return concat("$array", memory.id);
+    case Space::Parameter: return concat("$param", memory.id);
+    case Space::Data: return concat("$data", memory.id);
+    case Space::Tally: return "$tally";
+    case Space::Bounds: return "$bounds";
+    case Space::Holes: return "$holes";
+    case Space::Variable: return concat("$variable", memory.id);
+    case Space::Nowhere: break;
   }
+  return {};
 }
 
 std::string site_name(rel::Site site, const Program& program) {

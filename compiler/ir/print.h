@@ -11,8 +11,8 @@ namespace relc::ir {
 std::string print(const Function& function, const Program& program);
 std::string print(const Module& module, const Program& program);
 
-/// `score`, `Frog.health` or `Frog`; the compiler's own slots are numbered.
-std::string slot_name(Slot slot, const Program& program);
+/// `score`, `Frog.health` or `Frog`; the compiler's own memory is numbered.
+std::string memory_name(Memory memory, const Program& program);
 /// Such as `refused (game.rel:12)` or `overflow`.
 std::string site_name(rel::Site site, const Program& program);
 /// As the console prints it, with the `f` of a literal.

@@ -1,5 +1,6 @@
 #include "compiler/ir/verify.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "compiler/base/text.h"
@@ -8,25 +9,52 @@
 namespace relc::ir {
 namespace {
 
-bool has_right_types(const Node& node) {
-  const auto type = [&](size_t index) { return node.args[index]->type; };
-  if (node.op >= Op::Add && node.op <= Op::ShrUnsigned)
-    return type(0) == node.type && node.args.back()->type == node.type;
-  if (node.op >= Op::Eq && node.op <= Op::SubOverflows) return type(0) == type(1) && node.type == Ty::Bool;
-  switch (node.op) {
-    case Op::Select: return type(0) == Ty::Bool && type(1) == node.type && type(2) == node.type;
-    case Op::If:
-    case Op::Check: return type(0) == Ty::Bool;
-    case Op::Set: return type(0) == node.target->type;
-    case Op::Var: return node.args.empty() || type(0) == node.type;
-    case Op::For: return type(0) == Ty::I64 && type(1) == Ty::I64;
-    default: return true;
+/// Whether each field has a type that its struct allows.
+template <typename Struct>
+bool fits_struct(const Node& node) {
+  bool fits = result_of<Struct>() == Ty::Void || node.type == result_of<Struct>();
+  const auto fields = node.as<Struct>();
+  each_field(fields, [&]<typename Field>([[maybe_unused]] const Field& field) {
+    if constexpr (IsOperand<Field>) fits &= field.node == nullptr ? Field::kIsOptional : Field::accepts(field->type);
+    if constexpr (IsTarget<Field>) fits &= field.node != nullptr && field->op == Field::kTargetOp;
+  });
+  return fits;
+}
+
+bool fits_signature(const Node& node) {
+  const auto call = node.as<IntrinsicCall>();
+  const IntrinsicInfo& info = info_of(call.callee);
+  const auto fits = [](const Node* argument, Ty parameter) {
+    return argument->type == parameter || (parameter == Ty::Pointer && argument->type == Ty::Words);
+  };
+  return node.type == info.result && std::ranges::equal(call.arguments, info.parameters, fits);
+}
+
+/// The rules that tie the types of a node's operands to each other, and to its own.
+bool types_agree(const Node& node) {
+  const auto has_own_type = [&](const Node* operand) { return operand->type == node.type; };
+  if (is_comparison(node.op) || is_overflow_test(node.op))
+    return node.left()->type == node.right()->type && node.type == Ty::Bool;
+  if (node.has_two_sides() || node.op == Op::Not || node.op == Op::Neg || node.op == Op::Var) {
+    return std::ranges::all_of(node.operands(), has_own_type);
   }
+  if (node.op == Op::Select) return has_own_type(node.as<Select>().if_true) && has_own_type(node.as<Select>().if_false);
+  if (node.op == Op::Set) return stored_value(node)->type == node.target->type;
+  if (is_access(node)) return (row_of(node) != nullptr) == (node.memory.space == Space::Field);
+  return !node.is<IntrinsicCall>() || fits_signature(node);
+}
+
+bool has_right_types(const Node& node) {
+  static constexpr bool (*kFitsStruct[])(const Node&) = {
+#define RELC_OP(enumerator, name, operands, traits) fits_struct<operands>,
+#include "compiler/ir/operations.def"
+  };
+  return kFitsStruct[static_cast<int>(node.op)](node) && types_agree(node);
 }
 
 class Verifier {
  public:
-  Verifier(const Function& function, bool kernel_form) : visible_(function.node_count()), kernel_form_(kernel_form) {
+  Verifier(const Function& function, bool lowered) : visible_(function.node_count()), lowered_(lowered) {
     for (const Node* param : function.params) visible_[param->id] = param;
   }
 
@@ -49,22 +77,20 @@ class Verifier {
   }
 
   std::string_view fault_of(const Node& node) const {
-    if (kernel_form_ && !is_kernel_form(node.op)) return "is not in the kernel form";
-    for (const Node* arg : node.args) {
-      if (arg == nullptr || !is_visible(arg)) return "uses a value that is not visible";
+    if (lowered_ && !is_lowered(node.op)) return "is not in the lowered IR";
+    for (const Node* operand : node.operands()) {
+      if (operand == nullptr || !is_visible(operand)) return "uses a value that is not visible";
     }
     if (node.target != nullptr && !is_visible(node.target)) return "has a target that is not visible";
     return has_right_types(node) ? "" : "has an operand of the wrong type";
   }
 
   std::vector<const Node*> visible_;
-  bool kernel_form_;
+  bool lowered_;
 };
 
 }  // namespace
 
-std::string verify(const Function& function, bool kernel_form) {
-  return Verifier(function, kernel_form).region(function.body);
-}
+std::string verify(const Function& function, bool lowered) { return Verifier(function, lowered).region(function.body); }
 
 }  // namespace relc::ir

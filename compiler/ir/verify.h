@@ -8,7 +8,7 @@
 namespace relc::ir {
 
 /// What is wrong with the function, or nothing. Every value must be visible where it is used, and every operation must
-/// have operands of the right types.
-std::string verify(const Function& function, bool kernel_form);
+/// have operands of the right types. If `lowered`, it may have only the operations that a back end knows.
+std::string verify(const Function& function, bool lowered);
 
 }  // namespace relc::ir

@@ -18,20 +18,15 @@ bool ends(const Region& region) {
 
 bool uses(const Region& region, const Node* value) {
   return std::any_of(region.begin(), region.end(), [&](const Node* node) {
-    return node->target == value || std::count(node->args.begin(), node->args.end(), value) > 0 ||
-           uses(node->body, value) || uses(node->otherwise, value);
+    return node->target == value || std::ranges::count(node->operands(), value) > 0 || uses(node->body, value) ||
+           uses(node->otherwise, value);
   });
 }
 
 Node* shallow_copy(Function& function, const Node& node, const Renaming& renaming) {
-  Node* copy = function.make(node.op, node.type);
-  const int32_t id = copy->id;
-  *copy = node;
-  copy->id = id;
-  copy->body.clear();
-  copy->otherwise.clear();
+  Node* copy = function.copy(node);
   copy->target = renaming(node.target);
-  for (Node*& arg : copy->args) arg = renaming(arg);
+  for (Node*& operand : copy->operands()) operand = renaming(operand);
   return copy;
 }
 

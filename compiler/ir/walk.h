@@ -33,9 +33,22 @@ int64_t size_of(const Region& region);
 bool ends(const Region& region);
 bool uses(const Region& region, const Node* value);
 
-inline rel::Site site_of(const Node& failing) { return {static_cast<uint64_t>(failing.number)}; }
-/// The row of a `Load` or `Store`, or null if its slot is not a field.
-inline Node* row_of(const Node& access) { return access.slot.space == Space::Field ? access.args[1] : nullptr; }
+/// The row of a `Load` or `Store`, or null if it is not of a field.
+inline Node* row_of(const Node& access) { return access_of(access).row; }
+inline Node* element_of(const Node& access) { return access_of(access).element; }
+/// What a `Store` or `Set` puts in its memory or variable.
+inline Node* stored_value(const Node& node) {
+  return node.op == Op::Set ? node.as<Set>().value : node.as<Store>().value;
+}
+/// The condition of an `If` or `Check`.
+inline Node* condition_of(const Node& node) {
+  return node.op == Op::If ? node.as<If>().condition : node.as<Check>().condition;
+}
+inline bool is_row_loop(const Node& node, RowLoopRole role) {
+  return node.op == Op::ForRows && node.as<ForRows>().role == role;
+}
+/// Whether it is the ID of that row.
+inline bool is_id_of(const Node& node, const Node* row) { return node.op == Op::IdOf && node.as<IdOf>().row == row; }
 
 /// From old nodes to new ones. A node that is not in it stands for itself.
 class Renaming {

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <map>
+#include <stdexcept>
 #include <unordered_map>
 
+#include "compiler/base/text.h"
 #include "compiler/ir/builder.h"
 #include "compiler/ir/walk.h"
 #include "compiler/lower/division.h"
@@ -52,9 +54,9 @@ class BulkWriter {
     Node* out = inputs_.totals.empty() ? nullptr : kernel_.add_param(Ty::Words, "totals");
     for (int64_t index = 0; index < std::ssize(inputs_.totals); ++index) {
       Node* total = ir_.to_word(ir_.get(values_.at(inputs_.totals[index])));
-      ir_.emit(Op::Write, Ty::Void, ir::kBufferWords, {out, ir_.integer(index), total});
+      ir_.add(ir::Write{ir::kBufferWords, rel::Storage::I64, out, ir_.integer(index), total});
     }
-    ir_.emit(Op::Return, Ty::Void);
+    ir_.add(ir::Return{});
     return inputs_;
   }
 
@@ -69,7 +71,7 @@ class BulkWriter {
       Node* flagged = ir_.boolean(false);
       for (const Node* old : nodes_) {
         if (old->op == Op::If || old->op == Op::Check) {
-          Node* condition = as(Ty::Bool, old->args[0]);
+          Node* condition = as(Ty::Bool, ir::condition_of(*old));
           flagged = ir_.binary(Op::Or, flagged, old->op == Op::If ? condition : ir_.negation(condition));
         } else if (old->op != Op::Store) {
           values_[old] = node(*old);
@@ -78,35 +80,33 @@ class BulkWriter {
       for (const Node* old : nodes_) {
         if (old->op == Op::Store) store_unless(flagged, *old);
       }
-      Node* flag = ir_.emit(Op::Resize, Ty::I8, {flagged});
-      ir_.emit(Op::Write, Ty::Void, ir::kBufferWords, {flags, ir_.binary(Op::Sub, row, first), flag})->storage =
-          rel::Storage::U8;
+      Node* flag = ir_.unary(Op::Resize, Ty::I8, flagged);
+      ir_.add(ir::Write{ir::kBufferWords, rel::Storage::U8, flags, ir_.binary(Op::Sub, row, first), flag});
     });
     ir_.set_span({});
-    ir_.emit(Op::Return, Ty::Void);
+    ir_.add(ir::Return{});
     return inputs_;
   }
 
  private:
   /// Works at the column's own width, since the ranges say nothing about a flagged row.
   void store_unless(Node* flagged, const Node& old) {
-    const rel::Storage storage = plan_.field(old.slot.id, old.slot.field).layout.storage;
+    const rel::Storage storage = plan_.field(old.memory.id, old.memory.field).layout.storage;
     const int32_t bytes = rel::size_of(storage);
     Ty type = bytes == 1 ? Ty::I8 : bytes == 2 ? Ty::I16 : bytes == 4 ? Ty::I32 : Ty::I64;
     if (storage == rel::Storage::F32) type = Ty::F32;
     Node* base = columns_.at(column_of(old));
-    Node* before = ir_.emit(Op::Read, type, old.slot, {base, values_.at(&loop_)});
-    before->storage = storage;
-    Node* after = ir_.select(flagged, before, as(type, old.args.back()));
-    ir_.emit(Op::Write, Ty::Void, old.slot, {base, values_.at(&loop_), after})->storage = storage;
+    Node* before = ir_.add(ir::Read{old.memory, storage, base, values_.at(&loop_)}, type);
+    Node* after = ir_.select(flagged, before, as(type, ir::stored_value(old)));
+    ir_.add(ir::Write{old.memory, storage, base, values_.at(&loop_), after});
   }
 
   /// The column that a node reads or writes, or -1.
   int32_t column_of(const Node& old) const {
-    if (old.op == Op::IdOf) return plan_.table(old.slot.id).first_column + rel::kIdColumn;
-    if (old.op == Op::IsLive) return plan_.table(old.slot.id).first_column + rel::kLiveColumn;
-    if (old.slot.space != Space::Field) return -1;
-    return plan_.field(old.slot.id, old.slot.field).column + static_cast<int32_t>(old.args[0]->number);
+    if (old.op == Op::IdOf) return plan_.table(old.memory.id).first_column + rel::kIdColumn;
+    if (old.op == Op::IsLive) return plan_.table(old.memory.id).first_column + rel::kLiveColumn;
+    if (old.memory.space != Space::Field) return -1;
+    return plan_.field(old.memory.id, old.memory.field).column + static_cast<int32_t>(ir::element_of(old)->constant());
   }
 
   void find_inputs() {
@@ -114,21 +114,21 @@ class BulkWriter {
       const int32_t index = column_of(*old);
       if (index < 0 || columns_.contains(index)) continue;
       std::string_view name = old->op == Op::IdOf ? "ids" : "live";
-      if (old->slot.space == Space::Field)
-        name = plan_.program().object_types[old->slot.id].fields[old->slot.field].name;
+      if (old->memory.space == Space::Field)
+        name = plan_.program().object_types[old->memory.id].fields[old->memory.field].name;
       columns_[index] = kernel_.add_param(Ty::Pointer, name);
       inputs_.columns.push_back(index);
     }
     values_[&loop_] = nullptr;
     for (const Node* old : nodes_) {
-      for (const Node* arg : old->args) {
-        if (arg->is_const() || values_.contains(arg)) continue;
-        values_[arg] = kernel_.add_param(arg->type, arg->name);
-        inputs_.values.push_back(arg);
+      for (const Node* operand : old->operands()) {
+        if (operand->is_const() || values_.contains(operand)) continue;
+        values_[operand] = kernel_.add_param(operand->type, operand->name);
+        inputs_.values.push_back(operand);
       }
       if (old->target != nullptr && !values_.contains(old->target)) {
         const Ty type = narrowest_type(*old->target);
-        values_[old->target] = ir_.variable(type, as(type, old->target->args[0]), old->target->name);
+        values_[old->target] = ir_.variable(type, as(type, old->target->as<ir::Var>().initial), old->target->name);
         inputs_.totals.push_back(old->target);
       }
       values_[old] = nullptr;
@@ -137,25 +137,22 @@ class BulkWriter {
 
   /// Narrowing keeps the low bits, which is all that a wrapping operation with a narrow result looks at.
   Node* as(Ty type, const Node* old) {
-    if (old->is_const()) return kernel_.constant(type, truncated(old->number, type));
+    if (old->is_const()) return kernel_.constant(type, truncated(old->constant(), type));
     Node* value = values_.at(old);
-    if (value->is_const()) return kernel_.constant(type, truncated(value->number, type));
-    return value->type == type ? value : ir_.emit(Op::Resize, type, {value});
+    if (value->is_const()) return kernel_.constant(type, truncated(value->constant(), type));
+    return value->type == type ? value : ir_.unary(Op::Resize, type, value);
   }
 
   Node* same_operation(const Node& old, Ty result, Ty operands) {
-    std::vector<Node*> args;
-    for (const Node* arg : old.args) args.push_back(as(arg->type == Ty::I64 ? operands : arg->type, arg));
-    Node* node = ir_.make(old.op, result, std::move(args));
-    node->symbol = old.symbol;
-    node->name = old.name;
+    Node* node = ir_.make_like(old, result);
+    for (Node*& operand : node->operands()) operand = as(operand->type == Ty::I64 ? operands : operand->type, operand);
     return ir_.append(node);
   }
 
   /// The sign bit of this says whether a sum overflowed. Unlike the processor's flag, it vectorises.
   Node* overflow_test(const Node& old) {
-    Node* a = as(Ty::I64, old.args[0]);
-    Node* b = as(Ty::I64, old.args[1]);
+    Node* a = as(Ty::I64, old.left());
+    Node* b = as(Ty::I64, old.right());
     const bool adds = old.op == Op::AddOverflows;
     Node* result = ir_.binary(adds ? Op::Add : Op::Sub, a, b);
     Node* changed_sign = ir_.binary(Op::Xor, result, a);
@@ -164,23 +161,23 @@ class BulkWriter {
   }
 
   Node* access(const Node& old) {
-    const bool is_field = old.slot.space == Space::Field;
+    const bool is_field = old.memory.space == Space::Field;
     rel::Storage storage = old.op == Op::IsLive ? rel::Storage::U8 : rel::Storage::I64;
-    if (is_field) storage = plan_.field(old.slot.id, old.slot.field).layout.storage;
-    const bool is_data = old.slot.space == Space::Data;
-    Node* base = is_data ? ir_.emit(Op::Data, Ty::Words, {}, {}, old.slot.id) : columns_.at(column_of(old));
-    Node* index = is_data ? as(Ty::I64, old.args[0]) : values_.at(&loop_);
-    const ir::Slot slot = old.op == Op::IsLive ? ir::Slot{Space::Table, old.slot.id, rel::kLiveColumn} : old.slot;
+    if (is_field) storage = plan_.field(old.memory.id, old.memory.field).layout.storage;
+    const bool is_data = old.memory.space == Space::Data;
+    Node* base = is_data ? ir_.add(ir::Data{old.memory.id}) : columns_.at(column_of(old));
+    Node* index = is_data ? as(Ty::I64, ir::element_of(old)) : values_.at(&loop_);
+    const ir::Memory memory =
+        old.op == Op::IsLive ? ir::Memory{Space::Table, old.memory.id, rel::kLiveColumn} : old.memory;
     if (old.op == Op::Store) {
-      const Node* stored = old.args.back();
+      const Node* stored = ir::stored_value(old);
       Node* value = as(stored->type == Ty::Bool ? Ty::I8 : narrowest_type(*stored), stored);
-      ir_.emit(Op::Write, Ty::Void, slot, {base, index, value})->storage = storage;
+      ir_.add(ir::Write{memory, storage, base, index, value});
       return nullptr;
     }
     Ty type = old.type == Ty::Bool ? Ty::I8 : narrowest_type(old);
     if (is_data && old.type == Ty::F32) type = Ty::I64;
-    Node* word = ir_.emit(Op::Read, type, slot, {base, index});
-    word->storage = storage;
+    Node* word = ir_.add(ir::Read{memory, storage, base, index}, type);
     word->name = old.name;
     return old.type == Ty::I64 || type == Ty::F32 ? word : ir_.from_word(word, old.type);
   }
@@ -188,7 +185,8 @@ class BulkWriter {
   Node* node(const Node& old) {
     const Ty narrow = narrowest_type(old);
     Ty widest = Ty::I8;
-    for (const Node* arg : old.args) widest = arg->type == Ty::I64 ? std::max(widest, narrowest_type(*arg)) : widest;
+    for (const Node* operand : old.operands())
+      widest = operand->type == Ty::I64 ? std::max(widest, narrowest_type(*operand)) : widest;
     switch (old.op) {
       case Op::Add:
       case Op::Sub:
@@ -208,23 +206,59 @@ class BulkWriter {
       case Op::SubOverflows: return overflow_test(old);
       case Op::MulOverflows:
         return ir_.not_zero(
-            ir_.helper("rel_mul_overflows", Ty::I64, {as(Ty::I64, old.args[0]), as(Ty::I64, old.args[1])}));
+            ir_.intrinsic(ir::Intrinsic::MulOverflows, {as(Ty::I64, old.left()), as(Ty::I64, old.right())}));
       case Op::FloorDiv:
       case Op::FloorMod: {
-        const bool is_narrow = old.number == ir::kNaturalOperands && widest < Ty::I64;
-        Node* a = as(is_narrow ? widest : Ty::I64, old.args[0]);
-        Node* b = as(a->type, old.args[1]);
+        const bool is_natural = old.as<ir::Division>().is_natural;
+        const bool is_narrow = is_natural && widest < Ty::I64;
+        Node* a = as(is_narrow ? widest : Ty::I64, old.left());
+        Node* b = as(a->type, old.right());
         return is_narrow ? ir_.binary(old.op == Op::FloorDiv ? Op::Div : Op::Rem, a, b)
-                         : write_division(ir_, old, a, b);
+                         : write_division(ir_, old.op, {a, b, is_natural});
       }
       case Op::Load:
       case Op::Store:
       case Op::IdOf:
       case Op::IsLive: return access(old);
       case Op::Get: return ir_.get(values_.at(old.target));
-      case Op::Set: ir_.set(values_.at(old.target), as(narrowest_type(*old.target), old.args[0])); return nullptr;
-      default: return same_operation(old, old.type, Ty::I64);
+      case Op::Set:
+        ir_.set(values_.at(old.target), as(narrowest_type(*old.target), ir::stored_value(old)));
+        return nullptr;
+      case Op::Div:
+      case Op::Rem:
+      case Op::Neg:
+      case Op::Not:
+      case Op::Shl:
+      case Op::Shr:
+      case Op::ShrUnsigned:
+      case Op::FloatBits:
+      case Op::BitsToFloat:
+      case Op::Helper: return same_operation(old, old.type, Ty::I64);
+      case RELC_MACHINE_OPS:
+      case RELC_TABLE_CHANGE_OPS:
+      case RELC_ROW_LOOP_OPS:
+      case RELC_BOOKKEEPING_OPS:
+      case Op::Const:
+      case Op::Param:
+      case Op::Var:
+      case Op::Call:
+      case Op::If:
+      case Op::For:
+      case Op::Block:
+      case Op::Break:
+      case Op::Address:
+      case Op::Row:
+      case Op::TypeOf:
+      case Op::Find:
+      case Op::Count:
+      case Op::Extent:
+      case Op::FastForward:
+      case Op::Output:
+      case Op::Check:
+      case Op::Fail:
+      case Op::Atomic: break;
     }
+    throw std::logic_error(concat("a kernel cannot hold `", ir::name_of(old.op), "`"));
   }
 
   const Node& loop_;

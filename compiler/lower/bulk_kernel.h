@@ -18,8 +18,8 @@ struct KernelInputs {
 /// Each integer is computed in the narrowest type that its range allows, so that more lanes fit a vector.
 KernelInputs write_bulk_kernel(const ir::Node& loop, const StoragePlan& plan, ir::Function& kernel);
 
-/// For `nodes` of a masked loop. It takes the first and end rows in place of the count, and lastly a byte for each row.
-/// That is 1, and the row is left alone, where a branch would be taken or a check would fail.
+/// A kernel for `nodes` of a masked loop. It takes the first and end rows in place of the count, and lastly a flag byte
+/// for each row. Where a branch would be taken or a check would fail, it sets the flag and leaves the row alone.
 KernelInputs write_sift_kernel(const ir::Node& loop, const ir::Region& nodes, const StoragePlan& plan,
                                ir::Function& kernel);
 

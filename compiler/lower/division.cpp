@@ -7,13 +7,15 @@ namespace relc::lower {
 using ir::Node;
 using ir::Op;
 
-ir::Node* write_division(ir::Builder& ir, const ir::Node& old, ir::Node* a, ir::Node* b) {
-  const bool is_quotient = old.op == Op::FloorDiv;
-  if (b->is_const() && b->number > 0 && std::has_single_bit(static_cast<uint64_t>(b->number))) {
-    if (!is_quotient) return ir.binary(Op::And, a, b->number - 1);
-    return ir.binary(Op::Shr, a, std::countr_zero(static_cast<uint64_t>(b->number)));
+ir::Node* write_division(ir::Builder& ir, Op op, const ir::Division& division) {
+  Node* a = division.left;
+  Node* b = division.right;
+  const bool is_quotient = op == Op::FloorDiv;
+  if (b->is_const() && b->constant() > 0 && std::has_single_bit(static_cast<uint64_t>(b->constant()))) {
+    if (!is_quotient) return ir.binary(Op::And, a, b->constant() - 1);
+    return ir.binary(Op::Shr, a, std::countr_zero(static_cast<uint64_t>(b->constant())));
   }
-  if (old.number == ir::kNaturalOperands) return ir.binary(is_quotient ? Op::Div : Op::Rem, a, b);
+  if (division.is_natural) return ir.binary(is_quotient ? Op::Div : Op::Rem, a, b);
   Node* is_least = ir.test(Op::Eq, a, ir::kMinInt);
   Node* overflows = ir.binary(Op::And, is_least, ir.test(Op::Eq, b, -1));
   Node* divisor = ir.select(ir.binary(Op::Or, overflows, ir.test(Op::Eq, b, int64_t{0})), ir.integer(1), b);

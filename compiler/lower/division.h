@@ -5,7 +5,7 @@
 
 namespace relc::lower {
 
-/// `old` is the `FloorDiv` or `FloorMod`, and `a` and `b` its operands in the function being written.
-ir::Node* write_division(ir::Builder& ir, const ir::Node& old, ir::Node* a, ir::Node* b);
+/// `op` is `FloorDiv` or `FloorMod`.
+ir::Node* write_division(ir::Builder& ir, ir::Op op, const ir::Division& division);
 
 }  // namespace relc::lower

@@ -1,6 +1,6 @@
 // Failures and savepoints. A failure notes its site, and leaves for the end of the innermost `Atomic`.
 #include "compiler/ir/walk.h"
-#include "compiler/lower/kernel_writer.h"
+#include "compiler/lower/lowerer.h"
 #include "runtime/table/intrinsics.h"
 
 namespace relc::lower {
@@ -10,17 +10,17 @@ bool catches_refusals(ir::Scope scope) { return scope == ir::Scope::Try || scope
 
 }  // namespace
 
-void KernelWriter::fail(rel::Site site) {
+void FunctionLowerer::fail(rel::Site site) {
   const rel::Status status = rel::status_of(site.cause());
   const bool is_caught =
       status == rel::Status::Refused && !handlers_.empty() && catches_refusals(handlers_.back()->scope);
-  if (!is_caught) runtime("rel_fail", Ty::Void, {number(static_cast<int64_t>(site.bits))});
+  if (!is_caught) runtime(Intrinsic::Fail, {number(static_cast<int64_t>(site.bits))});
   propagate(ir_.function().constant(Ty::I32, static_cast<int64_t>(status)), status == rel::Status::Fault);
 }
 
-void KernelWriter::propagate(Node* status, bool may_be_fault) {
+void FunctionLowerer::propagate(Node* status, bool may_be_fault) {
   if (handlers_.empty()) {
-    ir_.emit(Op::Return, Ty::Void, {status});
+    ir_.add(ir::Return{status});
     return;
   }
   Handler& handler = *handlers_.back();
@@ -29,55 +29,51 @@ void KernelWriter::propagate(Node* status, bool may_be_fault) {
   ir_.leave(handler.exit);
 }
 
-void KernelWriter::fail_if(Node* condition, rel::Site site) {
-  if (!condition->is_const(0)) ir_.if_then(condition, [&] { fail(site); })->number = ir::kRare;
+void FunctionLowerer::fail_if(Node* condition, rel::Site site) {
+  if (!condition->is_const(0)) ir_.if_rarely(condition, [&] { fail(site); });
 }
 
 /// `ok` is 0, or null, if the runtime ran out.
-void KernelWriter::need_memory(Node* ok, Span span) {
+void FunctionLowerer::need_memory(Node* ok, Span span) {
   fail_if(ir_.test(Op::Eq, ok, int64_t{0}), plan_.site(rel::Cause::OutOfMemory, span));
 }
 
-Node* KernelWriter::atomic(const Node& old) {
+Node* FunctionLowerer::atomic(const Node& old) {
+  const ir::Scope scope = old.as<ir::Atomic>().scope;
   const auto savepoint = undo_.savepoints.find(&old);
   const bool has_savepoint = savepoint != undo_.savepoints.end();
-  if (!has_savepoint && (old.scope == ir::Scope::Commit || old.scope == ir::Scope::Dry)) {
+  if (!has_savepoint && (scope == ir::Scope::Commit || scope == ir::Scope::Dry)) {
     region(old.body);
     return nullptr;
   }
   const KeptGlobals kept = has_savepoint ? savepoint->second : KeptGlobals{};
   Node* state = has_savepoint ? buffer((rel::kSavepointBytes + kept.bytes + 7) / 8) : nullptr;
-  const auto with_kept = [&](std::string_view symbol) {
-    runtime(symbol, Ty::Void, {state, globals(kept.offset), number(kept.bytes)});
-  };
-  if (has_savepoint) with_kept("rel_begin");
-  Handler handler{.scope = old.scope, .status = ir_.variable(Ty::I32, ir_.function().constant(Ty::I32, 0), "status")};
+  const auto with_kept = [&](Intrinsic callee) { runtime(callee, {state, globals(kept.offset), number(kept.bytes)}); };
+  if (has_savepoint) with_kept(Intrinsic::Begin);
+  Handler handler{.scope = scope, .status = ir_.variable(Ty::I32, ir_.function().constant(Ty::I32, 0), "status")};
   ir_.block([&](Node* exit) {
     handler.exit = exit;
     handlers_.push_back(&handler);
     region(old.body);
     handlers_.pop_back();
   });
-  if (has_savepoint && (old.scope == ir::Scope::Can || old.scope == ir::Scope::Dry)) {
-    with_kept("rel_rollback");
+  if (has_savepoint && (scope == ir::Scope::Can || scope == ir::Scope::Dry)) {
+    with_kept(Intrinsic::Rollback);
   } else if (has_savepoint) {
     ir_.if_else(
-           ir_.not_zero(ir_.get(handler.status)), [&] { with_kept("rel_rollback"); },
-           [&] { runtime("rel_commit", Ty::Void, {state}); })
-        ->number = ir::kRare;
+        ir_.not_zero(ir_.get(handler.status)), [&] { with_kept(Intrinsic::Rollback); },
+        [&] { runtime(Intrinsic::Commit, {state}); }, ir::kRarely);
   }
   return settle(handler);
 }
 
 /// Passes on a failure that the atomic does not catch, and gives whether there was none.
-Node* KernelWriter::settle(const Handler& handler) {
+Node* FunctionLowerer::settle(const Handler& handler) {
   Node* status = ir_.get(handler.status);
-  const auto pass_on_if = [&](Node* condition) {
-    ir_.if_then(condition, [&] { propagate(status, true); })->number = ir::kRare;
-  };
+  const auto pass_on_if = [&](Node* condition) { ir_.if_rarely(condition, [&] { propagate(status, true); }); };
   if (handler.scope == ir::Scope::Fault) {
     ir_.if_then(ir_.not_zero(status), [&] {
-      Node* cause = ir_.binary(Op::And, runtime("rel_site", Ty::I64), 0xF);
+      Node* cause = ir_.binary(Op::And, runtime(Intrinsic::Site), 0xF);
       const ir::Range caught{static_cast<int64_t>(rel::Cause::Overflow), static_cast<int64_t>(rel::Cause::OutOfMemory)};
       pass_on_if(ir_.negation(ir_.within(cause, caught)));
     });

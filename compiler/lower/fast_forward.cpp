@@ -1,45 +1,41 @@
-// A `repeat` whose turns can be skipped, and the notes that its traced turns take. runtime/table/trace.h has the
-// method.
+// A `repeat` whose iterations can be skipped, and the notes that its traced iterations take. runtime/table/trace.h has
+// the method.
 #include <bit>
 
 #include "compiler/ir/walk.h"
 #include "compiler/lower/division.h"
-#include "compiler/lower/kernel_writer.h"
+#include "compiler/lower/lowerer.h"
 
 namespace relc::lower {
 
 using rel::TraceNote;
 
-void KernelWriter::note(TraceNote kind, Node* a, Node* b) {
+void FunctionLowerer::note(TraceNote kind, Node* a, Node* b) {
   if (b == nullptr) b = kind == TraceNote::Compare ? a : number(0);
   if (a->is_const() && b->is_const() && kind != TraceNote::Spoil) return;
-  runtime("rel_trace_note", Ty::Void, {number(static_cast<int64_t>(kind)), ir_.to_word(a), b});
+  runtime(Intrinsic::TraceNote, {number(static_cast<int64_t>(kind)), ir_.to_word(a), b});
 }
 
-void KernelWriter::trace_store(const Element& at, bool must_settle) {
+void FunctionLowerer::trace_store(const Element& at, bool must_settle) {
   const auto kind = static_cast<int64_t>(must_settle ? TraceNote::Settle : TraceNote::Store);
-  runtime("rel_trace_store", Ty::Void, {number(kind), at.base, at.index, number(static_cast<int64_t>(at.storage))});
+  runtime(Intrinsic::TraceStore, {number(kind), at.base, at.index, number(static_cast<int64_t>(at.storage))});
 }
 
 /// The quotient is affine for as long as the remainder keeps within the divisor.
-void KernelWriter::trace_division(Node* a, Node* divisor) {
+void FunctionLowerer::trace_division(Node* a, Node* divisor) {
   note(TraceNote::Pin, divisor);
   note(TraceNote::Compare, a);
   note(TraceNote::Spoil, ir_.test(Op::Eq, divisor, int64_t{0}));
-  Node* quotient = write_division(ir_, {.op = Op::FloorDiv}, a, divisor);
+  Node* quotient = write_division(ir_, Op::FloorDiv, {a, divisor});
   Node* rest = ir_.binary(Op::Sub, a, ir_.binary(Op::Mul, quotient, divisor));
   note(TraceNote::Compare, quotient);
   note(TraceNote::Compare, rest, number(0));
   note(TraceNote::Compare, rest, divisor);
 }
 
-void KernelWriter::trace(const Node& old) {
-  if (old.args.empty() || old.op == Op::FastForward) return;
-  Node* a = value(old.args[0]);
-  Node* b = value(old.args.back());
-  const bool is_low_mask = b->is_const() && b->number > 0 && b->number < ir::kMaxInt &&
-                           std::has_single_bit(static_cast<uint64_t>(b->number) + 1);
+void FunctionLowerer::trace(const Node& old) {
   switch (old.op) {
+    // These are affine, or only pass a value on.
     case Op::Add:
     case Op::Sub:
     case Op::Select:
@@ -47,39 +43,94 @@ void KernelWriter::trace(const Node& old) {
     case Op::Var:
     case Op::Set:
     case Op::Call:
-    case Op::Hole: return;
-    case Op::Mul:
-      if (a->type == Ty::I64 && !b->is_const()) note(TraceNote::Product, a, b);
-      return;
+    case Op::Hole:
+    case Op::FastForward: return;
     case Op::Eq:
     case Op::Lt:
     case Op::Le:
     case Op::Min:
     case Op::Max:
-      if (a->type == Ty::I64) note(TraceNote::Compare, a, b);
+      if (old.left()->type == Ty::I64) note(TraceNote::Compare, value(old.left()), value(old.right()));
       return;
     case Op::AddOverflows:
     case Op::SubOverflows:
-    case Op::MulOverflows: return trace_overflow_test(old, a, b);
+    case Op::MulOverflows: return trace_overflow_test(old, value(old.left()), value(old.right()));
     case Op::FloorDiv:
-    case Op::FloorMod: return trace_division(a, b);
-    case Op::Shl: return note(TraceNote::Pin, b);
+    case Op::FloorMod: return trace_division(value(old.left()), value(old.right()));
+    case Op::Shl: return note(TraceNote::Pin, value(old.right()));
+    case Op::Mul:
     case Op::Shr:
-      if (b->is_const() && b->number >= 0 && b->number < 63) return trace_division(a, number(int64_t{1} << b->number));
-      break;
-    case Op::And:
-      if (a->type == Ty::I64 && is_low_mask) return trace_division(a, number(b->number + 1));
-      break;
-    default: break;
-  }
-  // Floats and bools follow from what is pinned, and the row of a loop from the path.
-  for (size_t index = 0; index < old.args.size() - (old.op == Op::Store ? 1 : 0); ++index) {
-    const Node* arg = old.args[index];
-    if (arg->type == Ty::I64 && !ir::has_trait(arg->op, ir::kLoop)) note(TraceNote::Pin, value(arg));
+    case Op::And: return trace_arithmetic(old);
+    case RELC_MACHINE_OPS:
+    case RELC_TABLE_QUERY_OPS:
+    case RELC_TABLE_CHANGE_OPS:
+    case RELC_ROW_LOOP_OPS:
+    case Op::Const:
+    case Op::Param:
+    case Op::Div:
+    case Op::Rem:
+    case Op::Neg:
+    case Op::Or:
+    case Op::Xor:
+    case Op::Not:
+    case Op::ShrUnsigned:
+    case Op::IntToFloat:
+    case Op::FloatBits:
+    case Op::BitsToFloat:
+    case Op::Helper:
+    case Op::Get:
+    case Op::If:
+    case Op::For:
+    case Op::Block:
+    case Op::Break:
+    case Op::Load:
+    case Op::Store:
+    case Op::Address:
+    case Op::TotalSoFar:
+    case Op::Output:
+    case Op::StartHoles:
+    case Op::Check:
+    case Op::Fail:
+    case Op::Atomic:
+    case Op::Bound:
+    case Op::SetBound:
+    case Op::Measure:
+    case Op::Zeroed:
+    case Op::Poll: return pin_operands(old);
   }
 }
 
-void KernelWriter::trace_overflow_test(const Node& old, Node* a, Node* b) {
+/// By a constant, a product is affine, and a shift or a mask of the low bits is a division.
+void FunctionLowerer::trace_arithmetic(const Node& old) {
+  if (old.type != Ty::I64) return;
+  Node* a = value(old.left());
+  Node* b = value(old.right());
+  if (old.op == Op::Mul) {
+    if (!b->is_const()) note(TraceNote::Product, a, b);
+    return;
+  }
+  const int64_t k = b->is_const() ? b->constant() : -1;
+  if (old.op == Op::Shr && k >= 0 && k < 63) return trace_division(a, number(int64_t{1} << k));
+  const bool is_low_mask = k > 0 && k < ir::kMaxInt && std::has_single_bit(static_cast<uint64_t>(k) + 1);
+  if (old.op == Op::And && is_low_mask) return trace_division(a, number(k + 1));
+  pin_operands(old);
+}
+
+/// Floats and bools follow from what is pinned, and the row of a loop from the path.
+void FunctionLowerer::pin_operands(const Node& old) {
+  const auto pin = [&](const Node* operand) {
+    if (operand != nullptr && operand->type == Ty::I64 && !ir::has_trait(operand->op, ir::kLoop))
+      note(TraceNote::Pin, value(operand));
+  };
+  if (old.op == Op::Store) {
+    pin(ir::element_of(old));
+    pin(ir::row_of(old));
+  } else {
+    for (const Node* operand : old.operands()) pin(operand);
+  }
+}
+
+void FunctionLowerer::trace_overflow_test(const Node& old, Node* a, Node* b) {
   note(TraceNote::Spoil, value(&old));
   if (old.op == Op::MulOverflows) {
     note(TraceNote::Product, a, b);
@@ -90,41 +141,40 @@ void KernelWriter::trace_overflow_test(const Node& old, Node* a, Node* b) {
     note(TraceNote::Compare, word);
 }
 
-void KernelWriter::fast_forward(const Node& old) {
-  Node* turns = value(old.args[0]);
-  if (tracing_ == Tracing::Off) return skip_turns(old, turns);
-  note(TraceNote::Pin, turns);
+void FunctionLowerer::fast_forward(const Node& old) {
+  Node* iterations = value(old.as<ir::FastForward>().iterations);
+  if (tracing_ == Tracing::Off) return skip_iterations(old, iterations);
+  note(TraceNote::Pin, iterations);
   ir_.if_else(
-      ir_.test(Op::Le, turns, rel::kMostInnerTracedIterations),
-      [&] { ir_.count(number(0), turns, [&](Node*) { region(old.otherwise); }); },
+      ir_.test(Op::Le, iterations, rel::kMostInnerTracedIterations),
+      [&] { ir_.count(number(0), iterations, [&](Node*) { region(old.otherwise); }); },
       [&] {
         const Tracing outer = std::exchange(tracing_, Tracing::Off);
-        skip_turns(old, turns);
+        skip_iterations(old, iterations);
         tracing_ = outer;
         note(TraceNote::Spoil, number(1));
       });
 }
 
-void KernelWriter::skip_turns(const Node& old, Node* turns) {
+void FunctionLowerer::skip_iterations(const Node& old, Node* iterations) {
   Node* state = buffer(rel::kTraceStateWords);
-  Node* left = ir_.variable(Ty::I64, turns, "left");
-  runtime("rel_trace_start", Ty::Void, {state, turns});
-  ir_.block([&](Node* done) {
-    ir_.nest(ir_.make(Op::Loop, Ty::Void), [&](Node*) {
-      Node* plain =
-          ir_.binary(Op::Min, read(ir::kBufferWords, {state, number(0), rel::Storage::I64}, Ty::I64), ir_.get(left));
-      ir_.count(number(0), plain, [&](Node*) { region(old.body); });
-      ir_.leave_if(ir_.test(Op::Eq, plain, ir_.get(left)), done);
-      Node* after = ir_.binary(Op::Sub, ir_.binary(Op::Sub, ir_.get(left), plain), 1);
-      ir_.set(left, ir_.binary(Op::Sub, after, traced_turn(old, state, after)));
-    });
+  Node* left = ir_.variable(Ty::I64, iterations, "left");
+  runtime(Intrinsic::TraceStart, {state, iterations});
+  ir_.loop([&](Node* done) {
+    Node* plain =
+        ir_.binary(Op::Min, read(ir::kBufferWords, {state, number(0), rel::Storage::I64}, Ty::I64), ir_.get(left));
+    ir_.count(number(0), plain, [&](Node*) { region(old.body); });
+    ir_.leave_if(ir_.test(Op::Eq, plain, ir_.get(left)), done);
+    Node* after = ir_.binary(Op::Sub, ir_.binary(Op::Sub, ir_.get(left), plain), 1);
+    ir_.set(left, ir_.binary(Op::Sub, after, traced_iteration(old, state, after)));
   });
-  runtime("rel_trace_end", Ty::Void);
+  runtime(Intrinsic::TraceEnd);
 }
 
-/// Gives the turns that were skipped after it. The variables that outlive a turn go through memory, to be moved on too.
-Node* KernelWriter::traced_turn(const Node& old, Node* state, Node* left) {
-  runtime("rel_trace_resume", Ty::Void, {state});
+/// Gives the iterations that were skipped after it. The variables that outlive an iteration go through memory, to be
+/// moved on too.
+Node* FunctionLowerer::traced_iteration(const Node& old, Node* state, Node* left) {
+  runtime(Intrinsic::TraceResume, {state});
   tracing_ = Tracing::Loop;
   region(old.otherwise);
   tracing_ = Tracing::Off;
@@ -139,7 +189,7 @@ Node* KernelWriter::traced_turn(const Node& old, Node* state, Node* left) {
     write(ir::kBufferWords, at, ir_.get(variable));
     trace_store(at, variable->type != Ty::I64);
   }
-  Node* skipped = runtime("rel_trace_iteration", Ty::I64, {state, left});
+  Node* skipped = runtime(Intrinsic::TraceIteration, {state, left});
   for (const auto& [variable, at] : carried) ir_.set(variable, read(ir::kBufferWords, at, variable->type));
   return skipped;
 }

@@ -1,153 +1,164 @@
 // Slots and objects, as addresses and calls to the runtime.
+#include <stdexcept>
+
 #include "compiler/ir/walk.h"
-#include "compiler/lower/kernel_writer.h"
+#include "compiler/lower/lowerer.h"
 #include "runtime/table/intrinsics.h"
 
 namespace relc::lower {
 
-Node* KernelWriter::globals(int64_t offset) {
-  Node* first = runtime("rel_globals", Ty::Pointer, {number(plan_.column_count()), number(plan_.global_bytes())});
-  return offset == 0 ? first : ir_.emit(Op::Offset, Ty::Pointer, {first, number(offset)});
+Node* FunctionLowerer::globals(int64_t offset) {
+  Node* first = runtime(Intrinsic::Globals, {number(plan_.column_count()), number(plan_.global_bytes())});
+  return offset == 0 ? first : ir_.add(ir::Offset{first, number(offset)}, Ty::Pointer);
 }
 
-Node* KernelWriter::column(Node* index) {
-  const auto held = index->is_const() ? held_columns_.find(static_cast<int32_t>(index->number)) : held_columns_.end();
-  return held != held_columns_.end() ? held->second : runtime("rel_column", Ty::Pointer, {index});
+Node* FunctionLowerer::column(Node* index) {
+  const auto held =
+      index->is_const() ? held_columns_.find(static_cast<int32_t>(index->constant())) : held_columns_.end();
+  return held != held_columns_.end() ? held->second : runtime(Intrinsic::Column, {index});
 }
 
-Node* KernelWriter::column_of(const Node& access) {
-  const FieldPlan& field = plan_.field(access.slot.id, access.slot.field);
-  return field.layout.columns == 1 ? number(field.column) : ir_.binary(Op::Add, value(access.args[0]), field.column);
+Node* FunctionLowerer::column_of(const Node& access) {
+  const FieldPlan& field = plan_.field(access.memory.id, access.memory.field);
+  return field.layout.columns == 1 ? number(field.column)
+                                   : ir_.binary(Op::Add, value(ir::element_of(access)), field.column);
 }
 
-KernelWriter::Element KernelWriter::element(const Node& access) {
-  Node* index = value(access.args[0]);
-  const int32_t id = access.slot.id;
-  switch (access.slot.space) {
+FunctionLowerer::Element FunctionLowerer::element(const Node& access) {
+  Node* index = value(ir::element_of(access));
+  const int32_t id = access.memory.id;
+  switch (access.memory.space) {
     case Space::Global: return {globals(plan_.global(id).offset), index, plan_.global(id).storage};
     case Space::Field: {
-      const rel::FieldLayout& layout = plan_.field(id, access.slot.field).layout;
+      const rel::FieldLayout& layout = plan_.field(id, access.memory.field).layout;
       Node* row = value(ir::row_of(access));
       Node* at = layout.width == 1 ? row : ir_.binary(Op::Add, ir_.binary(Op::Mul, row, layout.width), index);
       return {column(column_of(access)), at, layout.storage};
     }
     case Space::Local: return {arrays_.at(id), index, rel::Storage::I64};
     case Space::Parameter: return {ir_.function().params[id], index, rel::Storage::I64};
-    case Space::Data: return {ir_.emit(Op::Data, Ty::Words, {}, {}, id), index, rel::Storage::I64};
-    default: return {ir_.get(tally_), index, rel::Storage::I64};
+    case Space::Data: return {ir_.add(ir::Data{id}), index, rel::Storage::I64};
+    case Space::Tally: return {ir_.get(tally_), index, rel::Storage::I64};
+    case Space::Nowhere:
+    case Space::Table:
+    case Space::Random:
+    case Space::Output:
+    case Space::Bounds:
+    case Space::Holes:
+    case Space::Variable: break;
   }
+  throw std::logic_error("this memory has no elements");
 }
 
-Node* KernelWriter::read(ir::Slot slot, const Element& at, Ty type) {
-  Node* word = ir_.emit(Op::Read, at.storage == rel::Storage::F32 ? Ty::F32 : Ty::I64, slot, {at.base, at.index});
-  word->storage = at.storage;
+Node* FunctionLowerer::read(ir::Memory memory, const Element& at, Ty type) {
+  Node* word =
+      ir_.add(ir::Read{memory, at.storage, at.base, at.index}, at.storage == rel::Storage::F32 ? Ty::F32 : Ty::I64);
   return word->type == type ? word : ir_.from_word(word, type);
 }
 
-void KernelWriter::write(ir::Slot slot, const Element& at, Node* stored) {
+void FunctionLowerer::write(ir::Memory memory, const Element& at, Node* stored) {
   Node* word = at.storage == rel::Storage::F32 ? stored : ir_.to_word(stored);
-  ir_.emit(Op::Write, Ty::Void, slot, {at.base, at.index, word})->storage = at.storage;
+  ir_.add(ir::Write{memory, at.storage, at.base, at.index, word});
 }
 
-Node* KernelWriter::load(const Node& old) {
-  if (old.slot.space == Space::Random) return runtime("rel_random_state", Ty::I64);
-  Node* result = read(old.slot, element(old), old.type);
+Node* FunctionLowerer::load(const Node& old) {
+  if (old.memory.space == Space::Random) return runtime(Intrinsic::RandomState);
+  Node* result = read(old.memory, element(old), old.type);
   result->range = old.range;
   return result;
 }
 
-void KernelWriter::store(const Node& old) {
-  Node* stored = value(old.args.back());
-  if (old.slot.space == Space::Random) {
-    runtime("rel_set_random_state", Ty::Void, {stored});
+void FunctionLowerer::store(const Node& old) {
+  Node* stored = value(ir::stored_value(old));
+  if (old.memory.space == Space::Random) {
+    runtime(Intrinsic::SetRandomState, {stored});
     return;
   }
   const Element at = element(old);
   Node* size = number(rel::size_of(at.storage));
   if (undo_.journaled.contains(&old)) {
-    if (old.slot.space == Space::Field) {
-      need_memory(runtime("rel_journal", Ty::I64,
-                          {number(old.slot.id), column_of(old), size, value(ir::row_of(old)), at.index}),
-                  old.span);
+    if (old.memory.space == Space::Field) {
+      need_memory(
+          runtime(Intrinsic::Journal, {number(old.memory.id), column_of(old), size, value(ir::row_of(old)), at.index}),
+          old.span);
     } else {
-      Node* offset = ir_.binary(Op::Add, ir_.binary(Op::Mul, at.index, size), plan_.global(old.slot.id).offset);
-      need_memory(runtime("rel_journal_global", Ty::I64, {offset, size}), old.span);
+      Node* offset = ir_.binary(Op::Add, ir_.binary(Op::Mul, at.index, size), plan_.global(old.memory.id).offset);
+      need_memory(runtime(Intrinsic::JournalGlobal, {offset, size}), old.span);
     }
   }
-  write(old.slot, at, stored);
-  if (old.slot.space == Space::Field && plan_.field(old.slot.id, old.slot.field).bounded) {
-    runtime("rel_widen_bound", Ty::Void, {column_of(old), stored});
+  write(old.memory, at, stored);
+  if (old.memory.space == Space::Field && plan_.field(old.memory.id, old.memory.field).bounded) {
+    runtime(Intrinsic::WidenBound, {column_of(old), stored});
   }
-  const bool outlives_turn = old.slot.is_world() || (tracing_ == Tracing::Loop && old.slot.space == Space::Local);
-  if (tracing_ != Tracing::Off && outlives_turn) trace_store(at, stored->type != Ty::I64);
+  const bool outlives_iteration =
+      old.memory.is_world() || (tracing_ == Tracing::Loop && old.memory.space == Space::Local);
+  if (tracing_ != Tracing::Off && outlives_iteration) trace_store(at, stored->type != Ty::I64);
 }
 
-Node* KernelWriter::table_column(int32_t table, int32_t which, Node* row) {
+Node* FunctionLowerer::table_column(int32_t table, int32_t which, Node* row) {
   const rel::Storage storage = which == rel::kIdColumn ? rel::Storage::I64 : rel::Storage::U8;
   return read({Space::Table, table, which}, {column(number(plan_.table(table).first_column + which)), row, storage},
               which == rel::kIdColumn ? Ty::I64 : Ty::Bool);
 }
 
-Node* KernelWriter::key_words(const Node& old) {
-  Node* keys = buffer(std::ssize(old.args));
-  for (int64_t key = 0; key < std::ssize(old.args); ++key) {
-    write(ir::kBufferWords, {keys, number(key), rel::Storage::I64}, value(old.args[key]));
-  }
-  return keys;
+Node* FunctionLowerer::key_words(ir::OperandList keys) {
+  Node* words = buffer(std::ssize(keys));
+  int64_t next = 0;
+  for (const Node* key : keys) write(ir::kBufferWords, {words, number(next++), rel::Storage::I64}, value(key));
+  return words;
 }
 
-Node* KernelWriter::object_operation(const Node& old) {
-  Node* table = number(old.slot.id);
-  Node* a = old.args.empty() ? nullptr : value(old.args[0]);
-  if (old.op == Op::TypeOf) return runtime("rel_type_of", Ty::I64, {a});
-  if (old.op == Op::EraseAny) {
-    need_memory(runtime("rel_erase_id", Ty::I64, {a}), old.span);
-    return nullptr;
-  }
-  const TablePlan& plan = plan_.table(old.slot.id);
-  switch (old.op) {
-    case Op::Row:
-      if (is_row_of_key(old) && first_ids_.contains(old.slot.id))
-        return ir_.binary(Op::Sub, a, first_ids_.at(old.slot.id));
-      return runtime("rel_row", Ty::I64, {table, a, number(plan.erasable && old.number != ir::kLiveId ? 1 : 0)});
-    case Op::IsLive: return table_column(old.slot.id, rel::kLiveColumn, a);
-    case Op::IdOf: {
-      const Node& row = *old.args[0];
-      if (row.op == Op::Row) return ir_.select(ir_.not_negative(a), value(row.args[0]), number(0));
-      if (!old.range.has(0)) return table_column(old.slot.id, rel::kIdColumn, a);
-      Node* id = ir_.variable(Ty::I64, number(0));
-      ir_.if_then(ir_.not_negative(a), [&] { ir_.set(id, table_column(old.slot.id, rel::kIdColumn, a)); });
-      return ir_.get(id);
-    }
-    case Op::Find:
-      return runtime(
-          "rel_find", Ty::I64,
-          {table, number(plan.fields[0].column), number(std::ssize(old.args)), number(plan.key_shape), key_words(old)});
-    case Op::Count: return runtime("rel_count", Ty::I64, {table});
-    case Op::Extent: return runtime("rel_rows", Ty::I64, {table});
-    case Op::Erase: {
-      const bool is_plain = plan.reach.size() == 1 && !plan_.program().object_types[old.slot.id].is_relation();
-      need_memory(runtime("rel_erase", Ty::I64, {table, a, number(is_plain ? 1 : 0)}), old.span);
-      return nullptr;
-    }
-    default: break;
-  }
-  Node* row = old.op == Op::Spawn ? runtime("rel_spawn", Ty::I64, {table})
-                                  : runtime("rel_insert", Ty::I64, {table, key_words(old)});
-  const rel::Site site = ir::site_of(old);
-  if (plan.replaces) fail_if(ir_.test(Op::Eq, row, rel::kInsertLostKey), site);
+Node* FunctionLowerer::row_of(const Node& old) {
+  const auto [table, id, is_known_live] = old.as<ir::Row>();
+  if (is_row_of_key(old) && first_ids_.contains(table.id))
+    return ir_.binary(Op::Sub, value(id), first_ids_.at(table.id));
+  const bool may_be_erased = plan_.table(table.id).erasable && !is_known_live;
+  return runtime(Intrinsic::Row, {number(table.id), value(id), number(may_be_erased ? 1 : 0)});
+}
+
+Node* FunctionLowerer::id_of(const Node& old) {
+  const Node* source = old.as<ir::IdOf>().row;
+  Node* row = value(source);
+  if (source->op == Op::Row) return ir_.select(ir_.not_negative(row), value(source->as<ir::Row>().id), number(0));
+  if (!old.range.has(0)) return table_column(old.table(), rel::kIdColumn, row);
+  Node* id = ir_.variable(Ty::I64, number(0));
+  ir_.if_then(ir_.not_negative(row), [&] { ir_.set(id, table_column(old.table(), rel::kIdColumn, row)); });
+  return ir_.get(id);
+}
+
+Node* FunctionLowerer::find(const ir::Find& old) {
+  const TablePlan& plan = plan_.table(old.table.id);
+  return runtime(Intrinsic::Find, {number(old.table.id), number(plan.fields[0].column), number(std::ssize(old.keys)),
+                                   number(plan.key_shape), key_words(old.keys)});
+}
+
+void FunctionLowerer::erase(const Node& old) {
+  const int32_t table = old.table();
+  const bool is_plain = plan_.table(table).reach.size() == 1 && !plan_.program().object_types[table].is_relation();
+  need_memory(runtime(Intrinsic::Erase, {number(table), value(old.as<ir::Erase>().row), number(is_plain ? 1 : 0)}),
+              old.span);
+}
+
+Node* FunctionLowerer::new_row(const Node& old) {
+  Node* table = number(old.table());
+  Node* row = old.op == Op::Spawn ? runtime(Intrinsic::Spawn, {table})
+                                  : runtime(Intrinsic::Insert, {table, key_words(old.as<ir::Insert>().keys)});
+  const rel::Site site = old.site();
+  if (plan_.table(old.table()).replaces) fail_if(ir_.test(Op::Eq, row, rel::kInsertLostKey), site);
   fail_if(ir_.test(Op::Lt, row, int64_t{0}), rel::Site::make(rel::Cause::OutOfMemory, site.file(), site.line()));
   return row;
 }
 
-Node* KernelWriter::bound_operation(const Node& old) {
-  Node* index = number(plan_.field(old.slot.id, old.slot.field).column + old.number);
+Node* FunctionLowerer::bound_column(ir::Memory field, int64_t element) {
+  return number(plan_.field(field.id, field.field).column + element);
+}
+
+Node* FunctionLowerer::bound(const ir::Bound& old) {
   // A trace cannot follow what the runtime knows, so traced code does without it.
   if (tracing_ != Tracing::Off) return number(ir::kMaxInt);
-  if (old.op == Op::SetBound) return runtime("rel_set_bound", Ty::Void, {index, value(old.args[0])});
-  if (old.op == Op::Measure) return runtime("rel_measure_bound", Ty::I64, {index});
+  Node* kept = runtime(Intrinsic::Bound, {bound_column(old.field, old.element)});
   // The runtime's bound is one short for a negative value.
-  return ir_.binary(Op::Add, ir_.binary(Op::Min, runtime("rel_bound", Ty::I64, {index}), ir::kMaxInt - 1), 1);
+  return ir_.binary(Op::Add, ir_.binary(Op::Min, kept, ir::kMaxInt - 1), 1);
 }
 
 }  // namespace relc::lower

@@ -6,8 +6,8 @@ namespace relc::lower {
 
 void insert_polls(ir::Function& function) {
   const auto poll_in = [&](ir::Region& region) {
-    ir::Node* poll = *region.insert(region.begin(), function.make(ir::Op::Poll, ir::Ty::Void));
-    poll->number = static_cast<int64_t>(rel::Site::make(rel::Cause::Interrupted).bits);
+    region.insert(region.begin(),
+                  function.make(ir::Op::Poll, ir::Ty::Void, ir::Poll{rel::Site::make(rel::Cause::Interrupted)}));
   };
   ir::each_region(function.body, [&](const ir::Region& region) {
     for (ir::Node* loop : region) {

@@ -3,82 +3,83 @@
 
 #include "compiler/ir/walk.h"
 #include "compiler/lower/bulk_kernel.h"
-#include "compiler/lower/kernel_writer.h"
+#include "compiler/lower/lowerer.h"
 #include "compiler/lower/sift.h"
 
 namespace relc::lower {
 
-void KernelWriter::leave(const Node& old) {
+void FunctionLowerer::leave(const Node& old) {
   for (auto open = opened_.rbegin(); open->block != old.target; ++open) {
-    if (open->old_pin != nullptr) runtime("rel_unpin", Ty::Void, {number(open->table), open->old_pin});
+    if (open->old_pin != nullptr) runtime(Intrinsic::Unpin, {number(open->table), open->old_pin});
   }
   ir_.leave(value(old.target));
 }
 
-void KernelWriter::save_columns(const Node& loop) {
+void FunctionLowerer::save_columns(const Node& loop) {
   const auto saved = undo_.saved_columns.find(&loop);
   if (saved == undo_.saved_columns.end()) return;
-  for (const int32_t index : saved->second)
-    need_memory(runtime("rel_journal_column", Ty::I64, {number(index)}), loop.span);
+  for (const int32_t index : saved->second) need_memory(runtime(Intrinsic::JournalColumn, {number(index)}), loop.span);
 }
 
 /// Reads the addresses of the columns that an innermost loop uses, and cannot move, ahead of it. A C compiler would
 /// not, past a branch or a call.
-void KernelWriter::hold_columns(const Node& loop) {
+void FunctionLowerer::hold_columns(const Node& loop) {
   if (loop.op != Op::ForRows) return;
   std::set<int32_t> growing;
   bool is_innermost = true;
   ir::each_node(loop.body, [&](const Node* inner) {
     is_innermost &= inner->op != Op::Call && !ir::has_trait(inner->op, ir::kLoop);
-    if (inner->op == Op::Spawn || inner->op == Op::Insert) growing.insert(inner->slot.id);
+    if (inner->op == Op::Spawn || inner->op == Op::Insert) growing.insert(inner->table());
   });
   if (!is_innermost) return;
   ir::each_node(loop.body, [&](const Node* inner) {
-    if ((inner->op != Op::Load && inner->op != Op::Store) || inner->slot.space != Space::Field) return;
-    if (growing.contains(inner->slot.id) || !inner->args[0]->is_const()) return;
+    if (!ir::is_access(*inner) || inner->memory.space != Space::Field) return;
+    if (growing.contains(inner->table()) || !ir::element_of(*inner)->is_const()) return;
     Node* index = column_of(*inner);
-    held_columns_[static_cast<int32_t>(index->number)] = column(index);
+    held_columns_[static_cast<int32_t>(index->constant())] = column(index);
   });
 }
 
-/// Tells the runtime of the rows that every turn makes, so that their tables grow once.
-void KernelWriter::expect_rows(const Node& loop, const std::function<Node*()>& turns) {
+/// Tells the runtime of the rows that every iteration makes, so that their tables grow once.
+void FunctionLowerer::expect_rows(const Node& loop, const std::function<Node*()>& iterations) {
   constexpr int64_t kMostRows = INT32_MAX;
-  std::map<int32_t, int64_t> each_turn;
+  std::map<int32_t, int64_t> each_iteration;
   const std::function<void(const ir::Region&, int64_t)> count = [&](const ir::Region& nodes, int64_t times) {
     for (const Node* node : nodes) {
       if (node->op == Op::Spawn || node->op == Op::Insert) {
-        each_turn[node->slot.id] = std::min(each_turn[node->slot.id] + times, kMostRows);
+        each_iteration[node->table()] = std::min(each_iteration[node->table()] + times, kMostRows);
       }
       // A `link` makes its fact only if there is none, which is the likely case in a loop.
-      if (node->op == Op::If && (node->number & ir::kLink) != 0) {
+      if (node->op == Op::If && node->as<ir::If>().hints.is_link) {
         count(node->body, times);
         count(node->otherwise, times);
       }
-      if (node->op != Op::For || !node->args[0]->is_const(0) || !node->args[1]->is_const()) continue;
-      count(node->body, std::min(times * std::clamp<int64_t>(node->args[1]->number, 0, kMostRows), kMostRows));
+      if (node->op != Op::For) continue;
+      const auto inner = node->as<ir::For>();
+      if (!inner.first->is_const(0) || !inner.end->is_const()) continue;
+      count(node->body, std::min(times * std::clamp<int64_t>(inner.end->constant(), 0, kMostRows), kMostRows));
     }
   };
   count(loop.body, 1);
-  if (each_turn.empty()) return;
+  if (each_iteration.empty()) return;
   const optimise::Effects effects = module_.effects.of(loop.body);
   if (!effects.exits.empty()) return;
-  Node* most_turns = ir_.binary(Op::Min, ir_.binary(Op::Max, turns(), int64_t{0}), kMostRows);
-  for (const auto& [table, rows] : each_turn) {
+  Node* most_iterations = ir_.binary(Op::Min, ir_.binary(Op::Max, iterations(), int64_t{0}), kMostRows);
+  for (const auto& [table, rows] : each_iteration) {
     if (!effects.erased.contains(table))
-      runtime("rel_expect_rows", Ty::Void, {number(table), ir_.binary(Op::Mul, most_turns, rows)});
+      runtime(Intrinsic::ExpectRows, {number(table), ir_.binary(Op::Mul, most_iterations, rows)});
   }
 }
 
-void KernelWriter::row_loop(const Node& old) {
-  const int32_t table = old.slot.id;
+void FunctionLowerer::row_loop(const Node& old) {
+  const int32_t table = old.table();
   const optimise::Effects effects = module_.effects.of(old.body);
   // A spawn may drop dead rows to make room, which must not move those that the loop has yet to visit.
   const bool pins = effects.moved.contains(table);
-  if (pins) opened_.push_back({.table = table, .old_pin = runtime("rel_pin", Ty::I64, {number(table)})});
+  if (pins) opened_.push_back({.table = table, .old_pin = runtime(Intrinsic::Pin, {number(table)})});
   save_columns(old);
   hold_columns(old);
-  if (old.op == Op::ForRows) expect_rows(old, [&] { return runtime("rel_count", Ty::I64, {number(table)}); });
+  if (old.op == Op::ForRows) expect_rows(old, [&] { return runtime(Intrinsic::Count, {number(table)}); });
   if (old.op == Op::ForMatches) {
     visit_matches(old, effects.changes_table(table));
   } else if (tracing_ == Tracing::Off && can_sift(old, plan_, undo_, module_.effects)) {
@@ -88,25 +89,25 @@ void KernelWriter::row_loop(const Node& old) {
   }
   held_columns_.clear();
   if (!pins) return;
-  runtime("rel_unpin", Ty::Void, {number(table), opened_.back().old_pin});
+  runtime(Intrinsic::Unpin, {number(table), opened_.back().old_pin});
   opened_.pop_back();
 }
 
 /// A short loop that follows keys is written twice. While their tables' IDs have no gaps, a row is a subtraction, and
 /// the loop makes no call that would keep it from holding its columns in registers.
-void KernelWriter::visit_rows_by_distance(const Node& old, const optimise::Effects& effects) {
+void FunctionLowerer::visit_rows_by_distance(const Node& old, const optimise::Effects& effects) {
   constexpr int64_t kLargestCopiedLoop = 48;
   std::set<int32_t> tables;
-  bool is_short =
-      tracing_ == Tracing::Off && old.number != ir::kFallback && ir::size_of(old.body) <= kLargestCopiedLoop;
+  bool is_short = tracing_ == Tracing::Off && !ir::is_row_loop(old, ir::RowLoopRole::Fallback) &&
+                  ir::size_of(old.body) <= kLargestCopiedLoop;
   ir::each_node(old.body, [&](const Node* inner) {
     is_short &= !ir::has_trait(inner->op, ir::kLoop);
-    if (is_row_of_key(*inner) && !effects.changes_table(inner->slot.id)) tables.insert(inner->slot.id);
+    if (is_row_of_key(*inner) && !effects.changes_table(inner->table())) tables.insert(inner->table());
   });
   if (!is_short || tables.empty()) return visit_rows(old);
   Node* gapless = ir_.boolean(true);
   for (const int32_t table : tables) {
-    first_ids_[table] = runtime("rel_gapless_from", Ty::I64, {number(table)});
+    first_ids_[table] = runtime(Intrinsic::GaplessFrom, {number(table)});
     gapless = ir_.binary(Op::And, gapless, ir_.not_zero(first_ids_[table]));
   }
   const auto by_lookup = [&] {
@@ -116,67 +117,71 @@ void KernelWriter::visit_rows_by_distance(const Node& old, const optimise::Effec
   ir_.if_else(gapless, [&] { visit_rows(old); }, by_lookup);
 }
 
-void KernelWriter::visit_rows(const Node& old) {
-  ir_.count(number(0), runtime("rel_rows", Ty::I64, {number(old.slot.id)}), [&](Node* row) {
+void FunctionLowerer::visit_rows(const Node& old) {
+  ir_.count(number(0), runtime(Intrinsic::Rows, {number(old.table())}), [&](Node* row) {
     values_[&old] = row;
     row->name = old.name;
-    if (old.op == Op::ForRows && old.number == ir::kDeadRowsToo) {
+    if (ir::is_row_loop(old, ir::RowLoopRole::Masked)) {
       region(old.body);
-      for (Node* branch : row->body) branch->number |= branch->op == Op::If ? ir::kOneJump : 0;
+      for (Node* branch : row->body) {
+        if (branch->op != Op::If) continue;
+        ir::BranchHints hints = branch->as<ir::If>().hints;
+        hints.is_one_jump = true;
+        branch->set(&ir::If::hints, hints);
+      }
       return;
     }
-    if (old.op == Op::Bulk || !plan_.table(old.slot.id).erasable) return region(old.body);
+    if (old.op == Op::Bulk || !plan_.table(old.table()).erasable) return region(old.body);
     if_live(old, row);
   });
 }
 
 /// Compaction keeps most rows live.
-void KernelWriter::if_live(const Node& loop, Node* row) {
+void FunctionLowerer::if_live(const Node& loop, Node* row) {
   ir_.block([&](Node* next) {
-    Node* is_dead = ir_.negation(table_column(loop.slot.id, rel::kLiveColumn, row));
-    ir_.if_then(is_dead, [&] { ir_.leave(next); })->number = ir::kRare;
+    Node* is_dead = ir_.negation(table_column(loop.table(), rel::kLiveColumn, row));
+    ir_.if_rarely(is_dead, [&] { ir_.leave(next); });
     region(loop.body);
   });
 }
 
 /// If the body can change the table, the chain may lead through erased rows, and on to rows newer than the loop.
-void KernelWriter::visit_matches(const Node& old, bool may_change) {
-  Node* index = number(plan_.table(old.slot.id).indexes[old.number].column);
-  Node* wanted = old.args.size() == 1
-                     ? value(old.args[0])
-                     : runtime("rel_hash_keys", Ty::I64, {number(std::ssize(old.args)), key_words(old)});
-  Node* last = may_change ? ir_.binary(Op::Sub, runtime("rel_rows", Ty::I64, {number(old.slot.id)}), 1) : nullptr;
-  Node* cursor = ir_.variable(Ty::I64, runtime("rel_first", Ty::I64, {index, wanted}), "match");
-  ir_.block([&](Node* done) {
-    ir_.nest(ir_.make(Op::Loop, Ty::Void), [&](Node*) {
-      Node* row = values_[&old] = ir_.get(cursor);
-      row->name = old.name;
-      ir_.leave_if(ir_.test(Op::Lt, row, int64_t{0}), done);
-      if (may_change) {
-        ir_.leave_if(ir_.test(Op::Lt, last, row), done);
-        if_live(old, row);
-      } else {
-        region(old.body);
-      }
-      ir_.set(cursor, runtime("rel_next", Ty::I64, {index, row}));
-    });
+void FunctionLowerer::visit_matches(const Node& old, bool may_change) {
+  const auto loop = old.as<ir::ForMatches>();
+  Node* index = number(plan_.table(old.table()).indexes[loop.index].column);
+  Node* wanted = loop.keys.size() == 1
+                     ? value(loop.keys.front())
+                     : runtime(Intrinsic::HashKeys, {number(std::ssize(loop.keys)), key_words(loop.keys)});
+  Node* last = may_change ? ir_.binary(Op::Sub, runtime(Intrinsic::Rows, {number(old.table())}), 1) : nullptr;
+  Node* cursor = ir_.variable(Ty::I64, runtime(Intrinsic::First, {index, wanted}), "match");
+  ir_.loop([&](Node* done) {
+    Node* row = values_[&old] = ir_.get(cursor);
+    row->name = old.name;
+    ir_.leave_if(ir_.test(Op::Lt, row, int64_t{0}), done);
+    if (may_change) {
+      ir_.leave_if(ir_.test(Op::Lt, last, row), done);
+      if_live(old, row);
+    } else {
+      region(old.body);
+    }
+    ir_.set(cursor, runtime(Intrinsic::Next, {index, row}));
   });
 }
 
-void KernelWriter::add_inputs(const KernelInputs& inputs, std::vector<Node*>& args) {
+void FunctionLowerer::add_inputs(const KernelInputs& inputs, std::vector<Node*>& args) {
   for (const int32_t index : inputs.columns) args.push_back(column(number(index)));
   for (const Node* free : inputs.values) args.push_back(value(free));
 }
 
-void KernelWriter::bulk(const Node& old) {
+void FunctionLowerer::bulk(const Node& old) {
   save_columns(old);
   if (tracing_ != Tracing::Off) return visit_rows(old);
   ir::Function& function = module_.start(source_, "", ir::Role::Kernel);
   const KernelInputs inputs = write_bulk_kernel(old, plan_, function);
-  std::vector<Node*> args = {runtime("rel_rows", Ty::I64, {number(old.slot.id)})};
+  std::vector<Node*> args = {runtime(Intrinsic::Rows, {number(old.table())})};
   add_inputs(inputs, args);
   if (!inputs.totals.empty()) args.push_back(buffer(std::ssize(inputs.totals)));
-  ir_.emit(Op::Call, Ty::Void, args)->callee = &module_.finish_kernel(function, source_.name);
+  ir_.add(ir::Call{&module_.finish_kernel(function, source_.name), {}, args});
   for (int64_t index = 0; index < std::ssize(inputs.totals); ++index) {
     Node* total = value(inputs.totals[index]);
     ir_.set(total, read(ir::kBufferWords, {args.back(), number(index), rel::Storage::I64}, total->type));

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "compiler/ir/walk.h"
-#include "compiler/lower/kernel_writer.h"
+#include "compiler/lower/lowerer.h"
 #include "runtime/table/intrinsics.h"
 
 namespace relc::lower {
@@ -18,16 +18,17 @@ bool is_outer_read(const Node& node) {
 
 /// The kernel leaves its stores until it knows whether the row is flagged, so nothing may look at one.
 bool fits_kernel(const Node& loop) {
-  std::set<std::pair<ir::Slot, int64_t>> stored;
+  std::set<std::pair<ir::Memory, int64_t>> stored;
   return std::all_of(loop.body.begin(), loop.body.end(), [&](const Node* node) {
-    if (is_outer_read(*node)) return node->op == Op::Get || node->args[0]->is_const();
-    if (node->op == Op::IsLive || node->op == Op::IdOf) return node->args[0] == &loop;
+    if (is_outer_read(*node)) return node->op == Op::Get || ir::element_of(*node)->is_const();
+    if (node->op == Op::IsLive) return node->as<ir::IsLive>().row == &loop;
+    if (node->op == Op::IdOf) return ir::is_id_of(*node, &loop);
     if (node->op == Op::If) return node->otherwise.empty();
     if (node->op != Op::Load && node->op != Op::Store) {
       return node->op == Op::Check || node->op == Op::Poll || ir::has_trait(node->op, ir::kPure);
     }
-    if (ir::row_of(*node) != &loop || !node->args[0]->is_const()) return false;
-    const std::pair element = {node->slot, node->args[0]->number};
+    if (ir::row_of(*node) != &loop || !ir::element_of(*node)->is_const()) return false;
+    const std::pair element = {node->memory, ir::element_of(*node)->constant()};
     return node->op == Op::Load ? !stored.contains(element) : stored.insert(element).second;
   });
 }
@@ -35,7 +36,7 @@ bool fits_kernel(const Node& loop) {
 /// Whether the branch, taken for one row, neither sees nor changes what `node` does for another.
 bool is_independent(const Node& node, const Node& branch, const Node& loop, optimise::EffectAnalysis& effects) {
   if (node.op != Op::Get && node.op != Op::Load && node.op != Op::Store) return true;
-  const ir::Slot slot = node.op == Op::Get ? optimise::slot_of_variable(node.target) : node.slot;
+  const ir::Memory memory = node.op == Op::Get ? optimise::memory_of_variable(node.target) : node.memory;
   bool independent = true;
   ir::each_node(branch.body, [&](const Node* inner) {
     if (ir::has_trait(inner->op, ir::kControl)) return;
@@ -43,7 +44,7 @@ bool is_independent(const Node& node, const Node& branch, const Node& loop, opti
     const Node* row = is_access ? ir::row_of(*inner) : nullptr;
     if (row == &loop || (row != nullptr && row->op == Op::Spawn)) return;
     const optimise::Effects own = effects.of(*inner);
-    independent &= node.op == Op::Store ? !own.touches(slot) : !own.writes.contains(slot);
+    independent &= node.op == Op::Store ? !own.touches(memory) : !own.writes.contains(memory);
   });
   return independent;
 }
@@ -51,11 +52,11 @@ bool is_independent(const Node& node, const Node& branch, const Node& loop, opti
 }  // namespace
 
 bool can_sift(const Node& loop, const StoragePlan& plan, const UndoPlan& undo, optimise::EffectAnalysis& effects) {
-  if (loop.op != Op::ForRows || loop.number != ir::kDeadRowsToo) return false;
+  if (!ir::is_row_loop(loop, ir::RowLoopRole::Masked)) return false;
   if (!fits_kernel(loop) || !effects.of(loop.body).exits.empty()) return false;
   return std::all_of(loop.body.begin(), loop.body.end(), [&](const Node* node) {
-    if (node->slot.space == Space::Field) {
-      const FieldPlan& field = plan.field(node->slot.id, node->slot.field);
+    if (node->memory.space == Space::Field) {
+      const FieldPlan& field = plan.field(node->memory.id, node->memory.field);
       if (field.layout.width != 1 || undo.journaled.contains(node) || (node->op == Op::Store && field.bounded))
         return false;
     }
@@ -65,7 +66,7 @@ bool can_sift(const Node& loop, const StoragePlan& plan, const UndoPlan& undo, o
   });
 }
 
-void KernelWriter::sift(const Node& old) {
+void FunctionLowerer::sift(const Node& old) {
   ir::Region rest = old.body;
   std::erase_if(rest, [&](const Node* read) {
     if (is_outer_read(*read)) values_[read] = node(*read);
@@ -77,7 +78,7 @@ void KernelWriter::sift(const Node& old) {
 
   Node* flags = buffer(rel::kSiftRows / 8);
   Node* flagged = buffer(rel::kSiftRows / 4 + 1);
-  Node* rows = runtime("rel_rows", Ty::I64, {number(old.slot.id)});
+  Node* rows = runtime(Intrinsic::Rows, {number(old.memory.id)});
   Node* batches = ir_.binary(Op::Div, ir_.binary(Op::Add, rows, rel::kSiftRows - 1), rel::kSiftRows);
   ir_.count(number(0), batches, [&](Node* batch) {
     Node* first = ir_.binary(Op::Mul, batch, rel::kSiftRows);
@@ -85,8 +86,8 @@ void KernelWriter::sift(const Node& old) {
     std::vector<Node*> args = {first, end};
     add_inputs(inputs, args);
     args.push_back(flags);
-    ir_.emit(Op::Call, Ty::Void, args)->callee = &kernel;
-    ir_.count(number(0), runtime("rel_list_flagged", Ty::I64, {flags, ir_.binary(Op::Sub, end, first), flagged}),
+    ir_.add(ir::Call{&kernel, {}, args});
+    ir_.count(number(0), runtime(Intrinsic::ListFlagged, {flags, ir_.binary(Op::Sub, end, first), flagged}),
               [&](Node* index) {
                 values_[&old] =
                     ir_.binary(Op::Add, first, read(ir::kBufferWords, {flagged, index, rel::Storage::U16}, Ty::I64));

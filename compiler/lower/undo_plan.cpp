@@ -57,8 +57,10 @@ class UndoPlanner {
   }
 
   bool step(const Node& node, bool fails_later) {
-    if (ir::has_trait(node.op, ir::kLoop)) return loop(node, fails_later);
     switch (node.op) {
+      case RELC_ROW_LOOP_OPS:
+      case Op::For:
+      case Op::FastForward: return loop(node, fails_later);
       case Op::If: {
         const bool in_body = nested(node.body, fails_later);
         return nested(node.otherwise, fails_later) || in_body;
@@ -67,7 +69,7 @@ class UndoPlanner {
       case Op::Break: return after_block_.at(node.target);
       case Op::Atomic: return atomic(node, fails_later);
       case Op::Store:
-        if (node.slot.is_world()) store(node, fails_later);
+        if (node.memory.is_world()) store(node, fails_later);
         return fails_later;
       case Op::Call: {
         const optimise::Effects effects = effects_.of(node);
@@ -80,14 +82,27 @@ class UndoPlanner {
       case Op::Erase:
       case Op::EraseAny: change(true, true); return true;
       case Op::Output: change(fails_later, false); return true;
-      default: return fails_later || ir::has_trait(node.op, ir::kFails);
+      // These change nothing that has to be undone.
+      case RELC_ARITHMETIC_OPS:
+      case RELC_UNLOWERED_ARITHMETIC_OPS:
+      case RELC_MACHINE_OPS:
+      case RELC_TABLE_QUERY_OPS:
+      case RELC_BOOKKEEPING_OPS:
+      case Op::Var:
+      case Op::Get:
+      case Op::Set:
+      case Op::Load:
+      case Op::Address:
+      case Op::Check:
+      case Op::Fail: break;
     }
+    return fails_later || ir::has_trait(node.op, ir::kFails);
   }
 
   bool loop(const Node& node, bool fails_later) {
     const optimise::Effects effects = effects_.of(node);
     const bool is_whole = (node.op == Op::ForRows || node.op == Op::Bulk) && effects.exits.empty();
-    // Any turn can be followed by another, which can fail or leave.
+    // Any iteration can be followed by another, which can fail or leave.
     fails_later |= effects.may_fail();
     for (const Node* exit : effects.exits) fails_later |= after_block_.at(exit);
     nested(node.body, fails_later, is_whole ? &node : nullptr);
@@ -104,25 +119,26 @@ class UndoPlanner {
   void store(const Node& node, bool fails_later) {
     change(fails_later, false);
     if (!fails_later && !level_.outside) return;
-    if (node.slot.space == Space::Global && !storage_.global(node.slot.id).is_small) plan_.journaled.insert(&node);
-    if (node.slot.space != Space::Field) return;
+    if (node.memory.space == Space::Global && !storage_.global(node.memory.id).is_small) plan_.journaled.insert(&node);
+    if (node.memory.space != Space::Field) return;
     const Node* row = ir::row_of(node);
     if (level_.newborn.contains(row)) return;
-    const FieldPlan& field = storage_.field(node.slot.id, node.slot.field);
-    if (row == level_.whole_loop && field.layout.width == 1 && node.args[0]->is_const()) {
-      plan_.saved_columns[row].insert(field.column + static_cast<int32_t>(node.args[0]->number));
+    const FieldPlan& field = storage_.field(node.memory.id, node.memory.field);
+    if (row == level_.whole_loop && field.layout.width == 1 && ir::element_of(node)->is_const()) {
+      plan_.saved_columns[row].insert(field.column + static_cast<int32_t>(ir::element_of(node)->constant()));
     } else {
       plan_.journaled.insert(&node);
     }
   }
 
   bool atomic(const Node& node, bool fails_later) {
-    const bool undoes = node.scope == ir::Scope::Can || node.scope == ir::Scope::Dry;
+    const ir::Scope scope = node.as<ir::Atomic>().scope;
+    const bool undoes = scope == ir::Scope::Can || scope == ir::Scope::Dry;
     Level outer = std::exchange(level_, {.outside = !undoes && (fails_later || level_.outside)});
     find_newborn(node.body);
     region(node.body, undoes);
     const Level inner = std::exchange(level_, std::move(outer));
-    const bool is_outermost = node.scope == ir::Scope::Commit || undoes;
+    const bool is_outermost = scope == ir::Scope::Commit || undoes;
     const bool has_savepoint = inner.dirty || (is_outermost && inner.wants_outermost);
     if (has_savepoint) plan_.savepoints[&node] = kept_globals(effects_.of(node.body));
     // An inner commit must not pass for the outermost one, which tidies the tables.
@@ -133,10 +149,10 @@ class UndoPlanner {
   KeptGlobals kept_globals(const optimise::Effects& effects) const {
     int64_t begin = INT64_MAX;
     int64_t end = 0;
-    for (const ir::Slot slot : effects.writes) {
-      if (slot.space != Space::Global || !storage_.global(slot.id).is_small) continue;
-      begin = std::min(begin, storage_.global(slot.id).offset);
-      end = std::max(end, storage_.global(slot.id).offset + storage_.global(slot.id).bytes);
+    for (const ir::Memory memory : effects.writes) {
+      if (memory.space != Space::Global || !storage_.global(memory.id).is_small) continue;
+      begin = std::min(begin, storage_.global(memory.id).offset);
+      end = std::max(end, storage_.global(memory.id).offset + storage_.global(memory.id).bytes);
     }
     return end == 0 ? KeptGlobals{} : KeptGlobals{begin, end - begin};
   }

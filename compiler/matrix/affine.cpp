@@ -41,7 +41,7 @@ void AffineMap::then(const AffineMap& step) {
   std::map<Entry, Affine> changed;
   for (const auto& [entry, step_row] : step.rows_) {
     Affine& result = changed[entry] = Affine::of_constant(step_row.constant());
-    for (const auto& [column, coefficient] : step_row.terms()) result.add(row(column), coefficient);
+    for (const auto& [term, coefficient] : step_row.terms()) result.add(row(term), coefficient);
   }
   for (auto& [entry, result] : changed) rows_[entry] = std::move(result);
 }

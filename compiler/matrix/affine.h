@@ -1,4 +1,4 @@
-// Sparse affine maps over a column of entries, and their product.
+// Sparse affine maps over a vector of entries, and their product.
 //
 // Coefficients wrap at 64 bits, as the machine's arithmetic does. So a product gives exactly the bits that its steps
 // would, and whether a step in the middle overflows is a separate question, for the guards.
@@ -9,7 +9,7 @@
 
 namespace relc::matrix {
 
-/// The position of a value in the column.
+/// The position of a value in the state vector.
 using Entry = int32_t;
 
 /// One row: a constant, plus a whole multiple of each of some entries.

@@ -10,152 +10,152 @@ int64_t wrapping_sum(int64_t a, int64_t b) {
   return static_cast<int64_t>(static_cast<uint64_t>(a) + static_cast<uint64_t>(b));
 }
 
-bool is_step(const Node* node) { return node->op == Op::Add && node->type == Ty::I64 && node->args[1]->is_const(); }
+bool is_step(const Node* node) { return node->op == Op::Add && node->type == Ty::I64 && node->right()->is_const(); }
 
-bool is_widened_bool(const Node* node) { return node->op == Op::Resize && node->args[0]->type == Ty::Bool; }
+bool is_widened_bool(const Node* node) { return node->op == Op::Resize && node->operand()->type == Ty::Bool; }
 
 bool are_opposite(const Node* a, const Node* b) {
-  if (a->op == Op::Not || b->op == Op::Not) return a->op == Op::Not ? a->args[0] == b : b->args[0] == a;
+  if (a->op == Op::Not || b->op == Op::Not) return a->op == Op::Not ? a->operand() == b : b->operand() == a;
   const auto is_order = [](const Node* test) {
-    return (test->op == Op::Lt || test->op == Op::Le) && test->args[0]->type == Ty::I64;
+    return (test->op == Op::Lt || test->op == Op::Le) && test->left()->type == Ty::I64;
   };
   if (!is_order(a) || !is_order(b)) return false;
-  if (a->op != b->op) return a->args[0] == b->args[1] && a->args[1] == b->args[0];
+  if (a->op != b->op) return a->left() == b->right() && a->right() == b->left();
   // `x <= 5` and `6 <= x`.
-  if (b->args[1]->is_const()) std::swap(a, b);
-  return a->op == Op::Le && a->args[0] == b->args[1] && a->args[1]->is_const() && b->args[0]->is_const() &&
-         __int128_t{a->args[1]->number} + 1 == b->args[0]->number;
+  if (b->right()->is_const()) std::swap(a, b);
+  return a->op == Op::Le && a->left() == b->right() && a->right()->is_const() && b->left()->is_const() &&
+         __int128_t{a->right()->constant()} + 1 == b->left()->constant();
 }
 
 }  // namespace
 
 ir::Range Algebra::range_of(const Node& node) const {
-  const auto arg = [&](size_t index) {
-    return index < node.args.size() ? facts_.range(node.args[index]) : ir::Range{};
-  };
-  ir::Range range = ir::infer_range(node, arg(0), arg(1), arg(2));
+  ir::Range range = ir::infer_range(node, [&](const Node* operand) { return known_.range(operand); });
   if (node.type != Ty::I64 || node.op < Op::Add || node.op > Op::Mul) return range;
-  Node* a = node.args[0];
-  Node* b = node.args[1];
-  const ir::ExactRange exact = ir::exact_range(node.op, arg(0), arg(1));
-  if (!exact.fits() && !facts_.knows(ir::overflow_test_of(node.op), a, b, false)) return range;
+  Node* a = node.left();
+  Node* b = node.right();
+  const ir::ExactRange exact = ir::exact_range(node.op, known_.range(a), known_.range(b));
+  if (!exact.fits() && !known_.knows(ir::overflow_test_of(node.op), a, b, false)) return range;
   range = exact.clamped();
-  const bool is_natural = node.op == Op::Sub ? facts_.knows(Op::Le, b, a, true) : node.op == Op::Mul && a == b;
+  const bool is_natural = node.op == Op::Sub ? known_.knows(Op::Le, b, a, true) : node.op == Op::Mul && a == b;
   return is_natural && range.high >= 0 ? range.meet({0, ir::kMaxInt}) : range;
 }
 
 Node* Algebra::rewrite(const Node& node) {
-  Node* a = node.args[0];
-  Node* b = node.args.back();
-  if (node.op == Op::Select) return choice(a, node.args[1], b);
-  if (a->type == Ty::F32) return nullptr;
-  switch (node.op) {
-    case Op::Not:
-      if ((a->op != Op::Lt && a->op != Op::Le) || a->args[0]->type != Ty::I64) return nullptr;
-      return test(a->op == Op::Lt ? Op::Le : Op::Lt, a->args[1], a->args[0]);
-    case Op::Eq: return equality(a, b);
-    case Op::Lt:
-    case Op::Le: return ordering(node.op, a, b);
-    case Op::AddOverflows:
-    case Op::SubOverflows:
-    case Op::MulOverflows: return overflow_test(node);
-    default: return node.type == Ty::I64 ? arithmetic(node) : nullptr;
+  if (node.op == Op::Select) return choice(node.as<ir::Select>());
+  if (node.op == Op::Not) {
+    const Node* order = node.operand();
+    if ((order->op != Op::Lt && order->op != Op::Le) || order->left()->type != Ty::I64) return nullptr;
+    return test(order->op == Op::Lt ? Op::Le : Op::Lt, order->right(), order->left());
   }
+  if (!node.has_two_sides() || node.left()->type == Ty::F32) return nullptr;
+  if (node.op == Op::Eq) return equality(node.left(), node.right());
+  if (ir::is_comparison(node.op)) return ordering(node.op, node.left(), node.right());
+  if (ir::is_overflow_test(node.op)) return overflow_test(node);
+  return node.type == Ty::I64 ? arithmetic(node) : nullptr;
 }
 
 Node* Algebra::arithmetic(const Node& node) {
-  Node* a = node.args[0];
-  Node* b = node.args.back();
-  switch (node.op) {
-    case Op::Add:
-      if (!b->is_const() || !is_step(a)) return nullptr;
-      return make_(Op::Add, Ty::I64, {a->args[0], number(wrapping_sum(a->args[1]->number, b->number))});
-    case Op::Sub:
-      if (a == b) return number(0);
-      return b->is_const() && b->number != ir::kMinInt ? make_(Op::Add, Ty::I64, {a, number(-b->number)}) : nullptr;
-    case Op::Min:
-    case Op::Max:
-      if (facts_.range(a).high <= facts_.range(b).low) return node.op == Op::Min ? a : b;
-      if (facts_.range(b).high <= facts_.range(a).low) return node.op == Op::Min ? b : a;
-      return nullptr;
-    case Op::Mul:
-      if (is_widened_bool(b)) std::swap(a, b);
-      return is_widened_bool(a) && !b->is_const() ? make_(Op::Select, Ty::I64, {a->args[0], b, number(0)}) : nullptr;
-    case Op::FloorMod: return facts_.range(a).low >= 0 && facts_.range(a).high < facts_.range(b).low ? a : nullptr;
-    default: return nullptr;
+  Node* a = node.left();
+  Node* b = node.right();
+  if (node.op == Op::Add && b->is_const() && is_step(a)) {
+    return binary(Op::Add, a->left(), number(wrapping_sum(a->right()->constant(), b->constant())));
   }
+  if (node.op == Op::Sub) {
+    if (a == b) return number(0);
+    if (b->is_const() && b->constant() != ir::kMinInt) return binary(Op::Add, a, number(-b->constant()));
+  }
+  if (node.op == Op::Min || node.op == Op::Max) {
+    if (known_.range(a).high <= known_.range(b).low) return node.op == Op::Min ? a : b;
+    if (known_.range(b).high <= known_.range(a).low) return node.op == Op::Min ? b : a;
+  }
+  if (node.op == Op::Mul) {
+    if (is_widened_bool(b)) std::swap(a, b);
+    if (is_widened_bool(a) && !b->is_const()) return select(a->operand(), b, number(0));
+  }
+  if (node.op == Op::FloorMod && known_.range(a).low >= 0 && known_.range(a).high < known_.range(b).low) return a;
+  return nullptr;
 }
 
 /// With one constant operand, an overflow test is a bound on the other, which range analysis can use.
 Node* Algebra::overflow_test(const Node& node) {
-  Node* a = node.args[0];
-  Node* b = node.args[1];
+  Node* a = node.left();
+  Node* b = node.right();
   const auto above = [&](int64_t limit) { return test(Op::Lt, number(limit), a); };
   const auto below = [&](int64_t limit) { return test(Op::Lt, a, number(limit)); };
   if (node.op == Op::SubOverflows && a->is_const(0)) return test(Op::Eq, b, number(ir::kMinInt));
   if (node.op == Op::SubOverflows && a == b) return truth(false);
   if (!b->is_const() || b->is_const(0)) return nullptr;
-  const int64_t k = b->number;
+  const int64_t k = b->constant();
   if (node.op == Op::AddOverflows) return k > 0 ? above(ir::kMaxInt - k) : below(ir::kMinInt - k);
   if (node.op == Op::SubOverflows) return k > 0 ? below(ir::kMinInt + k) : above(ir::kMaxInt + k);
   if (k == -1) return test(Op::Eq, a, number(ir::kMinInt));
   Node* too_low = below((k > 0 ? ir::kMinInt : ir::kMaxInt) / k);
-  return make_(Op::Or, Ty::Bool, {too_low, above((k > 0 ? ir::kMaxInt : ir::kMinInt) / k)});
+  return binary(Op::Or, too_low, above((k > 0 ? ir::kMaxInt : ir::kMinInt) / k));
 }
 
 /// Whether it is `x + constant` and cannot wrap here, so that a test of it can be pulled back to `x`.
 bool Algebra::is_exact_step(const Node* node) const {
-  return is_step(node) && ir::exact_range(Op::Add, facts_.range(node->args[0]), node->args[1]->range).fits();
+  return is_step(node) && ir::exact_range(Op::Add, known_.range(node->left()), node->right()->range).fits();
 }
 
 Node* Algebra::equality(Node* a, Node* b) {
   if (a == b) return truth(true);
-  if (a->op == Op::IdOf && b->op == Op::IdOf && facts_.range(a->args[0]).low >= 0 &&
-      facts_.range(b->args[0]).low >= 0) {
-    if (a->slot != b->slot || are_different_rows(unit_, *a->args[0], *b->args[0])) return truth(false);
+  if (a->op == Op::IdOf && b->op == Op::IdOf) {
+    const auto first = a->as<ir::IdOf>();
+    const auto second = b->as<ir::IdOf>();
+    const bool both_exist = known_.range(first.row).low >= 0 && known_.range(second.row).low >= 0;
+    if (both_exist && (first.table != second.table || are_different_rows(unit_, *first.row, *second.row)))
+      return truth(false);
   }
   if (!b->is_const()) return nullptr;
-  if (a->type == Ty::Bool) return b->number != 0 ? a : negation(a);
-  if (is_widened_bool(a)) return test(Op::Eq, a->args[0], truth(b->number != 0));
-  if (a->op == Op::IdOf && b->number == 0) return test(Op::Lt, a->args[0], number(0));
-  if (a->op == Op::Select && a->args[1]->is_const() && a->args[2]->is_const()) {
-    return make_(Op::Select, Ty::Bool, {a->args[0], truth(a->args[1] == b), truth(a->args[2] == b)});
-  }
-  return nullptr;
+  if (a->type == Ty::Bool) return b->constant() != 0 ? a : negation(a);
+  if (is_widened_bool(a)) return test(Op::Eq, a->operand(), truth(!b->is_const(0)));
+  if (a->op == Op::IdOf && b->is_const(0)) return test(Op::Lt, a->as<ir::IdOf>().row, number(0));
+  if (a->op != Op::Select) return nullptr;
+  const auto [condition, if_true, if_false] = a->as<ir::Select>();
+  return if_true->is_const() && if_false->is_const() ? select(condition, truth(if_true == b), truth(if_false == b))
+                                                     : nullptr;
 }
 
 Node* Algebra::ordering(Op op, Node* a, Node* b) {
   if (a == b) return truth(op == Op::Le);
   const Op converse = op == Op::Lt ? Op::Le : Op::Lt;
-  if (facts_.knows(converse, b, a, true)) return truth(false);
-  if (facts_.knows(converse, b, a, false)) return truth(true);
+  if (known_.knows(converse, b, a, true)) return truth(false);
+  if (known_.knows(converse, b, a, false)) return truth(true);
   // The test was not folded, so its constant lies within the other side's range and none of these can overflow.
-  if (op == Op::Lt && b->is_const()) return test(Op::Le, a, number(b->number - 1));
-  if (op == Op::Lt && a->is_const()) return test(Op::Le, number(a->number + 1), b);
+  if (op == Op::Lt && b->is_const()) return test(Op::Le, a, number(b->constant() - 1));
+  if (op == Op::Lt && a->is_const()) return test(Op::Le, number(a->constant() + 1), b);
   const auto pulled_back = [&](const Node* limit, const Node* step) {
-    return ir::exact_range(Op::Sub, limit->range, step->args[1]->range);
+    return ir::exact_range(Op::Sub, limit->range, step->right()->range);
   };
   if (b->is_const() && is_exact_step(a) && pulled_back(b, a).fits()) {
-    return test(op, a->args[0], number(pulled_back(b, a).clamped().low));
+    return test(op, a->left(), number(pulled_back(b, a).clamped().low));
   }
   if (a->is_const() && is_exact_step(b) && pulled_back(a, b).fits()) {
-    return test(op, number(pulled_back(a, b).clamped().low), b->args[0]);
+    return test(op, number(pulled_back(a, b).clamped().low), b->left());
   }
   return nullptr;
 }
 
-Node* Algebra::choice(Node* condition, Node* a, Node* b) {
-  if (condition->op == Op::Not) return make_(Op::Select, a->type, {condition->args[0], b, a});
-  if (a->op == Op::Select && a->args[0] == condition) return make_(Op::Select, a->type, {condition, a->args[1], b});
-  if (b->op == Op::Select && b->args[0] == condition) return make_(Op::Select, a->type, {condition, a, b->args[2]});
+Node* Algebra::choice(const ir::Select& node) {
+  Node* condition = node.condition;
+  Node* a = node.if_true;
+  Node* b = node.if_false;
+  const auto selects_alike = [&](const Node* arm) {
+    return arm->op == Op::Select && arm->as<ir::Select>().condition == condition;
+  };
+  if (condition->op == Op::Not) return select(condition->operand(), b, a);
+  if (selects_alike(a)) return select(condition, a->as<ir::Select>().if_true, b);
+  if (selects_alike(b)) return select(condition, a, b->as<ir::Select>().if_false);
   if (a->type != Ty::Bool) return nullptr;
-  if (a == condition || a->is_const(1)) return make_(Op::Or, Ty::Bool, {condition, b});
-  if (b == condition || b->is_const(0)) return make_(Op::And, Ty::Bool, {condition, a});
-  if (are_opposite(condition, a)) return make_(Op::And, Ty::Bool, {a, b});
-  if (are_opposite(condition, b)) return make_(Op::Or, Ty::Bool, {b, a});
+  if (a == condition || a->is_const(1)) return binary(Op::Or, condition, b);
+  if (b == condition || b->is_const(0)) return binary(Op::And, condition, a);
+  if (are_opposite(condition, a)) return binary(Op::And, a, b);
+  if (are_opposite(condition, b)) return binary(Op::Or, b, a);
   if (!a->is_const() && !b->is_const()) return nullptr;
   Node* otherwise = negation(condition);
-  return a->is_const() ? make_(Op::And, Ty::Bool, {otherwise, b}) : make_(Op::Or, Ty::Bool, {otherwise, a});
+  return a->is_const() ? binary(Op::And, otherwise, b) : binary(Op::Or, otherwise, a);
 }
 
 }  // namespace relc::optimise

@@ -4,18 +4,18 @@
 #include <functional>
 #include <vector>
 
-#include "compiler/optimise/facts.h"
+#include "compiler/optimise/known_values.h"
 
 namespace relc::optimise {
 
 class Algebra {
  public:
-  /// Makes a node at the present point, and simplifies it in turn.
-  using Make = std::function<Node*(Op, Ty, std::vector<Node*>)>;
+  /// Simplifies a new node at the present point, and gives what it comes to.
+  using Add = std::function<Node*(Node*)>;
 
-  Algebra(const Unit& unit, const Facts& facts, Make make) : unit_(unit), facts_(facts), make_(std::move(make)) {}
+  Algebra(const Unit& unit, const KnownValues& known, Add add) : unit_(unit), known_(known), add_(std::move(add)) {}
 
-  /// The range of a node whose arguments are simplified.
+  /// The range of a node whose operands are simplified.
   ir::Range range_of(const Node& node) const;
   /// A simpler value that equals it here, or null.
   Node* rewrite(const Node& node);
@@ -23,19 +23,23 @@ class Algebra {
  private:
   Node* number(int64_t value) { return unit_.function.constant(Ty::I64, value); }
   Node* truth(bool value) { return unit_.function.constant(Ty::Bool, value ? 1 : 0); }
-  Node* test(Op op, Node* a, Node* b) { return make_(op, Ty::Bool, {a, b}); }
-  Node* negation(Node* a) { return make_(Op::Not, Ty::Bool, {a}); }
+  Node* binary(Op op, Node* a, Node* b) { return add_(unit_.function.make(op, a->type, ir::Binary{a, b})); }
+  Node* test(Op op, Node* a, Node* b) { return add_(unit_.function.make(op, Ty::Bool, ir::Binary{a, b})); }
+  Node* negation(Node* a) { return add_(unit_.function.make(Op::Not, Ty::Bool, ir::Unary{a})); }
+  Node* select(Node* condition, Node* a, Node* b) {
+    return add_(unit_.function.make(Op::Select, a->type, ir::Select{condition, a, b}));
+  }
 
   Node* arithmetic(const Node& node);
   Node* overflow_test(const Node& node);
   Node* equality(Node* a, Node* b);
   Node* ordering(Op op, Node* a, Node* b);
-  Node* choice(Node* condition, Node* a, Node* b);
+  Node* choice(const ir::Select& node);
   bool is_exact_step(const Node* node) const;
 
   const Unit& unit_;
-  const Facts& facts_;
-  Make make_;
+  const KnownValues& known_;
+  Add add_;
 };
 
 }  // namespace relc::optimise

@@ -10,7 +10,7 @@ namespace {
 
 /// Each exit that is removed nests what follows it one level deeper.
 constexpr int kMostEarlyExits = 12;
-constexpr int64_t kMostUnrolledTurns = 16;
+constexpr int64_t kMostUnrolledIterations = 16;
 /// In nodes. Writing a loop out pays most where its index becomes a constant.
 constexpr int64_t kLargestUnrolledIndexed = 1000;
 constexpr int64_t kLargestUnrolledRepeat = 64;
@@ -42,11 +42,11 @@ void refusals_to_exits(ir::Function& function, Region& region, Node* block) {
   Region result;
   ir::Builder ir(function, result);
   for (Node* node : region) {
-    const bool refuses = (node->op == Op::Check || node->op == Op::Fail) &&
-                         rel::status_of(ir::site_of(*node).cause()) == rel::Status::Refused;
+    const bool refuses =
+        (node->op == Op::Check || node->op == Op::Fail) && rel::status_of(node->site().cause()) == rel::Status::Refused;
     if (refuses) {
       ir.set_span(node->span);
-      ir.leave_if(node->op == Op::Fail ? ir.boolean(true) : ir.negation(node->args[0]), block);
+      ir.leave_if(node->op == Op::Fail ? ir.boolean(true) : ir.negation(ir::condition_of(*node)), block);
       continue;
     }
     if (node->op != Op::Atomic) {
@@ -76,17 +76,21 @@ Region guards_as_branches(ir::Function& function, Node& atomic, Node*& result) {
   return region;
 }
 
-int64_t turns_to_unroll(const ir::Function& function, const Node& loop) {
-  if (loop.op != Op::For || !loop.args[0]->is_const() || !loop.args[1]->is_const()) return -1;
-  const __int128_t turns = __int128_t{loop.args[1]->number} - loop.args[0]->number;
-  if (turns > kMostUnrolledTurns || function.node_count() > kLargestFunctionToUnrollIn) return -1;
+int64_t iterations_to_unroll(const ir::Function& function, const Node& loop) {
+  if (loop.op != Op::For) return -1;
+  const auto range = loop.as<ir::For>();
+  if (!range.first->is_const() || !range.end->is_const()) return -1;
+  const __int128_t iterations = __int128_t{range.end->constant()} - range.first->constant();
+  if (iterations > kMostUnrolledIterations || function.node_count() > kLargestFunctionToUnrollIn) return -1;
   bool is_light = true;
   ir::each_node(loop.body, [&](const Node* node) {
     is_light &= node->op != Op::Call && node->op != Op::Spawn && node->op != Op::Insert && node->op != Op::Atomic &&
                 (node->op == Op::For || !ir::has_trait(node->op, ir::kLoop));
   });
   const int64_t limit = ir::uses(loop.body, &loop) ? kLargestUnrolledIndexed : kLargestUnrolledRepeat;
-  return turns == 1 || (is_light && turns * ir::size_of(loop.body) <= limit) ? static_cast<int64_t>(turns) : -1;
+  return iterations == 1 || (is_light && iterations * ir::size_of(loop.body) <= limit)
+             ? static_cast<int64_t>(iterations)
+             : -1;
 }
 
 }  // namespace relc::optimise

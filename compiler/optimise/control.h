@@ -5,13 +5,13 @@
 
 namespace relc::optimise {
 
-/// Turns the early exits from `block` into `if` and `else`, where they stand directly in its body or in their arms.
+/// Makes the early exits from `block` into `if` and `else`, where they stand directly in its body or in their arms.
 void remove_early_exits(Node& block);
 
 /// For a `Try` or `Can` that changes nothing: a region that works out `result` with plain branches.
 Region guards_as_branches(ir::Function& function, Node& atomic, Node*& result);
 
 /// How many times a `For` with constant ends should be written out, or -1 if it should stay a loop.
-int64_t turns_to_unroll(const ir::Function& function, const Node& loop);
+int64_t iterations_to_unroll(const ir::Function& function, const Node& loop);
 
 }  // namespace relc::optimise

@@ -1,4 +1,4 @@
-// One walk backwards, knowing at each point which slots are read later.
+// One walk backwards, knowing at each point which memory is read later.
 #include <algorithm>
 #include <set>
 #include <unordered_map>
@@ -10,7 +10,7 @@ namespace relc::optimise {
 namespace {
 
 /// Each spawn depends on those before it, through this.
-constexpr ir::Slot kNextId{Space::Table, -2};
+constexpr ir::Memory kNextId{Space::Table, -2};
 
 class Liveness {
  public:
@@ -32,26 +32,26 @@ class Liveness {
     live_[node->id] = true;
   }
 
-  void need(ir::Slot slot) {
-    if (slot.is_world() && !undone_) return;
-    (slot.is_world() ? world_needed_ : needed_).insert(slot);
+  void need(ir::Memory memory) {
+    if (memory.is_world() && !undone_) return;
+    (memory.is_world() ? world_needed_ : needed_).insert(memory);
   }
 
-  bool is_needed(ir::Slot slot) const {
-    if (slot.is_world()) return !undone_ || world_needed_.contains(slot);
-    return slot.space == Space::Parameter || slot.space == Space::Holes || needed_.contains(slot);
+  bool is_needed(ir::Memory memory) const {
+    if (memory.is_world()) return !undone_ || world_needed_.contains(memory);
+    return memory.space == Space::Parameter || memory.space == Space::Holes || needed_.contains(memory);
   }
 
   bool step(Node& node) {
     if (ir::has_trait(node.op, ir::kControl) ? control(node) : matters(node)) mark(&node);
     if (!is_live(&node)) return false;
     ++live_seen_;
-    if (node.op == Op::Var && needed_.erase(slot_of_variable(&node)) == 0) return true;
-    for (const Node* arg : node.args) mark(arg);
+    if (node.op == Op::Var && needed_.erase(memory_of_variable(&node)) == 0) return true;
+    for (const Node* operand : node.operands()) mark(operand);
     if (node.target != nullptr) mark(node.target);
     if (node.op == Op::Var) initialised_.insert(&node);
     if (ir::has_trait(node.op, ir::kControl)) {
-      if (node.slot.space == Space::Table) need(table_slot(node.slot.id));
+      if (node.memory.space == Space::Table) need(node.memory);
     } else if (!ir::has_trait(node.op, ir::kPure)) {
       need_inputs(node);
     }
@@ -60,30 +60,24 @@ class Liveness {
 
   void need_inputs(const Node& node) {
     const Effects effects = unit_.effects.of(node);
-    for (const ir::Slot slot : effects.reads) need(slot);
-    for (const ir::Slot slot : effects.writes) {
-      if (slot.space == Space::Table && slot != kAnyTable) need(slot);
+    for (const ir::Memory memory : effects.reads) need(memory);
+    for (const ir::Memory memory : effects.writes) {
+      if (memory.space == Space::Table && memory != kAnyTable) need(memory);
     }
     if (node.op == Op::Spawn || node.op == Op::Insert || node.op == Op::Call) need(kNextId);
   }
 
   bool matters(const Node& node) {
-    switch (node.op) {
-      case Op::Break: return live_seen_ != seen_after_block_.at(node.target);
-      case Op::Check:
-      case Op::Fail:
-      case Op::Poll:
-      case Op::Measure: return true;
-      case Op::Var: return false;
-      case Op::SetBound: return is_needed(node.slot);
-      default: break;
-    }
-    if (!ir::has_trait(node.op, ir::kWrites)) return false;
+    if (node.op == Op::Break) return live_seen_ != seen_after_block_.at(node.target);
+    if (node.op == Op::SetBound) return is_needed(node.memory);
+    if (node.op == Op::Measure) return true;
+    if (!ir::has_trait(node.op, ir::kWrites)) return ir::has_trait(node.op, ir::kFails);
     const Effects effects = unit_.effects.of(node);
-    // The rest can only run out of memory, which nothing promises.
+    // Any other write can only run out of memory, which nothing promises.
     if (node.op == Op::Call ? effects.may_fail() : node.op == Op::Insert && !effects.erased.empty()) return true;
     if ((node.op == Op::Spawn || node.op == Op::Insert) && is_needed(kNextId)) return true;
-    return std::any_of(effects.writes.begin(), effects.writes.end(), [&](ir::Slot slot) { return is_needed(slot); });
+    return std::any_of(effects.writes.begin(), effects.writes.end(),
+                       [&](ir::Memory memory) { return is_needed(memory); });
   }
 
   bool control(const Node& node) {
@@ -100,9 +94,9 @@ class Liveness {
   }
 
   bool atomic(const Node& node) {
-    if (node.scope != ir::Scope::Can && node.scope != ir::Scope::Dry)
-      return region(node.body) || node.scope == ir::Scope::Commit;
-    std::set<ir::Slot> later = std::exchange(world_needed_, {});
+    const ir::Scope scope = node.as<ir::Atomic>().scope;
+    if (scope != ir::Scope::Can && scope != ir::Scope::Dry) return region(node.body) || scope == ir::Scope::Commit;
+    std::set<ir::Memory> later = std::exchange(world_needed_, {});
     const bool outer = std::exchange(undone_, true);
     const bool any = region(node.body);
     undone_ = outer;
@@ -114,8 +108,8 @@ class Liveness {
   const Unit& unit_;
   std::vector<bool> live_;
   std::set<const Node*> initialised_;
-  std::set<ir::Slot> needed_;
-  std::set<ir::Slot> world_needed_;  ///< Before the end of the innermost `can`.
+  std::set<ir::Memory> needed_;
+  std::set<ir::Memory> world_needed_;  ///< Before the end of the innermost `can`.
   bool undone_ = false;
   size_t discoveries_ = 0;
   size_t live_seen_ = 0;  ///< A `Break` matters only if it skips something that does.
@@ -130,7 +124,7 @@ void remove_dead_code(const Unit& unit) {
   ir::each_region(unit.function.body, [&](Region& region) {
     std::erase_if(region, [&](const Node* node) { return !liveness.is_live(node); });
     for (Node* node : region) {
-      if (node->op == Op::Var && !liveness.keeps_initial_value(node)) node->args.clear();
+      if (node->op == Op::Var && !liveness.keeps_initial_value(node)) node->assign(ir::Var{});
     }
   });
 }

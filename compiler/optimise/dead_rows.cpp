@@ -12,12 +12,12 @@ namespace {
 constexpr size_t kMostMaskedNodes = 24;
 
 bool is_maskable(const Node& node, const Node& loop) {
-  if (node.op == Op::Load || node.op == Op::Store) {
-    return node.args[0]->is_const() &&
+  if (ir::is_access(node)) {
+    return ir::element_of(node)->is_const() &&
            (ir::row_of(node) == &loop || (node.op == Op::Load && ir::row_of(node) == nullptr));
   }
-  if (node.op == Op::IdOf) return node.args[0] == &loop;
-  const bool is_slow = node.op == Op::Helper || node.op == Op::FloorDiv || node.op == Op::FloorMod;
+  if (node.op == Op::IdOf) return ir::is_id_of(node, &loop);
+  const bool is_slow = node.op == Op::Helper || node.is<ir::Division>();
   return node.op == Op::Check || node.op == Op::Get || (ir::has_trait(node.op, ir::kPure) && !is_slow);
 }
 
@@ -30,20 +30,21 @@ void mask_rows_of(const Unit& unit, Node& loop) {
   const Region nodes = std::exchange(loop.body, {});
   ir::Builder ir(unit.function, loop.body);
   ir.set_span(loop.span);
-  Node* live = ir.emit(Op::IsLive, Ty::Bool, loop.slot, {&loop});
+  Node* live = ir.add(ir::IsLive{loop.memory, &loop});
   for (Node* node : nodes) {
     ir.set_span(node->span);
     if (node->op == Op::Check) {
-      node->args[0] = ir.binary(Op::Or, node->args[0], ir.negation(live));
+      node->set(&ir::Check::condition, ir.binary(Op::Or, ir::condition_of(*node), ir.negation(live)));
     } else if (node->op == Op::Store) {
-      Node*& value = node->args.back();
-      value = ir.select(live, value, ir.load(value->type, node->slot, node->args[0], &loop));
+      const auto store = node->as<ir::Store>();
+      node->set(&ir::Store::value,
+                ir.select(live, store.value, ir.load(store.value->type, store.memory, store.element, &loop)));
     } else if (node == branch) {
-      node->args[0] = ir.binary(Op::And, node->args[0], live);
+      node->set(&ir::If::condition, ir.binary(Op::And, ir::condition_of(*node), live));
     }
-    ir.place(node);
+    ir.keep(node);
   }
-  loop.number = ir::kDeadRowsToo;
+  loop.set(&ir::ForRows::role, ir::RowLoopRole::Masked);
 }
 
 }  // namespace
@@ -51,7 +52,7 @@ void mask_rows_of(const Unit& unit, Node& loop) {
 void mask_dead_rows(const Unit& unit) {
   ir::each_node(unit.function.body, [&](Node* node) {
     // Only a loop that erases is likely to have left dead rows behind the last time.
-    if (node->op == Op::ForRows && unit.effects.of(node->body).erased.contains(node->slot.id))
+    if (node->op == Op::ForRows && unit.effects.of(node->body).erased.contains(node->table()))
       mask_rows_of(unit, *node);
   });
 }

@@ -11,6 +11,6 @@ namespace relc::optimise {
 /// Such as `energy(p).value + 1`. What lies too deep is left as `…`.
 std::string describe(const ir::Node& value, const Program& program);
 /// The slot that a `Load` or `Store` is about, such as `c.pos[0]`.
-std::string describe_place(const ir::Node& access, const Program& program);
+std::string describe_place(const ir::Access& access, const Program& program);
 
 }  // namespace relc::optimise

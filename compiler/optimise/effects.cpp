@@ -32,18 +32,14 @@ void add_failure(rel::Cause cause, Effects& effects) {
 }  // namespace
 
 Obstacle side_effect_of(const ir::Node& node) {
-  switch (node.op) {
-    case Op::Spawn:
-    case Op::Insert: return Obstacle::MakesObjects;
-    case Op::Erase:
-    case Op::EraseAny: return Obstacle::ErasesObjects;
-    case Op::Output: return Obstacle::WritesOutput;
-    default: return node.slot.space == ir::Space::Random ? Obstacle::DrawsRandom : Obstacle::None;
-  }
+  if (node.op == Op::Spawn || node.op == Op::Insert) return Obstacle::MakesObjects;
+  if (node.op == Op::Erase || node.op == Op::EraseAny) return Obstacle::ErasesObjects;
+  if (node.op == Op::Output) return Obstacle::WritesOutput;
+  return node.memory.space == ir::Space::Random ? Obstacle::DrawsRandom : Obstacle::None;
 }
 
 bool Effects::writes_world() const {
-  return std::any_of(writes.begin(), writes.end(), [](ir::Slot slot) { return slot.is_world(); });
+  return std::any_of(writes.begin(), writes.end(), [](ir::Memory memory) { return memory.is_world(); });
 }
 
 Effects EffectAnalysis::of(const ir::Region& region) {
@@ -61,16 +57,16 @@ Effects EffectAnalysis::of(const ir::Node& node) {
 void EffectAnalysis::add(const ir::Node& node, Effects& effects) {
   if (ir::has_trait(node.op, ir::kPure)) return;
   if (node.op == Op::Atomic) return add_atomic(node, effects);
-  if (ir::has_trait(node.op, ir::kFails)) add_failure(ir::site_of(node).cause(), effects);
+  if (ir::has_trait(node.op, ir::kFails)) add_failure(node.site().cause(), effects);
   for (const ir::Node* inner : node.body) add(*inner, effects);
   for (const ir::Node* inner : node.otherwise) add(*inner, effects);
   switch (node.op) {
-    case Op::Var: effects.writes.insert(slot_of_variable(&node)); break;
-    case Op::Get: effects.reads.insert(slot_of_variable(node.target)); break;
-    case Op::Set: effects.writes.insert(slot_of_variable(node.target)); break;
-    case Op::Load: effects.reads.insert(node.slot); break;
-    case Op::Store:
-    case Op::Output: effects.writes.insert(node.slot); break;
+    case Op::Var: effects.writes.insert(memory_of_variable(&node)); break;
+    case Op::Get: effects.reads.insert(memory_of_variable(node.target)); break;
+    case Op::Set: effects.writes.insert(memory_of_variable(node.target)); break;
+    case Op::Load: effects.reads.insert(node.memory); break;
+    case Op::Store: effects.writes.insert(node.memory); break;
+    case Op::Output: effects.writes.insert({ir::Space::Output}); break;
     case Op::Zeroed: effects.writes.insert({ir::Space::Tally}); break;
     case Op::StartHoles:
     case Op::Hole: effects.writes.insert({ir::Space::Holes}); break;
@@ -79,70 +75,85 @@ void EffectAnalysis::add(const ir::Node& node, Effects& effects) {
     case Op::Find:
     case Op::Count:
     case Op::Extent:
-    case Op::ForRows:
-    case Op::ForMatches:
-    case Op::Bulk: effects.reads.insert(table_slot(node.slot.id)); break;
+    case RELC_ROW_LOOP_OPS: effects.reads.insert(node.memory); break;
     case Op::TypeOf: effects.reads.insert(kAnyTable); break;
     case Op::Insert:
     case Op::Spawn:
-      if (plan_.table(node.slot.id).replaces) add_erasure(node.slot.id, effects);
-      if (plan_.table(node.slot.id).erasable) effects.moved.insert(node.slot.id);
-      effects.writes.insert({node.slot, kAnyTable});
+      if (plan_.table(node.table()).replaces) add_erasure(node.table(), effects);
+      if (plan_.table(node.table()).erasable) effects.moved.insert(node.table());
+      effects.writes.insert({node.memory, kAnyTable});
       break;
-    case Op::Erase: add_erasure(node.slot.id, effects); break;
+    case Op::Erase: add_erasure(node.table(), effects); break;
     case Op::EraseAny:
       for (int32_t table = 0; table < std::ssize(plan_.erasable()); ++table) add_erasure(table, effects);
       break;
     case Op::Bound:
     case Op::SetBound:
     case Op::Measure:
-      effects.reads.insert(node.slot);
+      effects.reads.insert(node.memory);
       (node.op == Op::Bound ? effects.reads : effects.writes).insert({ir::Space::Bounds});
       break;
     case Op::Call: add_call(node, effects); break;
     case Op::Break: effects.exits.insert(node.target); break;
     case Op::Block: effects.exits.erase(&node); break;
-    default: break;
+    // A row's ID never changes. The others do nothing beyond their regions and their failure.
+    case Op::IdOf:
+    case RELC_ARITHMETIC_OPS:
+    case RELC_UNLOWERED_ARITHMETIC_OPS:
+    case RELC_MACHINE_OPS:
+    case Op::If:
+    case Op::For:
+    case Op::FastForward:
+    case Op::Atomic:
+    case Op::Address:
+    case Op::TotalSoFar:
+    case Op::Check:
+    case Op::Fail:
+    case Op::Poll: break;
   }
 }
 
 void EffectAnalysis::add_atomic(const ir::Node& node, Effects& effects) {
+  const ir::Scope scope = node.as<ir::Atomic>().scope;
   Effects inner = of(node.body);
   // Whatever may have to be undone can run out of memory for its journal.
-  const auto is_journaled = [&](ir::Slot slot) {
-    return slot.space == ir::Space::Field || (slot.space == ir::Space::Global && !plan_.global(slot.id).is_small);
+  const auto is_journaled = [&](ir::Memory memory) {
+    return memory.space == ir::Space::Field || (memory.space == ir::Space::Global && !plan_.global(memory.id).is_small);
   };
-  if (inner.may_fail() || node.scope == ir::Scope::Can) {
+  if (inner.may_fail() || scope == ir::Scope::Can) {
     inner.may_fault |= std::any_of(inner.writes.begin(), inner.writes.end(), is_journaled);
   }
-  if (node.scope == ir::Scope::Try || node.scope == ir::Scope::Can) inner.may_refuse = false;
-  if (node.scope == ir::Scope::Fault) inner.may_fault = false;
-  if (node.scope == ir::Scope::Can) {
-    std::erase_if(inner.writes, [&](ir::Slot slot) { return slot.is_world() && (inner.reads.insert(slot), true); });
+  if (scope == ir::Scope::Try || scope == ir::Scope::Can) inner.may_refuse = false;
+  if (scope == ir::Scope::Fault) inner.may_fault = false;
+  if (scope == ir::Scope::Can) {
+    std::erase_if(inner.writes,
+                  [&](ir::Memory memory) { return memory.is_world() && (inner.reads.insert(memory), true); });
     inner.erased.clear();
   }
   merge(inner, effects);
 }
 
 void EffectAnalysis::add_call(const ir::Node& node, Effects& effects) {
-  auto known = summaries_.find(node.callee);
+  const auto call = node.as<ir::Call>();
+  auto known = summaries_.find(call.callee);
   if (known == summaries_.end()) {
-    Effects summary = of(node.callee->body);
-    const auto is_its_own = [](ir::Slot slot) { return slot.space >= ir::Space::Variable; };
+    Effects summary = of(call.callee->body);
+    const auto is_its_own = [](ir::Memory memory) { return memory.space >= ir::Space::Variable; };
     std::erase_if(summary.reads, is_its_own);
     std::erase_if(summary.writes, is_its_own);
-    known = summaries_.emplace(node.callee, std::move(summary)).first;
+    known = summaries_.emplace(call.callee, std::move(summary)).first;
   }
   merge(known->second, effects);
-  for (const ir::Node* arg : node.args) {
-    if (arg->op == Op::Address) (arg->slot == node.slot ? effects.writes : effects.reads).insert(arg->slot);
+  for (const ir::Node* argument : call.arguments) {
+    if (argument->op == Op::Address)
+      (argument->memory == call.result ? effects.writes : effects.reads).insert(argument->memory);
   }
 }
 
 void EffectAnalysis::add_erasure(int32_t table, Effects& effects) const {
   for (const int32_t reached : plan_.table(table).reach) {
     effects.erased.insert(reached);
-    effects.writes.insert(table_slot(reached));
+    effects.writes.insert(ir::table_memory(reached));
   }
   effects.writes.insert(kAnyTable);
 }

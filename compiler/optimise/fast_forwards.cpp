@@ -1,4 +1,4 @@
-// Chooses the loops whose turns may be skipped. Whether they are is decided when they run: runtime/table/trace.h.
+// Chooses the loops whose iterations may be skipped. Whether they are is decided when they run: runtime/table/trace.h.
 #include <algorithm>
 
 #include "compiler/ir/walk.h"
@@ -18,9 +18,9 @@ struct Culprit {
 
 Obstacle why_not_affine(const Node& node) {
   if (const Obstacle effect = side_effect_of(node); effect != Obstacle::None || node.op != Op::Store) return effect;
-  const Node& value = *node.args.back();
+  const Node& value = *ir::stored_value(node);
   if (value.type != Ty::F32 || (value.op != Op::Add && value.op != Op::Sub)) return Obstacle::None;
-  return value.args[0]->op == Op::Load && value.args[0]->slot == node.slot ? Obstacle::SumsFloats : Obstacle::None;
+  return value.left()->op == Op::Load && value.left()->memory == node.memory ? Obstacle::SumsFloats : Obstacle::None;
 }
 
 class Marker {
@@ -32,7 +32,8 @@ class Marker {
     int deepest = 0;
     for (Node* node : region) {
       const int inside = std::max(mark_in(node->body), mark_in(node->otherwise));
-      if (node->op == Op::For && node->args[0]->is_const(0) && !ir::uses(node->body, node)) mark(*node, inside);
+      if (node->op == Op::For && node->as<ir::For>().first->is_const(0) && !ir::uses(node->body, node))
+        mark(*node, inside);
       deepest = std::max(deepest, inside + (node->op == Op::FastForward ? 1 : 0));
     }
     return deepest;
@@ -47,8 +48,9 @@ class Marker {
         first = {why_not_affine(*node), node->span};
         return;
       }
-      if (!in_callees_.contains(node->callee)) in_callees_[node->callee] = obstacle_in(node->callee->body);
-      first = in_callees_[node->callee];
+      const ir::Function* callee = node->as<ir::Call>().callee;
+      if (!in_callees_.contains(callee)) in_callees_[callee] = obstacle_in(callee->body);
+      first = in_callees_[callee];
     });
     return first;
   }
@@ -59,14 +61,13 @@ class Marker {
     if (obstacle.reason == Obstacle::None && loop.range.high < rel::kFewestTracedIterations - 1)
       obstacle = {Obstacle::TooShort, loop.span};
     if (obstacle.reason != Obstacle::None) {
-      if (loop.number != ir::kRepeat) return;
+      if (!loop.as<ir::For>().is_repeat) return;
       return unit_.decline(Attempt::FastForward, loop.span, obstacle.reason, obstacle.span);
     }
     ir::Renaming renaming;
     loop.otherwise = ir::clone(unit_.function, loop.body, renaming);
-    loop.op = Op::FastForward;
+    loop.assign(ir::FastForward{loop.as<ir::For>().end});
     loop.type = Ty::Void;
-    loop.args.erase(loop.args.begin());
     unit_.remark(loop.span, FastForwarded{});
   }
 

@@ -11,12 +11,10 @@ namespace {
 
 Obstacle obstacle_of(const Node& node) {
   if (const Obstacle effect = side_effect_of(node); effect != Obstacle::None) return effect;
-  switch (node.op) {
-    case Op::Call: return Obstacle::Call;
-    case Op::Atomic: return Obstacle::Savepoint;
-    case Op::Break: return Obstacle::EarlyExit;
-    default: return ir::has_trait(node.op, ir::kLoop) ? Obstacle::InnerLoop : Obstacle::Lookup;
-  }
+  if (node.op == Op::Call) return Obstacle::Call;
+  if (node.op == Op::Atomic) return Obstacle::Savepoint;
+  if (node.op == Op::Break) return Obstacle::EarlyExit;
+  return ir::has_trait(node.op, ir::kLoop) ? Obstacle::InnerLoop : Obstacle::Lookup;
 }
 
 class Flattener {
@@ -24,18 +22,18 @@ class Flattener {
   Flattener(const Unit& unit, const std::vector<Node*>& loops)
       : unit_(unit),
         loops_(loops),
-        table_(loops[0]->slot),
+        table_(loops[0]->memory),
         effects_(unit.effects.of(loops)),
         once_(unit.function, flat_.prelude),
         each_(unit.function, flat_.body) {}
 
   FlatLoop run() {
-    flat_.give_up = unit_.function.make(Op::Block, Ty::Void);
-    flat_.row = unit_.function.make(Op::Bulk, Ty::I64);
+    flat_.give_up = unit_.function.make(Op::Block, Ty::Void, ir::NoOperands{});
+    flat_.row = unit_.function.make(Op::Bulk, Ty::I64, ir::Bulk{table_});
     flat_.row->range = {0, INT32_MAX};
     flat_.varying.insert(flat_.row);
     Node* live =
-        unit_.plan.table(table_.id).erasable ? add(Op::IsLive, Ty::Bool, {flat_.row}, table_) : each_.boolean(true);
+        unit_.plan.table(table_.id).erasable ? add(each_.make(ir::IsLive{table_, flat_.row})) : each_.boolean(true);
     for (const Node* loop : loops_) {
       values_.add(loop, flat_.row);
       path_.reached = live;
@@ -48,7 +46,7 @@ class Flattener {
   }
 
  private:
-  using Key = std::pair<ir::Slot, int64_t>;
+  using Key = std::pair<ir::Memory, int64_t>;
   /// One way through the body.
   struct Path {
     Node* reached = nullptr;  ///< Null once it has ended.
@@ -66,26 +64,21 @@ class Flattener {
   bool varies(const Node* node) const { return flat_.varying.contains(node); }
   bool is_running(const Node* node) const { return flat_.running.contains(node); }
 
-  /// Puts it in the prelude or the body, as its arguments decide.
+  /// Puts it in the prelude or the body, as its operands decide.
   Node* add(Node* node) {
-    const auto any_arg = [&](const std::set<const Node*>& set) {
-      return std::any_of(node->args.begin(), node->args.end(), [&](const Node* arg) { return set.contains(arg); });
+    const auto any_operand = [&](const std::set<const Node*>& set) {
+      return std::ranges::any_of(node->operands(), [&](const Node* operand) { return set.contains(operand); });
     };
-    if (!any_arg(flat_.varying)) return once_.append(node);
-    if (any_arg(flat_.running)) flat_.running.insert(node);
+    if (!any_operand(flat_.varying)) return once_.append(node);
+    if (any_operand(flat_.running)) flat_.running.insert(node);
     flat_.varying.insert(node);
     return each_.append(node);
   }
 
-  Node* add(Op op, Ty type, std::vector<Node*> args, ir::Slot slot = {}) {
-    Node* node = each_.make(op, type, std::move(args));
-    node->slot = slot;
-    return add(node);
-  }
-
-  Node* select(Node* condition, Node* a, Node* b) { return add(Op::Select, a->type, {condition, a, b}); }
-  Node* both(Node* a, Node* b) { return add(Op::And, Ty::Bool, {a, b}); }
-  Node* negation(Node* a) { return add(Op::Not, Ty::Bool, {a}); }
+  Node* binary(Op op, Node* a, Node* b) { return add(each_.make(op, a->type, ir::Binary{a, b})); }
+  Node* select(Node* condition, Node* a, Node* b) { return add(each_.make(ir::Select{condition, a, b}, a->type)); }
+  Node* both(Node* a, Node* b) { return binary(Op::And, a, b); }
+  Node* negation(Node* a) { return add(each_.make(Op::Not, Ty::Bool, ir::Unary{a})); }
   Node* copy(const Node& old) { return ir::shallow_copy(unit_.function, old, values_); }
 
   void region(const Region& nodes) {
@@ -100,29 +93,27 @@ class Flattener {
   void step(const Node& old) {
     each_.set_span(old.span);
     once_.set_span(old.span);
-    switch (old.op) {
-      case Op::If: return branch(old);
-      case Op::Block: return block(old);
-      case Op::Break:
-        if (!exits_.contains(old.target)) break;
-        exits_[old.target].push_back(std::exchange(path_, {}));
-        return;
-      case Op::Check: return guard(values_(old.args[0]), old.span);
-      case Op::Fail: flat_.guards.push_back({each_.boolean(false), std::exchange(path_, {}).reached, old.span}); return;
-      case Op::Var: {
-        const Key key{slot_of_variable(&old), 0};
-        cells_[key] = {.before = unit_.function.constant(old.type, 0)};
-        if (!old.args.empty()) path_.values[key] = values_(old.args[0]);
-        return;
-      }
-      case Op::Set:
-      case Op::Store:
-        if (cell_of(old) != nullptr) path_.values[key_of(old)] = values_(old.args.back());
-        return;
-      default:
-        if (Node* result = value(old)) return values_.add(&old, result);
+    if (old.op == Op::If) {
+      branch(old);
+    } else if (old.op == Op::Block) {
+      block(old);
+    } else if (old.op == Op::Break && exits_.contains(old.target)) {
+      exits_[old.target].push_back(std::exchange(path_, {}));
+    } else if (old.op == Op::Check) {
+      guard(values_(ir::condition_of(old)), old.span);
+    } else if (old.op == Op::Fail) {
+      flat_.guards.push_back({each_.boolean(false), std::exchange(path_, {}).reached, old.span});
+    } else if (old.op == Op::Var) {
+      const Key key{memory_of_variable(&old), 0};
+      cells_[key] = {.before = unit_.function.constant(old.type, 0)};
+      if (Node* initial = old.as<ir::Var>().initial) path_.values[key] = values_(initial);
+    } else if (old.op == Op::Set || old.op == Op::Store) {
+      if (cell_of(old) != nullptr) path_.values[key_of(old)] = values_(ir::stored_value(old));
+    } else if (Node* result = value(old)) {
+      values_.add(&old, result);
+    } else {
+      refuse(obstacle_of(old), old.span);
     }
-    refuse(obstacle_of(old), old.span);
   }
 
   void guard(Node* condition, Span span) {
@@ -136,9 +127,9 @@ class Flattener {
         old.op == Op::Row || old.op == Op::Find || old.op == Op::Count || old.op == Op::TypeOf || old.op == Op::IdOf;
     if (!ir::has_trait(old.op, ir::kPure) && !is_lookup) return nullptr;
     Node* node = copy(old);
-    const bool is_own_id = old.op == Op::IdOf && node->args[0] == flat_.row;
+    const bool is_own_id = ir::is_id_of(*node, flat_.row);
     if (is_lookup && !is_own_id &&
-        std::any_of(node->args.begin(), node->args.end(), [&](Node* arg) { return varies(arg); })) {
+        std::ranges::any_of(node->operands(), [&](Node* operand) { return varies(operand); })) {
       return nullptr;
     }
     node = add(node);
@@ -149,12 +140,12 @@ class Flattener {
   }
 
   static Key key_of(const Node& access) {
-    return access.target != nullptr ? Key{slot_of_variable(access.target), 0}
-                                    : Key{access.slot, access.args[0]->number};
+    return access.target != nullptr ? Key{memory_of_variable(access.target), 0}
+                                    : Key{access.memory, ir::element_of(access)->constant()};
   }
 
   bool is_own_field(const Node& access) const {
-    return access.slot.space == Space::Field && values_(ir::row_of(access)) == flat_.row;
+    return access.memory.space == Space::Field && values_(ir::row_of(access)) == flat_.row;
   }
 
   /// The cell that a load or store of something that the loops change is about, or null with an obstacle.
@@ -165,31 +156,31 @@ class Flattener {
       return nullptr;
     }
     if (const auto known = cells_.find(key_of(access)); known != cells_.end()) return &known->second;
-    const Ty type = ir::has_trait(access.op, ir::kWrites) ? access.args.back()->type : access.type;
-    if (is_own || (type != Ty::F32 && !access.slot.is_words()))
+    const Ty type = ir::has_trait(access.op, ir::kWrites) ? ir::stored_value(access)->type : access.type;
+    if (is_own || (type != Ty::F32 && !access.memory.is_words()))
       return &(cells_[key_of(access)] = new_cell(access, type, is_own));
     refuse(Obstacle::SharedCell, access.span);
     return nullptr;
   }
 
   Obstacle why_not_a_cell(const Node& access, bool is_own) const {
-    if (access.slot.space == Space::Field && !is_own) return Obstacle::OtherRowsField;
-    if (access.target == nullptr && !access.args[0]->is_const()) return Obstacle::VaryingIndex;
-    if (is_own && unit_.plan.field(access.slot.id, access.slot.field).layout.width > 1)
+    if (access.memory.space == Space::Field && !is_own) return Obstacle::OtherRowsField;
+    if (access.target == nullptr && !ir::element_of(access)->is_const()) return Obstacle::VaryingIndex;
+    if (is_own && unit_.plan.field(access.memory.id, access.memory.field).layout.width > 1)
       return Obstacle::LargeArrayField;
     return side_effect_of(access);
   }
 
   FlatLoop::Cell new_cell(const Node& access, Ty type, bool is_own) {
-    const auto [slot, element] = key_of(access);
-    FlatLoop::Cell cell{.slot = slot, .element = element, .variable = access.target, .span = access.span};
+    const auto [memory, element] = key_of(access);
+    FlatLoop::Cell cell{.memory = memory, .element = element, .variable = access.target, .span = access.span};
     if (is_own) {
-      const Type* held = unit_.plan.program().object_types[slot.id].fields[slot.field].type->innermost();
-      cell.before = each_.load(type, slot, each_.integer(element), flat_.row, {held->low, held->high});
+      const Type* held = unit_.plan.program().object_types[memory.id].fields[memory.field].type->innermost();
+      cell.before = each_.load(type, memory, each_.integer(element), flat_.row, {held->low, held->high});
     } else {
-      cell.start =
-          cell.variable != nullptr ? once_.get(cell.variable) : once_.load(type, slot, once_.integer(element), nullptr);
-      cell.before = unit_.function.make(Op::TotalSoFar, type);
+      cell.start = cell.variable != nullptr ? once_.get(cell.variable)
+                                            : once_.load(type, memory, once_.integer(element), nullptr);
+      cell.before = unit_.function.make(Op::TotalSoFar, type, ir::NoOperands{});
       flat_.running.insert(cell.before);
     }
     flat_.varying.insert(cell.before);
@@ -202,35 +193,46 @@ class Flattener {
   }
 
   Node* read(const Node& old) {
-    if (is_own_field(old) || effects_.writes.contains(key_of(old).first)) {
+    if (is_own_field(old) ||
+        effects_.writes.contains(old.op == Op::Get ? memory_of_variable(old.target) : old.memory)) {
       return cell_of(old) == nullptr ? nullptr : held(path_, key_of(old));
     }
     Node* load = copy(old);
     if (old.op == Op::Get) return once_.append(load);
-    if (old.slot.space == Space::Tally) return refuse(Obstacle::ScanResult, old.span);
-    Node*& element = load->args[0];
+    if (old.memory.space == Space::Tally) return refuse(Obstacle::ScanResult, old.span);
+    Node* element = ir::element_of(*load);
     Node* row = ir::row_of(*load);
     if (row != nullptr && varies(row)) return nullptr;
-    if (varies(element) && old.slot.space != Space::Data) return refuse(Obstacle::VaryingArray, old.span);
+    if (varies(element) && old.memory.space != Space::Data) return refuse(Obstacle::VaryingArray, old.span);
     // It is about to be read whether or not its branch is taken and its checks have passed.
     if (row != nullptr) guard(once_.not_negative(row), old.span);
     if (!element->is_const()) {
-      const int64_t words = words_in(old.slot);
+      const int64_t words = words_in(old.memory);
       if (words == 0) return refuse(Obstacle::ArrayArgument, old.span);
-      element = add(Op::Min, Ty::I64, {add(Op::Max, Ty::I64, {element, each_.integer(0)}), each_.integer(words - 1)});
+      load->set(&ir::Load::element,
+                binary(Op::Min, binary(Op::Max, element, each_.integer(0)), each_.integer(words - 1)));
     }
     return add(load);
   }
 
-  int64_t words_in(ir::Slot slot) const {
+  int64_t words_in(ir::Memory memory) const {
     const Program& program = unit_.plan.program();
-    switch (slot.space) {
-      case Space::Global: return program.globals[slot.id].type->words;
-      case Space::Field: return program.object_types[slot.id].fields[slot.field].type->words;
-      case Space::Local: return unit_.function.arrays[slot.id];
-      case Space::Data: return std::ssize(unit_.module.data[slot.id]);
-      default: return 0;
+    switch (memory.space) {
+      case Space::Global: return program.globals[memory.id].type->words;
+      case Space::Field: return program.object_types[memory.id].fields[memory.field].type->words;
+      case Space::Local: return unit_.function.arrays[memory.id];
+      case Space::Data: return std::ssize(unit_.module.data[memory.id]);
+      case Space::Nowhere:
+      case Space::Table:
+      case Space::Random:
+      case Space::Output:
+      case Space::Bounds:
+      case Space::Holes:
+      case Space::Variable:
+      case Space::Parameter:
+      case Space::Tally: break;
     }
+    return 0;
   }
 
   /// Makes the present path go on from either itself or, where `condition` holds, `other`.
@@ -242,11 +244,11 @@ class Flattener {
     }
     for (const auto& entry : other.values) path_.values.emplace(entry.first, held(path_, entry.first));
     for (auto& [key, value] : path_.values) value = select(condition, held(other, key), value);
-    path_.reached = add(Op::Or, Ty::Bool, {path_.reached, other.reached});
+    path_.reached = binary(Op::Or, path_.reached, other.reached);
   }
 
   void branch(const Node& old) {
-    Node* condition = values_(old.args[0]);
+    Node* condition = values_(ir::condition_of(old));
     const Path before = path_;
     Node* taken = path_.reached = both(before.reached, condition);
     region(old.body);
@@ -271,16 +273,18 @@ class Flattener {
     if (value->is_const() && value->type == Ty::Bool) return value != total.no_gain ? value : nullptr;
     if (!is_running(value) || value->op == Op::TotalSoFar) return nullptr;
     if (const auto known = gains_.find(value); known != gains_.end()) return known->second;
-    std::vector<Node*> args = value->args;
-    if (value->op == total.fold && is_running(args[1])) std::swap(args[0], args[1]);
-    const bool folds =
-        (value->op == total.fold || (value->op == Op::Sub && total.fold == Op::Add)) && !is_running(args[1]);
-    if (!folds && (value->op != Op::Select || is_running(args[0]))) return nullptr;
-    for (const size_t index : folds ? std::vector<size_t>{0} : std::vector<size_t>{1, 2}) {
-      args[index] = gain_of(args[index], total);
-      if (args[index] == nullptr) return nullptr;
+    if (value->op == Op::Select) {
+      const auto [condition, if_true, if_false] = value->as<ir::Select>();
+      Node* first = is_running(condition) ? nullptr : gain_of(if_true, total);
+      Node* second = first == nullptr ? nullptr : gain_of(if_false, total);
+      return second == nullptr ? nullptr : gains_[value] = select(condition, first, second);
     }
-    return gains_[value] = add(value->op, value->type, args);
+    if (value->op != total.fold && (value->op != Op::Sub || total.fold != Op::Add)) return nullptr;
+    Node* so_far = value->left();
+    Node* term = value->right();
+    if (value->op == total.fold && is_running(term)) std::swap(so_far, term);
+    Node* gained = is_running(term) ? nullptr : gain_of(so_far, total);
+    return gained == nullptr ? nullptr : gains_[value] = binary(value->op, gained, term);
   }
 
   void find_gain(FlatLoop::Cell& total) {
@@ -298,7 +302,7 @@ class Flattener {
   }
 
   void finish_cell(FlatLoop::Cell cell, Node* value, Node* live) {
-    if (cell.slot.space == Space::Nowhere || value == cell.before) return;
+    if (cell.memory.space == Space::Nowhere || value == cell.before) return;
     cell.after = select(live, value, cell.before);
     if (cell.start != nullptr) find_gain(cell);
     if (cell.start != nullptr ? cell.gain == nullptr : is_running(value)) {
@@ -309,7 +313,7 @@ class Flattener {
 
   const Unit& unit_;
   const std::vector<Node*>& loops_;
-  ir::Slot table_;
+  ir::Memory table_;
   Effects effects_;
   FlatLoop flat_;
   ir::Builder once_;

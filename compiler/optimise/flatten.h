@@ -12,15 +12,15 @@ namespace relc::optimise {
 struct FlatLoop {
   /// A field of the loop's own row; or a total, which is a global or outer variable that every row folds a value into.
   struct Cell {
-    ir::Slot slot;
+    ir::Memory memory;
     int64_t element = 0;
     Node* variable = nullptr;
-    Node* before = nullptr;  ///< At the start of the row's turn. For a total, a `TotalSoFar`.
+    Node* before = nullptr;  ///< At the start of the row's iteration. For a total, a `TotalSoFar`.
     Node* after = nullptr;
-    Node* start = nullptr;  ///< For a total: its value before the loop, and what one row folds in.
-    Node* gain = nullptr;
-    Op fold = Op::Add;        ///< Or `Min`, `Max`, `Or` or `And`.
-    Node* no_gain = nullptr;  ///< What leaves it as it is.
+    Node* start = nullptr;    ///< For a total: its value before the loop.
+    Node* gain = nullptr;     ///< For a total: what one row folds in.
+    Op fold = Op::Add;        ///< For a total: `Add`, `Min`, `Max`, `Or` or `And`.
+    Node* no_gain = nullptr;  ///< For a total: the gain that leaves it as it is.
     Span span;
   };
   /// A check, which applies to the rows for which `reached` holds.
@@ -35,8 +35,8 @@ struct FlatLoop {
   Region prelude;           ///< What is the same for every row.
   Region body;
   std::set<const Node*> varying;  ///< The values that depend on the row.
-  std::set<const Node*> running;  ///< Those of them that depend on a total so far.
-  std::vector<Cell> fields;       ///< The ones that are stored to.
+  std::set<const Node*> running;  ///< The varying values that depend on a total so far.
+  std::vector<Cell> fields;       ///< The fields that are stored to.
   std::vector<Cell> totals;
   std::vector<Guard> guards;
 

@@ -13,8 +13,8 @@ constexpr size_t kMostFusedLoops = 32;
 
 /// Whether a vector unit has no instruction for it.
 bool is_scalar_work(const Node& node) {
-  if (node.op == Op::FloorDiv || node.op == Op::FloorMod) return !node.args[1]->is_const();
-  return node.op == Op::MulOverflows || (node.op == Op::Helper && node.symbol != "rel_float_sqrt");
+  if (node.is<ir::Division>()) return !node.right()->is_const();
+  return node.op == Op::MulOverflows || (node.op == Op::Helper && !node.calls(ir::Intrinsic::FloatSqrt));
 }
 
 class BulkLoop {
@@ -30,15 +30,15 @@ class BulkLoop {
     ir.set_span(loops_[0]->span);
     ir.block([&](Node* done) {
       ir.nest(flat_.give_up, [&](Node*) {
-        for (Node* node : flat_.prelude) ir.place(node);
+        for (Node* node : flat_.prelude) ir.keep(node);
         prove(ir);
         if (!tested_.empty()) test_every_row(ir);
         update_rows(ir);
         ir.leave(done);
       });
       for (Node* loop : loops_) {
-        loop->number = ir::kFallback;
-        ir.place(loop);
+        loop->set(&ir::ForRows::role, ir::RowLoopRole::Fallback);
+        ir.keep(loop);
       }
     });
     report();
@@ -48,7 +48,7 @@ class BulkLoop {
   void sort_guards() {
     Region unused;
     ir::Builder trial(unit_.function, unused);
-    Magnitudes magnitudes(unit_, flat_, loops_[0]->slot, trial);
+    Magnitudes magnitudes(unit_, flat_, loops_[0]->memory, trial);
     for (const FlatLoop::Guard& guard : flat_.guards) {
       if (magnitudes.proof_of(guard.condition) != nullptr) {
         proved_.push_back(guard.condition);
@@ -70,7 +70,7 @@ class BulkLoop {
     Region nodes;
     for (auto node = flat_.body.rbegin(); node != flat_.body.rend(); ++node) {
       if (!needed.contains(*node)) continue;
-      needed.insert((*node)->args.begin(), (*node)->args.end());
+      needed.insert((*node)->operands().begin(), (*node)->operands().end());
       nodes.push_back(*node);
     }
     std::reverse(nodes.begin(), nodes.end());
@@ -80,8 +80,7 @@ class BulkLoop {
   /// A pass over all rows that works out `roots`, and then calls `finish` with their names in it.
   template <typename Finish>
   void pass(ir::Builder& ir, const std::vector<Node*>& roots, Finish finish) {
-    Node* loop = ir.make(Op::Bulk, Ty::I64);
-    loop->slot = loops_[0]->slot;
+    Node* loop = ir.make(ir::Bulk{loops_[0]->memory});
     loop->name = loops_[0]->name;
     ir.nest(loop, [&](Node* row) {
       ir::Renaming renaming;
@@ -99,12 +98,12 @@ class BulkLoop {
       for (Node* condition : proved_) holds = ir.binary(Op::And, holds, magnitudes.proof_of(condition));
       return ir.negation(holds);
     };
-    Magnitudes loose(unit_, flat_, loops_[0]->slot, ir);
-    ir.if_then(fails(loose), [&] {
-        for (const Node* load : loose.columns()) ir.emit(Op::Measure, Ty::Void, load->slot, {}, load->args[0]->number);
-        Magnitudes tight(unit_, flat_, loops_[0]->slot, ir);
-        ir.leave_if(fails(tight), flat_.give_up);
-      })->number = ir::kRare;
+    Magnitudes loose(unit_, flat_, loops_[0]->memory, ir);
+    ir.if_rarely(fails(loose), [&] {
+      for (const Node* load : loose.columns()) ir.add(ir::Measure{load->memory, ir::element_of(*load)->constant()});
+      Magnitudes tight(unit_, flat_, loops_[0]->memory, ir);
+      ir.leave_if(fails(tight), flat_.give_up);
+    });
   }
 
   void test_every_row(ir::Builder& ir) {
@@ -125,10 +124,10 @@ class BulkLoop {
     std::vector<Node*> roots;
     std::vector<std::pair<const FlatLoop::Cell*, Node*>> bounds;
     std::vector<Node*> folds;
-    Magnitudes magnitudes(unit_, flat_, loops_[0]->slot, ir);
+    Magnitudes magnitudes(unit_, flat_, loops_[0]->memory, ir);
     for (const FlatLoop::Cell& field : flat_.fields) {
       roots.push_back(field.after);
-      if (unit_.plan.field(field.slot.id, field.slot.field).bounded)
+      if (unit_.plan.field(field.memory.id, field.memory.field).bounded)
         bounds.emplace_back(&field, magnitudes.of(field.after));
     }
     for (const FlatLoop::Cell& total : flat_.totals) {
@@ -139,7 +138,7 @@ class BulkLoop {
     }
     pass(ir, roots, [&](const ir::Renaming& in_loop) {
       for (const FlatLoop::Cell& field : flat_.fields) {
-        ir.store(field.slot, ir.integer(field.element), in_loop(flat_.row), in_loop(field.after));
+        ir.store(field.memory, ir.integer(field.element), in_loop(flat_.row), in_loop(field.after));
       }
       for (size_t index = 0; index < folds.size(); ++index) {
         ir.set(folds[index],
@@ -147,8 +146,7 @@ class BulkLoop {
       }
     });
     for (const auto& [field, bound] : bounds) {
-      ir.emit(Op::SetBound, Ty::Void, field->slot, {bound != nullptr ? bound : ir.integer(ir::kMaxInt)},
-              field->element);
+      ir.add(ir::SetBound{field->memory, field->element, bound != nullptr ? bound : ir.integer(ir::kMaxInt)});
     }
     for (size_t index = 0; index < folds.size(); ++index) {
       const FlatLoop::Cell& total = flat_.totals[index];
@@ -156,7 +154,7 @@ class BulkLoop {
       if (total.variable != nullptr) {
         ir.set(total.variable, result);
       } else {
-        ir.store(total.slot, ir.integer(total.element), nullptr, result);
+        ir.store(total.memory, ir.integer(total.element), nullptr, result);
       }
     }
   }
@@ -188,8 +186,8 @@ bool can_go_first(const Unit& unit, const Node& node, const std::vector<Node*>& 
   const Effects own = unit.effects.of(node);
   const Effects theirs = unit.effects.of(loops);
   return std::none_of(own.reads.begin(), own.reads.end(),
-                      [&](ir::Slot slot) { return theirs.writes.contains(slot); }) &&
-         std::none_of(own.writes.begin(), own.writes.end(), [&](ir::Slot slot) { return theirs.touches(slot); });
+                      [&](ir::Memory memory) { return theirs.writes.contains(memory); }) &&
+         std::none_of(own.writes.begin(), own.writes.end(), [&](ir::Memory memory) { return theirs.touches(memory); });
 }
 
 /// Takes into `loops` as many of the loops from `nodes[next]` on as can join it, and returns where they end.
@@ -197,14 +195,14 @@ size_t extend(const Unit& unit, const Region& nodes, size_t next, std::vector<No
   while (loops.size() < kMostFusedLoops) {
     size_t at = next;
     while (at < nodes.size() && can_go_first(unit, *nodes[at], loops)) ++at;
-    if (at == nodes.size() || nodes[at]->op != Op::ForRows || nodes[at]->slot != loops[0]->slot) break;
+    if (at == nodes.size() || nodes[at]->op != Op::ForRows || nodes[at]->memory != loops[0]->memory) break;
     loops.push_back(nodes[at]);
     if (const BulkLoop trial(unit, loops); trial.flat().obstacle != Obstacle::None) {
       unit.decline(Attempt::Fuse, nodes[at]->span, trial.flat().obstacle, trial.flat().obstacle_span);
       loops.pop_back();
       break;
     }
-    for (; next < at; ++next) ir.place(nodes[next]);
+    for (; next < at; ++next) ir.keep(nodes[next]);
     ++next;
   }
   return next;

@@ -1,5 +1,5 @@
-// Stores wait while the walk goes on, so every check is made in its own order and on the values of its own place, but
-// before anything has changed. Most failures then have nothing to undo.
+// Stores wait while the walk goes on, so every check is made in its own order and on the values that it would have
+// seen, but before anything has changed. Most failures then have nothing to undo.
 #include <algorithm>
 
 #include "compiler/ir/walk.h"
@@ -18,17 +18,17 @@ class StoreFuser {
   StoreFuser(const Unit& unit, Region& region) : unit_(unit), out_(region), ir_(unit.function, region), run_(unit) {}
 
   /// `known` are loads from before the region whose slots hold the same at its start.
-  void fuse(const std::vector<std::pair<Node*, Node>>& known = {}) {
-    for (const auto& [load, place] : known) run_.note_load(load, place, true);
+  void fuse(const std::vector<std::pair<Node*, ir::Access>>& known = {}) {
+    for (const auto& [load, access] : known) run_.note_load(load, access, true);
     const Region nodes = std::exchange(out_, {});
     const auto last_guard =
         std::find_if(nodes.rbegin(), nodes.rend(), [&](Node* node) { return unit_.effects.of(*node).may_fail(); });
     most_alias_tests_ = last_guard == nodes.rend() ? 0 : kMostAliasTests;
     for (Node* node : nodes) {
       if (run_.is_full()) flush();
-      if (node->op == Op::Store && node->slot.is_world()) {
+      if (node->op == Op::Store && node->memory.is_world()) {
         run_.add_store(node);
-      } else if (node->op == Op::Load && node->slot.is_world()) {
+      } else if (node->op == Op::Load && node->memory.is_world()) {
         load(node);
       } else {
         other(node);
@@ -47,7 +47,9 @@ class StoreFuser {
   }
 
   int count_pending(const Node& load, Alias kind) const {
-    const auto is_kind = [&](const Node* store) { return alias(unit_, *store, load) == kind; };
+    const auto is_kind = [&](const Node* store) {
+      return alias(unit_, ir::access_of(*store), ir::access_of(load)) == kind;
+    };
     return static_cast<int>(std::count_if(run_.pending().begin(), run_.pending().end(), is_kind));
   }
 
@@ -55,9 +57,9 @@ class StoreFuser {
     const int tests = count_pending(*node, Alias::Maybe);
     alias_tests_ += tests;
     if (tests > 0 && alias_tests_ > most_alias_tests_) flush();
-    const Node place = *node;
+    const ir::Access access = ir::access_of(*node);
     const bool is_exact = forward(ir_, node);
-    run_.note_load(node, place, is_exact);
+    run_.note_load(node, access, is_exact);
   }
 
   /// Emits the load so that it gives what it would after the waiting stores. False if that takes a test.
@@ -65,29 +67,27 @@ class StoreFuser {
     ir.set_span(load->span);
     Node* value = nullptr;
     bool is_exact = true;
+    const ir::Access loaded = ir::access_of(*load);
     for (const Node* store : run_.pending()) {
-      const Alias relation = alias(unit_, *store, *load);
+      const ir::Access stored = ir::access_of(*store);
+      const Alias relation = alias(unit_, stored, loaded);
       if (relation == Alias::Never) continue;
       is_exact = relation == Alias::Always;
       if (is_exact) {
-        value = store->args.back();
+        value = ir::stored_value(*store);
         continue;
       }
       if (value == nullptr) value = ir.append(ir::shallow_copy(unit_.function, *load, {}));
       Node* same = ir.boolean(true);
-      for (size_t index = 0; index < load->args.size(); ++index) {
-        if (load->args[index] == store->args[index]) continue;
-        same = ir.binary(Op::And, same, ir.test(Op::Eq, load->args[index], store->args[index]));
-      }
-      value = ir.select(same, store->args.back(), value);
+      if (loaded.element != stored.element) same = ir.test(Op::Eq, loaded.element, stored.element);
+      if (loaded.row != stored.row) same = ir.binary(Op::And, same, ir.test(Op::Eq, loaded.row, stored.row));
+      value = ir.select(same, ir::stored_value(*store), value);
     }
     if (value != nullptr) {
       // The node stays, as a copy of the value, because later steps of the run refer to it.
-      load->op = Op::Resize;
-      load->args = {value};
-      load->slot = {};
+      load->assign(Op::Resize, ir::Unary{value});
     }
-    ir.place(load);
+    ir.keep(load);
     return is_exact;
   }
 
@@ -96,7 +96,7 @@ class StoreFuser {
     for (Node* node : std::exchange(region, {})) {
       forward_inside(node->body);
       forward_inside(node->otherwise);
-      if (node->op == Op::Load && node->slot.is_world()) {
+      if (node->op == Op::Load && node->memory.is_world()) {
         forward(ir, node);
       } else {
         region.push_back(node);
@@ -112,7 +112,7 @@ class StoreFuser {
         node.op == Op::If && !node.body.empty() && node.body.back()->op == Op::Fail && node.otherwise.empty();
     const auto look_at = [&](const Node* inner) {
       is_simple &= inner->op != Op::Call && (is_doomed || !ir::has_trait(inner->op, ir::kLoop));
-      if (!run_.involves(inner->slot) || !inner->slot.is_world()) return;
+      if (!run_.involves(inner->memory) || !inner->memory.is_world()) return;
       is_simple &= inner->op != Op::Store;
       loads += inner->op == Op::Load ? count_pending(*inner, Alias::Maybe) : 0;
     };
@@ -125,7 +125,8 @@ class StoreFuser {
   void other(Node* node) {
     const Node* erase = node->op == Op::If && node->body.size() == 1 && node->otherwise.empty() ? node->body[0] : node;
     const bool erases = erase->op == Op::Erase || erase->op == Op::EraseAny;
-    const auto known = node->op == Op::If && !erases ? run_.current_loads() : std::vector<std::pair<Node*, Node>>{};
+    const auto known =
+        node->op == Op::If && !erases ? run_.current_loads() : std::vector<std::pair<Node*, ir::Access>>{};
     if (!ir::has_trait(node->op, ir::kPure)) make_way_for(*node);
     if (erases) {
       run_.note_erasure(*erase);
@@ -138,8 +139,8 @@ class StoreFuser {
 
   void make_way_for(Node& node) {
     const Effects effects = unit_.effects.of(node);
-    const auto is_involved = [&](ir::Slot slot) { return run_.involves(slot); };
-    const auto is_read = [&](const Node* store) { return effects.reads.contains(store->slot); };
+    const auto is_involved = [&](ir::Memory memory) { return run_.involves(memory); };
+    const auto is_read = [&](const Node* store) { return effects.reads.contains(store->memory); };
     if (!effects.exits.empty() || !effects.moved.empty() ||
         std::any_of(effects.writes.begin(), effects.writes.end(), is_involved)) {
       return flush();

@@ -10,33 +10,27 @@ Invariants::Invariants(const Unit& unit, const Node& loop, const Effects& effect
 }
 
 bool Invariants::reads_the_same(const Node& node) const {
-  switch (node.op) {
-    case Op::Load: {
-      const Node* row = ir::row_of(node);
-      const bool is_safe =
-          node.args[0]->is_const() && (row == nullptr || (!inside_.contains(row) && row->range.low >= 0));
-      return is_safe && !effects_.writes.contains(node.slot);
-    }
-    case Op::Get: return !effects_.writes.contains(slot_of_variable(node.target));
-    case Op::Row:
-    case Op::IdOf:
-    case Op::Find:
-    case Op::Count: return !effects_.changes_table(node.slot.id);
-    default: return ir::has_trait(node.op, ir::kPure);
+  if (node.op == Op::Load) {
+    const auto [memory, element, row] = node.as<ir::Load>();
+    const bool is_safe = element->is_const() && (row == nullptr || (!inside_.contains(row) && row->range.low >= 0));
+    return is_safe && !effects_.writes.contains(memory);
   }
+  if (node.op == Op::Get) return !effects_.writes.contains(memory_of_variable(node.target));
+  const bool is_lookup = node.op == Op::Row || node.op == Op::IdOf || node.op == Op::Find || node.op == Op::Count;
+  return is_lookup ? !effects_.changes_table(node.table()) : ir::has_trait(node.op, ir::kPure);
 }
 
 bool Invariants::has(const Node* value) {
   if (!inside_.contains(value)) return true;
   if (const auto known = known_.find(value); known != known_.end()) return known->second;
-  const bool is_invariant = reads_the_same(*value) && std::all_of(value->args.begin(), value->args.end(),
-                                                                  [&](const Node* arg) { return has(arg); });
+  const bool is_invariant = reads_the_same(*value) &&
+                            std::ranges::all_of(value->operands(), [&](const Node* operand) { return has(operand); });
   return known_[value] = is_invariant;
 }
 
 Node* Invariants::hoist(ir::Builder& ir, Node* value) {
   if (!inside_.contains(value) || hoisted_.has(value)) return hoisted_(value);
-  for (Node* arg : value->args) hoist(ir, arg);
+  for (Node* operand : value->operands()) hoist(ir, operand);
   hoisted_.add(value, ir.append(ir::shallow_copy(unit_.function, *value, hoisted_)));
   return hoisted_(value);
 }

@@ -1,4 +1,4 @@
-// The values in a loop that are the same at every turn, and safe to work out before it.
+// The values in a loop that are the same at every iteration, and safe to work out before it.
 #pragma once
 
 #include <set>

@@ -11,10 +11,8 @@ namespace {
 /// The value that `test` compares the loop's own ID with, or null.
 Node* wanted_id(const Node& test, const Node& loop) {
   if (test.op != Op::Eq) return nullptr;
-  for (const int side : {0, 1}) {
-    if (test.args[side]->op == Op::IdOf && test.args[side]->args[0] == &loop) return test.args[1 - side];
-  }
-  return nullptr;
+  if (ir::is_id_of(*test.left(), &loop)) return test.right();
+  return ir::is_id_of(*test.right(), &loop) ? test.left() : nullptr;
 }
 
 bool does_nothing(const Region& region) {
@@ -38,9 +36,7 @@ Region body_assuming(const Unit& unit, const Node& loop, const Node* wanted, boo
   Region body = ir::clone(unit.function, loop.body, renaming);
   ir::each_node(loop.body, [&](Node* test) {
     if (wanted_id(*test, loop) != wanted) return;
-    Node* copy = renaming(test);
-    copy->op = Op::Resize;
-    copy->args = {unit.function.constant(Ty::Bool, matches ? 1 : 0)};
+    renaming(test)->assign(Op::Resize, ir::Unary{unit.function.constant(Ty::Bool, matches ? 1 : 0)});
   });
   return body;
 }
@@ -51,15 +47,15 @@ bool replace_by_lookup(const Unit& unit, Node& loop, ir::Builder& ir) {
   if (wanted == nullptr) return false;
   const Effects effects = unit.effects.of(loop.body);
   Invariants invariants(unit, loop, effects);
-  if (effects.moved.contains(loop.slot.id) || !invariants.has(wanted)) return false;
+  if (effects.moved.contains(loop.table()) || !invariants.has(wanted)) return false;
   Region other_rows = body_assuming(unit, loop, wanted, false, &loop);
   simplify_copy({unit.function, unit.module, unit.plan, unit.effects, nullptr}, other_rows);
   if (!does_nothing(other_rows)) return false;
 
   ir.set_span(loop.span);
-  Node* row = ir.emit(Op::Row, Ty::I64, loop.slot, {invariants.hoist(ir, wanted)});
+  Node* row = ir.add(ir::Row{loop.memory, invariants.hoist(ir, wanted)});
   row->name = loop.name;
-  ir.emit(Op::If, Ty::Void, {ir.not_negative(row)})->body = body_assuming(unit, loop, wanted, true, row);
+  ir.add(ir::If{ir.not_negative(row)})->body = body_assuming(unit, loop, wanted, true, row);
   unit.remark(loop.span, LookedUp{});
   return true;
 }

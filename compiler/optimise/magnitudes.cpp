@@ -1,6 +1,7 @@
 #include "compiler/optimise/magnitudes.h"
 
 #include "compiler/ir/infer_range.h"
+#include "compiler/ir/walk.h"
 
 namespace relc::optimise {
 namespace {
@@ -29,7 +30,7 @@ Node* Magnitudes::of_total(const Node* stand_in) {
   for (const FlatLoop::Cell& total : flat_.totals) {
     if (total.before != stand_in || total.fold != Op::Add) continue;
     Node* gain = of(total.gain);
-    Node* gained = saturating(Op::Mul, gain, ir_.emit(Op::Extent, Ty::I64, table_));
+    Node* gained = saturating(Op::Mul, gain, ir_.add(Op::Extent, ir::TableSize{table_}));
     return saturating(Op::Add, of(total.start), gained);
   }
   return nullptr;
@@ -40,36 +41,34 @@ Node* Magnitudes::compute(Node* value) {
     Node* above_least = ir_.binary(Op::Max, value, -ir::kMaxInt);
     return ir_.binary(Op::Max, above_least, ir_.binary(Op::Sub, ir_.integer(0), above_least));
   }
-  const auto of_last_two = [&](Op op) {
-    Node* first = of(value->args[value->args.size() - 2]);
-    return saturating(op, first, of(value->args.back()));
-  };
-  switch (value->op) {
-    case Op::TotalSoFar: return of_total(value);
-    case Op::Load:
-      if (value->slot.space != Space::Field) return nullptr;
-      if (unit_.plan.field(value->slot.id, value->slot.field).bounded) {
-        columns_.push_back(value);
-      } else {
-        ir_.emit(Op::Measure, Ty::Void, value->slot, {}, value->args[0]->number);
-      }
-      return ir_.emit(Op::Bound, Ty::I64, value->slot, {}, value->args[0]->number);
-    case Op::Add:
-    case Op::Sub: return of_last_two(Op::Add);
-    case Op::Mul: return of_last_two(Op::Mul);
-    case Op::Min:
-    case Op::Max:
-    case Op::Select: return of_last_two(Op::Max);
-    case Op::FloorDiv: return of(value->args[0]);
-    case Op::FloorMod: return of(value->args[1]);
-    case Op::Helper: {
-      Node* product = value->symbol == "rel_fixed_mul" ? of_last_two(Op::Mul) : nullptr;
-      if (product == nullptr) return nullptr;
-      return ir_.select(ir_.test(Op::Lt, product, ir::kMaxInt), ir_.binary(Op::FloorDiv, product, rel::kFixedOne),
-                        product);
-    }
-    default: return nullptr;
+  const Op op = value->op;
+  if (op == Op::TotalSoFar) return of_total(value);
+  if (op == Op::Load) return value->memory.space == Space::Field ? of_column(value) : nullptr;
+  if (op == Op::Add || op == Op::Sub) return of_both(Op::Add, value->left(), value->right());
+  if (op == Op::Mul) return of_both(Op::Mul, value->left(), value->right());
+  if (op == Op::Min || op == Op::Max) return of_both(Op::Max, value->left(), value->right());
+  if (op == Op::Select) return of_both(Op::Max, value->as<ir::Select>().if_true, value->as<ir::Select>().if_false);
+  if (op == Op::FloorDiv) return of(value->left());
+  if (op == Op::FloorMod) return of(value->right());
+  Node* product =
+      value->calls(ir::Intrinsic::FixedMul) ? of_product(value->as<ir::IntrinsicCall>().arguments) : nullptr;
+  if (product == nullptr) return nullptr;
+  return ir_.select(ir_.test(Op::Lt, product, ir::kMaxInt), ir_.binary(Op::FloorDiv, product, rel::kFixedOne), product);
+}
+
+Node* Magnitudes::of_both(Op op, Node* a, Node* b) {
+  Node* first = of(a);
+  return saturating(op, first, of(b));
+}
+
+Node* Magnitudes::of_column(const Node* load) {
+  const int64_t element = ir::element_of(*load)->constant();
+  if (unit_.plan.field(load->table(), load->memory.field).bounded) {
+    columns_.push_back(load);
+  } else {
+    ir_.add(ir::Measure{load->memory, element});
   }
+  return ir_.add(ir::Bound{load->memory, element});
 }
 
 Node* Magnitudes::at_most(Node* magnitude, int64_t limit) {
@@ -80,17 +79,14 @@ Node* Magnitudes::at_most(Node* magnitude, int64_t limit) {
 
 Node* Magnitudes::proof_of(Node* condition) {
   const bool is_negated = condition->op == Op::Not;
-  const Node& test = is_negated ? *condition->args[0] : *condition;
-  if (test.args.size() != 2) return nullptr;
-  Node* a = test.args[0];
-  Node* b = test.args[1];
-  const auto fits = [&](Op op, Node* left, Node* right) {
-    Node* first = of(left);
-    return at_most(saturating(op, first, of(right)), ir::kMaxInt);
-  };
+  const Node& test = is_negated ? *condition->operand() : *condition;
+  if (!test.has_two_sides()) return nullptr;
+  Node* a = test.left();
+  Node* b = test.right();
+  const auto fits = [&](Node* magnitude) { return at_most(magnitude, ir::kMaxInt); };
   if (test.op == (is_negated ? Op::Or : Op::And)) {
     const auto side = [&](Node* part) {
-      return proof_of(is_negated ? unit_.function.make(Op::Not, Ty::Bool, {part}) : part);
+      return proof_of(is_negated ? unit_.function.make(Op::Not, Ty::Bool, ir::Unary{part}) : part);
     };
     Node* first = side(a);
     Node* second = side(b);
@@ -100,15 +96,15 @@ Node* Magnitudes::proof_of(Node* condition) {
   if (test.op == Op::Le) {
     // `not a <= b` is `b < a`, which loses one from the limit.
     if (is_negated) std::swap(a, b);
-    if (b->is_const() && b->number > kFarLimit) return at_most(of(a), b->number - 1);
-    return a->is_const() && a->number < -kFarLimit ? at_most(of(b), -(a->number + 1)) : nullptr;
+    if (b->is_const() && b->constant() > kFarLimit) return at_most(of(a), b->constant() - 1);
+    return a->is_const() && a->constant() < -kFarLimit ? at_most(of(b), -(a->constant() + 1)) : nullptr;
   }
   if (!is_negated) {
-    const bool is_fixed_product = test.op == Op::Eq && a->symbol == "rel_fixed_mul_overflows" && b->is_const(0);
-    return is_fixed_product ? fits(Op::Mul, a->args[0], a->args[1]) : nullptr;
+    const bool is_fixed_product = test.op == Op::Eq && a->calls(ir::Intrinsic::FixedMulOverflows) && b->is_const(0);
+    return is_fixed_product ? fits(of_product(a->as<ir::IntrinsicCall>().arguments)) : nullptr;
   }
-  if (test.op == Op::AddOverflows || test.op == Op::SubOverflows) return fits(Op::Add, a, b);
-  if (test.op == Op::MulOverflows) return fits(Op::Mul, a, b);
+  if (test.op == Op::AddOverflows || test.op == Op::SubOverflows) return fits(of_both(Op::Add, a, b));
+  if (test.op == Op::MulOverflows) return fits(of_both(Op::Mul, a, b));
   return test.op == Op::Eq && b->is_const(ir::kMinInt) ? at_most(of(a), ir::kMaxInt) : nullptr;
 }
 

@@ -12,7 +12,7 @@ namespace relc::optimise {
 /// Its arithmetic saturates, with `MAX_INT` for too large to tell.
 class Magnitudes {
  public:
-  Magnitudes(const Unit& unit, const FlatLoop& flat, ir::Slot table, ir::Builder& ir)
+  Magnitudes(const Unit& unit, const FlatLoop& flat, ir::Memory table, ir::Builder& ir)
       : unit_(unit), flat_(flat), table_(table), ir_(ir) {}
 
   /// No less than the absolute value of `value` in any live row, or null if nothing is known.
@@ -24,13 +24,16 @@ class Magnitudes {
 
  private:
   Node* compute(Node* value);
+  Node* of_both(Op op, Node* a, Node* b);
+  Node* of_product(ir::OperandList factors) { return of_both(Op::Mul, factors.front(), factors.back()); }
+  Node* of_column(const Node* load);
   Node* of_total(const Node* stand_in);
   Node* saturating(Op op, Node* a, Node* b);
   Node* at_most(Node* magnitude, int64_t limit);
 
   const Unit& unit_;
   const FlatLoop& flat_;
-  ir::Slot table_;
+  ir::Memory table_;
   ir::Builder& ir_;
   std::unordered_map<const Node*, Node*> known_;
   std::vector<const Node*> columns_;

@@ -36,12 +36,11 @@ struct Unit {
 enum class Stage : uint8_t {
   BeforeFusing,  ///< Each load of the world stays a load, so that `fuse_stores` can see every step.
   AfterFusing,   ///< A load after a store becomes the stored value.
-  Last,          ///< Ranges have done their work, so a load may give its own up to save a branch.
 };
 
 /// Range analysis, folding, common subexpressions, branches to selects, and unrolling, in one walk.
 void simplify(const Unit& unit, Stage stage);
-/// The same for a copy of part of the function, which teaches nothing about the variables outside it.
+/// Simplifies a copy of part of the function, which teaches nothing about the variables outside it.
 void simplify_copy(const Unit& unit, Region& region);
 /// Removes what nothing depends on, which in a `can` is all but its guards.
 void remove_dead_code(const Unit& unit);

@@ -2,33 +2,34 @@
 
 namespace relc::optimise {
 
-const Field* RowFacts::key_read_by(const Node& node) const {
-  if (node.op != Op::Load || node.slot.space != Space::Field) return nullptr;
-  const ObjectType& type = unit_.plan.program().object_types[node.slot.id];
-  return node.slot.field < type.keys ? &type.fields[node.slot.field] : nullptr;
+const Field* KnownRows::key_read_by(const Node& node) const {
+  if (node.op != Op::Load || node.memory.space != Space::Field) return nullptr;
+  const ObjectType& type = unit_.plan.program().object_types[node.table()];
+  return node.memory.field < type.keys ? &type.fields[node.memory.field] : nullptr;
 }
 
-void RowFacts::note(Node& node) {
+void KnownRows::note(Node& node) {
   if (node.op == Op::IdOf || key_read_by(node) != nullptr) {
-    stamps_[&node] = {facts_.erasures(node.slot.id), facts_.moves(node.slot.id)};
+    stamps_[&node] = {known_.erasures(node.table()), known_.moves(node.table())};
   }
   if (node.op != Op::Row) return;
   // For as long as a fact lives, so do its keys.
-  const Field* key = key_read_by(*node.args[0]);
-  const bool is_live = key != nullptr && key->type->is(TypeKind::Reference) && is_still_live(*node.args[0]);
-  node.number = is_live ? ir::kLiveId : 0;
-  if (is_live && key->type->declaration == node.slot.id) node.range.low = 0;
+  const Node& id = *node.as<ir::Row>().id;
+  const Field* key = key_read_by(id);
+  const bool is_live = key != nullptr && key->type->is(TypeKind::Reference) && is_still_live(id);
+  node.set(&ir::Row::is_known_live, is_live);
+  if (is_live && key->type->declaration == node.table()) node.range.low = 0;
 }
 
-bool RowFacts::is_in_place(const Node& id) const {
+bool KnownRows::is_in_place(const Node& id) const {
   const auto stamp = stamps_.find(&id);
-  const bool is_pinned = ir::has_trait(id.args[0]->op, ir::kLoop);
-  return stamp != stamps_.end() && (is_pinned || stamp->second.moves == facts_.moves(id.slot.id));
+  const bool is_pinned = ir::has_trait(id.as<ir::IdOf>().row->op, ir::kLoop);
+  return stamp != stamps_.end() && (is_pinned || stamp->second.moves == known_.moves(id.table()));
 }
 
-bool RowFacts::is_still_live(const Node& read) const {
+bool KnownRows::is_still_live(const Node& read) const {
   const auto stamp = stamps_.find(&read);
-  return stamp != stamps_.end() && stamp->second.erasures == facts_.erasures(read.slot.id);
+  return stamp != stamps_.end() && stamp->second.erasures == known_.erasures(read.table());
 }
 
 }  // namespace relc::optimise

@@ -3,13 +3,13 @@
 
 #include <unordered_map>
 
-#include "compiler/optimise/facts.h"
+#include "compiler/optimise/known_values.h"
 
 namespace relc::optimise {
 
-class RowFacts {
+class KnownRows {
  public:
-  RowFacts(const Unit& unit, const Facts& facts) : unit_(unit), facts_(facts) {}
+  KnownRows(const Unit& unit, const KnownValues& known) : unit_(unit), known_(known) {}
 
   /// Call it for each value that is kept. It remembers an ID or key, and tells a `Row` of a key that it is alive.
   void note(Node& node);
@@ -27,7 +27,7 @@ class RowFacts {
   const Field* key_read_by(const Node& node) const;
 
   const Unit& unit_;
-  const Facts& facts_;
+  const KnownValues& known_;
   std::unordered_map<const Node*, Stamp> stamps_;
 };
 

@@ -8,7 +8,7 @@
 namespace relc::optimise {
 namespace {
 
-constexpr ir::Slot kTally{Space::Tally};
+constexpr ir::Memory kTally{Space::Tally};
 
 class Scanner {
  public:
@@ -16,21 +16,20 @@ class Scanner {
       : unit_(unit), outer_(outer), effects_(unit.effects.of(outer.body)), invariants_(unit, outer, effects_) {}
 
   void rewrite(ir::Builder& ir) {
-    if (!effects_.exits.empty() || effects_.changes_table(outer_.slot.id) || !has_tally_to_itself()) return;
+    if (!effects_.exits.empty() || effects_.changes_table(outer_.table()) || !has_tally_to_itself()) return;
     std::vector<Node*> folds;
     for (Node* node : outer_.body) {
       if (node->op == Op::ForMatches && is_fold(*node)) folds.push_back(node);
     }
     if (folds.empty()) return;
     ir.set_span(outer_.span);
-    Node* words = ir.binary(Op::Mul, ir.emit(Op::Extent, Ty::I64, outer_.slot), std::ssize(tallies_));
-    ir.emit(Op::Zeroed, Ty::Void, {}, {words},
-            static_cast<int64_t>(unit_.plan.site(rel::Cause::OutOfMemory, outer_.span).bits));
+    Node* words = ir.binary(Op::Mul, ir.add(Op::Extent, ir::TableSize{outer_.memory}), std::ssize(tallies_));
+    ir.add(ir::Zeroed{words, unit_.plan.site(rel::Cause::OutOfMemory, outer_.span)});
     for (Node* fold : folds) scan(ir, *fold);
     ir.fill(outer_.body, [&] {
       for (Node* node : std::exchange(outer_.body, {})) {
         if (std::count(folds.begin(), folds.end(), node) == 0) {
-          ir.place(node);
+          ir.keep(node);
           continue;
         }
         for (Node* variable : variables_[node]) ir.set(variable, tally_of(ir, variable, &outer_));
@@ -39,7 +38,9 @@ class Scanner {
   }
 
  private:
-  int32_t key_of(const Node& fold) const { return unit_.plan.table(fold.slot.id).indexes[fold.number].keys[0]; }
+  int32_t key_of(const Node& fold) const {
+    return unit_.plan.table(fold.table()).indexes[fold.as<ir::ForMatches>().index].keys[0];
+  }
 
   bool has_tally_to_itself() const {
     bool is_alone = true;
@@ -47,7 +48,7 @@ class Scanner {
     return is_alone;
   }
 
-  /// Whether the variable is made as zero at each turn of the outer loop, and this fold is the first to change it.
+  /// Whether the variable is made as zero at each iteration of the outer loop, and this fold is the first to change it.
   bool starts_at_zero(const Node* variable, const Node& fold) const {
     bool is_zero = false;
     bool is_declared = false;
@@ -55,7 +56,8 @@ class Scanner {
       if (node == &fold) break;
       is_declared |= node == variable;
       if (node == variable || (node->op == Op::Set && node->target == variable)) {
-        is_zero = !node->args.empty() && node->args[0]->is_const(0);
+        const Node* value = node == variable ? node->as<ir::Var>().initial.node : ir::stored_value(*node);
+        is_zero = value != nullptr && value->is_const(0);
       } else if (ir::uses({node}, variable)) {
         return false;
       }
@@ -64,13 +66,13 @@ class Scanner {
   }
 
   bool is_fold(Node& fold) {
-    const Node* key = fold.args[0];
+    const ir::OperandList keys = fold.as<ir::ForMatches>().keys;
     const Effects effects = unit_.effects.of(fold);
-    if (fold.args.size() != 1 || key->op != Op::IdOf || key->args[0] != &outer_) return false;
+    if (keys.size() != 1 || !ir::is_id_of(*keys.front(), &outer_)) return false;
     if (effects.may_fail() || !effects.exits.empty()) return false;
-    const Type* key_type = unit_.plan.program().object_types[fold.slot.id].fields[key_of(fold)].type;
-    const auto is_changed = [&](ir::Slot slot) {
-      return slot.space != Space::Variable && effects_.writes.contains(slot);
+    const Type* key_type = unit_.plan.program().object_types[fold.table()].fields[key_of(fold)].type;
+    const auto is_changed = [&](ir::Memory memory) {
+      return memory.space != Space::Variable && effects_.writes.contains(memory);
     };
     if (!key_type->is(TypeKind::Reference) || !effects_.moved.empty() ||
         std::any_of(effects.reads.begin(), effects.reads.end(), is_changed) ||
@@ -82,7 +84,7 @@ class Scanner {
     bool is_independent = true;
     ir::each_node(fold.body, [&](const Node* node) {
       own.insert(node);
-      for (const Node* arg : node->args) is_independent &= own.contains(arg) || invariants_.has(arg);
+      for (const Node* operand : node->operands()) is_independent &= own.contains(operand) || invariants_.has(operand);
       if (node->target == nullptr || !own.insert(node->target).second) return;
       is_independent &= starts_at_zero(node->target, fold) && !tallies_.contains(node->target);
       variables.push_back(node->target);
@@ -106,29 +108,28 @@ class Scanner {
     std::set<const Node*> own{&fold};
     ir::each_node(fold.body, [&](const Node* node) {
       own.insert(node);
-      for (Node* arg : node->args) {
-        if (!own.contains(arg)) renaming.add(arg, invariants_.hoist(ir, arg));
+      for (Node* operand : node->operands()) {
+        if (!own.contains(operand)) renaming.add(operand, invariants_.hoist(ir, operand));
       }
     });
-    Node* loop = ir.make(Op::ForRows, Ty::I64);
-    loop->slot = table_slot(fold.slot.id);
+    Node* loop = ir.make(ir::ForRows{fold.memory});
     loop->name = fold.name;
     loop->span = {};  // The author wrote no such loop, and needs no remarks on it.
     ir.nest(loop, [&](Node* fact) {
       renaming.add(&fold, fact);
-      Node* key = ir.load(Ty::I64, {Space::Field, fold.slot.id, key_of(fold)}, ir.integer(0), fact);
-      Node* row = ir.emit(Op::Row, Ty::I64, outer_.slot, {key});
+      Node* key = ir.load(Ty::I64, {Space::Field, fold.table(), key_of(fold)}, ir.integer(0), fact);
+      Node* row = ir.add(ir::Row{outer_.memory, key});
       ir.if_then(ir.not_negative(row), [&] {
         for (Node* variable : variables_[&fold])
           renaming.add(variable, ir.variable(variable->type, tally_of(ir, variable, row)));
-        for (Node* node : ir::clone(unit_.function, fold.body, renaming)) ir.place(node);
+        for (Node* node : ir::clone(unit_.function, fold.body, renaming)) ir.keep(node);
         for (Node* variable : variables_[&fold]) {
           Node* index = tally_index(ir, variable, row);
           ir.store(kTally, index, nullptr, ir.get(renaming(variable)));
         }
       });
     });
-    unit_.remark(fold.span, Scanned{fold.slot.id});
+    unit_.remark(fold.span, Scanned{fold.table()});
   }
 
   const Unit& unit_;

@@ -14,39 +14,25 @@ namespace relc::optimise {
 namespace {
 
 bool commutes(const Node& node) {
-  switch (node.op) {
-    case Op::Add:
-    case Op::Mul:
-    case Op::Min:
-    case Op::Max:
-    case Op::And:
-    case Op::Or:
-    case Op::Xor:
-    case Op::Eq:
-    case Op::AddOverflows:
-    case Op::MulOverflows: return true;
-    default: return false;
-  }
+  constexpr Op kCommuting[] = {Op::Add, Op::Mul, Op::Min, Op::Max,          Op::And,
+                               Op::Or,  Op::Xor, Op::Eq,  Op::AddOverflows, Op::MulOverflows};
+  return std::ranges::count(kCommuting, node.op) != 0;
 }
 
 class Simplifier {
  public:
   Simplifier(const Unit& unit, Stage stage)
-      : unit_(unit),
-        stage_(stage),
-        reads_ahead_(stage == Stage::Last && unit.function.role == ir::Role::Entry),
-        algebra_(unit, facts_,
-                 [this](Op op, Ty type, std::vector<Node*> args) { return make(op, type, std::move(args)); }) {}
+      : unit_(unit), stage_(stage), algebra_(unit, known_, [this](Node* node) { return add(node); }) {}
 
   /// What is learnt inside it is forgotten afterwards.
   void scoped(Region& region, const Node* condition = nullptr, bool holds = true) {
-    const size_t mark = facts_.mark();
-    if (condition != nullptr) facts_.assume(condition, holds);
+    const size_t mark = known_.mark();
+    if (condition != nullptr) known_.assume(condition, holds);
     const Region old = std::exchange(region, {});
     Region* outer = std::exchange(out_, &region);
     inline_region(old);
     out_ = outer;
-    facts_.forget_since(mark);
+    known_.forget_since(mark);
   }
 
   /// A variable holds nothing but what is put in it.
@@ -66,22 +52,24 @@ class Simplifier {
 
   Node* resolve(Node* node) {
     for (auto next = replaced_.find(node); next != replaced_.end(); next = replaced_.find(node)) node = next->second;
-    const ir::Range range = facts_.range(node);
+    const ir::Range range = known_.range(node);
     return range.is_point() && node->type != Ty::F32 ? unit_.function.constant(node->type, range.low) : node;
   }
 
-  Node* make(Op op, Ty type, std::vector<Node*> args, ir::Slot slot = {}, Node* target = nullptr) {
-    Node* node = unit_.function.make(op, type, std::move(args));
+  Node* add(Node* node) {
     node->span = span_;
-    node->slot = slot;
-    node->target = target;
     visit(node);
     return resolve(node);
   }
+  template <typename Struct>
+  Node* add(const Struct& fields, Ty type = ir::result_of<Struct>()) {
+    return add(unit_.function.make(ir::op_with<Struct>(), type, fields));
+  }
+  Node* negation(Node* value) { return add(unit_.function.make(Op::Not, Ty::Bool, ir::Unary{value})); }
 
   void visit(Node* node) {
     span_ = node->span;
-    for (Node*& arg : node->args) arg = resolve(arg);
+    for (Node*& operand : node->operands()) operand = resolve(operand);
     if (node->op == Op::If) return branch(node);
     if (node->op == Op::Block) return block(node);
     if (node->op == Op::Atomic) return atomic(node);
@@ -93,163 +81,170 @@ class Simplifier {
     replaced_[node] = value;
   }
 
-  Facts::Key key_of(const Node& node) const {
-    Facts::Key key{node.op, node.type, node.args, node.slot, node.symbol};
-    if (node.op == Op::Get) key.slot = slot_of_variable(node.target);
-    if (node.op == Op::TypeOf) key.slot = kAnyTable;
+  KnownValues::Key key_of(const Node& node) const {
+    KnownValues::Key key{node.op, node.type, {node.operands().begin(), node.operands().end()}, node.memory};
+    if (node.op == Op::Helper) key.callee = node.as<ir::IntrinsicCall>().callee;
+    if (node.op == Op::Get) key.memory = memory_of_variable(node.target);
+    if (node.op == Op::TypeOf) key.memory = kAnyTable;
     if (ir::has_trait(node.op, ir::kReads) && node.op != Op::IdOf) {
-      key.version = facts_.version(key.slot, node.op == Op::Load ? node.args[0] : nullptr);
+      key.version = known_.version(key.memory, node.op == Op::Load ? ir::element_of(node) : nullptr);
     }
     return key;
   }
 
   Node* value_of(Node* node) {
-    if (commutes(*node) && node->args[0]->is_const()) std::swap(node->args[0], node->args[1]);
-    if (Node* same = ir::identity_of(*node)) return same;
+    if (commutes(*node) && node->left()->is_const()) node->assign(node->op, ir::Binary{node->right(), node->left()});
+    if (Node* unchanged = ir::identity_of(*node)) return unchanged;
     const ir::Range range = algebra_.range_of(*node);
     if (range.is_point()) return unit_.function.constant(node->type, range.low);
-    Node* known = ir::has_trait(node->op, ir::kPure) ? algebra_.rewrite(*node) : rewrite_read(*node);
-    if (known == nullptr && node->op != Op::Bound) known = facts_.find(key_of(*node));
-    if (known != nullptr) {
-      facts_.narrow(known, range);
-      return known;
+    Node* same = ir::has_trait(node->op, ir::kPure) ? algebra_.rewrite(*node) : rewrite_read(*node);
+    if (same == nullptr && node->op != Op::Bound) same = known_.find(key_of(*node));
+    if (same != nullptr) {
+      known_.narrow(same, range);
+      return same;
     }
     node->range = range;
     rows_.note(*node);
-    if (node->op == Op::FloorDiv || node->op == Op::FloorMod) {
-      node->number =
-          facts_.range(node->args[0]).low >= 0 && facts_.range(node->args[1]).low > 0 ? ir::kNaturalOperands : 0;
+    if (node->is<ir::Division>()) {
+      node->set(&ir::Division::is_natural, known_.range(node->left()).low >= 0 && known_.range(node->right()).low > 0);
     }
-    facts_.add(key_of(*node), node);
+    known_.add(key_of(*node), node);
     return out_->emplace_back(node);
   }
 
   Node* rewrite_read(const Node& node) {
-    Node* a = node.args.empty() ? nullptr : node.args[0];
-    if (node.op == Op::Load && node.slot.space == Space::Data && a->is_const()) {
-      const std::vector<rel::Word>& words = unit_.module.data[node.slot.id];
-      return a->number < 0 || a->number >= std::ssize(words) ? nullptr
-                                                             : unit_.function.constant(node.type, words[a->number]);
+    if (node.op == Op::Load && node.memory.space == Space::Data && ir::element_of(node)->is_const()) {
+      const std::vector<rel::Word>& words = unit_.module.data[node.memory.id];
+      const int64_t element = ir::element_of(node)->constant();
+      if (element >= 0 && element < std::ssize(words)) return unit_.function.constant(node.type, words[element]);
+    } else if (node.op == Op::Row) {
+      const Node* id = node.as<ir::Row>().id;
+      if (id->op == Op::IdOf && id->memory == node.memory) return row_again(*id);
+    } else if (node.op == Op::IdOf && stage_ != Stage::BeforeFusing) {
+      // Until stores are fused, the `IdOf` is kept for the type that it shows.
+      const Node* row = node.as<ir::IdOf>().row;
+      if (row->op == Op::Row && known_.range(row).low >= 0) return row->as<ir::Row>().id;
+    } else if (node.op == Op::TypeOf) {
+      const Node* id = node.as<ir::TypeOf>().id;
+      const bool is_object = id->op == Op::IdOf && known_.range(id).low > 0;
+      if (is_object && rows_.is_still_live(*id)) return unit_.function.constant(Ty::I64, id->table());
     }
-    if (node.op == Op::Row && a->op == Op::IdOf && a->slot == node.slot) return row_again(*a);
-    // Until stores are fused, the `IdOf` is kept for the type that it shows.
-    if (node.op == Op::IdOf && a->op == Op::Row && facts_.range(a).low >= 0 && stage_ != Stage::BeforeFusing)
-      return a->args[0];
-    const bool is_object = node.op == Op::TypeOf && a->op == Op::IdOf && facts_.range(a).low > 0;
-    if (is_object && rows_.is_still_live(*a)) return unit_.function.constant(Ty::I64, a->slot.id);
     return nullptr;
   }
 
   /// The row of an ID that was read from a row, if that row is still where it was.
   Node* row_again(const Node& id) {
-    Node* row = id.args[0];
+    Node* row = id.as<ir::IdOf>().row;
     if (!rows_.is_in_place(id)) return nullptr;
     if (rows_.is_still_live(id)) return row;
-    if (facts_.range(row).low < 0) return nullptr;
-    return make(Op::Select, Ty::I64,
-                {make(Op::IsLive, Ty::Bool, {row}, id.slot), row, unit_.function.constant(Ty::I64, -1)});
+    if (known_.range(row).low < 0) return nullptr;
+    return add(ir::Select{add(ir::IsLive{id.memory, row}), row, unit_.function.constant(Ty::I64, -1)}, Ty::I64);
   }
 
   void effect(Node* node) {
-    switch (node->op) {
-      case Op::Var:
-      case Op::Set:
-        if (!assign(*node)) return;
-        break;
-      case Op::Store:
-        if (!store(*node)) return;
-        break;
-      case Op::Check:
-        if (node->args[0]->is_const(1)) return;
-        if (node->args[0]->is_const(0)) {
-          node->op = Op::Fail;
-          node->args.clear();
-        } else {
-          facts_.assume(node->args[0], true);
-          drop_weaker_check(*node);
-        }
-        break;
-      default: facts_.overwrite(unit_.effects.of(*node));
+    if (node->op == Op::Var || node->op == Op::Set) {
+      if (!assign(*node)) return;
+    } else if (node->op == Op::Store) {
+      if (!store(node->as<ir::Store>())) return;
+    } else if (node->op == Op::Check) {
+      if (!check(*node)) return;
+    } else {
+      known_.overwrite(unit_.effects.of(*node));
     }
     out_->push_back(node);
   }
 
+  /// False if it always passes.
+  bool check(Node& node) {
+    const auto check = node.as<ir::Check>();
+    if (check.condition->is_const(1)) return false;
+    if (check.condition->is_const(0)) {
+      node.assign(ir::Fail{check.site});
+    } else {
+      known_.assume(check.condition, true);
+      drop_weaker_check(check);
+    }
+    return true;
+  }
+
   /// Of two bounds on one value that fail alike, with only arithmetic between them, the tighter says it all.
-  void drop_weaker_check(const Node& check) {
+  void drop_weaker_check(const ir::Check& check) {
     const auto earlier =
         std::find_if(out_->rbegin(), out_->rend(), [](Node* node) { return !ir::has_trait(node->op, ir::kPure); });
-    if (earlier == out_->rend() || (*earlier)->op != Op::Check || (*earlier)->number != check.number) return;
-    const Node& first = *(*earlier)->args[0];
-    const Node& second = *check.args[0];
-    if (first.op != Op::Le || second.op != Op::Le || first.args[0]->type != Ty::I64) return;
-    for (const int side : {0, 1}) {
-      const Node* old_limit = first.args[side];
-      const Node* new_limit = second.args[side];
-      if (first.args[1 - side] != second.args[1 - side] || !old_limit->is_const() || !new_limit->is_const()) continue;
-      if ((new_limit->number < old_limit->number) == (side == 1)) out_->erase(std::next(earlier).base());
-      return;
-    }
+    if (earlier == out_->rend() || (*earlier)->op != Op::Check || (*earlier)->site().bits != check.site.bits) return;
+    const Node& first = *ir::condition_of(**earlier);
+    const Node& second = *check.condition;
+    if (first.op != Op::Le || second.op != Op::Le || first.left()->type != Ty::I64) return;
+    const auto is_below = [](const Node* a, const Node* b) {
+      return a->is_const() && b->is_const() && a->constant() < b->constant();
+    };
+    const bool is_tighter = (first.right() == second.right() && is_below(first.left(), second.left())) ||
+                            (first.left() == second.left() && is_below(second.right(), first.right()));
+    if (is_tighter) out_->erase(std::next(earlier).base());
   }
 
   /// False if the variable holds that value already.
   bool assign(Node& node) {
     Node* variable = node.op == Op::Var ? &node : node.target;
-    const ir::Slot slot = slot_of_variable(variable);
+    Node* value = node.op == Op::Var ? node.as<ir::Var>().initial.node : ir::stored_value(node);
+    const ir::Memory memory = memory_of_variable(variable);
     const auto get_key = [&] {
-      return Facts::Key{.op = Op::Get, .type = variable->type, .slot = slot, .version = facts_.version(slot)};
+      return KnownValues::Key{
+          .op = Op::Get, .type = variable->type, .memory = memory, .version = known_.version(memory)};
     };
-    if (node.op == Op::Set && facts_.find(get_key()) == node.args[0]) return false;
-    facts_.overwrite(slot);
-    if (node.args.empty()) return true;
-    facts_.add(get_key(), node.args[0]);
-    const ir::Range range = facts_.range(node.args[0]);
+    if (node.op == Op::Set && known_.find(get_key()) == value) return false;
+    known_.overwrite(memory);
+    if (value == nullptr) return true;
+    known_.add(get_key(), value);
+    const ir::Range range = known_.range(value);
     ir::Range& held = held_.try_emplace(variable, range).first->second;
     held = held.join(range);
     return true;
   }
 
   /// False if the slot holds that value already.
-  bool store(const Node& node) {
-    Node* value = node.args.back();
+  bool store(const ir::Store& store) {
     const auto load_key = [&] {
-      return Facts::Key{Op::Load,  value->type, {node.args.begin(), node.args.end() - 1},
-                        node.slot, {},          facts_.version(node.slot, node.args[0])};
+      KnownValues::Key key{Op::Load, store.value->type, {store.element}, store.memory};
+      if (store.row != nullptr) key.operands.push_back(store.row);
+      key.version = known_.version(store.memory, store.element);
+      return key;
     };
-    Node* held = facts_.find(load_key());
-    if (held != nullptr && resolve(held) == value) return false;
-    facts_.overwrite(node.slot, node.args[0]);
-    if (stage_ != Stage::BeforeFusing || !node.slot.is_world()) facts_.add(load_key(), value);
+    Node* held = known_.find(load_key());
+    if (held != nullptr && resolve(held) == store.value) return false;
+    known_.overwrite(store.memory, store.element);
+    if (stage_ != Stage::BeforeFusing || !store.memory.is_world()) known_.add(load_key(), store.value);
     return true;
   }
 
   void branch(Node* node) {
-    Node*& condition = node->args[0];
-    if (condition->is_const()) return inline_region(condition->number != 0 ? node->body : node->otherwise);
+    auto [condition, hints] = node->as<ir::If>();
+    if (condition->is_const()) return inline_region(condition->is_const(0) ? node->otherwise : node->body);
     if (!ir::ends(node->body) && (node->body.empty() || ir::ends(node->otherwise))) {
-      condition = make(Op::Not, Ty::Bool, {condition});
+      condition = negation(condition);
+      hints.is_rare = false;
+      node->assign(ir::If{condition, hints});
       std::swap(node->body, node->otherwise);
-      node->number &= ~ir::kRare;
     }
     scoped(node->body, condition, true);
     span_ = node->span;
     if (ir::ends(node->body)) return early_exit(node);
     scoped(node->otherwise, condition, false);
-    if (prepare_to_select(unit_, facts_, *node, reads_ahead_)) return select_arms(*node);
+    if (can_select(known_, *node)) return select_arms(*node);
     out_->push_back(node);
-    facts_.overwrite(unit_.effects.of(*node));
+    known_.overwrite(unit_.effects.of(*node));
   }
 
   /// What is known in the other arm holds from here on.
   void early_exit(Node* node) {
     const Region rest = std::exchange(node->otherwise, {});
     if (Node* first = node->body.front(); first->op == Op::Fail) {
-      first->op = Op::Check;
-      first->args = {make(Op::Not, Ty::Bool, {node->args[0]})};
+      first->assign(ir::Check{negation(ir::condition_of(*node)), first->site()});
       visit(first);
     } else {
       out_->push_back(node);
     }
-    facts_.assume(node->args[0], false);
+    known_.assume(ir::condition_of(*node), false);
     inline_region(rest);
   }
 
@@ -267,16 +262,16 @@ class Simplifier {
         // The arm's own variables have been read for the last time.
         if (inner->op != Op::Set || std::count(nodes.begin(), nodes.end(), inner->target) != 0) continue;
         choices[inner->target->id].variable = inner->target;
-        choices[inner->target->id].values[arm] = inner->args[0];
+        choices[inner->target->id].values[arm] = ir::stored_value(*inner);
       }
     }
     span_ = node.span;
     for (auto& [id, choice] : choices) {
       for (Node*& value : choice.values) {
-        if (value == nullptr) value = make(Op::Get, choice.variable->type, {}, {}, choice.variable);
+        if (value == nullptr) value = add(ir::Get{choice.variable}, choice.variable->type);
       }
-      Node* chosen = make(Op::Select, choice.variable->type, {node.args[0], choice.values[0], choice.values[1]});
-      make(Op::Set, Ty::Void, {chosen}, {}, choice.variable);
+      Node* chosen = add(ir::Select{ir::condition_of(node), choice.values[0], choice.values[1]}, choice.variable->type);
+      add(ir::Set{choice.variable, chosen});
     }
   }
 
@@ -291,21 +286,22 @@ class Simplifier {
     scoped(node->body);
     if (!ir::uses(node->body, node)) return inline_region(node->body);
     out_->push_back(node);
-    facts_.overwrite(unit_.effects.of(*node));
+    known_.overwrite(unit_.effects.of(*node));
   }
 
   void atomic(Node* node) {
     scoped(node->body);
-    if (node->scope != ir::Scope::Commit && node->scope != ir::Scope::Dry && dissolve(node)) return;
+    const ir::Scope scope = node->as<ir::Atomic>().scope;
+    if (scope != ir::Scope::Commit && scope != ir::Scope::Dry && dissolve(node, scope)) return;
     out_->push_back(node);
-    facts_.overwrite(unit_.effects.of(*node));
+    known_.overwrite(unit_.effects.of(*node));
   }
 
   /// An atomic is not needed if it has nothing to catch, or nothing to undo.
-  bool dissolve(Node* node) {
+  bool dissolve(Node* node, ir::Scope scope) {
     const Effects inner = unit_.effects.of(node->body);
-    const bool catches = node->scope == ir::Scope::Fault ? inner.may_fault : inner.may_refuse;
-    if (inner.writes_world() && (catches || node->scope == ir::Scope::Can)) return false;
+    const bool catches = scope == ir::Scope::Fault ? inner.may_fault : inner.may_refuse;
+    if (inner.writes_world() && (catches || scope == ir::Scope::Can)) return false;
     if (!catches) {
       replaced_[node] = unit_.function.constant(Ty::Bool, 1);
       inline_region(node->body);
@@ -315,40 +311,39 @@ class Simplifier {
     ir::each_node(node->body, [&](const Node* call) {
       calls_refuser |= call->op == Op::Call && unit_.effects.of(*call).may_refuse;
     });
-    if (node->scope == ir::Scope::Fault || calls_refuser) return false;
-    if (node->scope == ir::Scope::Can) unit_.remark(node->span, ReducedToGuards{});
+    if (scope == ir::Scope::Fault || calls_refuser) return false;
+    if (scope == ir::Scope::Can) unit_.remark(node->span, ReducedToGuards{});
     inline_region(guards_as_branches(unit_.function, *node, replaced_[node]));
     return true;
   }
 
   void loop(Node* node) {
-    if (node->op == Op::For && facts_.range(node->args[0]).low >= facts_.range(node->args[1]).high) return;
+    if (node->op == Op::For &&
+        known_.range(node->as<ir::For>().first).low >= known_.range(node->as<ir::For>().end).high)
+      return;
     node->range = algebra_.range_of(*node);
-    const size_t mark = facts_.mark();
-    facts_.overwrite(unit_.effects.of(*node));
+    const size_t mark = known_.mark();
+    known_.overwrite(unit_.effects.of(*node));
     scoped(node->body);
-    const bool reads_ahead = std::exchange(reads_ahead_, false);
     scoped(node->otherwise);
-    reads_ahead_ = reads_ahead;
-    const int64_t turns = turns_to_unroll(unit_.function, *node);
-    if (turns < 0) {
+    const int64_t iterations = iterations_to_unroll(unit_.function, *node);
+    if (iterations < 0) {
       out_->push_back(node);
       return;
     }
-    facts_.forget_since(mark);
-    if (turns > 1) unit_.remark(node->span, Unrolled{turns});
-    for (int64_t turn = 0; turn < turns; ++turn) {
+    known_.forget_since(mark);
+    if (iterations > 1) unit_.remark(node->span, Unrolled{iterations});
+    for (int64_t iteration = 0; iteration < iterations; ++iteration) {
       ir::Renaming renaming;
-      renaming.add(node, unit_.function.constant(Ty::I64, node->args[0]->number + turn));
+      renaming.add(node, unit_.function.constant(Ty::I64, node->as<ir::For>().first->constant() + iteration));
       inline_region(ir::clone(unit_.function, node->body, renaming));
     }
   }
 
   const Unit& unit_;
   Stage stage_;
-  bool reads_ahead_;  ///< Never in what may be traced, where a stray value could stop turns being skipped.
-  Facts facts_;
-  RowFacts rows_{unit_, facts_};
+  KnownValues known_;
+  KnownRows rows_{unit_, known_};
   Algebra algebra_;
   Region* out_ = nullptr;
   Span span_;

@@ -20,13 +20,13 @@ void collect(Region& region, std::vector<Region*>& path, std::map<int32_t, Array
   for (Node* node : region) {
     collect(node->body, path, arrays);
     collect(node->otherwise, path, arrays);
-    if (node->slot.space != Space::Local) continue;
-    ArrayUses& uses = arrays[node->slot.id];
+    if (node->memory.space != Space::Local) continue;
+    ArrayUses& uses = arrays[node->memory.id];
     if (uses.accesses.empty()) uses.around = path;
     uses.around.erase(std::mismatch(uses.around.begin(), uses.around.end(), path.begin(), path.end()).first,
                       uses.around.end());
     uses.accesses.push_back(node);
-    uses.splits &= (node->op == Op::Load || node->op == Op::Store) && node->args[0]->is_const();
+    uses.splits &= ir::is_access(*node) && ir::element_of(*node)->is_const();
   }
   path.pop_back();
 }
@@ -44,15 +44,16 @@ void split_arrays(const Unit& unit) {
     std::map<int64_t, Node*> variables;
     for (Node* access : uses.accesses) {
       const bool loads = access->op == Op::Load;
-      Node*& variable = variables[access->args[0]->number];
+      Node*& variable = variables[ir::element_of(*access)->constant()];
       if (variable == nullptr) {
-        variable = unit.function.make(Op::Var, loads ? access->type : access->args.back()->type);
+        variable = unit.function.make(Op::Var, loads ? access->type : ir::stored_value(*access)->type, ir::Var{});
         declarations[uses.around.back()].push_back(variable);
       }
-      access->op = loads ? Op::Get : Op::Set;
-      access->args.erase(access->args.begin());
-      access->slot = {};
-      access->target = variable;
+      if (loads) {
+        access->assign(ir::Get{variable});
+      } else {
+        access->assign(ir::Set{variable, ir::stored_value(*access)});
+      }
     }
   }
   for (const auto& [region, variables] : declarations)

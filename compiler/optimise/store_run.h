@@ -16,22 +16,22 @@ class StoreRun {
 
   /// The stores that are waiting, oldest first.
   const std::vector<Node*>& pending() const { return pending_; }
-  /// Whether the run has read or written the slot.
-  bool involves(ir::Slot slot) const;
+  /// Whether the run has read or written any of this memory.
+  bool involves(ir::Memory memory) const;
   bool is_full() const;
 
-  /// Notes which entry of the column a load reads. Call it after the load has been given any pending value.
-  void note_load(Node* load, const Node& place, bool is_exact);
+  /// Notes which entry of the state vector a load reads. Call it after the load has been given any pending value.
+  void note_load(Node* load, const ir::Access& access, bool is_exact);
   /// Each load whose slot still holds what it read, with that slot.
-  std::vector<std::pair<Node*, Node>> current_loads();
+  std::vector<std::pair<Node*, ir::Access>> current_loads();
   void add_store(Node* store);
   void note_erasure(const Node& erase);
   /// Emits one store for each slot, reports the matrices, and starts afresh.
   void flush(ir::Builder& ir);
 
  private:
-  struct ColumnEntry {
-    Node place;             ///< For a slot, a load or store of it; otherwise its `op` is `Const`.
+  struct StateEntry {
+    ir::Access access;      ///< Empty for a value that is not a slot.
     Node* value = nullptr;  ///< When the run began. Null for a slot that is stored to before any load.
     int writes = 0;         ///< By the steps that have been multiplied in.
     bool is_erased = false;
@@ -49,18 +49,18 @@ class StoreRun {
     std::vector<matrix::Entry> changed;  ///< In the order written, the erased ones included.
   };
 
-  matrix::Entry slot_entry(const Node& place);
+  matrix::Entry slot_entry(const ir::Access& access);
   matrix::Entry value_entry(Node* value);
   matrix::Affine row_for(Node* value, int& budget);
   void close_step();
   /// By a waiting store to what may or may not be another slot.
-  bool may_be_overwritten(const Node& place) const;
+  bool may_be_overwritten(const ir::Access& access) const;
   Node* evaluate(ir::Builder& ir, const matrix::Affine& row);
   std::vector<matrix::Entry> shown_entries(int32_t& slots) const;
   void report() const;
 
   const Unit& unit_;
-  std::vector<ColumnEntry> column_;
+  std::vector<StateEntry> state_;
   std::unordered_map<const Node*, Reading> readings_;
   std::vector<Node*> loads_;
   std::vector<Step> steps_;

@@ -1,9 +1,10 @@
-// One C++ expression for each operation of the kernel form. prelude.h has the functions that they call.
+// One C++ expression for each operation of the lowered IR. prelude.h has the functions that they call.
 #include "compiler/backend/cpp/expressions.h"
 
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <stdexcept>
 
 #include "compiler/base/text.h"
 
@@ -31,9 +32,9 @@ std::string float_literal(rel::Word bits) {
 }
 
 std::string literal(const Node& node) {
-  if (node.type == Ty::Bool) return node.number != 0 ? "true" : "false";
-  if (node.type == Ty::F32) return float_literal(node.number);
-  return ir::is_integer(node.type) ? cpp_integer(node.number) : cast(node.type, "nullptr");
+  if (node.type == Ty::Bool) return node.constant() != 0 ? "true" : "false";
+  if (node.type == Ty::F32) return float_literal(node.constant());
+  return ir::is_integer(node.type) ? cpp_integer(node.constant()) : cast(node.type, "nullptr");
 }
 
 std::string site_literal(rel::Site site) {
@@ -59,13 +60,12 @@ std::string plain_word(std::string_view name) {
 }
 
 std::string_view default_name(const Node& node) {
-  switch (node.op) {
-    case Op::For: return "i";
-    case Op::Block: return "after";
-    case Op::Buffer: return "buffer";
-    case Op::Runtime: return node.symbol.substr(node.symbol.find('_') + 1);
-    default: return "t";
-  }
+  if (node.op == Op::For) return "i";
+  if (node.op == Op::Block) return "after";
+  if (node.op == Op::Buffer) return "buffer";
+  if (node.op != Op::Runtime) return "t";
+  const std::string_view symbol = ir::info_of(node.as<ir::IntrinsicCall>().callee).symbol;
+  return symbol.substr(symbol.find('_') + 1);
 }
 
 /// Whether the text has a space outside all brackets, which only an operator puts there.
@@ -114,7 +114,7 @@ std::string Expressions::operand(const Node& node) {
 }
 
 std::string Expressions::call(std::string_view callee, const Node& node) {
-  return concat(callee, '(', join(node.args, ", ", [&](const Node* argument) { return value(*argument); }), ')');
+  return concat(callee, '(', join(node.operands(), ", ", [&](const Node* argument) { return value(*argument); }), ')');
 }
 
 std::string Expressions::sized_call(std::string_view callee, const Node& node) {
@@ -122,8 +122,8 @@ std::string Expressions::sized_call(std::string_view callee, const Node& node) {
 }
 
 std::string Expressions::infix(std::string_view sign, const Node& node) {
-  const std::string left = operand(*node.args[0]);
-  return concat(left, ' ', sign, ' ', operand(*node.args[1]));
+  const std::string left = operand(*node.left());
+  return concat(left, ' ', sign, ' ', operand(*node.right()));
 }
 
 std::string Expressions::arithmetic(std::string_view callee, std::string_view float_sign, const Node& node) {
@@ -135,26 +135,29 @@ std::string Expressions::bitwise(std::string_view sign, const Node& node) {
   return node.type == Ty::I8 || node.type == Ty::I16 ? cast(node.type, infix(sign, node)) : infix(sign, node);
 }
 
-std::string Expressions::runtime_call(const Node& node) {
-  if (node.symbol != "rel_fail" || !node.args[1]->is_const()) return call(node.symbol, node);
-  return concat("rel_fail(", value(*node.args[0]), ", ", site_literal({static_cast<uint64_t>(node.args[1]->number)}),
-                ")");
+std::string Expressions::intrinsic_call(const Node& node) {
+  const auto [callee, arguments] = node.as<ir::IntrinsicCall>();
+  const std::string_view symbol = ir::info_of(callee).symbol;
+  if (callee != ir::Intrinsic::Fail || !arguments.back()->is_const()) return call(symbol, node);
+  const rel::Site site{static_cast<uint64_t>(arguments.back()->constant())};
+  return concat(symbol, '(', value(*arguments.front()), ", ", site_literal(site), ')');
 }
 
 std::string Expressions::action(const Node& node) {
-  switch (node.op) {
-    case Op::Helper:
-    case Op::Runtime: return runtime_call(node);
-    case Op::Call: return call(cpp_name(*node.callee), node);
-    case Op::Set: return concat(name(*node.target), " = ", value(*node.args[0]));
-    case Op::Write: return call(concat("store<", storage_type(node.storage), '>'), node);
-    case Op::Read: {
-      const Node& array = *node.args[0];
-      const std::string address = is_const_pointer(array) ? name(array) : value(array);
-      return concat("load<", storage_type(node.storage), ">(", address, ", ", value(*node.args[1]), ")");
-    }
-    default: return call("offset", node);
-  }
+  if (node.is<ir::IntrinsicCall>()) return intrinsic_call(node);
+  if (node.op == Op::Offset) return call("offset", node);
+  if (node.op != Op::Read) return expression(node);
+  const auto read = node.as<ir::Read>();
+  const std::string address = is_const_pointer(*read.base) ? name(*read.base) : value(*read.base);
+  return concat("load<", storage_type(read.storage), ">(", address, ", ", value(*read.index), ")");
+}
+
+/// For an operation whose C++ gives an element or an untyped address.
+std::string Expressions::converted(const Node& node) {
+  if (node.type == Ty::Bool) return action(node) + " != 0";
+  const bool is_exact =
+      node.op == Op::Read ? storage_type(node.as<ir::Read>().storage) == cpp_type(node.type) : node.type == Ty::Pointer;
+  return is_exact ? action(node) : cast(node.type, action(node));
 }
 
 std::string Expressions::expression(const Node& node) {
@@ -164,13 +167,13 @@ std::string Expressions::expression(const Node& node) {
     case Op::Mul: return arithmetic("mul", "*", node);
     case Op::Div: return arithmetic("div", "/", node);
     case Op::Rem: return sized_call("rem", node);
-    case Op::Neg: return "-" + operand(*node.args[0]);
+    case Op::Neg: return "-" + operand(*node.operand());
     case Op::Min: return sized_call("least", node);
     case Op::Max: return sized_call("most", node);
     case Op::And: return bitwise("&", node);
     case Op::Or: return bitwise("|", node);
     case Op::Xor: return bitwise("^", node);
-    case Op::Not: return "!" + operand(*node.args[0]);
+    case Op::Not: return "!" + operand(*node.operand());
     case Op::Shl: return call("shl", node);
     case Op::Shr: return call("shr", node);
     case Op::ShrUnsigned: return call("shr_unsigned", node);
@@ -181,20 +184,31 @@ std::string Expressions::expression(const Node& node) {
     case Op::AddOverflows: return call("add_overflows", node);
     case Op::SubOverflows: return call("sub_overflows", node);
     case Op::Resize:
-    case Op::IntToFloat: return cast(node.type, value(*node.args[0]));
+    case Op::IntToFloat: return cast(node.type, value(*node.operand()));
     case Op::FloatBits: return call("word_from_float", node);
     case Op::BitsToFloat: return call("float_from_word", node);
-    case Op::Var: return node.args.empty() ? "{}" : value(*node.args[0]);
+    case Op::Var: return node.operands().empty() ? "{}" : value(*node.as<ir::Var>().initial);
     case Op::Get: return name(*node.target);
-    case Op::Data: return concat("const_cast<Word*>(", cpp_data_name(node.number), ")");
-    case Op::Call: return action(node);
-    default: break;
+    case Op::Data: return concat("const_cast<Word*>(", cpp_data_name(node.as<ir::Data>().index), ")");
+    case Op::Set: return concat(name(*node.target), " = ", value(*node.as<ir::Set>().value));
+    case Op::Write: return call(concat("store<", storage_type(node.as<ir::Write>().storage), '>'), node);
+    case Op::Call: return call(cpp_name(*node.as<ir::Call>().callee), node);
+    case Op::Helper:
+    case Op::Runtime: return intrinsic_call(node);
+    case Op::Read:
+    case Op::Offset: return converted(node);
+    case Op::Const: return literal(node);
+    case Op::Param:
+    case Op::Buffer: return name(node);
+    case Op::If:
+    case Op::For:
+    case Op::Loop:
+    case Op::Block:
+    case Op::Break:
+    case Op::Return:
+    case RELC_UNLOWERED_OPS: break;
   }
-  // The rest give a word, an element or an untyped address.
-  if (node.type == Ty::Bool) return action(node) + " != 0";
-  const bool is_exact = node.op == Op::Read ? storage_type(node.storage) == cpp_type(node.type)
-                                            : node.type == Ty::I64 || node.type == Ty::F32 || node.type == Ty::Pointer;
-  return is_exact ? action(node) : cast(node.type, action(node));
+  throw std::logic_error(concat("`", ir::name_of(node.op), "` is not an expression of the lowered IR"));
 }
 
 }  // namespace relc

@@ -24,7 +24,7 @@ class Expressions {
   const std::string& name(const ir::Node& node);
   /// How to refer to the node's value: by its name, or by its expression if it is nested.
   std::string value(const ir::Node& node);
-  /// The same, in parentheses if it has an operator.
+  /// The node's `value`, in parentheses if it has an operator.
   std::string operand(const ir::Node& node);
   /// What the node does, without the conversion of its result.
   std::string action(const ir::Node& node);
@@ -32,7 +32,7 @@ class Expressions {
 
   /// An entry's arguments are the one pointer that is to const.
   bool is_const_pointer(const ir::Node& node) const {
-    return function_.role == ir::Role::Entry && node.op == ir::Op::Param && node.number == 1;
+    return function_.role == ir::Role::Entry && node.op == ir::Op::Param && node.as<ir::Param>().position == 1;
   }
 
  private:
@@ -41,7 +41,8 @@ class Expressions {
   std::string infix(std::string_view sign, const ir::Node& node);
   std::string arithmetic(std::string_view callee, std::string_view float_sign, const ir::Node& node);
   std::string bitwise(std::string_view sign, const ir::Node& node);
-  std::string runtime_call(const ir::Node& node);
+  std::string intrinsic_call(const ir::Node& node);
+  std::string converted(const ir::Node& node);
 
   const ir::Function& function_;
   const Usage& usage_;

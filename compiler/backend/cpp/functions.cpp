@@ -70,7 +70,7 @@ class FunctionWriter {
   /// A buffer lasts until the function returns, and a `goto` may not pass a declaration.
   void declare_ahead(const Node& node) {
     if (node.op == Op::Buffer && usage_.is_used(node)) {
-      line("Word ", expressions_.name(node), '[', std::max<int64_t>(node.number, 1), "];");
+      line("Word ", expressions_.name(node), '[', std::max<int64_t>(node.as<ir::Buffer>().words, 1), "];");
     } else if (is_flat_ && usage_.is_statement(node) && (usage_.is_used(node) || node.op == Op::For)) {
       line(cpp_type(node.op == Op::For ? Ty::I64 : node.type), ' ', expressions_.name(node), " = {};");
     }
@@ -91,15 +91,11 @@ class FunctionWriter {
   }
 
   void statement(const Node& node) {
-    switch (node.op) {
-      case Op::If: return is_flat_ ? flat_branch(node) : branch(node);
-      case Op::For:
-      case Op::Loop: return is_flat_ ? flat_loop(node) : loop(node);
-      case Op::Block: return block(node);
-      case Op::Break:
-      case Op::Return: return line(jump(node));
-      default: return usage_.is_used(node) ? definition(node) : line(expressions_.action(node), ';');
-    }
+    if (node.op == Op::If) return is_flat_ ? flat_branch(node) : branch(node);
+    if (ir::has_trait(node.op, ir::kLoop)) return is_flat_ ? flat_loop(node) : loop(node);
+    if (node.op == Op::Block) return block(node);
+    if (ir::has_trait(node.op, ir::kEnds)) return line(jump(node));
+    return usage_.is_used(node) ? definition(node) : line(expressions_.action(node), ';');
   }
 
   void definition(const Node& node) {
@@ -110,7 +106,8 @@ class FunctionWriter {
   }
 
   std::string jump(const Node& node) {
-    if (node.op == Op::Return) return node.args.empty() ? "return;" : concat("return ", result(*node.args[0]), ';');
+    if (node.op == Op::Return)
+      return node.operands().empty() ? "return;" : concat("return ", result(*node.as<ir::Return>().result), ';');
     if (node.target == exits_.on_break) return "break;";
     if (node.target == exits_.on_continue) return "continue;";
     labelled_.insert(node.target);
@@ -119,13 +116,13 @@ class FunctionWriter {
 
   std::string result(const Node& value) {
     constexpr const char* kStatuses[] = {"kOk", "kRefused", "kFault"};
-    const bool is_status = value.is_const() && value.type == Ty::I32 && value.number >= 0 && value.number <= 2;
-    return is_status && function_.role != ir::Role::Kernel ? kStatuses[value.number] : expressions_.value(value);
+    const bool is_status = value.is_const() && value.type == Ty::I32 && value.constant() >= 0 && value.constant() <= 2;
+    return is_status && function_.role != ir::Role::Kernel ? kStatuses[value.constant()] : expressions_.value(value);
   }
 
   void branch(const Node& node) {
-    std::string condition = expressions_.value(*node.args[0]);
-    if ((node.number & ir::kRare) != 0) condition = concat("REL_UNLIKELY(", condition, ')');
+    std::string condition = expressions_.value(*ir::condition_of(node));
+    if (node.as<ir::If>().hints.is_rare) condition = concat("REL_UNLIKELY(", condition, ')');
     if (node.otherwise.empty() && node.body.size() == 1 && ir::has_trait(node.body[0]->op, ir::kEnds)) {
       return line("if (", condition, ") ", jump(*node.body[0]));
     }
@@ -143,8 +140,8 @@ class FunctionWriter {
       line("for (;;) {");
     } else {
       const std::string& index = expressions_.name(node);
-      line("for (int64_t ", index, " = ", expressions_.value(*node.args[0]), "; ", index, " < ",
-           expressions_.value(*node.args[1]), "; ++", index, ") {");
+      line("for (int64_t ", index, " = ", expressions_.value(*node.as<ir::For>().first), "; ", index, " < ",
+           expressions_.value(*node.as<ir::For>().end), "; ++", index, ") {");
     }
     const bool ends_its_block = innermost_block_ != nullptr && innermost_block_->body.back() == &node;
     const LoopExits outer = std::exchange(
@@ -181,7 +178,7 @@ class FunctionWriter {
   }
 
   void flat_branch(const Node& node) {
-    line("if (!", expressions_.operand(*node.args[0]), ") goto else_of_", node.id, "_;");
+    line("if (!", expressions_.operand(*ir::condition_of(node)), ") goto else_of_", node.id, "_;");
     region(node.body);
     line("goto end_of_", node.id, "_;");
     line("else_of_", node.id, "_:;");
@@ -192,9 +189,10 @@ class FunctionWriter {
   void flat_loop(const Node& node) {
     const bool counts = node.op == Op::For;
     const std::string& index = expressions_.name(node);
-    if (counts) line(index, " = ", expressions_.value(*node.args[0]), ';');
+    if (counts) line(index, " = ", expressions_.value(*node.as<ir::For>().first), ';');
     line("top_of_", node.id, "_:;");
-    if (counts) line("if (", index, " >= ", expressions_.value(*node.args[1]), ") goto end_of_", node.id, "_;");
+    if (counts)
+      line("if (", index, " >= ", expressions_.value(*node.as<ir::For>().end), ") goto end_of_", node.id, "_;");
     region(node.body);
     if (counts) line("++", index, ';');
     line("goto top_of_", node.id, "_;");

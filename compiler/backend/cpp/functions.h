@@ -1,4 +1,4 @@
-// Spells out a function of the kernel form as C++.
+// Spells out a function of the lowered IR as C++.
 #pragma once
 
 #include <string>

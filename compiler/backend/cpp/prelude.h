@@ -24,11 +24,11 @@ struct OperandOf {
 template <typename T>
 using Operand = typename OperandOf<T>::Type;
 
-/// Narrow operands take the second, since C++ would promote a narrow unsigned type to a signed one.
+/// A narrow operand is widened to 32 bits, since C++ would promote a narrow unsigned type to a signed one.
 REL_ALWAYS_INLINE uint64_t as_unsigned(int64_t value) { return static_cast<uint64_t>(value); }
 REL_ALWAYS_INLINE uint32_t as_unsigned(int32_t value) { return static_cast<uint32_t>(value); }
 
-// These three wrap. Where the rules could overflow, a check stands beside them.
+// `add`, `sub` and `mul` wrap. Where the rules could overflow, a check stands beside them.
 
 template <typename T = int64_t>
 REL_ALWAYS_INLINE T add(Operand<T> a, Operand<T> b) {

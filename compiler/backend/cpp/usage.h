@@ -13,14 +13,14 @@ class Usage {
   explicit Usage(const ir::Function& function);
 
   /// Whether something that is written out reads the value. For a variable, whether it is ever read.
-  bool is_used(const ir::Node& node) const { return facts_[node.id].uses > 0; }
-  bool is_statement(const ir::Node& node) const { return facts_[node.id].is_needed && !is_nested(node); }
-  bool is_nested(const ir::Node& node) const { return facts_[node.id].depth > 0; }
+  bool is_used(const ir::Node& node) const { return nodes_[node.id].uses > 0; }
+  bool is_statement(const ir::Node& node) const { return nodes_[node.id].is_needed && !is_nested(node); }
+  bool is_nested(const ir::Node& node) const { return nodes_[node.id].depth > 0; }
   /// How deeply its regions nest.
   int depth() const { return depth_; }
 
  private:
-  struct Facts {
+  struct NodeUsage {
     bool is_needed = false;
     int depth = 0;  ///< In its statement's expression.
     int uses = 0;
@@ -33,7 +33,7 @@ class Usage {
   void nest(const ir::Region& region, int depth);
   void try_to_nest(const ir::Node& node);
 
-  std::vector<Facts> facts_;
+  std::vector<NodeUsage> nodes_;
   int depth_ = 0;
 };
 

@@ -12,7 +12,7 @@ namespace relc {
 
 struct LoweredGame {
   const StoragePlan& plan;
-  const ir::Module& code;  ///< In kernel form.
+  const ir::Module& code;  ///< Lowered.
   std::vector<Export> exports;
   bool has_main = false;  ///< Whether it starts the console.
 };

@@ -49,8 +49,9 @@ class ExportWriter {
       case Abi::Int64: return word();
       case Abi::Size: return builder_.getIntPtrTy(out_.getDataLayout());
       case Abi::Float: return builder_.getFloatTy();
-      default: return pointer();
+      case Abi::Pointer: break;
     }
+    return pointer();
   }
 
   llvm::Type* type_in_memory(Abi abi) { return abi == Abi::Bool ? builder_.getInt8Ty() : type(abi); }
@@ -111,16 +112,16 @@ class ExportWriter {
   void for_each_index(int32_t count, Body body) {
     if (count == 1) return body(builder_.getInt64(0));
     llvm::BasicBlock* before = builder_.GetInsertBlock();
-    llvm::BasicBlock* turn = block("element");
-    builder_.CreateBr(turn);
-    builder_.SetInsertPoint(turn);
+    llvm::BasicBlock* top = block("element");
+    builder_.CreateBr(top);
+    builder_.SetInsertPoint(top);
     llvm::PHINode* index = builder_.CreatePHI(word(), 2);
     body(index);
     llvm::Value* next = builder_.CreateNUWAdd(index, builder_.getInt64(1));
     index->addIncoming(builder_.getInt64(0), before);
     index->addIncoming(next, builder_.GetInsertBlock());
     llvm::BasicBlock* done = block("done");
-    builder_.CreateCondBr(builder_.CreateICmpULT(next, builder_.getInt64(count)), turn, done);
+    builder_.CreateCondBr(builder_.CreateICmpULT(next, builder_.getInt64(count)), top, done);
     builder_.SetInsertPoint(done);
   }
 

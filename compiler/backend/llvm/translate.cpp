@@ -1,4 +1,4 @@
-// One LLVM instruction, or a few, for each operation of the kernel form.
+// One LLVM instruction, or a few, for each operation of the lowered IR.
 #include "compiler/backend/llvm/translate.h"
 
 #include <llvm/IR/MDBuilder.h>
@@ -24,27 +24,30 @@ llvm::Type* llvm_type(llvm::LLVMContext& context, Ty type) {
     case Ty::I32: return llvm::Type::getInt32Ty(context);
     case Ty::I64: return llvm::Type::getInt64Ty(context);
     case Ty::F32: return llvm::Type::getFloatTy(context);
-    default: return llvm::PointerType::getUnqual(context);
+    case Ty::World:
+    case Ty::Words:
+    case Ty::Pointer: break;
   }
+  return llvm::PointerType::getUnqual(context);
 }
 
 bool is_signed(rel::Storage storage) {
   return storage != rel::Storage::U8 && storage != rel::Storage::U16 && storage != rel::Storage::U32;
 }
 
-/// Tells LLVM that each slot is a type of its own, in the same tree as the types of the runtime's C++.
-llvm::MDNode* alias_tag(const llvm::Module& module, const ir::Slot& slot) {
+/// Tells LLVM that each class of memory is a type of its own, in the same tree as the types of the runtime's C++.
+llvm::MDNode* alias_tag(const llvm::Module& module, const ir::Memory& memory) {
   llvm::MDBuilder metadata(module.getContext());
   llvm::MDNode* bytes =
       metadata.createTBAAScalarTypeNode("omnipotent char", metadata.createTBAARoot("Simple C++ TBAA"));
   llvm::MDNode* type = nullptr;
-  if (slot.is_words()) {
+  if (memory.is_words()) {
     // All of these are one class, since a callee's parameter is its caller's local. Being below `Word`, the class
     // overlaps the runtime's `Word*` accesses but not its structures' fields.
     const char* word = module.getDataLayout().getPointerSize() == 8 ? "long" : "long long";
     type = metadata.createTBAAScalarTypeNode("words", metadata.createTBAAScalarTypeNode(word, bytes));
   } else {
-    const std::string name = concat("slot ", static_cast<int>(slot.space), '.', slot.id, '.', slot.field);
+    const std::string name = concat("memory ", static_cast<int>(memory.space), '.', memory.id, '.', memory.field);
     type = metadata.createTBAAScalarTypeNode(name, bytes);
   }
   return metadata.createTBAAStructTagNode(type, type, 0);
@@ -86,30 +89,28 @@ class FunctionTranslator {
   }
 
   Value* value(const Node* node) {
-    if (node->op == Op::Param) return out_->getArg(node->number);
+    if (node->op == Op::Param) return out_->getArg(node->as<ir::Param>().position);
     if (node->op != Op::Const) return values_[node->id];
     llvm::Type* of = type(node->type);
     if (of->isPointerTy()) return llvm::Constant::getNullValue(of);
-    if (of->isIntegerTy()) return llvm::ConstantInt::get(of, node->number, true);
-    return builder_.CreateBitCast(builder_.getInt32(node->number), of);
+    if (of->isIntegerTy()) return llvm::ConstantInt::get(of, node->constant(), true);
+    return builder_.CreateBitCast(builder_.getInt32(node->constant()), of);
   }
 
-  std::vector<Value*> arguments(const Node& node) {
-    std::vector<Value*> values;
-    for (const Node* argument : node.args) values.push_back(value(argument));
-    return values;
+  std::vector<Value*> values(ir::OperandList nodes) {
+    std::vector<Value*> result;
+    for (const Node* node : nodes) result.push_back(value(node));
+    return result;
   }
 
   /// Returns whether control reaches its end.
   bool region(const ir::Region& nodes) {
     for (const Node* node : nodes) {
-      if (ir::has_trait(node->op, ir::kControl | ir::kEnds)) {
-        control(*node);
-        if (ir::has_trait(node->op, ir::kEnds)) return false;
-        continue;
-      }
-      Value* result = values_[node->id] = instruction(*node, arguments(*node));
-      if (node->type != Ty::Void && llvm::isa_and_nonnull<llvm::Instruction>(result) && !result->hasName() &&
+      Value* result = instruction(*node);
+      if (ir::has_trait(node->op, ir::kEnds)) return false;
+      if (result == nullptr) continue;
+      values_[node->id] = result;
+      if (node->type != Ty::Void && llvm::isa<llvm::Instruction>(result) && !result->hasName() &&
           !result->getType()->isVoidTy()) {
         result->setName(node->name);
       }
@@ -122,55 +123,47 @@ class FunctionTranslator {
     if (region(nodes)) builder_.CreateBr(next);
   }
 
-  void control(const Node& node) {
-    switch (node.op) {
-      case Op::If: branch(node); break;
-      case Op::For: counted_loop(node); break;
-      case Op::Loop: {
-        BasicBlock* top = block("loop");
-        builder_.CreateBr(top);
-        region_then(top, node.body, top);
-        continue_in(block("never"));
-        break;
-      }
-      case Op::Block: {
-        BasicBlock* after = block("after");
-        values_[node.id] = after;
-        if (region(node.body)) builder_.CreateBr(after);
-        continue_in(after);
-        break;
-      }
-      case Op::Break: builder_.CreateBr(llvm::cast<BasicBlock>(values_[node.target->id])); break;
-      case Op::Return: builder_.CreateRet(node.args.empty() ? nullptr : value(node.args[0])); break;
-      default: not_kernel_form(node);
-    }
+  void endless_loop(const Node& node) {
+    BasicBlock* top = block("loop");
+    builder_.CreateBr(top);
+    region_then(top, node.body, top);
+    continue_in(block("never"));
+  }
+
+  void labelled_block(const Node& node) {
+    BasicBlock* after = block("after");
+    values_[node.id] = after;
+    if (region(node.body)) builder_.CreateBr(after);
+    continue_in(after);
   }
 
   void branch(const Node& node) {
+    const auto [condition, hints] = node.as<ir::If>();
     BasicBlock* body = block("then");
     BasicBlock* after = block("end");
     BasicBlock* otherwise = node.otherwise.empty() ? after : block("else");
     llvm::MDBuilder notes(builder_.getContext());
-    llvm::MDNode* odds = (node.number & ir::kRare) != 0 ? notes.createBranchWeights(1, 2000) : nullptr;
+    llvm::MDNode* odds = hints.is_rare ? notes.createBranchWeights(1, 2000) : nullptr;
     // This is what stops the code generator from splitting a condition into a jump for each part.
-    llvm::MDNode* whole = (node.number & ir::kOneJump) != 0 ? notes.createUnpredictable() : nullptr;
-    builder_.CreateCondBr(value(node.args[0]), body, otherwise, odds, whole);
+    llvm::MDNode* whole = hints.is_one_jump ? notes.createUnpredictable() : nullptr;
+    builder_.CreateCondBr(value(condition), body, otherwise, odds, whole);
     region_then(body, node.body, after);
     if (otherwise != after) region_then(otherwise, node.otherwise, after);
     continue_in(after);
   }
 
   void counted_loop(const Node& node) {
+    const auto loop = node.as<ir::For>();
     BasicBlock* before = builder_.GetInsertBlock();
     BasicBlock* test = block("for");
-    BasicBlock* body = block("turn");
+    BasicBlock* body = block("iteration");
     BasicBlock* after = block("done");
     builder_.CreateBr(test);
     continue_in(test);
     llvm::PHINode* index = builder_.CreatePHI(builder_.getInt64Ty(), 2, node.name);
     values_[node.id] = index;
-    index->addIncoming(value(node.args[0]), before);
-    builder_.CreateCondBr(builder_.CreateICmpSLT(index, value(node.args[1])), body, after);
+    index->addIncoming(value(loop.first), before);
+    builder_.CreateCondBr(builder_.CreateICmpSLT(index, value(loop.end)), body, after);
     continue_in(body);
     if (region(node.body)) {
       index->addIncoming(builder_.CreateNSWAdd(index, builder_.getInt64(1)), builder_.GetInsertBlock());
@@ -179,65 +172,87 @@ class FunctionTranslator {
     continue_in(after);
   }
 
-  Value* instruction(const Node& node, const std::vector<Value*>& args) {
-    if (!args.empty() && args[0]->getType()->isFloatTy()) {
-      if (Value* result = float_instruction(node, args)) return result;
-    }
+  /// Null for an operation that only directs control.
+  Value* instruction(const Node& node) {
+    Value* a = node.has_two_sides() ? value(node.left()) : node.is<ir::Unary>() ? value(node.operand()) : nullptr;
+    Value* b = node.has_two_sides() ? value(node.right()) : nullptr;
+    const bool on_floats = a != nullptr && a->getType()->isFloatTy();
     switch (node.op) {
-      case Op::Add: return builder_.CreateAdd(args[0], args[1]);
-      case Op::Sub: return builder_.CreateSub(args[0], args[1]);
-      case Op::Mul: return builder_.CreateMul(args[0], args[1]);
-      case Op::Div: return builder_.CreateSDiv(args[0], args[1]);
-      case Op::Rem: return builder_.CreateSRem(args[0], args[1]);
-      case Op::Min: return builder_.CreateBinaryIntrinsic(llvm::Intrinsic::smin, args[0], args[1]);
-      case Op::Max: return builder_.CreateBinaryIntrinsic(llvm::Intrinsic::smax, args[0], args[1]);
-      case Op::And: return builder_.CreateAnd(args[0], args[1]);
-      case Op::Or: return builder_.CreateOr(args[0], args[1]);
-      case Op::Xor: return builder_.CreateXor(args[0], args[1]);
-      case Op::Not: return builder_.CreateNot(args[0]);
-      case Op::Shl: return builder_.CreateShl(args[0], builder_.CreateAnd(args[1], 63));
-      case Op::Shr: return builder_.CreateAShr(args[0], builder_.CreateAnd(args[1], 63));
-      case Op::ShrUnsigned: return builder_.CreateLShr(args[0], builder_.CreateAnd(args[1], 63));
-      case Op::Select: return select(args);
-      case Op::Eq: return builder_.CreateICmpEQ(args[0], args[1]);
-      case Op::Lt: return builder_.CreateICmpSLT(args[0], args[1]);
-      case Op::Le: return builder_.CreateICmpSLE(args[0], args[1]);
-      case Op::AddOverflows: return overflows(llvm::Intrinsic::sadd_with_overflow, args);
-      case Op::SubOverflows: return overflows(llvm::Intrinsic::ssub_with_overflow, args);
-      case Op::Resize: return resize(builder_, args[0], type(node.type));
-      case Op::IntToFloat: return builder_.CreateSIToFP(args[0], builder_.getFloatTy());
+      case Op::Const:
+      case Op::Param: return value(&node);
+      case Op::Add: return on_floats ? builder_.CreateFAdd(a, b) : builder_.CreateAdd(a, b);
+      case Op::Sub: return on_floats ? builder_.CreateFSub(a, b) : builder_.CreateSub(a, b);
+      case Op::Mul: return on_floats ? builder_.CreateFMul(a, b) : builder_.CreateMul(a, b);
+      case Op::Div: return on_floats ? builder_.CreateFDiv(a, b) : builder_.CreateSDiv(a, b);
+      case Op::Rem: return builder_.CreateSRem(a, b);
+      case Op::Neg: return builder_.CreateFNeg(a);
+      case Op::Min: return builder_.CreateBinaryIntrinsic(llvm::Intrinsic::smin, a, b);
+      case Op::Max: return builder_.CreateBinaryIntrinsic(llvm::Intrinsic::smax, a, b);
+      case Op::And: return builder_.CreateAnd(a, b);
+      case Op::Or: return builder_.CreateOr(a, b);
+      case Op::Xor: return builder_.CreateXor(a, b);
+      case Op::Not: return builder_.CreateNot(a);
+      case Op::Shl: return builder_.CreateShl(a, builder_.CreateAnd(b, 63));
+      case Op::Shr: return builder_.CreateAShr(a, builder_.CreateAnd(b, 63));
+      case Op::ShrUnsigned: return builder_.CreateLShr(a, builder_.CreateAnd(b, 63));
+      case Op::Select: return select(node.as<ir::Select>());
+      case Op::Eq: return on_floats ? builder_.CreateFCmpOEQ(a, b) : builder_.CreateICmpEQ(a, b);
+      case Op::Lt: return on_floats ? builder_.CreateFCmpOLT(a, b) : builder_.CreateICmpSLT(a, b);
+      case Op::Le: return on_floats ? builder_.CreateFCmpOLE(a, b) : builder_.CreateICmpSLE(a, b);
+      case Op::AddOverflows: return overflows(llvm::Intrinsic::sadd_with_overflow, a, b);
+      case Op::SubOverflows: return overflows(llvm::Intrinsic::ssub_with_overflow, a, b);
+      case Op::Resize: return resize(builder_, a, type(node.type));
+      case Op::IntToFloat: return builder_.CreateSIToFP(a, builder_.getFloatTy());
+      case Op::FloatBits:
+        return builder_.CreateZExt(builder_.CreateBitCast(a, builder_.getInt32Ty()), builder_.getInt64Ty());
       case Op::BitsToFloat:
-        return builder_.CreateBitCast(builder_.CreateTrunc(args[0], builder_.getInt32Ty()), builder_.getFloatTy());
+        return builder_.CreateBitCast(builder_.CreateTrunc(a, builder_.getInt32Ty()), builder_.getFloatTy());
       case Op::Helper:
       case Op::Runtime: {
-        Value* result = call_resizing(builder_, module_.runtime.declare(node.symbol), args);
-        return node.type == Ty::Void ? result : resize(builder_, result, type(node.type));
+        const auto call = node.as<ir::IntrinsicCall>();
+        return builder_.CreateCall(module_.runtime.declare(ir::info_of(call.callee).symbol), values(call.arguments));
       }
-      case Op::Call: return builder_.CreateCall(module_.functions.at(node.callee), args);
-      default: return memory_instruction(node, args);
+      case Op::Call: {
+        const auto call = node.as<ir::Call>();
+        return builder_.CreateCall(module_.functions.at(call.callee), values(call.arguments));
+      }
+      case Op::Var: {
+        Value* variable = allocate(type(node.type));
+        if (const Node* initial = node.as<ir::Var>().initial) builder_.CreateStore(value(initial), variable);
+        return variable;
+      }
+      case Op::Get: return builder_.CreateLoad(type(node.target->type), value(node.target));
+      case Op::Set: return builder_.CreateStore(value(ir::stored_value(node)), value(node.target));
+      case Op::Buffer: return allocate(llvm::ArrayType::get(builder_.getInt64Ty(), node.as<ir::Buffer>().words));
+      case Op::Data: return data(node.as<ir::Data>().index);
+      case Op::Offset:
+        return builder_.CreatePtrAdd(value(node.as<ir::Offset>().base), value(node.as<ir::Offset>().bytes));
+      case Op::Read: {
+        const auto read = node.as<ir::Read>();
+        Value* stored = tagged(builder_.CreateLoad(element_type(read.storage), element(read)), node);
+        return resize(builder_, stored, type(node.type), is_signed(read.storage));
+      }
+      case Op::Write: {
+        const auto write = node.as<ir::Write>();
+        Value* stored = resize(builder_, value(write.value), element_type(write.storage));
+        return tagged(builder_.CreateStore(stored, element(write)), node);
+      }
+      case Op::If: branch(node); break;
+      case Op::For: counted_loop(node); break;
+      case Op::Loop: endless_loop(node); break;
+      case Op::Block: labelled_block(node); break;
+      case Op::Break: builder_.CreateBr(llvm::cast<BasicBlock>(values_[node.target->id])); break;
+      case Op::Return:
+        builder_.CreateRet(node.operands().empty() ? nullptr : value(node.as<ir::Return>().result));
+        break;
+      case RELC_UNLOWERED_OPS: not_lowered(node);
     }
-  }
-
-  /// Null for an operation that is the same on every type.
-  Value* float_instruction(const Node& node, const std::vector<Value*>& args) {
-    switch (node.op) {
-      case Op::Add: return builder_.CreateFAdd(args[0], args[1]);
-      case Op::Sub: return builder_.CreateFSub(args[0], args[1]);
-      case Op::Mul: return builder_.CreateFMul(args[0], args[1]);
-      case Op::Div: return builder_.CreateFDiv(args[0], args[1]);
-      case Op::Neg: return builder_.CreateFNeg(args[0]);
-      case Op::Eq: return builder_.CreateFCmpOEQ(args[0], args[1]);
-      case Op::Lt: return builder_.CreateFCmpOLT(args[0], args[1]);
-      case Op::Le: return builder_.CreateFCmpOLE(args[0], args[1]);
-      case Op::FloatBits:
-        return builder_.CreateZExt(builder_.CreateBitCast(args[0], builder_.getInt32Ty()), builder_.getInt64Ty());
-      default: return nullptr;
-    }
+    return nullptr;
   }
 
   /// The middle end chose to have no branch here, and the code generator would often bring one back.
-  Value* select(const std::vector<Value*>& args) {
-    Value* chosen = builder_.CreateSelect(args[0], args[1], args[2]);
+  Value* select(const ir::Select& node) {
+    Value* chosen = builder_.CreateSelect(value(node.condition), value(node.if_true), value(node.if_false));
     if (auto* instruction = llvm::dyn_cast<llvm::SelectInst>(chosen)) {
       instruction->setMetadata(llvm::LLVMContext::MD_unpredictable,
                                llvm::MDBuilder(builder_.getContext()).createUnpredictable());
@@ -245,30 +260,8 @@ class FunctionTranslator {
     return chosen;
   }
 
-  Value* overflows(llvm::Intrinsic::ID operation, const std::vector<Value*>& args) {
-    return builder_.CreateExtractValue(builder_.CreateBinaryIntrinsic(operation, args[0], args[1]), 1);
-  }
-
-  Value* memory_instruction(const Node& node, const std::vector<Value*>& args) {
-    switch (node.op) {
-      case Op::Var: {
-        Value* variable = allocate(type(node.type));
-        if (!args.empty()) builder_.CreateStore(args[0], variable);
-        return variable;
-      }
-      case Op::Get: return builder_.CreateLoad(type(node.target->type), value(node.target));
-      case Op::Set: return builder_.CreateStore(args[0], value(node.target));
-      case Op::Buffer: return allocate(llvm::ArrayType::get(builder_.getInt64Ty(), node.number));
-      case Op::Data: return data(node.number);
-      case Op::Offset: return builder_.CreatePtrAdd(args[0], args[1]);
-      case Op::Read: {
-        Value* stored = tagged(builder_.CreateLoad(element_type(node), element(node, args)), node);
-        return resize(builder_, stored, type(node.type), is_signed(node.storage));
-      }
-      case Op::Write:
-        return tagged(builder_.CreateStore(resize(builder_, args[2], element_type(node)), element(node, args)), node);
-      default: not_kernel_form(node);
-    }
+  Value* overflows(llvm::Intrinsic::ID operation, Value* a, Value* b) {
+    return builder_.CreateExtractValue(builder_.CreateBinaryIntrinsic(operation, a, b), 1);
   }
 
   Value* allocate(llvm::Type* of) { return llvm::IRBuilder<>(frame_end_).CreateAlloca(of); }
@@ -284,24 +277,25 @@ class FunctionTranslator {
     return global;
   }
 
-  llvm::Type* element_type(const Node& access) {
-    if (access.storage == rel::Storage::F32) return builder_.getFloatTy();
-    return builder_.getIntNTy(8 * rel::size_of(access.storage));
+  llvm::Type* element_type(rel::Storage storage) {
+    if (storage == rel::Storage::F32) return builder_.getFloatTy();
+    return builder_.getIntNTy(8 * rel::size_of(storage));
   }
 
-  Value* element(const Node& access, const std::vector<Value*>& args) {
-    return builder_.CreateInBoundsGEP(element_type(access), args[0], args[1]);
+  template <typename ReadOrWrite>
+  Value* element(const ReadOrWrite& access) {
+    return builder_.CreateInBoundsGEP(element_type(access.storage), value(access.base), value(access.index));
   }
 
   Value* tagged(llvm::Instruction* instruction, const Node& access) {
-    if (access.slot.space != ir::Space::Nowhere && access.slot.space != ir::Space::Table) {
-      instruction->setMetadata(llvm::LLVMContext::MD_tbaa, alias_tag(module_.out, access.slot));
+    if (access.memory.space != ir::Space::Nowhere && access.memory.space != ir::Space::Table) {
+      instruction->setMetadata(llvm::LLVMContext::MD_tbaa, alias_tag(module_.out, access.memory));
     }
     return instruction;
   }
 
-  [[noreturn]] static void not_kernel_form(const Node& node) {
-    llvm::report_fatal_error(llvm::Twine(ir::name_of(node.op)) + " is not in the kernel form");
+  [[noreturn]] static void not_lowered(const Node& node) {
+    llvm::report_fatal_error(llvm::Twine(ir::name_of(node.op)) + " is not in the lowered IR");
   }
 
   ModuleTranslation& module_;
@@ -364,13 +358,13 @@ llvm::CallInst* call_resizing(llvm::IRBuilder<>& builder, llvm::Function* callee
   return builder.CreateCall(callee, resized);
 }
 
-TranslatedFunctions translate(const ir::Module& kernel_form, llvm::Module& out, RuntimeLibrary& runtime) {
-  ModuleTranslation module{kernel_form, out, runtime};
-  module.data.resize(kernel_form.data.size());
-  for (const ir::Function* function : kernel_form.functions) {
+TranslatedFunctions translate(const ir::Module& lowered, llvm::Module& out, RuntimeLibrary& runtime) {
+  ModuleTranslation module{lowered, out, runtime};
+  module.data.resize(lowered.data.size());
+  for (const ir::Function* function : lowered.functions) {
     module.functions[function] = declare_translation(out, *function);
   }
-  for (const ir::Function* function : kernel_form.functions) {
+  for (const ir::Function* function : lowered.functions) {
     FunctionTranslator(module, *function, module.functions[function]).run();
   }
   return std::move(module.functions);

@@ -1,4 +1,4 @@
-// Spells out the kernel form as LLVM IR.
+// Spells out the lowered IR as LLVM IR.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
@@ -13,7 +13,7 @@ namespace relc {
 using TranslatedFunctions = std::unordered_map<const ir::Function*, llvm::Function*>;
 
 /// Every function that it adds to `out` is internal.
-TranslatedFunctions translate(const ir::Module& kernel_form, llvm::Module& out, RuntimeLibrary& runtime);
+TranslatedFunctions translate(const ir::Module& lowered, llvm::Module& out, RuntimeLibrary& runtime);
 
 llvm::Function* define_function(llvm::Module& module, llvm::FunctionType* type, const llvm::Twine& name);
 

@@ -25,14 +25,14 @@ std::vector<std::string> undo_strategy(const StoragePlan& plan, const ir::Functi
   std::set<std::string> saved;
   std::set<const ir::Node*> in_fallback;
   ir::each_node(entry.body, [&](const ir::Node* node) {
-    if (node->op == ir::Op::ForRows && node->number == ir::kFallback) {
+    if (ir::is_row_loop(*node, ir::RowLoopRole::Fallback)) {
       ir::each_node(node->body, [&](const ir::Node* inner) { in_fallback.insert(inner); });
     }
     if (node->op != ir::Op::Store || in_fallback.contains(node)) return;
     if (undo.journaled.contains(node)) {
-      journaled.insert(ir::slot_name(node->slot, plan.program()));
+      journaled.insert(ir::memory_name(node->memory, plan.program()));
     } else if (undo.saved_columns.contains(ir::row_of(*node))) {
-      saved.insert(ir::slot_name(node->slot, plan.program()));
+      saved.insert(ir::memory_name(node->memory, plan.program()));
     }
   });
   if (!journaled.empty()) lines.push_back(concat("old values are journaled for ", join(journaled, ", ")));
@@ -66,9 +66,9 @@ Explanation explain_function(const Pipeline& pipeline, int32_t function, const P
   std::vector<int32_t> callees;
   ir::each_node(entry.body, [&](const ir::Node* node) {
     if (lower::can_sift(*node, plan, undo, effects)) note_sifting(*node, found.remarks);
-    if (node->op == ir::Op::Call && std::ranges::count(callees, node->callee->source) == 0) {
-      callees.push_back(node->callee->source);
-    }
+    if (node->op != ir::Op::Call) return;
+    const int32_t callee = node->as<ir::Call>().callee->source;
+    if (std::ranges::count(callees, callee) == 0) callees.push_back(callee);
   });
   return {.function = function,
           .products = std::move(found.products),

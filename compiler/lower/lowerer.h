@@ -1,4 +1,4 @@
-// The state shared by the files that write one function's kernel form.
+// The state shared by the files that lower one function.
 #pragma once
 
 #include <functional>
@@ -7,12 +7,14 @@
 #include <vector>
 
 #include "compiler/ir/builder.h"
+#include "compiler/ir/walk.h"
 #include "compiler/lower/bulk_kernel.h"
 #include "compiler/lower/undo_plan.h"
 #include "runtime/table/trace.h"
 
 namespace relc::lower {
 
+using ir::Intrinsic;
 using ir::Node;
 using ir::Op;
 using ir::Space;
@@ -20,22 +22,22 @@ using ir::Ty;
 
 /// Whether it finds an object that is sure to be there.
 inline bool is_row_of_key(const Node& node) {
-  return node.op == Op::Row && node.number == ir::kLiveId && node.range.low >= 0;
+  return node.op == Op::Row && node.as<ir::Row>().is_known_live && node.range.low >= 0;
 }
 
-/// The kernel form of a function, and what its callers need to know.
-struct Written {
+/// A lowered function, and what its callers need to know.
+struct Lowered {
   ir::Function* function = nullptr;
   int64_t scratch_words = 0;  ///< Its large arrays lie above those of all that it calls.
   bool uses_floats = false;
 };
 
-class ModuleWriter {
+class ModuleLowerer {
  public:
-  ModuleWriter(const StoragePlan& storage, ir::Module& module) : plan(storage), effects(storage), target(module) {}
+  ModuleLowerer(const StoragePlan& storage, ir::Module& module) : plan(storage), effects(storage), target(module) {}
 
   /// A traced copy tells the runtime of each decision and store, for fast-forwarding.
-  const Written& written(const ir::Function& source, bool traced);
+  const Lowered& lowered(const ir::Function& source, bool traced);
   /// The function joins the module with `finish`, after those that it calls.
   ir::Function& start(const ir::Function& like, std::string name, ir::Role role);
   void finish(ir::Function& function) { target.functions.push_back(&function); }
@@ -47,17 +49,17 @@ class ModuleWriter {
   ir::Module& target;
 
  private:
-  void guard_floats(Written& entry);
+  void guard_floats(Lowered& entry);
 
-  std::map<std::pair<const ir::Function*, bool>, Written> written_;
+  std::map<std::pair<const ir::Function*, bool>, Lowered> lowered_;
   std::map<std::string, ir::Function*> kernels_;  ///< By their text.
 };
 
-class KernelWriter {
+class FunctionLowerer {
  public:
-  KernelWriter(ModuleWriter& module, const ir::Function& source, ir::Function& target, bool traced);
+  FunctionLowerer(ModuleLowerer& module, const ir::Function& source, ir::Function& target, bool traced);
 
-  Written write();
+  Lowered write();
 
  private:
   /// An `Atomic` that is being written, with the block that a failure leaves.
@@ -73,7 +75,7 @@ class KernelWriter {
     int32_t table = 0;
     Node* old_pin = nullptr;
   };
-  /// A function that a traced loop calls is gone by the end of the turn, and its arrays with it.
+  /// A function that a traced loop calls is gone by the end of the iteration, and its arrays with it.
   enum class Tracing : uint8_t { Off, Loop, Callee };
   struct Element {
     Node* base;
@@ -81,16 +83,17 @@ class KernelWriter {
     rel::Storage storage;
   };
 
-  // kernel_form.cpp
+  // functions.cpp
   Node* value(const Node* node);
-  std::vector<Node*> values(const std::vector<Node*>& nodes);
+  std::vector<Node*> values(ir::OperandList nodes);
   Node* number(int64_t value) { return ir_.integer(value); }
-  Node* runtime(std::string_view symbol, Ty type, std::vector<Node*> args = {});
+  /// The world is passed ahead of `arguments`.
+  Node* runtime(Intrinsic callee, std::vector<Node*> arguments = {});
   Node* buffer(int64_t words);
   void region(const ir::Region& nodes);
   Node* node(const Node& old);
   Node* copy(const Node& old);
-  void place_arrays();
+  void allocate_arrays();
   void call(const Node& old);
 
   // memory.cpp
@@ -98,14 +101,19 @@ class KernelWriter {
   Node* column(Node* index);
   Node* column_of(const Node& access);
   Element element(const Node& access);
-  Node* read(ir::Slot slot, const Element& at, Ty type);
-  void write(ir::Slot slot, const Element& at, Node* stored);
+  Node* read(ir::Memory memory, const Element& at, Ty type);
+  void write(ir::Memory memory, const Element& at, Node* stored);
   Node* load(const Node& old);
   void store(const Node& old);
   Node* table_column(int32_t table, int32_t which, Node* row);
-  Node* key_words(const Node& old);
-  Node* object_operation(const Node& old);
-  Node* bound_operation(const Node& old);
+  Node* key_words(ir::OperandList keys);
+  Node* row_of(const Node& old);
+  Node* id_of(const Node& old);
+  Node* find(const ir::Find& old);
+  void erase(const Node& old);
+  Node* new_row(const Node& old);
+  Node* bound_column(ir::Memory field, int64_t element);
+  Node* bound(const ir::Bound& old);
 
   // failure.cpp
   void fail(rel::Site site);
@@ -119,7 +127,7 @@ class KernelWriter {
   void leave(const Node& old);
   void save_columns(const Node& loop);
   void hold_columns(const Node& loop);
-  void expect_rows(const Node& loop, const std::function<Node*()>& turns);
+  void expect_rows(const Node& loop, const std::function<Node*()>& iterations);
   void row_loop(const Node& old);
   void visit_rows_by_distance(const Node& old, const optimise::Effects& effects);
   void visit_rows(const Node& old);
@@ -133,21 +141,23 @@ class KernelWriter {
 
   // fast_forward.cpp
   void fast_forward(const Node& old);
-  void skip_turns(const Node& old, Node* turns);
-  Node* traced_turn(const Node& old, Node* state, Node* left);
+  void skip_iterations(const Node& old, Node* iterations);
+  Node* traced_iteration(const Node& old, Node* state, Node* left);
   void note(rel::TraceNote kind, Node* a, Node* b = nullptr);
   void trace(const Node& old);
   void trace_store(const Element& at, bool must_settle);
+  void trace_arithmetic(const Node& old);
+  void pin_operands(const Node& old);
   void trace_division(Node* a, Node* divisor);
   void trace_overflow_test(const Node& old, Node* a, Node* b);
 
-  ModuleWriter& module_;
+  ModuleLowerer& module_;
   const StoragePlan& plan_;
   const ir::Function& source_;
   ir::Builder ir_;
   UndoPlan undo_;
   Tracing tracing_;
-  Written result_;
+  Lowered result_;
   Node* world_ = nullptr;
   Node* tally_ = nullptr;
   ir::Region stack_;  ///< Buffers, which go first in the function.

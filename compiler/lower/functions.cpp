@@ -1,5 +1,5 @@
 // Functions, calls and the dispatch on operations.
-#include "compiler/lower/kernel_form.h"
+#include "compiler/lower/functions.h"
 
 #include <algorithm>
 
@@ -7,7 +7,7 @@
 #include "compiler/ir/print.h"
 #include "compiler/ir/walk.h"
 #include "compiler/lower/division.h"
-#include "compiler/lower/kernel_writer.h"
+#include "compiler/lower/lowerer.h"
 
 namespace relc::lower {
 namespace {
@@ -21,13 +21,14 @@ constexpr int64_t kLongestUnhintedLoop = 256;
 bool computes_with_floats(const Node& node) {
   const bool only_moves_bits =
       node.op == Op::Select || node.op == Op::Neg || node.op == Op::FloatBits || node.op == Op::BitsToFloat;
+  const auto is_float = [](const Node* value) { return value->type == Ty::F32; };
   return ir::has_trait(node.op, ir::kPure) && !only_moves_bits &&
-         (node.type == Ty::F32 || node.args[0]->type == Ty::F32);
+         (is_float(&node) || std::ranges::any_of(node.operands(), is_float));
 }
 
 }  // namespace
 
-ir::Function& ModuleWriter::start(const ir::Function& like, std::string name, ir::Role role) {
+ir::Function& ModuleLowerer::start(const ir::Function& like, std::string name, ir::Role role) {
   ir::Function& function = target.storage.emplace_back();
   function.name = std::move(name);
   function.role = role;
@@ -36,7 +37,7 @@ ir::Function& ModuleWriter::start(const ir::Function& like, std::string name, ir
   return function;
 }
 
-ir::Function& ModuleWriter::finish_kernel(ir::Function& kernel, std::string_view caller) {
+ir::Function& ModuleLowerer::finish_kernel(ir::Function& kernel, std::string_view caller) {
   const auto [known, is_new] = kernels_.emplace(ir::print(kernel, plan.program()), &kernel);
   if (is_new) {
     kernel.name = concat("bulk", kernels_.size(), "_", caller);
@@ -45,35 +46,33 @@ ir::Function& ModuleWriter::finish_kernel(ir::Function& kernel, std::string_view
   return *known->second;
 }
 
-const Written& ModuleWriter::written(const ir::Function& source, bool traced) {
-  Written& known = written_[{&source, traced}];
+const Lowered& ModuleLowerer::lowered(const ir::Function& source, bool traced) {
+  Lowered& known = lowered_[{&source, traced}];
   if (known.function != nullptr) return known;
   ir::Function& function = start(source, traced ? "traced_" + source.name : source.name, source.role);
-  known = KernelWriter(*this, source, function, traced).write();
+  known = FunctionLowerer(*this, source, function, traced).write();
   finish(function);
   if (source.role == ir::Role::Entry && known.uses_floats) guard_floats(known);
   return known;
 }
 
 /// Puts a new entry around the old one, which sets the float modes and restores the host's.
-void ModuleWriter::guard_floats(Written& entry) {
+void ModuleLowerer::guard_floats(Lowered& entry) {
   ir::Function& inner = *entry.function;
   ir::Function& outer = start(inner, inner.name, ir::Role::Entry);
   inner.name = "exactly_" + inner.name;
   inner.role = ir::Role::Internal;
   for (const Node* param : inner.params) outer.add_param(param->type, param->name);
   ir::Builder ir(outer, outer.body);
-  Node* host = ir.emit(Op::Runtime, Ty::I64, {outer.params[0]});
-  host->symbol = "rel_enter_floats";
-  Node* status = ir.emit(Op::Call, Ty::I32, outer.params);
-  status->callee = &inner;
-  ir.emit(Op::Runtime, Ty::Void, {outer.params[0], host})->symbol = "rel_leave_floats";
-  ir.emit(Op::Return, Ty::Void, {status});
+  Node* host = ir.intrinsic(Intrinsic::EnterFloats, {outer.params[0]});
+  Node* status = ir.add(ir::Call{&inner, {}, outer.params}, Ty::I32);
+  ir.intrinsic(Intrinsic::LeaveFloats, {outer.params[0], host});
+  ir.add(ir::Return{status});
   finish(outer);
   entry.function = &outer;
 }
 
-KernelWriter::KernelWriter(ModuleWriter& module, const ir::Function& source, ir::Function& target, bool traced)
+FunctionLowerer::FunctionLowerer(ModuleLowerer& module, const ir::Function& source, ir::Function& target, bool traced)
     : module_(module),
       plan_(module.plan),
       source_(source),
@@ -82,33 +81,33 @@ KernelWriter::KernelWriter(ModuleWriter& module, const ir::Function& source, ir:
       tracing_(traced ? Tracing::Callee : Tracing::Off),
       result_{&target} {}
 
-Written KernelWriter::write() {
+Lowered FunctionLowerer::write() {
   ir::Function& target = ir_.function();
   for (const Node* param : source_.params) values_[param] = target.add_param(param->type, param->name);
   world_ = target.params[0];
   ir::each_node(source_.body, [&](const Node* old) {
     result_.uses_floats |= computes_with_floats(*old);
     if (old->op != Op::Call) return;
-    const Written& callee = module_.written(*old->callee, false);
+    const Lowered& callee = module_.lowered(*old->as<ir::Call>().callee, false);
     result_.uses_floats |= callee.uses_floats;
     result_.scratch_words = std::max(result_.scratch_words, callee.scratch_words);
   });
   const bool commits = source_.mode != rel::CallMode::Dry && plan_.program().functions[source_.source].changes_world();
-  if (source_.role == ir::Role::Entry && commits) runtime("rel_enter", Ty::Void);
-  place_arrays();
+  if (source_.role == ir::Role::Entry && commits) runtime(Intrinsic::Enter);
+  allocate_arrays();
   region(source_.body);
-  if (!ir::ends(target.body)) ir_.emit(Op::Return, Ty::Void, {target.constant(Ty::I32, 0)});
+  if (!ir::ends(target.body)) ir_.add(ir::Return{target.constant(Ty::I32, 0)});
   target.body.insert(target.body.begin(), stack_.begin(), stack_.end());
   return result_;
 }
 
-void KernelWriter::place_arrays() {
+void FunctionLowerer::allocate_arrays() {
   std::map<int32_t, int64_t> in_scratch;
   int64_t stack_words = 0;
   ir::each_node(source_.body, [&](const Node* old) {
     if (old->op == Op::Zeroed && tally_ == nullptr) tally_ = ir_.variable(Ty::Words, nullptr, "tally");
-    const int32_t array = old->slot.id;
-    if (old->slot.space != Space::Local || arrays_.contains(array) || in_scratch.contains(array)) return;
+    const int32_t array = old->memory.id;
+    if (old->memory.space != Space::Local || arrays_.contains(array) || in_scratch.contains(array)) return;
     const int64_t words = source_.arrays[array];
     if (words == 1 || (words <= kLargestStackArray && stack_words + words <= kMostStackWords)) {
       arrays_[array] = buffer(words);
@@ -119,37 +118,33 @@ void KernelWriter::place_arrays() {
   });
   // An entry asks for all that its callees will, so the block never moves under them.
   if (in_scratch.empty() && (source_.role != ir::Role::Entry || result_.scratch_words == 0)) return;
-  Node* scratch = runtime("rel_scratch", Ty::Pointer, {number(result_.scratch_words * 8)});
+  Node* scratch = runtime(Intrinsic::Scratch, {number(result_.scratch_words * 8)});
   need_memory(scratch, plan_.program().functions[source_.source].name_span);
   for (const auto& [array, word] : in_scratch)
-    arrays_[array] = ir_.emit(Op::Offset, Ty::Words, {scratch, number(word * 8)});
+    arrays_[array] = ir_.add(ir::Offset{scratch, number(word * 8)}, Ty::Words);
 }
 
-Node* KernelWriter::value(const Node* node) {
-  return node->is_const() ? ir_.function().constant(node->type, node->number) : values_.at(node);
+Node* FunctionLowerer::value(const Node* node) {
+  return node->is_const() ? ir_.function().constant(node->type, node->constant()) : values_.at(node);
 }
 
-std::vector<Node*> KernelWriter::values(const std::vector<Node*>& nodes) {
+std::vector<Node*> FunctionLowerer::values(ir::OperandList nodes) {
   std::vector<Node*> result;
   result.reserve(nodes.size());
   for (const Node* node : nodes) result.push_back(value(node));
   return result;
 }
 
-Node* KernelWriter::runtime(std::string_view symbol, Ty type, std::vector<Node*> args) {
-  args.insert(args.begin(), world_);
-  Node* call = ir_.emit(Op::Runtime, type, std::move(args));
-  call->symbol = symbol;
-  return call;
+Node* FunctionLowerer::runtime(Intrinsic callee, std::vector<Node*> arguments) {
+  arguments.insert(arguments.begin(), world_);
+  return ir_.intrinsic(callee, arguments);
 }
 
-Node* KernelWriter::buffer(int64_t words) {
-  Node* node = stack_.emplace_back(ir_.function().make(Op::Buffer, Ty::Words));
-  node->number = words;
-  return node;
+Node* FunctionLowerer::buffer(int64_t words) {
+  return stack_.emplace_back(ir_.function().make(Op::Buffer, Ty::Words, ir::Buffer{words}));
 }
 
-void KernelWriter::region(const ir::Region& nodes) {
+void FunctionLowerer::region(const ir::Region& nodes) {
   const Span outer = ir_.span();
   for (const Node* old : nodes) {
     ir_.set_span(old->span);
@@ -165,12 +160,10 @@ void KernelWriter::region(const ir::Region& nodes) {
   ir_.set_span(outer);
 }
 
-/// For an operation that is in the kernel form already.
-Node* KernelWriter::copy(const Node& old) {
-  Node* result = ir_.make(old.op, old.type, values(old.args));
-  result->number = old.number;
-  result->symbol = old.symbol;
-  result->name = old.name;
+/// For an operation that is in the lowered IR already.
+Node* FunctionLowerer::copy(const Node& old) {
+  Node* result = ir_.make_like(old, old.type);
+  for (Node*& operand : result->operands()) operand = value(operand);
   result->declared = old.range;
   if (old.target != nullptr) result->target = value(old.target);
   result = ir_.append(result);
@@ -183,24 +176,54 @@ Node* KernelWriter::copy(const Node& old) {
   return result;
 }
 
-Node* KernelWriter::node(const Node& old) {
-  const auto arg = [&](size_t index) { return value(old.args[index]); };
+Node* FunctionLowerer::node(const Node& old) {
   switch (old.op) {
+    case RELC_ARITHMETIC_OPS:
+    case RELC_MACHINE_OPS:
+    case Op::Var:
+    case Op::Get:
+    case Op::Set:
+    case Op::If:
+    case Op::Block: return copy(old);
     case Op::FloorDiv:
-    case Op::FloorMod: return write_division(ir_, old, arg(0), arg(1));
-    case Op::MulOverflows: return ir_.not_zero(ir_.helper("rel_mul_overflows", Ty::I64, values(old.args)));
-    case Op::For:
+    case Op::FloorMod: {
+      const auto [left, right, is_natural] = old.as<ir::Division>();
+      return write_division(ir_, old.op, {value(left), value(right), is_natural});
+    }
+    case Op::MulOverflows:
+      return ir_.not_zero(ir_.intrinsic(Intrinsic::MulOverflows, {value(old.left()), value(old.right())}));
+    case Op::For: {
       // An inner loop of constant length has been counted with the loop around it.
-      if (!old.args[1]->is_const() || old.args[1]->number > kLongestUnhintedLoop) {
-        expect_rows(old, [&] { return ir_.binary(Op::Sub, arg(1), arg(0)); });
+      const auto loop = old.as<ir::For>();
+      if (!loop.end->is_const() || loop.end->constant() > kLongestUnhintedLoop) {
+        expect_rows(old, [&] { return ir_.binary(Op::Sub, value(loop.end), value(loop.first)); });
       }
       return copy(old);
+    }
     case Op::Load: return load(old);
-    case Op::Address: return arrays_.at(old.slot.id);
+    case Op::Address: return arrays_.at(old.memory.id);
     case Op::Atomic: return atomic(old);
-    case Op::Bound:
+    case Op::Row: return row_of(old);
+    case Op::IsLive: return table_column(old.table(), rel::kLiveColumn, value(old.as<ir::IsLive>().row));
+    case Op::IdOf: return id_of(old);
+    case Op::TypeOf: return runtime(Intrinsic::TypeOf, {value(old.as<ir::TypeOf>().id)});
+    case Op::Find: return find(old.as<ir::Find>());
+    case Op::Count: return runtime(Intrinsic::Count, {number(old.table())});
+    case Op::Extent: return runtime(Intrinsic::Rows, {number(old.table())});
+    case Op::Spawn:
+    case Op::Insert: return new_row(old);
+    case Op::Erase: erase(old); break;
+    case Op::EraseAny: need_memory(runtime(Intrinsic::EraseId, {value(old.as<ir::EraseAny>().id)}), old.span); break;
+    case Op::Bound: return bound(old.as<ir::Bound>());
     case Op::SetBound:
-    case Op::Measure: return bound_operation(old);
+      if (const auto set = old.as<ir::SetBound>(); tracing_ == Tracing::Off) {
+        runtime(Intrinsic::SetBound, {bound_column(set.field, set.element), value(set.bound)});
+      }
+      break;
+    case Op::Measure:
+      if (tracing_ == Tracing::Off)
+        runtime(Intrinsic::MeasureBound, {bound_column(old.memory, old.as<ir::Measure>().element)});
+      break;
     case Op::Store: store(old); break;
     case Op::Call: call(old); break;
     case Op::Break: leave(old); break;
@@ -208,37 +231,38 @@ Node* KernelWriter::node(const Node& old) {
     case Op::ForMatches: row_loop(old); break;
     case Op::Bulk: bulk(old); break;
     case Op::FastForward: fast_forward(old); break;
-    case Op::Check: fail_if(ir_.negation(arg(0)), ir::site_of(old)); break;
-    case Op::Fail: fail(ir::site_of(old)); break;
-    case Op::Poll: fail_if(ir_.not_zero(runtime("rel_poll", Ty::I64)), ir::site_of(old)); break;
-    case Op::Output: need_memory(runtime("rel_output", Ty::I64, {arg(0)}), old.span); break;
-    case Op::StartHoles: runtime("rel_truncate_holes", Ty::Void, {number(0)}); break;
-    case Op::Hole: runtime("rel_hole", Ty::I64, {arg(0)}); break;
+    case Op::Check: fail_if(ir_.negation(value(ir::condition_of(old))), old.site()); break;
+    case Op::Fail: fail(old.site()); break;
+    case Op::Poll: fail_if(ir_.not_zero(runtime(Intrinsic::Poll)), old.site()); break;
+    case Op::Output: need_memory(runtime(Intrinsic::Output, {value(old.as<ir::Output>().word)}), old.span); break;
+    case Op::StartHoles: runtime(Intrinsic::TruncateHoles, {number(0)}); break;
+    case Op::Hole: runtime(Intrinsic::Hole, {value(old.as<ir::Hole>().word)}); break;
     case Op::Zeroed: {
-      Node* block = runtime("rel_zeroed_scratch", Ty::Pointer, {arg(0)});
+      Node* block = runtime(Intrinsic::ZeroedScratch, {value(old.as<ir::Zeroed>().words)});
       need_memory(block, old.span);
-      ir_.set(tally_, ir_.emit(Op::Offset, Ty::Words, {block, number(0)}));
+      ir_.set(tally_, ir_.add(ir::Offset{block, number(0)}, Ty::Words));
       break;
     }
-    default: return ir::is_kernel_form(old.op) ? copy(old) : object_operation(old);
+    case Op::TotalSoFar: break;  // It stands in no region.
   }
   return nullptr;
 }
 
-void KernelWriter::call(const Node& old) {
-  std::vector<Node*> args = values(old.args);
-  args.insert(args.begin(), world_);
-  Node* status = ir_.emit(Op::Call, Ty::I32, std::move(args));
-  status->callee = module_.written(*old.callee, tracing_ != Tracing::Off).function;
+void FunctionLowerer::call(const Node& old) {
+  const auto call = old.as<ir::Call>();
+  std::vector<Node*> arguments = values(call.arguments);
+  arguments.insert(arguments.begin(), world_);
+  ir::Function* callee = module_.lowered(*call.callee, tracing_ != Tracing::Off).function;
+  Node* status = ir_.add(ir::Call{callee, {}, arguments}, Ty::I32);
   const optimise::Effects effects = module_.effects.of(old);
   if (!effects.may_fail() && !effects.writes_world()) return;
-  ir_.if_then(ir_.not_zero(status), [&] { propagate(status, true); })->number = ir::kRare;
+  ir_.if_rarely(ir_.not_zero(status), [&] { propagate(status, true); });
 }
 
-void write_kernel_form(ir::Module& source, const StoragePlan& plan, ir::Module& target) {
-  ModuleWriter writer(plan, target);
+void lower_functions(ir::Module& source, const StoragePlan& plan, ir::Module& target) {
+  ModuleLowerer writer(plan, target);
   for (const ir::Function* function : source.functions) {
-    if (function->role == ir::Role::Entry) writer.written(*function, false);
+    if (function->role == ir::Role::Entry) writer.lowered(*function, false);
   }
   target.data = std::move(source.data);
 }

@@ -7,6 +7,6 @@
 namespace relc::lower {
 
 /// `target` must be empty. It takes over the data of `source`.
-void write_kernel_form(ir::Module& source, const StoragePlan& plan, ir::Module& target);
+void lower_functions(ir::Module& source, const StoragePlan& plan, ir::Module& target);
 
 }  // namespace relc::lower

@@ -10,15 +10,15 @@
 
 namespace relc::optimise {
 
-class Facts {
+class KnownValues {
  public:
   /// Identifies a computation. One that reads memory includes the memory's version.
   struct Key {
     Op op = Op::Const;
     Ty type = Ty::Void;
-    std::vector<Node*> args;
-    ir::Slot slot;
-    std::string_view symbol;
+    std::vector<Node*> operands;
+    ir::Memory memory;
+    ir::Intrinsic callee = {};  ///< Of a `Helper`.
     int64_t version = 0;
 
     bool operator==(const Key&) const = default;
@@ -36,9 +36,9 @@ class Facts {
   Node* find(const Key& key) const;
   void add(Key key, Node* value);
 
-  /// Changes whenever that element of the slot may have. `element` may be null, or not constant, for any of them.
-  int64_t version(ir::Slot slot, const Node* element = nullptr) const;
-  void overwrite(ir::Slot slot, const Node* element = nullptr);
+  /// Changes whenever that element of the memory may have. `element` may be null, or not constant, for any of them.
+  int64_t version(ir::Memory memory, const Node* element = nullptr) const;
+  void overwrite(ir::Memory memory, const Node* element = nullptr);
   void overwrite(const Effects& effects);
   /// The versions that change when a table loses a row, and when its rows move.
   int64_t erasures(int32_t table) const { return version({Space::Table, table, 1}); }
@@ -52,12 +52,12 @@ class Facts {
   enum : int64_t { kAll = -1, kSome = -2 };
 
   void assume_comparison(const Node& test, bool holds);
-  int64_t stamp(ir::Slot slot, int64_t element) const;
-  void restamp(ir::Slot slot, int64_t element);
+  int64_t stamp(ir::Memory memory, int64_t element) const;
+  void restamp(ir::Memory memory, int64_t element);
 
   std::unordered_map<const Node*, ir::Range> ranges_;
   std::unordered_map<Key, Node*, KeyHash> values_;
-  std::map<std::pair<ir::Slot, int64_t>, int64_t> stamps_;
+  std::map<std::pair<ir::Memory, int64_t>, int64_t> stamps_;
   int64_t clock_ = 0;
   std::vector<std::function<void()>> undo_;
 };
