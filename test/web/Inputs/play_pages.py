@@ -122,6 +122,17 @@ def play_odd(page):
     expect(page.value("ticks"), "2")
 
 
+def play_army(page):
+    page.submit("recruit", **{"pos.x": "1.5", "stats.attack": "4"})
+    expect(page.section("Unit").split()[3:8], ["pos.x", "pos.y", "stats.attack", "stats.reach", "stats.arm"])
+    expect(page.section("Unit").split()[9:15], ["#1", "1.5", "0.0", "4", "0.5", "bow"])
+    assert "Unit" in page.section("Map")
+    page.submit("train", **{"by.reach": "2", "by.arm": "pike"})
+    expect(page.status(), "ok Stats(attack: 5, reach: 2.5, arm: bow)")
+    page.submit("form")
+    assert page.status().endswith("Stats(attack: 1, reach: 0.5, arm: bow))"), page.status()
+
+
 def play_swarm(page):
     page.submit("populate", n="100000")
     assert page.section("Creature").startswith("Creature 100,000")
@@ -140,5 +151,6 @@ def play_swarm(page):
 with Browser() as chromium:
     play_tictactoe(Page(chromium, "tictactoe", width=390))
     play_odd(Page(chromium, "odd", width=390))
+    play_army(Page(chromium, "army"))
     play_swarm(Page(chromium, "swarm"))
     expect(Page(chromium, "doomed").section("doomed cannot start"), "doomed cannot start\nno room (doomed.rel:1)")
