@@ -1,6 +1,6 @@
 // The game being played: its world, the worlds that undo goes back to, and what it has said.
 import { RelError } from "../../wasm/instance.mjs";
-import { varietyField } from "./types.mjs";
+import { scalarOf, varietyField } from "./types.mjs";
 /** @import { AnyGame, AnyWorld, Id, Value } from "../../wasm/types.js" */
 /** @import { Scalar } from "./types.mjs" */
 
@@ -195,8 +195,9 @@ export class Session {
   /** A null type stands for all types. @param {string | null} type @param {number} most @returns {Id[]} */
   ids(type, most, skip = 0) {
     const ids = this.#tables(type).flatMap(({ name, fields }) => {
-      if (fields.length === 0) return this.#world.list(name).slice(skip, skip + most);
-      const column = this.#world.column(name, fields[0].name);
+      const field = fields.find((each) => scalarOf(each.type).kind !== "record");
+      if (!field) return this.#world.list(name).slice(skip, skip + most);
+      const column = this.#world.column(name, field.name);
       const found = [];
       for (let row = 0, seen = 0; row < column.count && found.length < most; row++) {
         if (column.live[row] && seen++ >= skip) found.push(column.ids[row]);
