@@ -38,6 +38,7 @@ bool contains(Span outer, Span inner) {
 const Type* CodeChecker::type(const syntax::Type& written) {
   const Type* result = nullptr;
   switch (written.kind) {
+    case syntax::TypeKind::List: diagnostics_.report(diag::kUnchecked, written.span); [[fallthrough]];
     case syntax::TypeKind::Error: return build_.poison();
     case syntax::TypeKind::Named: result = named_type(written.name); break;
     case syntax::TypeKind::Range: result = range_type(*written.range); break;

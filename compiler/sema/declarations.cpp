@@ -43,6 +43,11 @@ void Declarer::declare(const syntax::Decl& decl) {
     case Invariant: invariants_.push_back(declare_condition(decl)); break;
     case Event: declare_event(decl); break;
     case Conserve: declare_conservation(decl); break;
+    case Union:
+    case Handler:
+    case Flow:
+    case Players:
+    case Payoff: session_.diagnostics.report(diag::kUnchecked, decl.name.span); break;
     case Error:
     case Import:
     case Renamed: break;

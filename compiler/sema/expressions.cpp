@@ -23,6 +23,9 @@ const Expr* CodeChecker::expression(const syntax::Expr& written) {
   using enum syntax::ExprKind;
   switch (written.kind) {
     case Error: break;
+    case String:
+    case Method:
+    case Match: diagnostics_.report(diag::kUnchecked, written.at); break;
     case Int: return build_.integer(written.value, written);
     case Fixed: return build_.literal(types_.fixed(), written.value, written);
     case Float: return build_.literal(types_.floating(), written.value, written);
@@ -222,6 +225,8 @@ const Expr* CodeChecker::choice(const syntax::Expr& written) {
 }
 
 const Expr* CodeChecker::array_of(const syntax::Expr& written) {
+  if (written.operands.empty()) diagnostics_.report(diag::kUnchecked, written.at);
+  if (written.operands.empty()) return build_.error(written);
   Exprs elements;
   for (const syntax::Expr* element : written.operands) elements.push_back(value(*element));
   const Type* element = build_.unify(elements, "the elements of this array", written.span);

@@ -20,6 +20,10 @@ void CodeChecker::statement(const syntax::Stmt& written, Block& out) {
   }
   switch (written.kind) {
     case Error: build_.poison(); break;
+    case While:
+    case Match:
+    case Ask:
+    case Resolve: diagnostics_.report(diag::kUnchecked, written.at); break;
     case Let:
     case Var: out.push_back(let(written)); break;
     case Assign: out.push_back(assign(written)); break;

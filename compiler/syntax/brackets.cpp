@@ -1,4 +1,4 @@
-// Pairs the brackets of a token list, and drops the line ends inside `( )` and `[ ]`.
+// Pairs the brackets of a token list, marks those that hold arms, and drops the line ends inside `( )` and `[ ]`.
 #include "compiler/syntax/brackets.h"
 
 #include <algorithm>
@@ -18,6 +18,7 @@ class BracketPairing {
 
   void run() {
     if (!pair_in_place()) pair_and_mend();
+    mark_arms();
     drop_enclosed_line_ends();
   }
 
@@ -97,18 +98,38 @@ class BracketPairing {
            indentation_at(source_, closer.begin) < indentation_at(source_, token.begin);
   }
 
+  /// Only arms have a `=>`. A comma before a string is that of a `require`, since no pattern is a string.
+  void mark_arms() {
+    for (Token& brace : list_.padded) {
+      if (!brace.is(TokenKind::LeftBrace) || brace.partner <= 0) continue;
+      const auto for_each_inner = [&](auto visit) {
+        for (Token* token = &brace + 1; token < &brace + brace.partner; token += std::max(token->partner, 0) + 1) {
+          visit(*token);
+        }
+      };
+      for_each_inner([&](const Token& token) { brace.is_of_arms |= token.is(TokenKind::FatArrow); });
+      if (!brace.is_of_arms) continue;
+      for_each_inner([](Token& token) {
+        const Token* next = &token + 1;
+        token.is_of_arms = token.is(TokenKind::Comma) && !next[next->is(TokenKind::LineEnd)].is(TokenKind::String);
+      });
+    }
+  }
+
+  /// Those between arms stay, wherever the arms are.
   void drop_enclosed_line_ends() {
     std::vector<Token>& tokens = list_.padded;
     size_t kept = 0;
-    size_t enclosed_until = 0;
+    std::vector<bool> drops = {false};
     for (size_t at = 0; at < tokens.size(); ++at) {
       const Token token = tokens[at];
-      if (token.is(TokenKind::LineEnd) && at < enclosed_until) continue;
+      if (token.is(TokenKind::LineEnd) && drops.back()) continue;
       tokens[kept] = token;
       if (token.partner > 0) {
         open_.push_back(kept);
-        if (!token.is(TokenKind::LeftBrace)) enclosed_until = std::max(enclosed_until, at + token.partner);
+        drops.push_back(!token.is(TokenKind::LeftBrace) || (drops.back() && !token.is_of_arms));
       } else if (token.partner < 0) {
+        drops.pop_back();
         tokens[open_.back()].partner = static_cast<int32_t>(kept - open_.back());
         tokens[kept].partner = -tokens[open_.back()].partner;
         open_.pop_back();

@@ -17,8 +17,12 @@ int32_t height_of(const Expr& expression) {
   for (const Expr* operand : expression.operands) take(operand);
   for (const Argument& argument : expression.arguments) take(argument.value);
   for (const Clause& clause : expression.clauses) {
-    take(clause.source);
-    take(clause.filter);
+    for (const Expr* part : {clause.source, clause.filter, clause.key, clause.limit}) take(part);
+  }
+  for (const Arm& arm : expression.arms) {
+    for (const Expr* pattern : arm.patterns) take(pattern);
+    take(arm.guard);
+    take(arm.value);
   }
   // Later stages nest a loop for each clause.
   return highest + 1 + static_cast<int32_t>(expression.clauses.size());
@@ -100,10 +104,6 @@ Expr* Builder::finish(Expr& expression, const Token* first, const Token* end) {
   expression.span = span(first, end);
   if (!expression.at.valid()) expression.at = expression.name.span.valid() ? expression.name.span : expression.span;
   if (expression.kind == ExprKind::Call && !expression.clauses.empty()) make_aggregate(expression);
-  if (expression.kind == ExprKind::ArrayFor && expression.clauses.front().filter != nullptr) {
-    report(diag::kFilterInArray, expression.clauses.front().filter->span).note("an array's length is a constant");
-    expression.kind = ExprKind::Error;
-  }
   return keep(std::move(expression));
 }
 
@@ -146,6 +146,12 @@ Member Builder::finish(Member& member, const Token* first, const Token* end) {
   member.span = span(first, end);
   member.doc = doc_before(first);
   return std::move(member);
+}
+
+Arm Builder::finish(Arm& arm, const Token* first, const Token* end) {
+  arm.span = span(first, end);
+  arm.doc = doc_before(first);
+  return std::move(arm);
 }
 
 Clause Builder::finish(Clause& clause, const Token* first, const Token* end) const {

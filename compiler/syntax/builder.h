@@ -60,6 +60,10 @@ class Builder {
   Member finish(Member& member, const Token* first, const Token* end);
   Clause finish(Clause& clause, const Token* first, const Token* end) const;
   Block finish(Block& block, const Token* first, const Token* end);
+  Arm finish(Arm& arm, const Token* first, const Token* end);
+  Secrecy finish(Secrecy& secrecy, const Token* first, const Token* end) const {
+    return {secrecy.condition, span(first, end)};
+  }
   static Argument finish(Argument& argument, const Token*, const Token*) { return argument; }
 
  private:

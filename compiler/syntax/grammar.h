@@ -246,7 +246,8 @@ namespace relc::syntax::grammar {
 inline constexpr auto name = token(kNames).called("a name");
 /// Where a reserved word is a name too.
 inline constexpr auto word = token(kWords).called("a name");
-inline constexpr auto comma = token(Comma).wrapping();
+inline bool ends_no_arm(Iterator at) { return !at->is_of_arms; }
+inline constexpr auto comma = token(Comma).wrapping().only_if(ends_no_arm);
 inline constexpr auto equals = token(Assign).wrapping();
 inline constexpr auto open_brace = token(LeftBrace).continuing().wrapping();
 inline constexpr auto string = token(String).called("a string");
@@ -258,12 +259,21 @@ constexpr auto list_until(TokenKind closer, const Item& item, const char* item_o
   return *(item > described(comma_or_closer, comma | &token(closer))) > token(closer).called(item_or_closer);
 }
 
+/// Fields, members or arms, with commas or line ends between them.
+template <typename Item>
+constexpr auto in_braces(const Item& item, const char* item_or_closer) {
+  const auto separator = token(Comma).continuing().wrapping() | token(LineEnd) | &token(RightBrace);
+  return open_brace >> (*(item > described("`,` or a line end", separator)) > token(RightBrace).called(item_or_closer));
+}
+
 using ExpressionRule = x3::rule<struct ExpressionId, const Expr*>;
 using CallRule = x3::rule<struct CallId, const Expr*>;
 using ArgumentRule = x3::rule<struct ArgumentId, Argument>;
 using ClauseRule = x3::rule<struct ClauseId, Clause>;
 using TypeRule = x3::rule<struct TypeId, const syntax::Type*>;
 using BlockRule = x3::rule<struct BlockId, Block>;
+using PatternRule = x3::rule<struct PatternId, const Expr*>;
+using ParameterRule = x3::rule<struct ParameterId, Field>;
 
 inline constexpr ExpressionRule expression = "an expression";
 inline constexpr CallRule plain_call = "a call";
@@ -271,8 +281,24 @@ inline constexpr ArgumentRule argument = "an argument";
 inline constexpr ClauseRule clause = "`for`";
 inline constexpr TypeRule type = "a type";
 inline constexpr BlockRule block = "`{`";
+inline constexpr PatternRule pattern = "a pattern";
+inline constexpr ParameterRule parameter = "a parameter";
 
-BOOST_SPIRIT_DECLARE(ExpressionRule, CallRule, ArgumentRule, ClauseRule, TypeRule, BlockRule)
+BOOST_SPIRIT_DECLARE(ExpressionRule, CallRule, ArgumentRule, ClauseRule, TypeRule, BlockRule, PatternRule,
+                     ParameterRule)
+
+/// `match` is also a name, as in `if match(1) { … }`.
+inline bool starts_match(Iterator at) {
+  constexpr TokenSet kStarts = {Number, String, LeftParen, LeftBracket, Minus, Tilde, Not, If,
+                                True,   False,  None,      Try,         Can,   Spawn, Link};
+  return at[1].is(kNames | kStarts) && precedes_arms(at + 1);
+}
+
+/// What follows an arm's patterns or parameters, up to its body.
+inline constexpr auto guard_and_arrow = -(token(Where).continuing().wrapping() > expression[into(&Arm::guard)]) >
+                                        token(FatArrow).continuing().wrapping();
+inline constexpr auto patterns = pattern[into(&Arm::patterns)] >>
+                                 *(token(Bar).continuing().wrapping() > pattern[into(&Arm::patterns)]);
 
 template <typename Node>
 constexpr auto arguments_of() {

@@ -17,12 +17,11 @@ struct ForeignWords {
   std::string_view advice;
 };
 
-constexpr std::string_view kBoundedLoops =
-    "every loop is bounded: write `repeat LIMIT { if not CONDITION { break } … }`, or `for x in …`";
+constexpr std::string_view kMatchForm = "write `match x { 1 => …, 2 | 3 => …, _ => … }`";
 
 constexpr ForeignWords kStatementWords[] = {
-    {"while loop do until", "", kBoundedLoops},
-    {"switch match case", "", "write `if … { … } else if … { … }`, or index a constant array with an enum"},
+    {"loop do until", "", "the loops are `while c { … }`, `for x in … { … }` and `repeat n { … }`"},
+    {"switch case", "", kMatchForm},
     {"throw raise", "", "to refuse, write `require false, \"reason\"`"},
     {"foreach", "for"},
     {"elif elseif elsif", "else if"},
@@ -51,7 +50,8 @@ constexpr ForeignWords kInnerWords[] = {
     {"xor", "^"},
     {"instanceof", "is"},
     {"then do", "", "a block is written in braces: `{ … }`"},
-    {"step by", "", "a range goes up by 1: scale the variable inside the loop"},
+    {"step", "", "a range goes up by 1: scale the variable inside the loop"},
+    {"order orderby sorted", "", "to take elements in order, write `for x in source by key`"},
 };
 
 bool is_among(std::string_view words, std::string_view word) {
@@ -231,6 +231,9 @@ class HabitFinder {
   }
 
   bool statement_start() {
+    if (start_->is(Match) && at_ == start_ + 1 && at_->is(kWords | Number)) {
+      return advise(span(start_), "`match` without `=>` in its arms", kMatchForm);
+    }
     if (start_->is(Name)) return foreign_word(find_words(kStatementWords, text(start_)), start_);
     if (at_ != start_) return false;
     if (is_pair(at_, Plus, Plus)) return advise(through(at_, at_ + 1), "`++`", "write `x += 1`");
@@ -282,9 +285,15 @@ class HabitFinder {
       return replace(through(at_ - 2, at_ - 1), "`--`", "write `-= 1`", " -= 1");
     }
     if (is_pair(at_ - 1, Star, Star)) return advise(through(at_ - 1, at_), "`**`", "write `pow(x, n)`");
-    if (is_pair(at_, Assign, Greater))
-      return advise(through(at_, at_ + 1), "`=>`", "a short function is `fn f(x: int) = …`, and \"at least\" is `>=`");
-    if (is_pair(at_ - 1, Assign, Greater)) return replace(through(at_ - 1, at_), "=");
+    if (at_->is(FatArrow) && start_->is(Fn) && expected_.ends_with("`=`")) return replace(span(at_), "=");
+    if (at_->is(FatArrow) && !is_among_arms()) {
+      return advise(span(at_), "`=>` outside the arms of a `match` or `ask`",
+                    "a short function is `fn f(x: int) = …`, and \"at least\" is `>=`");
+    }
+    if (expected_ == "`=>`" && at_->is({Arrow, Colon})) return replace(span(at_), "=>");
+    if (expected_ == "`=>`" && at_->is(If)) return replace(span(at_), "`if` after a pattern", "write `where`", "where");
+    if (expected_ == "`=>`" && at_->is(Comma)) return replace(span(at_), "`,` between patterns", "write `|`", " |");
+    if (expected_ == "a pattern or `}`" && at_->is(Else)) return replace(span(at_), "_");
     if (at_->is(Question) && at_[1].is(Dot)) return advise(through(at_, at_ + 1), "`?.`", "write `a.b ?? fallback`");
     if (at_->is(Question)) return advise(span(at_), "`c ? a : b`", "write `if c { a } else { b }`");
     if (at_[-1].is(Is) && at_->is(Not))
@@ -302,8 +311,12 @@ class HabitFinder {
     return false;
   }
 
+  bool is_among_arms() const {
+    return std::any_of(start_, at_, [](const Token& token) { return token.is(LeftBrace) && token.is_of_arms; });
+  }
+
   bool is_in_condition() const {
-    return start_->is({If, Require, Expect, End, Invariant}) && at_ > start_ + 1 && expected_ != "`,` or `)`" &&
+    return start_->is({If, While, Require, Expect, End, Invariant}) && at_ > start_ + 1 && expected_ != "`,` or `)`" &&
            at_[-1].is(kWords | kClosers | Number);
   }
 
@@ -315,24 +328,20 @@ class HabitFinder {
     if (at_->is(Comma) && expected_ == "`]`") {
       return advise(span(at_), "`,` between dimensions", "nest the arrays: `[[int; 3]; 3]` and `a[i][j]`");
     }
-    if (at_->is(LeftParen) && at_[-2].is(Dot)) {
-      return advise(span(at_ - 1), "methods", concat("pass the object as an argument: `", text(at_ - 1), "(x, …)`"));
+    if (at_->is(DotDot) && at_[-1].is(Semicolon)) {
+      return replace(span(at_), "`..` before a list's capacity", "a list of up to N elements is `[T; ..=N]`", "..=");
     }
     if ((expected_ == "a type" && at_->is(kNames)) || (expected_ == "`;`" && at_->is({RightBracket, Comma}))) {
       return advise(span(at_), at_->is(kNames) ? "generic types" : "arrays without `; LENGTH`",
-                    "write `[T; N]` for N values, and a `kind` or `relation` for what grows");
+                    "write `[T; N]` for N values, `[T; ..=N]` for up to N, and a `kind` for any number");
     }
     if (at_[-1].is(LeftBracket) && at_->is(RightBracket) && expected_ == "an expression") {
-      builder_.report(diag::kEmptyArray, through(at_ - 1, at_))
-          .note("an array has a constant length, as in `[int; 3]` and `[0; 3]`");
+      builder_.report(diag::kEmptyIndex, through(at_ - 1, at_))
+          .note("an array's type is written `[int; 3]`, and a list's `[int; ..=3]`");
       return true;
     }
     if (at_->is(LeftBrace) && at_[-2].is(Spawn))
       return advise(span(at_), "braces after `spawn`", "write `spawn Frog(health: 7)`");
-    if (at_->is(String) && expected_.starts_with("an ")) {
-      builder_.report(diag::kMisplacedString, span(at_)).help("for one of several names, declare an `enum`");
-      return true;
-    }
     return false;
   }
 
@@ -343,7 +352,7 @@ class HabitFinder {
       if (follows_for()) return replace(span(at_), "`if` after a source", "write `where`", "where");
       return advise(span(at_), "`if` after a value", "write `if c { a } else { b }`");
     }
-    if (expected_.starts_with("`{`") && start_->is({If, For, Repeat}) && at_->is(kWords)) {
+    if (expected_.starts_with("`{`") && start_->is({If, For, Repeat, While}) && at_->is(kWords)) {
       return advise(span(at_), "blocks without braces", "put even one statement in `{ … }`");
     }
     if (expected_ == "`else`") {

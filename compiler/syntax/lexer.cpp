@@ -78,7 +78,7 @@ class Lexer {
   std::string_view taken_text() const { return text_.substr(start_, at_ - start_); }
 
   void add(TokenKind kind, bool is_faulty = false) {
-    list_.padded.push_back({kind, std::exchange(at_line_start_, false), is_faulty, 0, start_, at_});
+    list_.padded.push_back({kind, std::exchange(at_line_start_, false), is_faulty, false, 0, start_, at_});
     if (kClosers.has(kind) && depth_ > 0) --depth_;
     if (kOpeners.has(kind) && ++depth_ > kMaxNesting) stop_at_depth();
   }

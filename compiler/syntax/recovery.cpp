@@ -111,7 +111,7 @@ const Token* skip_declaration(const Builder& builder, const Mistake& mistake) {
 
 bool declares_no_name(DeclKind kind) {
   return kind == DeclKind::Init || kind == DeclKind::EndWhen || kind == DeclKind::Test || kind == DeclKind::Import ||
-         kind == DeclKind::Renamed;
+         kind == DeclKind::Renamed || kind == DeclKind::Handler || kind == DeclKind::Flow || kind == DeclKind::Players;
 }
 
 /// What is left of a declaration whose block was closed too early, or more of a text that is not Rel.

@@ -98,4 +98,20 @@ void read_plain_string(Builder& builder, Decl& declaration, const Token* token) 
   declaration.is_broken = token->is_faulty && declaration.kind == DeclKind::Import;
 }
 
+void read_table_path(Builder& builder, Decl& declaration, const Token* token) {
+  declaration.string = StringReader(builder, token).read(false).pieces.front();
+  declaration.table = builder.span(token);
+  declaration.is_broken = token->is_faulty;
+}
+
+void read_string_value(Builder& builder, Expr& literal, const Token* token) {
+  Text text = StringReader(builder, token).read(true);
+  if (!text.holes.empty()) {
+    builder.report(diag::kMisplacedString, text.span).help("show the values where the text is used, in its `print`");
+  } else if (!token->is_faulty) {
+    literal.kind = ExprKind::String;
+    literal.string = std::move(text.pieces.front());
+  }
+}
+
 }  // namespace relc::syntax

@@ -51,9 +51,24 @@ TokenKind kind_spelled(std::string_view text, TokenKind otherwise) {
   return found == kinds.end() ? otherwise : found->second;
 }
 
+bool precedes_arms(const Token* subject) {
+  using enum TokenKind;
+  constexpr TokenSet kContinuers = {And, Or, Coalesce, Else, LeftBrace};
+  int branches = 0;  // The braces that are still to come for each `if` in the subject.
+  for (const Token* token = subject;; token = step_over(token)) {
+    if (token->is(LeftBrace) && (token->is_of_arms || branches-- == 0)) return token->is_of_arms;
+    if (token->is(If)) branches += token[-1].is(Else) ? 1 : 2;
+    const bool wraps = token->is(LineEnd) && (token[-1].is(kBinarySigns | And | Or) || token[1].is(kContinuers));
+    if (!wraps && token->is(kStatementEnds | kClosers | kAssignmentSigns | Comma | FatArrow)) return false;
+  }
+}
+
 bool starts_declaration(const Token* token) {
-  if (token->is(TokenKind::Init)) return token[1].is(TokenKind::LeftBrace);
-  if (token->is({TokenKind::Test, TokenKind::Import})) return token[1].is(TokenKind::String);
+  using enum TokenKind;
+  if (token->is({Init, Flow})) return token[1].is(LeftBrace);
+  if (token->is({Test, Import})) return token[1].is(String);
+  if (token->is(Payoff)) return token[1].is(LeftParen) && step_over(token + 1)->is(Assign);
+  if (token->is(Public)) return token[1].is(Formula);
   return token->is(kDeclarationWords) && token[1].is(kNames);
 }
 

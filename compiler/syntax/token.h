@@ -33,8 +33,7 @@ class TokenSet {
   }
 
   constexpr TokenSet operator|(TokenSet other) const {
-    other.bits_[0] |= bits_[0];
-    other.bits_[1] |= bits_[1];
+    for (int word = 0; word < kWords; ++word) other.bits_[word] |= bits_[word];
     return other;
   }
 
@@ -47,11 +46,12 @@ class TokenSet {
     bits_[static_cast<int>(kind) / 64] |= uint64_t{1} << (static_cast<int>(kind) % 64);
   }
 
-  uint64_t bits_[2] = {};
+  static constexpr int kWords = 3;
+  uint64_t bits_[kWords] = {};
 };
 
-inline constexpr TokenSet kDeclarationWords = TokenSet::run(TokenKind::Action, TokenKind::Type);
-inline constexpr TokenSet kNames = TokenSet::run(TokenKind::Name, TokenKind::When);
+inline constexpr TokenSet kDeclarationWords = TokenSet::run(TokenKind::Action, TokenKind::Union);
+inline constexpr TokenSet kNames = TokenSet::run(TokenKind::Name, TokenKind::While);
 inline constexpr TokenSet kReservedWords = TokenSet::run(TokenKind::And, TokenKind::Where);
 inline constexpr TokenSet kWords = kNames | kReservedWords;
 inline constexpr TokenSet kBinarySigns = TokenSet::run(TokenKind::Equal, TokenKind::At);
@@ -68,6 +68,8 @@ struct Token {
   bool starts_line = false;
   /// The lexer has reported it. Its kind is the best guess at what was meant.
   bool is_faulty = false;
+  /// A `{` that holds the arms of a `match` or `ask`, or a comma that ends one of them.
+  bool is_of_arms = false;
   /// For a bracket, how many tokens on (or back) its partner is; 0 if it has none.
   int32_t partner = 0;
   uint32_t begin = 0;
@@ -86,6 +88,13 @@ TokenKind kind_spelled(std::string_view text, TokenKind otherwise);
 
 /// The next token; after an opening bracket, the one that follows its partner.
 inline const Token* step_over(const Token* token) { return token + (token->partner > 0 ? token->partner : 0) + 1; }
+
+inline bool ends_statement(const Token* token) {
+  return token->is(kStatementEnds) || (token->is(TokenKind::Comma) && token->is_of_arms);
+}
+
+/// Whether the expression that starts here is followed by arms in braces.
+bool precedes_arms(const Token* subject);
 
 /// Whether these tokens can only be the start of a declaration, as `fn f` and `init {` can.
 bool starts_declaration(const Token* token);

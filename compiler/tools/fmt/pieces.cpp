@@ -28,12 +28,21 @@ std::vector<uint8_t> find_roles(const syntax::File& tree, size_t size) {
     if (declaration.value == nullptr && declaration.type == nullptr) mark_body(declaration.span);
     mark_body(declaration.body.span);
   }
+  // A bare statement is part of its arm, and is indented like the rest of it.
+  const auto mark_arms = [&](const std::vector<syntax::Arm>& arms) {
+    for (const syntax::Arm& arm : arms) {
+      roles[arm.span.begin] |= kStartsItem;
+      arm.is_bare ? void(roles[arm.body.span.begin] &= ~kStartsItem) : mark_body(arm.body.span);
+    }
+  };
   for (const syntax::Stmt& statement : tree.stmt_nodes) {
     roles[statement.span.begin] |= kStartsItem;
+    mark_arms(statement.arms);
     mark_body(statement.body.span);
     mark_body(statement.otherwise.span);
   }
   for (const syntax::Expr& expression : tree.expr_nodes) {
+    mark_arms(expression.arms);
     if (expression.kind == syntax::ExprKind::Unary) roles[expression.at.begin] |= kPrefix;
     if (expression.kind == syntax::ExprKind::Index) roles[expression.at.begin] |= kIndex;
     if (expression.kind == syntax::ExprKind::Group) roles[expression.span.begin] |= kGroup;

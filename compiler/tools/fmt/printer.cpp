@@ -17,6 +17,7 @@ constexpr int kIndent = 2;
 bool wants_space(const Piece& before, const Piece& piece) {
   if (piece.text.starts_with("//")) return true;
   if (piece.is(Dot) && before.is(Number)) return true;
+  if (before.is(Semicolon) && piece.is(DotDotEqual)) return true;
   if (before.is(LeftBrace) && piece.is(RightBrace)) return false;
   if (before.is_prefix || before.is({LeftParen, LeftBracket, Dot, DotDot, DotDotEqual})) return false;
   return !piece.is_suffix &&
@@ -104,9 +105,9 @@ class Printer {
     if (!frame.is_braces || next_code_ == pieces_.size()) return frame.indent;
     const Piece& code = pieces_[next_code_];
     if (code.starts_item || code.is({LeftBrace, RightBrace}) || follows_opening_brace(at)) return frame.indent;
-    if (code.is(Else) && frame.item == If) return frame.indent;
+    if (code.is(Else) && (frame.item == If || frame.item == Ask)) return frame.indent;
     // The rest of a condition stands apart from the block below it.
-    return frame.indent + (frame.item == If || frame.item == For || frame.item == Repeat ? 2 * kIndent : kIndent);
+    return frame.indent + (syntax::TokenSet{If, For, Repeat, While}.has(frame.item) ? 2 * kIndent : kIndent);
   }
 
   bool follows_opening_brace(size_t at) const {

@@ -40,14 +40,19 @@ Icon icon_of(syntax::DeclKind kind) {
     case Const: return Icon::Constant;
     case Formula:
     case Conserve: return Icon::Property;
-    case Type: return Icon::TypeParameter;
-    case Enum: return Icon::Enum;
-    case Init: return Icon::Constructor;
+    case Type:
+    case Players: return Icon::TypeParameter;
+    case Enum:
+    case Union: return Icon::Enum;
+    case Init:
+    case Flow: return Icon::Constructor;
     case Record:
     case Kind:
     case Relation: return Icon::Struct;
     case Fn:
     case Transaction:
+    case Payoff:
+    case Handler:
     case Action: return Icon::Function;
     case Test: return Icon::Method;
     case Event: return Icon::Event;
@@ -64,9 +69,12 @@ Icon icon_of(syntax::DeclKind kind) {
 std::string title_of(const syntax::Decl& declaration) {
   if (!declaration.name.empty()) return std::string(declaration.name.text);
   if (declaration.kind == syntax::DeclKind::Test) return concat("test \"", declaration.string, '"');
-  return declaration.kind == syntax::DeclKind::Init      ? "init"
-         : declaration.kind == syntax::DeclKind::EndWhen ? "end when"
-                                                         : "";
+  if (declaration.kind == syntax::DeclKind::Handler && !declaration.names.empty()) {
+    return concat("on ", declaration.names[0].text);
+  }
+  if (declaration.kind == syntax::DeclKind::Flow) return "flow";
+  if (declaration.kind == syntax::DeclKind::Init) return "init";
+  return declaration.kind == syntax::DeclKind::EndWhen ? "end when" : "";
 }
 
 std::vector<Entry> outline_of(const SourceSet& sources, int32_t file) {
