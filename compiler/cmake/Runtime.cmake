@@ -49,7 +49,7 @@ function(relc_add_runtime architecture triple hot_level cold_level)
     set(part ${directory}/${folder}.bc)
     set(unit ${CMAKE_CURRENT_BINARY_DIR}/${folder}.unit.cpp)
     set(level ${hot_level})
-    if(folder MATCHES "text|save|console")
+    if(folder MATCHES "text|save|view|console")
       set(level ${cold_level})
     endif()
     add_custom_command(

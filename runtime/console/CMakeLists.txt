@@ -1,1 +1,1 @@
-relc_component(runtime_console DEPENDS runtime_save)
+relc_component(runtime_console DEPENDS runtime_view)

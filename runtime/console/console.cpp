@@ -7,11 +7,12 @@
 #include "runtime/console/scanner.h"
 #include "runtime/console/views.h"
 #include "runtime/engine/lookup.h"
-#include "runtime/engine/moves.h"
+#include "runtime/engine/players.h"
 #include "runtime/save/save.h"
 #include "runtime/text/format.h"
 #include "runtime/text/nearest.h"
 #include "runtime/text/path.h"
+#include "runtime/view/view_text.h"
 
 namespace rel {
 namespace {
@@ -78,6 +79,22 @@ Answer answer_file_error(const char* verb, Chars path, Chars cause, TextBuffer& 
   return Answer::Error;
 }
 
+/// Reads the player after `:moves` or `:view`. Gives -1, and appends the error, unless it is one.
+int32_t read_seat(const Schema& schema, Chars operands, TextBuffer& out) {
+  Chars name = operands.first(0);
+  while (name.size < operands.size && !is_space(operands[name.size])) ++name.size;
+  const int32_t seat = Scanner(operands.from(name.size)).at_end() ? find_seat(schema, name) : -1;
+  if (seat >= 0) return seat;
+  if (seat_count(schema) == 0) {
+    out << "error: the game has no players\n";
+    return seat;
+  }
+  out << "error: expected a player, such as `";
+  write_seat(out, schema, 0);
+  operands.empty() ? out << "`\n" : write_quoted(out << "`, not ", trim_spaces(operands)) << '\n';
+  return seat;
+}
+
 }  // namespace
 
 Answer answer_failure(const Schema& schema, const Failure& failure, TextBuffer& out) {
@@ -94,7 +111,8 @@ const Console::Command* Console::commands() {
   static constexpr Command kCommands[] = {
       {"repeat", "N CALL", "make a call N times, as one transaction", &Console::repeat},
       {"tick", "", "call `tick` as sim and solve do, even if it is private", &Console::tick},
-      {"moves", "", "list each action call that would be ok", &Console::moves},
+      {"moves", "[SEAT]", "list each action call that would be ok, or one player's", &Console::moves},
+      {"view", "SEAT", "show what a player sees, as one line of JSON", &Console::view},
       {"dump", "", "show the world as one line of JSON", &Console::dump},
       {"table", "", "show the world as a table for each type", &Console::table},
       {"column", "", "show the world as one vector of numbers", &Console::column},
@@ -152,10 +170,12 @@ Answer Console::tick(Chars, TextBuffer& out) {
   return Evaluator(world_, "").commit(function, CallMode::Commit, 0, out);
 }
 
-Answer Console::moves(Chars, TextBuffer& out) {
+Answer Console::moves(Chars operands, TextBuffer& out) {
   const Schema& schema = world_.schema();
-  MoveList list(world_.allocator());
-  const MoveList::Result result = list.find(world_);
+  const int32_t seat = operands.empty() ? kAnyone : read_seat(schema, operands, out);
+  if (!operands.empty() && seat < 0) return Answer::Error;
+  SeatMoves list(world_.allocator());
+  const MoveList::Result result = list.find(world_, seat);
   if (result == MoveList::Result::Fault) return answer_failure(schema, world_.failure(), out);
   if (result == MoveList::Result::TooMany) {
     out << "error: `" << schema.functions[list.culprit().function].name << "` has too many arguments to try them all\n";
@@ -166,6 +186,16 @@ Answer Console::moves(Chars, TextBuffer& out) {
     out << '\n';
   }
   return unless_out_of_memory(result == MoveList::Result::Ok, out);
+}
+
+Answer Console::view(Chars operands, TextBuffer& out) {
+  const Schema& schema = world_.schema();
+  const int32_t seat = operands.empty() && seat_count(schema) == 0 ? 0 : read_seat(schema, operands, out);
+  if (seat < 0) return Answer::Error;
+  PlayerView seen(world_.allocator());
+  if (!seen.capture(world_, seat)) return answer_out_of_memory(schema, out);
+  write_view(out, seen);
+  return Answer::Ok;
 }
 
 Answer Console::dump(Chars, TextBuffer& out) {

@@ -57,6 +57,7 @@ class Console {
   Answer repeat(Chars operands, TextBuffer& out);
   Answer tick(Chars operands, TextBuffer& out);
   Answer moves(Chars operands, TextBuffer& out);
+  Answer view(Chars operands, TextBuffer& out);
   Answer dump(Chars operands, TextBuffer& out);
   Answer table(Chars operands, TextBuffer& out);
   Answer column(Chars operands, TextBuffer& out);

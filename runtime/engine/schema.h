@@ -117,6 +117,8 @@ struct RenameInfo {
   String to;
 };
 
+struct CourseInfo;
+
 /// Indexes are those of the checked program.
 struct Schema {
   SplitWord rules_hash;  ///< Changes with the rules, and not with comments, tests or the layout of the source.
@@ -135,6 +137,7 @@ struct Schema {
   List<FunctionInfo> functions;
   List<TextInfo> texts;
   List<RenameInfo> renames;
+  List<CourseInfo> course;  ///< At most one: see course.h.
 };
 
 }  // namespace rel

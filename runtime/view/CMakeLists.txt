@@ -1,0 +1,1 @@
+relc_component(runtime_view DEPENDS runtime_save)
