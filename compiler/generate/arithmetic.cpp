@@ -3,13 +3,19 @@
 #include <cstdlib>
 
 #include "compiler/generate/generator.h"
+#include "compiler/generate/nearness.h"
 #include "compiler/ir/infer_range.h"
+#include "compiler/sema/exact_operands.h"
 #include "runtime/engine/world_hash.h"
 
 namespace relc::generate {
 namespace {
 
 constexpr ir::Range kNatural{0, ir::kMaxInt};
+/// The ints that widen to a fixed.
+constexpr ir::Range kWholeFixed{ir::kMinInt / rel::kFixedOne, ir::kMaxInt / rel::kFixedOne};
+
+TypeKind kind_of(const Expr* numbers) { return numbers->type->innermost()->kind; }
 
 /// The int that a fixed is known to equal, or null. Multiplying by one needs no rounding.
 Node* whole_number(ir::Builder& ir, Node* fixed) {
@@ -22,6 +28,51 @@ Node* whole_number(ir::Builder& ir, Node* fixed) {
 Node* divide_toward_zero(ir::Builder& ir, Node* value, int64_t divisor) {
   Node* bias = ir.select(ir.not_negative(value), ir.integer(0), ir.integer(divisor - 1));
   return ir.binary(Op::FloorDiv, ir.binary(Op::Add, value, bias), divisor);
+}
+
+/// `Eq`, `Lt` or `Le` of two scalars that have one type, or are an int and a fixed.
+Node* test_scalars(ir::Builder& ir, Op op, TypeKind left, Node* a, TypeKind right, Node* b) {
+  if (left == right) return ir.test(op, a, b);
+  const bool is_first_whole = left == TypeKind::Int;
+  Node* whole = is_first_whole ? a : b;
+  Node* fixed = is_first_whole ? b : a;
+  const auto test = [&](Node* own, Node* other) {
+    return is_first_whole ? ir.test(op, own, other) : ir.test(op, other, own);
+  };
+  if (fixed->is_const()) {
+    Node* below = ir.binary(Op::FloorDiv, fixed, rel::kFixedOne);
+    if (fixed->constant() % rel::kFixedOne == 0) return test(whole, below);
+    if (op == Op::Eq) return ir.boolean(false);
+    return is_first_whole ? ir.test(Op::Le, whole, below) : ir.test(Op::Lt, below, whole);
+  }
+  // An int that does not widen lies beyond every fixed, on the side of its sign.
+  Node* widens = ir.within(whole, kWholeFixed);
+  Node* widened = test(ir.binary(Op::Mul, whole, rel::kFixedOne), fixed);
+  return widens->is_const(1) ? widened : ir.select(widens, widened, test(whole, ir.integer(0)));
+}
+
+Node* sign_of(ir::Builder& ir, Node* value) {
+  if (value->type != Ty::F32) return ir.binary(Op::Min, ir.binary(Op::Max, value, -1), 1);
+  Node* zero = ir.function().constant(Ty::F32, 0);
+  Node* above = ir.to_word(ir.test(Op::Lt, zero, value));
+  return ir.binary(Op::Sub, above, ir.to_word(ir.test(Op::Lt, value, zero)));
+}
+
+/// SplitMix64's output for a state.
+Node* mix(ir::Builder& ir, Node* state) {
+  const auto fold_in = [&](Node* bits, int64_t shift) {
+    return ir.binary(Op::Xor, bits, ir.binary(Op::ShrUnsigned, bits, shift));
+  };
+  Node* next = ir.binary(Op::Mul, fold_in(state, 30), static_cast<int64_t>(0xBF58476D1CE4E5B9));
+  return fold_in(ir.binary(Op::Mul, fold_in(next, 27), static_cast<int64_t>(0x94D049BB133111EB)), 31);
+}
+
+/// With one zero and one NaN.
+Node* hashed_float(ir::Builder& ir, Node* bits) {
+  constexpr int64_t kInfinity = 0x7F800000;
+  Node* magnitude = ir.binary(Op::And, bits, INT32_MAX);
+  Node* number = ir.select(ir.not_zero(magnitude), bits, ir.integer(0));
+  return ir.select(ir.test(Op::Le, magnitude, kInfinity), number, ir.integer(rel::kCanonicalNan));
 }
 
 }  // namespace
@@ -80,27 +131,32 @@ Value Generator::evaluate(const Expr& expr, const expr::Unary& operation, Node* 
 }
 
 Value Generator::evaluate(const Expr& expr, const expr::Binary& operation, Node* /*gap*/) {
-  const std::vector<Value> operands = evaluate_all(std::array{operation.left, operation.right});
+  const std::array sides = exact_operands(operation);
+  const std::vector<Value> operands = evaluate_all(sides);
   if (operation.op == BinaryOperator::MatrixProduct) return matrix_product(expr, operation.right->type, operands);
-  const TypeKind kind = operation.left->type->innermost()->kind;
-  return map_elements(expr.type, operands,
-                      [&](std::span<Node* const> x) { return binary(operation.op, kind, x[0], x[1], expr.at); });
+  const TypeKind kind = kind_of(sides[0]);
+  return map_elements(expr.type, operands, [&](std::span<Node* const> x) {
+    if (kind == kind_of(sides[1])) return binary(operation.op, kind, x[0], x[1], expr.at);
+    return with_whole(operation.op, x[0], x[1], kind == TypeKind::Int, expr.at);
+  });
 }
 
 Value Generator::evaluate(const Expr& /*expr*/, const expr::Compare& comparison, Node* /*gap*/) {
-  const std::vector<Value> operands = evaluate_all(std::array{comparison.left, comparison.right});
-  const auto order = [&](Op test, const Value& lower, const Value& higher) -> Value {
+  const std::array sides = exact_operands(comparison);
+  const std::vector<Value> operands = evaluate_all(sides);
+  const auto order = [&](Op test, size_t lower, size_t higher) -> Value {
     const auto rank = [&](Node* value) { return value->type == Ty::Bool ? ir_.to_word(value) : value; };
-    Node* left = rank(lower.scalar);
-    return {ir_.test(test, left, rank(higher.scalar))};
+    Node* left = rank(operands[lower].scalar);
+    return {
+        test_scalars(ir_, test, kind_of(sides[lower]), left, kind_of(sides[higher]), rank(operands[higher].scalar))};
   };
   switch (comparison.op) {
     case Comparison::Equal: return {equality(comparison, operands)};
     case Comparison::NotEqual: return {ir_.negation(equality(comparison, operands))};
-    case Comparison::Less: return order(Op::Lt, operands[0], operands[1]);
-    case Comparison::LessEqual: return order(Op::Le, operands[0], operands[1]);
-    case Comparison::Greater: return order(Op::Lt, operands[1], operands[0]);
-    case Comparison::GreaterEqual: return order(Op::Le, operands[1], operands[0]);
+    case Comparison::Less: return order(Op::Lt, 0, 1);
+    case Comparison::LessEqual: return order(Op::Le, 0, 1);
+    case Comparison::Greater: return order(Op::Lt, 1, 0);
+    case Comparison::GreaterEqual: return order(Op::Le, 1, 0);
   }
   std::abort();
 }
@@ -108,7 +164,7 @@ Value Generator::evaluate(const Expr& /*expr*/, const expr::Compare& comparison,
 Value Generator::evaluate(const Expr& expr, const expr::BuiltinCall& call, Node* /*gap*/) {
   using Words = std::span<Node* const>;
   const std::vector<Value> operands = evaluate_all(call.arguments);
-  const TypeKind kind = call.arguments[0]->type->innermost()->kind;
+  const TypeKind kind = kind_of(call.arguments[0]);
   const Span at = expr.at;
   const auto map = [&](const std::function<Node*(Words)>& operate) {
     return map_elements(expr.type, operands, operate);
@@ -133,6 +189,24 @@ Value Generator::evaluate(const Expr& expr, const expr::BuiltinCall& call, Node*
     case Builtin::Popcount: return map([&](Words x) { return ir_.intrinsic(Intrinsic::Popcount, {x[0]}); });
     case Builtin::Length: return {ir_.integer(call.arguments[0]->type->length)};
     case Builtin::Chance: return {ir_.test(Op::Lt, draw(ir_.integer(rel::kFixedOne)), operands[0].scalar)};
+    case Builtin::Near: {
+      const Type* vector = call.arguments[0]->type;
+      const auto each_axis = [&](const AxisVisitor& visit) {
+        each_index(vector->length, [&](Node* axis) {
+          Node* a = word_at(operands[0], axis);
+          visit(a, word_at(operands[1], axis));
+        });
+      };
+      return {write_nearness(ir_, {vector, each_axis, call.arguments[2]->type, operands[2].scalar})};
+    }
+    case Builtin::Sign: return map([&](Words x) { return sign_of(ir_, x[0]); });
+    case Builtin::Scale: return map([&](Words x) { return scale(x[0], x[1], x[2], at); });
+    case Builtin::WrappingAdd: return map([&](Words x) { return ir_.binary(Op::Add, x[0], x[1]); });
+    case Builtin::WrappingMul: return map([&](Words x) { return ir_.binary(Op::Mul, x[0], x[1]); });
+    case Builtin::UnsignedShift:
+      ir_.check(ir_.within(operands[1].scalar, {0, 63}), site(Cause::OutOfRange, at));
+      return map([&](Words x) { return ir_.binary(Op::ShrUnsigned, x[0], x[1]); });
+    case Builtin::Hash: return {hash(call.arguments, operands)};
   }
   std::abort();
 }
@@ -143,9 +217,10 @@ Node* Generator::equality(const expr::Compare& comparison, const std::vector<Val
     Node* word = word_at(operands[which], index);
     return type->is(TypeKind::Reference) ? alive(word, type) : word;
   };
+  const std::array sides = exact_operands(comparison);
   const auto equal_at = [&](Node* index) {
     Node* left = side(0, index);
-    return ir_.test(Op::Eq, left, side(1, index));
+    return test_scalars(ir_, Op::Eq, kind_of(sides[0]), left, kind_of(sides[1]), side(1, index));
   };
   const Type* type = comparison.left->type;
   if (!type->is_array()) return equal_at(ir_.integer(0));
@@ -242,6 +317,36 @@ Node* Generator::divide(BinaryOperator op, TypeKind kind, Node* a, Node* b, Span
   return ir_.binary(Op::FloorDiv, a, b);
 }
 
+Node* Generator::scale(Node* value, Node* numerator, Node* denominator, Span at) {
+  ir_.check(ir_.not_zero(denominator), site(Cause::DivideByZero, at));
+  const bool is_short = ir::exact_range(Op::Mul, value->range, numerator->range).fits();
+  if (is_short && denominator->is_const() && denominator->constant() > 0) {
+    return divide_toward_zero(ir_, ir_.binary(Op::Mul, value, numerator), denominator->constant());
+  }
+  Node* overflows = ir_.intrinsic(Intrinsic::ScaleOverflows, {value, numerator, denominator});
+  ir_.check(ir_.test(Op::Eq, overflows, int64_t{0}), site(Cause::Overflow, at));
+  return ir_.intrinsic(Intrinsic::Scale, {value, numerator, denominator});
+}
+
+/// The product or quotient of an int and a fixed, in either order.
+Node* Generator::with_whole(BinaryOperator op, Node* a, Node* b, bool is_first_whole, Span at) {
+  if (op == BinaryOperator::Multiply) return is_first_whole ? checked(Op::Mul, b, a, at) : checked(Op::Mul, a, b, at);
+  return scale(a, ir_.integer(is_first_whole ? rel::kFixedOne * rel::kFixedOne : 1), b, at);
+}
+
+Node* Generator::hash(Operands arguments, const std::vector<Value>& values) {
+  Node* state = ir_.variable(Ty::I64, ir_.integer(0), "hash");
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    each_index(arguments[i]->type->words, [&](Node* index) {
+      Node* word = outgoing_word(values[i], arguments[i]->type, index);
+      if (kind_of(arguments[i]) == TypeKind::Float) word = hashed_float(ir_, word);
+      Node* next = ir_.binary(Op::Add, ir_.get(state), static_cast<int64_t>(rel::kGoldenGamma));
+      ir_.set(state, mix(ir_, ir_.binary(Op::Add, next, word)));
+    });
+  }
+  return ir_.get(state);
+}
+
 /// `op` is `Min` or `Max`.
 Node* Generator::extreme(Op op, Node* a, Node* b) {
   const bool least = op == Op::Min;
@@ -288,11 +393,7 @@ Node* Generator::draw(Node* count, bool may_be_all) {
   Node* state =
       ir_.binary(Op::Add, ir_.load(Ty::I64, random, ir_.integer(0), nullptr), static_cast<int64_t>(rel::kGoldenGamma));
   ir_.store(random, ir_.integer(0), nullptr, state, ++steps_);
-  const auto fold_in = [&](Node* bits, int64_t shift) {
-    return ir_.binary(Op::Xor, bits, ir_.binary(Op::ShrUnsigned, bits, shift));
-  };
-  Node* next = ir_.binary(Op::Mul, fold_in(state, 30), static_cast<int64_t>(0xBF58476D1CE4E5B9));
-  next = fold_in(ir_.binary(Op::Mul, fold_in(next, 27), static_cast<int64_t>(0x94D049BB133111EB)), 31);
+  Node* next = mix(ir_, state);
   const bool is_small = count->range.within(kNatural);
   const ir::Range indexes = is_small ? ir::Range{0, std::max<int64_t>(count->range.high - 1, 0)} : ir::Range{};
   Node* index = ir_.intrinsic(Intrinsic::MulHigh, {next, count}, indexes);

@@ -141,6 +141,9 @@ class Generator {
   Node* checked_helper(Intrinsic overflows, Intrinsic helper, Node* a, Node* b, Span at);
   Node* multiply(TypeKind kind, Node* a, Node* b, Span at);
   Node* divide(BinaryOperator op, TypeKind kind, Node* a, Node* b, Span at);
+  Node* scale(Node* value, Node* numerator, Node* denominator, Span at);
+  Node* with_whole(BinaryOperator op, Node* a, Node* b, bool is_first_whole, Span at);
+  Node* hash(Operands arguments, const std::vector<Value>& values);
   Node* extreme(Op op, Node* a, Node* b);
   Node* absolute(Node* value, Span at);
   Node* round_to_int(Builtin how, Node* value, Span at);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <functional>
+#include <utility>
 
 namespace relc::interp {
 namespace {
@@ -27,8 +28,10 @@ Word whole_to_word(double whole, Span at) {
 /// The word that stands for 1 in an int or a fixed.
 Word unit_of(TypeKind kind) { return kind == TypeKind::Fixed ? kFixedOne : 1; }
 
-template <typename Number>
-bool compare_numbers(Comparison op, Number a, Number b) {
+Wide millionths(Number number) { return Wide{number.word} * (kFixedOne / unit_of(number.kind)); }
+
+template <typename Ordered>
+bool compare_numbers(Comparison op, Ordered a, Ordered b) {
   switch (op) {
     case Comparison::Equal: return a == b;
     case Comparison::NotEqual: return a != b;
@@ -99,6 +102,36 @@ Word float_power(float x, Word exponent, Meter& meter) {
   }
   return std::signbit(x) && exponent % 2 == 1 ? word_from_float(-float_from_word(bits)) : bits;
 }
+
+/// SplitMix64's output for a state.
+uint64_t mix(uint64_t bits) {
+  bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
+  bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
+  return bits ^ bits >> 31;
+}
+
+constexpr uint64_t kMixStep = 0x9E3779B97F4A7C15;
+
+/// A sum of squares of numbers below 2^84, in digits of 84 bits that are carried only at the end.
+class SumOfSquares {
+ public:
+  void add(Wide number) {
+    const Wide magnitude = number < 0 ? -number : number;
+    const Wide upper = magnitude >> kHalf;
+    const Wide lower = magnitude - (upper << kHalf);
+    const Wide middle = 2 * upper * lower;
+    high_ += upper * upper + (middle >> kHalf);
+    low_ += lower * lower + (middle % (Wide{1} << kHalf) << kHalf);
+  }
+
+  std::pair<Wide, Wide> digits() const { return {high_ + (low_ >> 2 * kHalf), low_ % (Wide{1} << 2 * kHalf)}; }
+
+ private:
+  static constexpr int kHalf = 42;
+
+  Wide high_ = 0;
+  Wide low_ = 0;
+};
 
 }  // namespace
 
@@ -187,6 +220,51 @@ Word power(TypeKind kind, Word x, Word exponent, Span at, Meter& meter) {
                                  : exact_power(kind, x, exponent, at, meter);
 }
 
+Word sign(TypeKind kind, Word x) {
+  return Word{compare(Comparison::Greater, kind, x, 0)} - Word{compare(Comparison::Less, kind, x, 0)};
+}
+
+Word scale(Word x, Word numerator, Word denominator, Span at) {
+  return narrow(Wide{x} * numerator / divisor(denominator, at), at);
+}
+
+Word unsigned_shift(Word x, Word count, Span at) {
+  return static_cast<Word>(static_cast<uint64_t>(x) >> shift_count(count, at));
+}
+
+Word hash_word(Word before, TypeKind kind, Word word) {
+  if (kind == TypeKind::Float) word = float_from_word(word) == 0 ? 0 : rel::canonical_float(word);
+  return static_cast<Word>(mix(static_cast<uint64_t>(before) + kMixStep + static_cast<uint64_t>(word)));
+}
+
+Word binary(BinaryOperator op, Number a, Number b, Span at) {
+  if (a.kind == b.kind) return binary(op, a.kind, a.word, b.word, at);
+  if (op == BinaryOperator::Multiply) return narrow(Wide{a.word} * b.word, at);
+  divisor(b.word, at);
+  return narrow(millionths(a) * kFixedOne / millionths(b), at);
+}
+
+bool compare(Comparison op, Number a, Number b) {
+  return a.kind == b.kind ? compare(op, a.kind, a.word, b.word) : compare_numbers(op, millionths(a), millionths(b));
+}
+
+bool are_near(TypeKind kind, std::span<const Word> a, std::span<const Word> b, Number radius) {
+  if (kind == TypeKind::Float) {
+    double squares = 0;
+    for (size_t i = 0; i < a.size(); ++i) {
+      const double gap = double{float_from_word(a[i])} - double{float_from_word(b[i])};
+      squares += gap * gap;
+    }
+    const double reach = float_from_word(radius.word);
+    return reach >= 0 && squares <= reach * reach;
+  }
+  SumOfSquares squares;
+  SumOfSquares limit;
+  for (size_t i = 0; i < a.size(); ++i) squares.add(millionths({kind, a[i]}) - millionths({kind, b[i]}));
+  limit.add(millionths(radius));
+  return radius.word >= 0 && squares.digits() <= limit.digits();
+}
+
 Word convert_number(TypeKind from, const Type& to, Word x, Span at) {
   if (to.is(TypeKind::Bool)) return x != 0;
   if (to.is(TypeKind::Fixed)) return to.is(from) ? x : to_fixed(from, x, at);
@@ -197,12 +275,8 @@ Word convert_number(TypeKind from, const Type& to, Word x, Span at) {
 }
 
 Wide draw(uint64_t& state, Wide choices) {
-  state += 0x9E3779B97F4A7C15;
-  uint64_t next = state;
-  next = (next ^ next >> 30) * 0xBF58476D1CE4E5B9;
-  next = (next ^ next >> 27) * 0x94D049BB133111EB;
-  next ^= next >> 31;
-  return static_cast<Wide>(next * static_cast<unsigned __int128>(choices) >> 64);
+  state += kMixStep;
+  return static_cast<Wide>(mix(state) * static_cast<unsigned __int128>(choices) >> 64);
 }
 
 }  // namespace relc::interp

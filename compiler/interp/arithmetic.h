@@ -1,6 +1,8 @@
 // The language's operations on single numbers, worked out in 128 bits and then checked. Each throws its faults.
 #pragma once
 
+#include <span>
+
 #include "compiler/interp/failure.h"
 #include "compiler/sema/code.h"
 
@@ -26,6 +28,24 @@ Word round_up(TypeKind kind, Word x, Span at);
 Word round_to_nearest(TypeKind kind, Word x, Span at);
 Word square_root(TypeKind kind, Word x, Span at);
 Word power(TypeKind kind, Word x, Word exponent, Span at, Meter& meter);
+
+Word sign(TypeKind kind, Word x);
+Word scale(Word x, Word numerator, Word denominator, Span at);
+Word unsigned_shift(Word x, Word count, Span at);
+/// The hash of some words, from that of all but the last.
+Word hash_word(Word before, TypeKind kind, Word word);
+
+/// A word with its type, where two operands need not have the same.
+struct Number {
+  TypeKind kind;
+  Word word;
+};
+
+/// The operands have one type, unless they are an int and a fixed in a product or quotient.
+Word binary(BinaryOperator op, Number a, Number b, Span at);
+/// The operands have one type, or are an int and a fixed.
+bool compare(Comparison op, Number a, Number b);
+bool are_near(TypeKind kind, std::span<const Word> a, std::span<const Word> b, Number radius);
 
 /// Between any two scalar types that are not references.
 Word convert_number(TypeKind from, const Type& to, Word x, Span at);

@@ -4,6 +4,7 @@
 
 #include "compiler/interp/machine.h"
 #include "compiler/sema/effects.h"
+#include "compiler/sema/exact_operands.h"
 #include "compiler/sema/visit.h"
 
 namespace relc::interp {
@@ -22,10 +23,11 @@ Word Machine::evaluate_word(const Expr& expr) {
   // Most nodes are operators on scalars, which are worth keeping from the dispatch.
   if (const auto* operation = expr.as<expr::Binary>();
       operation != nullptr && expr.type->is_scalar() && operation->op != BinaryOperator::MatrixProduct) {
-    const Word left = scalar(*operation->left);
-    const Word right = scalar(*operation->right);
+    const auto [left, right] = exact_operands(*operation);
+    const Number first{left->type->kind, scalar(*left)};
+    const Number second{right->type->kind, scalar(*right)};
     meter_.spend(1);
-    return binary(operation->op, operation->left->type->kind, left, right, expr.at);
+    return binary(operation->op, first, second, expr.at);
   }
   return visit_written<Word>(expr, [this, &expr](const auto& node) {
     Word word = 0;

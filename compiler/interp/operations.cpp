@@ -2,10 +2,17 @@
 #include <array>
 #include <bit>
 #include <iterator>
+#include <utility>
 
 #include "compiler/interp/machine.h"
+#include "compiler/sema/exact_operands.h"
 
 namespace relc::interp {
+namespace {
+
+TypeKind kind_of(const Expr* numbers) { return numbers->type->innermost()->kind; }
+
+}  // namespace
 
 /// Makes each word of the result with `operate`, from one word of each operand. A scalar gives the same word every
 /// time. `values` holds the operands, one after another.
@@ -34,24 +41,25 @@ void Machine::compute(const Expr& expr, const expr::Unary& operation, Word* out)
 
 void Machine::compute(const Expr& expr, const expr::Binary& operation, Word* out) {
   if (operation.op == BinaryOperator::MatrixProduct) return multiply_matrices(expr, operation, out);
-  const TypeKind kind = operation.left->type->innermost()->kind;
-  const std::array operands{operation.left, operation.right};
+  const std::array operands = exact_operands(operation);
   Value values;
   evaluate_all(operands, values);
-  map_elements(expr, operands, values.data(), out,
-               [&](std::span<const Word> x) { return binary(operation.op, kind, x[0], x[1], expr.at); });
+  map_elements(expr, operands, values.data(), out, [&](std::span<const Word> x) {
+    return binary(operation.op, {kind_of(operands[0]), x[0]}, {kind_of(operands[1]), x[1]}, expr.at);
+  });
 }
 
 void Machine::compute(const Expr& /*expr*/, const expr::Compare& comparison, Word* out) {
-  const Type& type = *comparison.left->type;
+  const auto [left, right] = exact_operands(comparison);
+  const Type& type = *left->type;
   if (!type.is_scalar() || type.is(TypeKind::Reference)) {
-    *out = are_equal(*comparison.left, *comparison.right) == (comparison.op == Comparison::Equal) ? 1 : 0;
+    *out = are_equal(*left, *right) == (comparison.op == Comparison::Equal) ? 1 : 0;
     return;
   }
-  const Word left = scalar(*comparison.left);
-  const Word right = scalar(*comparison.right);
+  const Number first{type.kind, scalar(*left)};
+  const Number second{right->type->kind, scalar(*right)};
   meter_.spend(1);
-  *out = compare(comparison.op, type.kind, left, right) ? 1 : 0;
+  *out = compare(comparison.op, first, second) ? 1 : 0;
 }
 
 void Machine::compute(const Expr& expr, const expr::BuiltinCall& call, Word* out) {
@@ -61,13 +69,18 @@ void Machine::compute(const Expr& expr, const expr::BuiltinCall& call, Word* out
   } else {
     evaluate_all(call.arguments, values);
   }
+  if (call.builtin == Builtin::Hash) {
+    Word* next = values.data();
+    for (const Expr* one : call.arguments)
+      drop_dead_references(*one->type, std::exchange(next, next + one->type->words));
+  }
   apply_builtin(expr, call, values.data(), out);
 }
 
 [[gnu::noinline]] void Machine::apply_builtin(const Expr& expr, const expr::BuiltinCall& call, const Word* values,
                                               Word* out) {
   using Words = std::span<const Word>;
-  const TypeKind kind = call.arguments[0]->type->innermost()->kind;
+  const TypeKind kind = kind_of(call.arguments[0]);
   const Span at = expr.at;
   const auto map = [&](auto operate) { map_elements(expr, call.arguments, values, out, operate); };
   const auto reduce = [&](Word (*pick)(TypeKind, Word, Word)) {
@@ -91,6 +104,28 @@ void Machine::compute(const Expr& expr, const expr::BuiltinCall& call, Word* out
     case Builtin::Popcount: return map([&](Words x) { return std::popcount(static_cast<uint64_t>(x[0])); });
     case Builtin::Length: *out = call.arguments[0]->type->length; return;
     case Builtin::Chance: return map([&](Words x) { return draw(store_.random_state, rel::kFixedOne) < x[0]; });
+    case Builtin::Near: {
+      const auto length = static_cast<size_t>(call.arguments[0]->type->length);
+      meter_.spend(static_cast<int64_t>(length));
+      *out =
+          are_near(kind, {values, length}, {values + length, length}, {kind_of(call.arguments[2]), values[2 * length]});
+      return;
+    }
+    case Builtin::Sign: return map([&](Words x) { return sign(kind, x[0]); });
+    case Builtin::Scale: return map([&](Words x) { return scale(x[0], x[1], x[2], at); });
+    case Builtin::WrappingAdd: return map([&](Words x) { return static_cast<Word>(Wide{x[0]} + x[1]); });
+    case Builtin::WrappingMul: return map([&](Words x) { return static_cast<Word>(Wide{x[0]} * x[1]); });
+    case Builtin::UnsignedShift: return map([&](Words x) { return unsigned_shift(x[0], x[1], at); });
+    case Builtin::Hash:
+      *out = 0;
+      for (const Expr* one : call.arguments) {
+        meter_.spend(one->type->words);
+        for (const Leaf& leaf : one->type->leaves) {
+          for (const Word word : words_of(leaf, values)) *out = hash_word(*out, leaf.scalar()->kind, word);
+        }
+        values += one->type->words;
+      }
+      return;
   }
 }
 
@@ -103,10 +138,12 @@ void Machine::compute(const Expr& expr, const expr::BuiltinCall& call, Word* out
   drop_dead_references(type, a.data());
   drop_dead_references(type, b.data());
   meter_.spend(type.words);
-  for (const Leaf& leaf : type.leaves) {
+  for (size_t which = 0; which < type.leaves.size(); ++which) {
+    const Leaf& leaf = type.leaves[which];
     const TypeKind kind = leaf.scalar()->kind;
+    const TypeKind other = right.type->leaves[which].scalar()->kind;
     for (int64_t i = leaf.offset; i < leaf.offset + leaf.count(); ++i) {
-      if (!compare(Comparison::Equal, kind, a[i], b[i])) return false;
+      if (!compare(Comparison::Equal, {kind, a[i]}, {other, b[i]})) return false;
     }
   }
   return true;

@@ -3,6 +3,7 @@
 #include <type_traits>
 
 #include "runtime/table/arithmetic.h"
+#include "runtime/table/distance.h"
 #include "runtime/table/intrinsics.h"
 
 namespace relc::ir {

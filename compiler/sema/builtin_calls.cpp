@@ -17,6 +17,14 @@ bool is_found_without_fault(const Expr& array) {
          is_found_without_fault(*element->array);
 }
 
+bool is_vector(const Type* type) { return type->is_array() && is_number(type->element); }
+
+/// An int and a fixed are left as they are, since widening one could overflow.
+const Expr* as_radius(Builder& build, TypeTable& types, const Expr* radius, const Type* vector) {
+  if (vector->element->is(TypeKind::Float)) return build.coerce(radius, types.floating());
+  return build.coerce(radius, is_integer(radius->type) ? types.integer() : types.fixed());
+}
+
 }  // namespace
 
 const Expr* CodeChecker::builtin_call(const syntax::Expr& written) {
@@ -67,6 +75,21 @@ const Expr* CodeChecker::builtin_function(const BuiltinFunction& row, Exprs argu
     case Typing::Draw: arguments[0] = build_.coerce(first, types_.fixed()); return giving(types_.boolean());
     case Typing::Equality:
       return build_.widen(comparison(Comparison::Equal, row.name, std::move(arguments), origin), types_.integer());
+    case Typing::Sign: {
+      const Type* numbers = unify_numbers(row.name, arguments, origin.at);
+      return giving(failed(numbers) ? numbers : with_scalar(types_, numbers, types_.integer()));
+    }
+    case Typing::Anything:
+      if (!accepts(row.name, arguments, [](const Type* type) { return !type->is_compound(); }, "no records")) break;
+      return giving(types_.integer());
+    case Typing::Distance: {
+      Exprs ends = {first, arguments[1]};
+      if (!accepts(row.name, ends, is_vector, "two vectors of numbers")) break;
+      const Type* vector = unify_numbers(row.name, ends, origin.at);
+      if (failed(vector)) break;
+      arguments = {ends[0], ends[1], as_radius(build_, types_, arguments[2], vector)};
+      return giving(types_.boolean());
+    }
   }
   return build_.error(origin);
 }

@@ -41,6 +41,11 @@ enum class Typing : uint8_t {
   Length,     ///< An array, and gives an int. The call is kept only where evaluating the array can fault.
   Draw,       ///< A fixed, and gives a bool. It takes a random number.
   Equality,   ///< Two values, and becomes `==` as an int.
+  Sign,       ///< Numbers, and gives an int for each.
+  Anything,   ///< Values of any types, and gives an int.
+  /// Two vectors of one type and a radius, and gives a bool. The radius is a float if they are floats, and otherwise
+  /// an int or a fixed, whichever they are.
+  Distance,
 };
 
 inline constexpr size_t kAnyCount = std::numeric_limits<size_t>::max();

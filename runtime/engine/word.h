@@ -25,6 +25,18 @@ inline Word word_from_float(float value) {
   return bits;
 }
 
+inline double double_from_word(Word word) {
+  double value = 0;
+  memcpy(&value, &word, sizeof value);
+  return value;
+}
+
+inline Word word_from_double(double value) {
+  Word word = 0;
+  memcpy(&word, &value, sizeof word);
+  return word;
+}
+
 /// Hashes and saves treat all NaNs as one value.
 inline Word canonical_float(Word word) { return (word & 0x7FFFFFFF) > 0x7F800000 ? kCanonicalNan : word; }
 

@@ -42,11 +42,19 @@ REL_INLINE_FUNCTION int64_t rel_mul_overflows(int64_t a, int64_t b) {
 #endif
 }
 
-REL_INLINE_FUNCTION int64_t rel_fixed_mul(int64_t a, int64_t b) {
-  return REL_LIKELY(rel_mul_overflows(a, b) == 0) ? wrapping_product(a, b) / kFixedOne : rel_scale(a, b, kFixedOne);
+/// `rel_scale`, with no call while the product fits.
+REL_INLINE_FUNCTION int64_t rel_quick_scale(int64_t a, int64_t b, int64_t divisor) {
+  const bool is_short = rel_mul_overflows(a, b) == 0 && divisor > 0;
+  return REL_LIKELY(is_short) ? wrapping_product(a, b) / divisor : rel_scale(a, b, divisor);
 }
+REL_INLINE_FUNCTION int64_t rel_quick_scale_overflows(int64_t a, int64_t b, int64_t divisor) {
+  const bool is_short = rel_mul_overflows(a, b) == 0 && divisor > 0;
+  return REL_LIKELY(is_short) ? 0 : rel_scale_overflows(a, b, divisor);
+}
+
+REL_INLINE_FUNCTION int64_t rel_fixed_mul(int64_t a, int64_t b) { return rel_quick_scale(a, b, kFixedOne); }
 REL_INLINE_FUNCTION int64_t rel_fixed_mul_overflows(int64_t a, int64_t b) {
-  return REL_LIKELY(rel_mul_overflows(a, b) == 0) ? 0 : rel_scale_overflows(a, b, kFixedOne);
+  return rel_quick_scale_overflows(a, b, kFixedOne);
 }
 
 REL_ALWAYS_INLINE bool widens_to_fixed(int64_t a) { return a >= INT64_MIN / kFixedOne && a <= INT64_MAX / kFixedOne; }

@@ -1,0 +1,35 @@
+// Compares squared distances in 256 bits.
+#include "runtime/table/distance.h"
+
+namespace rel {
+namespace {
+
+/// Unsigned words, from the lowest.
+using LongSquare = int64_t[4];
+
+void multiply_square(LongSquare& square, int64_t factor) {
+  uint64_t carry = 0;
+  for (int64_t& word : square) {
+    const auto low = static_cast<uint64_t>(wrapping_product(word, factor));
+    const auto high = static_cast<uint64_t>(rel_mul_high(word, factor));
+    word = static_cast<int64_t>(low + carry);
+    carry = high + (low + carry < low ? 1 : 0);
+  }
+}
+
+}  // namespace
+
+REL_FUNCTION int64_t rel_reaches(int64_t top, int64_t high, int64_t low, int64_t unit, int64_t radius,
+                                 int64_t radius_unit) {
+  if (radius < 0) return 0;
+  LongSquare distance = {low, high, top, 0};
+  LongSquare reach = {radius, 0, 0, 0};
+  multiply_square(distance, wrapping_product(radius_unit, radius_unit));
+  multiply_square(reach, radius);
+  multiply_square(reach, wrapping_product(unit, unit));
+  int word = 3;
+  while (word > 0 && distance[word] == reach[word]) --word;
+  return static_cast<uint64_t>(distance[word]) <= static_cast<uint64_t>(reach[word]) ? 1 : 0;
+}
+
+}  // namespace rel
