@@ -1,9 +1,7 @@
-// Sums the squares in one word where the radius is small enough, and otherwise in three.
+// Up to three elements make one call, which the planner can recognise. More are summed one at a time.
 #include "compiler/generate/nearness.h"
 
-#include <cmath>
-
-#include "compiler/ir/infer_range.h"
+#include <vector>
 
 namespace relc::generate {
 namespace {
@@ -12,6 +10,8 @@ using ir::Intrinsic;
 using ir::Node;
 using ir::Op;
 using ir::Ty;
+
+constexpr int64_t kAxesInOneCall = 3;
 
 int64_t unit_of(const Type* numbers) { return numbers->innermost()->is(TypeKind::Fixed) ? rel::kFixedOne : 1; }
 
@@ -29,34 +29,31 @@ Node* float_test(ir::Builder& ir, const Nearness& test) {
   return ir.not_zero(ir.intrinsic(Intrinsic::FloatReaches, {ir.get(squares), test.radius}));
 }
 
-/// Up to this, no sum in `short_test` passes 2^62.
-int64_t largest_short_radius(const Nearness& test) {
-  const auto reach = static_cast<int64_t>(std::sqrt(0x1p62 / static_cast<double>(test.vector->length))) - 1;
-  return reach / std::max<int64_t>(unit_of(test.vector) / unit_of(test.radius_type), 1);
+/// No gap on one axis is more than this, unless it is `MAX_INT`.
+Node* reach_of(ir::Builder& ir, const Nearness& test) {
+  if (unit_of(test.vector) <= unit_of(test.radius_type)) {
+    return ir.binary(Op::FloorDiv, test.radius, unit_of(test.radius_type) / unit_of(test.vector));
+  }
+  constexpr int64_t kLargestWhole = ir::kMaxInt / rel::kFixedOne;
+  Node* whole = ir.binary(Op::Min, ir.binary(Op::Max, test.radius, -1), kLargestWhole);
+  Node* widens = ir.test(Op::Le, test.radius, kLargestWhole);
+  return ir.select(widens, ir.binary(Op::Mul, whole, rel::kFixedOne), ir.integer(ir::kMaxInt));
 }
 
-/// A gap that is beyond the radius counts as just beyond it.
 Node* short_test(ir::Builder& ir, const Nearness& test) {
-  const int64_t finer = std::max<int64_t>(unit_of(test.vector) / unit_of(test.radius_type), 1);
-  const int64_t coarser = std::max<int64_t>(unit_of(test.radius_type) / unit_of(test.vector), 1);
-  Node* radius = ir.binary(Op::Min, ir.binary(Op::Max, test.radius, int64_t{0}), largest_short_radius(test));
-  radius = ir.binary(Op::Mul, radius, finer);
-  Node* limit = ir.binary(Op::FloorDiv, ir.binary(Op::Mul, radius, radius), coarser * coarser);
-  Node* beyond = ir.binary(Op::Add, ir.binary(Op::FloorDiv, radius, coarser), 1);
-  Node* squares = ir.variable(Ty::I64, ir.integer(0));
+  std::vector<Node*> arguments(2 * kAxesInOneCall, ir.function().constant(test.radius->type, 0));
+  size_t axis = 0;
   test.each_axis([&](Node* a, Node* b) {
-    const ir::ExactRange gaps = ir::exact_range(Op::Sub, a->range, b->range);
-    Node* gap = nullptr;
-    if (gaps.fits() && gaps.clamped().magnitude() <= beyond->range.high) {
-      gap = ir.binary(Op::Sub, a, b);
-    } else {
-      Node* whole = unsigned_gap(ir, a, b);
-      gap = ir.select(ir.not_negative(whole), ir.binary(Op::Min, whole, beyond), beyond);
-    }
-    add_to(ir, squares, ir.binary(Op::Mul, gap, gap));
+    arguments[axis] = a;
+    arguments[kAxesInOneCall + axis++] = b;
   });
-  Node* is_within = ir.test(Op::Le, ir.get(squares), limit);
-  return ir.binary(Op::And, is_within, ir.not_negative(test.radius));
+  if (test.radius->type == Ty::F32) {
+    arguments.push_back(test.radius);
+    return ir.not_zero(ir.intrinsic(Intrinsic::FloatNear, arguments));
+  }
+  arguments.insert(arguments.end(), {reach_of(ir, test), test.radius, ir.integer(unit_of(test.vector)),
+                                     ir.integer(unit_of(test.radius_type))});
+  return ir.not_zero(ir.intrinsic(Intrinsic::Near, arguments));
 }
 
 Node* long_test(ir::Builder& ir, const Nearness& test) {
@@ -78,14 +75,8 @@ Node* long_test(ir::Builder& ir, const Nearness& test) {
 }  // namespace
 
 Node* write_nearness(ir::Builder& ir, const Nearness& test) {
-  if (test.radius->type == Ty::F32) return float_test(ir, test);
-  Node* is_long = ir.test(Op::Lt, ir.integer(largest_short_radius(test)), test.radius);
-  if (is_long->is_const()) return is_long->is_const(0) ? short_test(ir, test) : long_test(ir, test);
-  Node* result = ir.variable(Ty::Bool);
-  ir.if_else(
-      is_long, [&] { ir.set(result, long_test(ir, test)); }, [&] { ir.set(result, short_test(ir, test)); },
-      ir::kRarely);
-  return ir.get(result);
+  if (test.vector->length <= kAxesInOneCall) return short_test(ir, test);
+  return test.radius->type == Ty::F32 ? float_test(ir, test) : long_test(ir, test);
 }
 
 }  // namespace relc::generate

@@ -13,7 +13,7 @@ using AxisVisitor = std::function<void(ir::Node* a, ir::Node* b)>;
 
 struct Nearness {
   const Type* vector = nullptr;
-  std::function<void(const AxisVisitor&)> each_axis;
+  std::function<void(const AxisVisitor&)> each_axis;  ///< It writes a loop only for a long vector.
   const Type* radius_type = nullptr;
   ir::Node* radius = nullptr;
 };

@@ -32,4 +32,22 @@ REL_FUNCTION int64_t rel_reaches(int64_t top, int64_t high, int64_t low, int64_t
   return static_cast<uint64_t>(distance[word]) <= static_cast<uint64_t>(reach[word]) ? 1 : 0;
 }
 
+REL_FUNCTION int64_t rel_reaches_gaps(int64_t x, int64_t y, int64_t z, int64_t unit, int64_t radius,
+                                      int64_t radius_unit) {
+  const auto add = [](int64_t& word, int64_t term) {
+    word = static_cast<int64_t>(static_cast<uint64_t>(word) + static_cast<uint64_t>(term));
+  };
+  const int64_t gaps[] = {x, y, z};
+  int64_t top = 0;
+  int64_t high = 0;
+  int64_t low = 0;
+  for (const int64_t gap : gaps) {
+    const int64_t upper = rel_square_high(gap, low);
+    top += rel_carries(high, upper);
+    add(high, upper);
+    add(low, wrapping_product(gap, gap));
+  }
+  return rel_reaches(top, high, low, unit, radius, radius_unit);
+}
+
 }  // namespace rel
