@@ -1,8 +1,6 @@
 // Reads and writes whole files.
 #include "compiler/base/files.h"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
@@ -14,18 +12,6 @@
 #include "runtime/text/file.h"
 
 namespace relc {
-namespace {
-
-/// Lets whoever may read a regular file run it.
-int make_executable(const std::string& path) {
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0) return errno;
-  if (!S_ISREG(status.st_mode)) return 0;
-  const mode_t readers = status.st_mode & (S_IRUSR | S_IRGRP | S_IROTH);
-  return chmod(path.c_str(), status.st_mode | readers >> 2) == 0 ? 0 : errno;
-}
-
-}  // namespace
 
 std::string too_large_cause(size_t limit) { return concat("it is larger than the limit of ", limit >> 20, " MiB"); }
 
@@ -50,9 +36,8 @@ std::string decode_text(std::string_view bytes) {
   return to_string(text);
 }
 
-std::string write_file(const std::string& path, std::string_view bytes, bool executable) {
-  int error = rel::write_file(path.c_str(), to_chars(bytes));
-  if (error == 0 && executable) error = make_executable(path);
+std::string write_file(const std::string& path, std::string_view bytes) {
+  const int error = rel::write_file(path.c_str(), to_chars(bytes));
   return error == 0 ? "" : std::strerror(error);
 }
 

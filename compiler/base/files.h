@@ -28,7 +28,7 @@ std::string too_large_cause(size_t limit);
 std::string decode_text(std::string_view bytes);
 
 /// Writes the file whole or not at all. Returns the cause of a failure, or an empty string.
-[[nodiscard]] std::string write_file(const std::string& path, std::string_view bytes, bool executable = false);
+[[nodiscard]] std::string write_file(const std::string& path, std::string_view bytes);
 
 bool is_folder(const std::string& path);
 

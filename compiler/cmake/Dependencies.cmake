@@ -33,6 +33,13 @@ if(PKG_CONFIG_FOUND)
   pkg_check_modules(Z3 QUIET IMPORTED_TARGET z3)
   relc_require(Z3_FOUND libz3-dev)
 endif()
+# Another version may prove more or less within the same work, and so accept other programs.
+set(RELC_Z3_VERSION 4.8.12 CACHE STRING "The version of Z3 to accept")
+string(REGEX MATCH "^[0-9]+\\.[0-9]+\\.[0-9]+" found_z3 "${Z3_VERSION}")
+if(Z3_FOUND AND NOT found_z3 STREQUAL RELC_Z3_VERSION)
+  message(FATAL_ERROR "relc is made for Z3 ${RELC_Z3_VERSION}, but found ${found_z3}. To use that one, set "
+                      "RELC_Z3_VERSION=${found_z3}; a `conserve` may then compile with one relc and not with another.")
+endif()
 
 if(RELC_TESTS)
   find_package(GTest CONFIG QUIET)

@@ -13,6 +13,8 @@ install(DIRECTORY docs/ TYPE DOC OPTIONAL)
 install(DIRECTORY lang/examples lang/editor DESTINATION ${CMAKE_INSTALL_DATADIR}/relc OPTIONAL
         PATTERN node_modules EXCLUDE PATTERN __pycache__ EXCLUDE)
 
+include(${CMAKE_CURRENT_LIST_DIR}/Notices.cmake)
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The relc project")
 set(CPACK_STRIP_FILES ON)

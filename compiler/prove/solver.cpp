@@ -26,6 +26,7 @@ class Query {
     z3::params parameters(context);
     parameters.set("rlimit", static_cast<unsigned>(work_in_round));
     parameters.set("arith.solver", 2U);
+    parameters.set("ctrl_c", false);  // Or Z3 would take the signal for itself, and only give up on this question.
     solver_.set(parameters);
     work_before_ = work_of_context();
   }

@@ -3,6 +3,7 @@
 #include "runtime/save/forms.h"
 #include "runtime/save/json_reader.h"
 #include "runtime/save/saved_schema.h"
+#include "runtime/text/decode.h"
 #include "runtime/text/format.h"
 #include "runtime/text/json_writer.h"
 #include "runtime/text/nearest.h"
@@ -39,13 +40,13 @@ class JsonSaveReader {
 
   bool read_integer(const JsonNode& parent, Chars name, Word& out) {
     const JsonNode* node = parent.require(name, JsonKind::Number, problem_);
-    return node != nullptr && (parse_number(node->text(), ValueKind::Int, out) == Parsed::Ok ||
+    return node != nullptr && (parse_number(node->number(), ValueKind::Int, out) == Parsed::Ok ||
                                node->locate(problem_).invalid('`', name, "` must be a whole number of 64 bits"));
   }
 
   bool read_random(const JsonNode& root) {
     const JsonNode* node = root.require("random", JsonKind::Text, problem_);
-    return node != nullptr && (parse_unsigned(node->text(), 16, image_.random_state) == Parsed::Ok ||
+    return node != nullptr && (parse_hexadecimal(node->text(), image_.random_state) ||
                                node->locate(problem_).invalid("`random` must be 16 hexadecimal digits"));
   }
 
@@ -185,10 +186,10 @@ class JsonSaveReader {
       return node.kind == JsonKind::Text && out >= 0;
     }
     if (type.kind == ValueKind::Reference) {
-      return node.kind == JsonKind::Null || (parse_number(node.text(), ValueKind::Int, out) == Parsed::Ok && out > 0);
+      return node.kind == JsonKind::Null || (parse_number(node.number(), ValueKind::Int, out) == Parsed::Ok && out > 0);
     }
     if (type.kind == ValueKind::Float && parse_special_float(node.text(), out)) return true;
-    return parse_number(node.text(), type.kind, out) == Parsed::Ok && in_range(type, out);
+    return parse_number(node.number(), type.kind, out) == Parsed::Ok && in_range(type, out);
   }
 
   WorldImage& image_;
@@ -207,6 +208,25 @@ bool looks_like_json(Chars bytes) {
     if (c > ' ' && c <= '~') return c == '{';
   }
   return false;
+}
+
+/// A save that was pasted from somewhere often has a comment or a code fence before it.
+bool reject_opening(Chars bytes, Allocator allocator, Problem& problem) {
+  TextBuffer text(allocator);
+  decode_text(bytes, text);
+  Chars rest = text.view();
+  int32_t line = 1;
+  for (; is_space(rest[0]); rest = rest.from(1)) line += rest[0] == '\n' ? 1 : 0;
+  bool is_in_object = false;
+  for (size_t at = 0; at < rest.size; ++at) {
+    is_in_object = is_in_object || rest[at] == '{';
+    if (!is_in_object || !rest.from(at).starts_with("\"format\"")) continue;
+    size_t length = 0;
+    while (length < at && rest[length] != '\n' && rest[length] != '{') ++length;
+    write_quoted(problem.text << "line " << line << ": ", rest.first(length));
+    return problem.invalid(" is not JSON; remove what comes before the save's `{`");
+  }
+  return problem.invalid("this is not a save, binary or JSON");
 }
 
 }  // namespace
@@ -234,7 +254,7 @@ void write_json_save(const WorldImage& image, bool with_schema, TextBuffer& out)
 }
 
 bool read_json_save(Chars bytes, const Schema* rules, WorldImage& image, Problem& problem) {
-  if (!looks_like_json(bytes)) return problem.invalid("this is not a save, binary or JSON");
+  if (!looks_like_json(bytes)) return reject_opening(bytes, image.words.allocator(), problem);
   JsonDocument document(image.words.allocator());
   return document.parse(bytes, problem) && JsonSaveReader(image, problem).read(document.root(), rules);
 }

@@ -6,6 +6,43 @@
 #include "runtime/text/number.h"
 
 namespace rel {
+namespace {
+
+/// JSON's grammar is narrower than that of `parse_number`: it has no `_`, no `+` in front and no leading zero.
+bool is_json_number(Chars text) {
+  size_t at = text[0] == '-' ? 1 : 0;
+  const auto take_digits = [&] {
+    const size_t first = at;
+    while (is_digit(text[at])) ++at;
+    return at > first;
+  };
+  if ((text[at] == '0' && is_digit(text[at + 1])) || !take_digits()) return false;
+  if (text[at] == '.') {
+    ++at;
+    if (!take_digits()) return false;
+  }
+  if (to_lower(text[at]) == 'e') {
+    at += text[at + 1] == '+' || text[at + 1] == '-' ? 2 : 1;
+    if (!take_digits()) return false;
+  }
+  return at == text.size;
+}
+
+/// Takes `\u` and four digits from the start of `text`.
+bool read_code_unit(Chars text, uint32_t& unit) {
+  uint64_t value = 0;
+  if (!text.starts_with("\\u") || text.size < 6 || !parse_hexadecimal(text.from(2).first(4), value)) return false;
+  unit = static_cast<uint32_t>(value);
+  return true;
+}
+
+}  // namespace
+
+bool parse_hexadecimal(Chars digits, uint64_t& out) {
+  return memchr(digits.data, '_', digits.size) == nullptr && parse_unsigned(digits, 16, out) == Parsed::Ok;
+}
+
+Chars JsonNode::number() const { return kind == JsonKind::Number || is_json_number(text()) ? text() : Chars(); }
 
 const JsonNode* JsonNode::member(Chars name) const {
   const JsonNode* found = nullptr;
@@ -122,23 +159,14 @@ bool JsonDocument::read_escape(TextBuffer& out) {
     return true;
   }
   uint32_t code = 0;
-  if (!read_code_unit(code)) return false;
-  if (is_high_surrogate(code) && text_.view().from(at_).starts_with("\\u")) {
-    uint32_t low = 0;
-    ++at_;
-    if (!read_code_unit(low)) return false;
+  if (!read_code_unit(text_.view().from(at_ - 1), code)) return false;
+  at_ += 5;
+  uint32_t low = 0;
+  if (is_high_surrogate(code) && read_code_unit(text_.view().from(at_), low) && is_low_surrogate(low)) {
+    at_ += 6;
     code = join_surrogates(code, low);
   }
-  out.code_point(code);
-  return true;
-}
-
-bool JsonDocument::read_code_unit(uint32_t& unit) {
-  const Chars rest = text_.view().from(at_);
-  uint64_t value = 0;
-  if (rest[0] != 'u' || rest.size < 5 || parse_unsigned(rest.from(1).first(4), 16, value) != Parsed::Ok) return false;
-  at_ += 5;
-  unit = static_cast<uint32_t>(value);
+  out.code_point(is_high_surrogate(code) || is_low_surrogate(code) ? kReplacementCharacter : code);
   return true;
 }
 
@@ -149,6 +177,7 @@ bool JsonDocument::read_word(JsonNode& node, Problem& problem) {
   if (word == "true" || word == "false") {
     node.kind = word == "true" ? JsonKind::True : JsonKind::False;
   } else if (is_digit(word[word[0] == '-' ? 1 : 0])) {
+    if (!is_json_number(word)) return expected("a number as JSON writes it", problem);
     node.kind = JsonKind::Number;
   } else if (word != "null") {
     return expected("a value", problem);

@@ -22,6 +22,8 @@ struct JsonNode {
   JsonKind kind;
 
   Chars text() const { return kind < JsonKind::Array ? Chars(characters, size) : Chars(); }
+  /// The text of a number, bare or in quotes. Empty for anything else.
+  Chars number() const;
   const JsonNode* first() const { return this + 1; }
   const JsonNode* next() const { return this + nodes; }
   /// Of a key.
@@ -49,6 +51,9 @@ struct JsonNode {
   const JsonNode* require(Chars name, JsonKind wanted, Problem& problem) const;
 };
 
+/// Reads all of `digits`, with nothing among them.
+bool parse_hexadecimal(Chars digits, uint64_t& out);
+
 class JsonDocument {
  public:
   explicit JsonDocument(Allocator allocator) : text_(allocator), nodes_(allocator), open_(allocator) {}
@@ -64,7 +69,6 @@ class JsonDocument {
   bool read_value(Problem& problem);
   bool read_string(JsonNode& node, Problem& problem);
   bool read_escape(TextBuffer& out);
-  bool read_code_unit(uint32_t& unit);
   bool read_word(JsonNode& node, Problem& problem);
 
   TextBuffer text_;

@@ -315,7 +315,7 @@ class SavedSchemaReader {
   }
 
   static bool read_integer(const JsonNode& node, Word& out) {
-    return parse_number(node.text(), ValueKind::Int, out) == Parsed::Ok;
+    return parse_number(node.number(), ValueKind::Int, out) == Parsed::Ok;
   }
 
   Buffer<char>& block_;

@@ -1,5 +1,6 @@
 // The world hash, added up a column at a time.
 #include "runtime/engine/world_hash.h"
+#include "runtime/table/cpu.h"
 #include "runtime/table/rows.h"
 
 namespace rel {
@@ -93,10 +94,9 @@ __attribute__((target("avx512f,avx512dq,avx512vl,avx512bw"))) uint64_t sum_rows_
 }
 
 uint64_t sum_table(World* world, int32_t table) {
-  if (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw")) {
-    return sum_rows_avx512(world, table);
-  }
-  return __builtin_cpu_supports("avx2") ? sum_rows_avx2(world, table) : sum_rows(world, table);
+  const auto level = static_cast<VectorLevel>(rel_vector_level());
+  if (level == VectorLevel::Avx512) return sum_rows_avx512(world, table);
+  return level == VectorLevel::Avx2 ? sum_rows_avx2(world, table) : sum_rows(world, table);
 }
 #else
 uint64_t sum_table(World* world, int32_t table) { return sum_rows(world, table); }

@@ -133,8 +133,6 @@ inline int64_t key_shape(const Schema& schema, int32_t relation) {
   return shape;
 }
 
-/// So many bytes on each side of the globals can be read, by code that has yet to test its index.
-constexpr int64_t kGlobalsMargin = 256;
 constexpr int64_t kLargestSmallGlobal = 256;
 constexpr int64_t kMostSmallGlobalBytes = 1024;
 

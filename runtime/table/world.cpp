@@ -121,9 +121,8 @@ World* allocate_world(const Rules& rules, const WorldOptions& options) {
   const uint64_t before = static_cast<uint64_t>(header.global_bytes) + static_cast<uint64_t>(columns) * sizeof(Column);
   const uint64_t after = sizeof(World) + static_cast<uint64_t>(header.tables) * sizeof(Table) +
                          static_cast<uint64_t>(count_global_leaves(schema)) * sizeof(StoredLeaf);
-  if (columns >= Undo::kMostNumbers || !resize_block(&header, header.block, kGlobalsMargin + before + after))
-    return nullptr;
-  header.globals = static_cast<char*>(memset(header.block.data, 0, kGlobalsMargin)) + kGlobalsMargin;
+  if (columns >= Undo::kMostNumbers || !resize_block(&header, header.block, before + after)) return nullptr;
+  header.globals = static_cast<char*>(header.block.data);
   auto* world = new (header.globals + before) World(header);
   world->global_leaves = reinterpret_cast<StoredLeaf*>(reinterpret_cast<Table*>(world + 1) + world->tables);
 

@@ -1,6 +1,6 @@
 // The data of a world under compiled rules.
 //
-// One block holds, in this order: a margin, the globals, the columns' descriptors from last to first, the `World`, and
+// One block holds, in this order: the globals, the columns' descriptors from last to first, the `World`, and
 // the tables' descriptors. So whatever has a constant number lies at a constant distance from the `World`.
 #pragma once
 
@@ -242,8 +242,6 @@ struct alignas(8) World {
   size_t memory_cap = SIZE_MAX;
   Block block;  ///< The allocation that holds the globals, this struct and the descriptors.
 };
-
-static_assert(sizeof(World) >= kGlobalsMargin, "it is the margin after the globals");
 
 REL_ALWAYS_INLINE Table& table_at(World* world, int64_t table) { return reinterpret_cast<Table*>(world + 1)[table]; }
 REL_ALWAYS_INLINE Column& column_at(World* world, int64_t column) {

@@ -77,15 +77,19 @@ class Session(unittest.TestCase):
         self.folder = folder
         self.texts = {}
         self.game, self.items = self.write("game.rel", GAME), self.write("the items.rel", ITEMS)
+        self.start({})
+
+    def start(self, capabilities):
         server = subprocess.Popen(["relc", "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.server = self.enterContext(server)
         self.addCleanup(self.server.kill)
         self.published, self.unmatched = {}, queue.Queue()
         handlers = {"textDocument/publishDiagnostics": lambda report: self.published.update({report["uri"]: report}),
-                    "window/logMessage": self.unmatched.put}
+                    "window/logMessage": self.unmatched.put, "client/registerCapability": self.unmatched.put}
         self.client = Endpoint(handlers, JsonRpcStreamWriter(self.server.stdin).write)
         threading.Thread(target=JsonRpcStreamReader(self.server.stdout).listen, args=[self.take], daemon=True).start()
-        self.capabilities = self.ask("initialize", rootUri=folder.as_uri(), capabilities={})["capabilities"]
+        answer = self.ask("initialize", rootUri=self.folder.as_uri(), capabilities=capabilities)
+        self.capabilities = answer["capabilities"]
         self.client.notify("initialized", {})
         self.open(self.game)
 
@@ -261,6 +265,58 @@ class Session(unittest.TestCase):
         self.open("untitled:1")
         edits = self.ask("textDocument/formatting", textDocument={"uri": "untitled:1"}, options={})
         self.assertEqual(edited(self.texts["untitled:1"], edits), 'init { print "🐸" }\n')
+
+    def formatted(self, uri):
+        return edited(self.texts[uri], self.ask("textDocument/formatting", textDocument={"uri": uri}, options={}))
+
+    def test_a_byte_order_mark_counts_as_a_character(self):
+        uri = self.write("gold.rel", "global gold=12\n")
+        self.open(uri)
+        self.change(uri, "12", "\ufeff12")
+        self.change(uri, "\ufeff", "")
+        self.assertEqual(self.formatted(uri), "global gold = 12\n")
+        self.change(uri, "global", "\ufeffglobal")
+        self.assertEqual(self.diagnostics(uri), [])
+        self.change(uri, "12", "silver")
+        self.assertEqual(text_in(self.texts[uri], self.diagnostics(uri)[0]["range"]), "silver")
+        self.assertEqual(self.formatted(uri), "global gold = silver\n")
+
+    def test_a_file_that_is_open_under_two_names(self):
+        real, link = self.write("real.rel", "global a=1\n"), (self.folder / "link.rel").as_uri()
+        (self.folder / "link.rel").symlink_to("real.rel")
+        self.texts[link] = self.texts[real]
+        self.open(real)
+        self.open(link)
+        self.change(link, "1", "nothing")
+        self.assertEqual([len(self.diagnostics(uri)) for uri in (real, link)], [0, 1])
+        self.assertEqual([self.formatted(real), self.formatted(link)], ["global a = 1\n", "global a = nothing\n"])
+        self.client.notify("textDocument/didClose", {"textDocument": {"uri": link}})
+        self.change(real, "1", "2")
+        self.assertEqual((self.formatted(real), self.diagnostics(link)), ("global a = 2\n", []))
+
+    def test_every_spelling_of_a_file_uri(self):
+        for start in ["file:/", "FILE:///", "file://localhost/"]:
+            uri = self.game.replace("file:///", start)
+            self.texts[uri] = GAME
+            self.open(uri)
+            self.assertEqual(self.diagnostics(uri), [], start)
+
+    def test_it_offers_what_the_client_understands(self):
+        self.assertEqual([self.capabilities["renameProvider"], self.capabilities["codeActionProvider"]], [True, False])
+        self.diagnostics(self.game)
+        self.assertTrue(self.unmatched.empty())
+        literals = {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}}
+        self.start({"textDocument": {"rename": {"prepareSupport": True}, "codeAction": literals},
+                    "workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}}})
+        self.assertEqual(self.capabilities["renameProvider"], {"prepareProvider": True})
+        self.assertEqual(self.capabilities["codeActionProvider"], {"codeActionKinds": ["quickfix"]})
+        [watch] = self.unmatched.get(timeout=PATIENCE)["registrations"]
+        self.assertEqual(watch["method"], "workspace/didChangeWatchedFiles")
+        self.write("the items.rel", ITEMS.replace("health", "helth"))
+        self.client.notify(watch["method"], {"changes": [{"uri": self.items, "type": 2}]})
+        about = {"textDocument": {"uri": self.game}, "range": self.diagnostics(self.game)[0]["range"]}
+        self.assertEqual(len(self.ask("textDocument/codeAction", **about, context={"only": ["quickfix"]})), 1)
+        self.assertEqual(self.ask("textDocument/codeAction", **about, context={"only": ["refactor"]}), [])
 
     def test_malformed_messages_are_answered_and_the_session_goes_on(self):
         def framed(body):

@@ -19,7 +19,7 @@ void add_rules(const LoweredGame& game, const Target& target, llvm::Module& modu
   const TranslatedFunctions functions = translate(game.code, module, runtime);
   if (architecture == Architecture::X86 && target.cpu.empty() && target.optimise) {
     for (const ir::Function* function : game.code.functions) {
-      if (function->role == ir::Role::Kernel) add_cpu_dispatch(*functions.at(function));
+      if (function->role == ir::Role::Kernel) add_cpu_dispatch(*functions.at(function), runtime);
     }
   }
   add_exports(game, functions, module, runtime);

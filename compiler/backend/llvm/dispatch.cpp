@@ -1,9 +1,11 @@
-// Clones a kernel, and picks a clone by the CPU features that the C runtime found at start.
+// Clones a kernel, and picks a clone by what the runtime knows of the CPU.
 #include "compiler/backend/llvm/dispatch.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+
+#include "runtime/table/cpu.h"
 
 namespace relc {
 namespace {
@@ -11,18 +13,13 @@ namespace {
 struct InstructionSet {
   const char* name;
   const char* features;
-  /// The same features as bits of `__cpu_model`, which is what `__builtin_cpu_supports` reads.
-  uint32_t bits;
+  rel::VectorLevel level;
 };
 
-constexpr uint32_t kAvx2Bits = 1U << 2 | 1U << 10 | 1U << 16 | 1U << 17;
-constexpr uint32_t kAvx512Bits = kAvx2Bits | 1U << 15 | 1U << 20 | 1U << 21 | 1U << 22;
-constexpr int kFeatureBitsOffset = 12;
-
 constexpr InstructionSet kInstructionSets[] = {
-    {"avx512", "+popcnt,+avx2,+bmi,+bmi2,+avx512f,+avx512vl,+avx512bw,+avx512dq,+evex512", kAvx512Bits},
-    {"avx2", "+popcnt,+avx2,+bmi,+bmi2", kAvx2Bits},
-    {"sse2", "+sse2", 0},
+    {"avx512", "+popcnt,+avx2,+bmi,+bmi2,+avx512f,+avx512vl,+avx512bw,+avx512dq,+evex512", rel::VectorLevel::Avx512},
+    {"avx2", "+popcnt,+avx2,+bmi,+bmi2", rel::VectorLevel::Avx2},
+    {"sse2", "+sse2", rel::VectorLevel::Sse2},
 };
 
 llvm::Function* clone_for(llvm::Function& kernel, const InstructionSet& set) {
@@ -35,7 +32,7 @@ llvm::Function* clone_for(llvm::Function& kernel, const InstructionSet& set) {
 
 }  // namespace
 
-void add_cpu_dispatch(llvm::Function& kernel) {
+void add_cpu_dispatch(llvm::Function& kernel, RuntimeLibrary& runtime) {
   std::vector<llvm::Function*> clones;
   for (const InstructionSet& set : kInstructionSets) clones.push_back(clone_for(kernel, set));
   kernel.deleteBody();
@@ -44,9 +41,7 @@ void add_cpu_dispatch(llvm::Function& kernel) {
 
   llvm::LLVMContext& context = kernel.getContext();
   llvm::IRBuilder<> builder(llvm::BasicBlock::Create(context, "", &kernel));
-  llvm::Type* word = builder.getInt32Ty();
-  llvm::Value* model = kernel.getParent()->getOrInsertGlobal("__cpu_model", llvm::ArrayType::get(word, 4));
-  llvm::Value* features = builder.CreateLoad(word, builder.CreatePtrAdd(model, builder.getInt32(kFeatureBitsOffset)));
+  llvm::Value* level = builder.CreateCall(runtime.declare("rel_vector_level"));
   std::vector<llvm::Value*> arguments;
   for (llvm::Argument& argument : kernel.args()) arguments.push_back(&argument);
 
@@ -54,8 +49,7 @@ void add_cpu_dispatch(llvm::Function& kernel) {
     const InstructionSet& set = kInstructionSets[i];
     auto* chosen = llvm::BasicBlock::Create(context, set.name, &kernel);
     auto* next = llvm::BasicBlock::Create(context, "", &kernel);
-    builder.CreateCondBr(builder.CreateICmpEQ(builder.CreateAnd(features, set.bits), builder.getInt32(set.bits)),
-                         chosen, next);
+    builder.CreateCondBr(builder.CreateICmpEQ(level, builder.getInt32(static_cast<uint32_t>(set.level))), chosen, next);
     builder.SetInsertPoint(chosen);
     llvm::Value* result = builder.CreateCall(clones[i], arguments);
     builder.CreateRet(result->getType()->isVoidTy() ? nullptr : result);

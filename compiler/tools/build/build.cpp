@@ -6,9 +6,11 @@
 #include "compiler/backend/bindings/names.h"
 #include "compiler/backend/llvm/machine.h"
 #include "compiler/base/text.h"
+#include "compiler/tools/build/depfile.h"
 #include "compiler/tools/build/outputs.h"
 #include "compiler/tools/common/input.h"
 #include "compiler/tools/explain/matrix_text.h"
+#include "runtime/text/file.h"
 
 namespace relc {
 namespace {
@@ -74,11 +76,13 @@ ExitStatus write_build(Build build, const BuildArguments& arguments, const std::
   for (BuiltFile& file : build.files) {
     files.push_back({concat(stem, file.extension), std::move(file.bytes), file.is_executable});
   }
-  if (is_device(arguments.output)) {
+  if (rel::is_stream(arguments.output.c_str())) {
     files.resize(1);
     files[0].path = arguments.output;
   }
-  if (!arguments.depfile.empty()) files.push_back({arguments.depfile, dependency_rule(files[0].path, sources)});
+  if (!arguments.depfile.empty()) {
+    files.push_back({arguments.depfile, dependency_rule(arguments.depfile, files[0].path, sources)});
+  }
   const std::string error = write_outputs(files, sources);
   return error.empty() ? ExitStatus::Success : fail_with(error);
 }

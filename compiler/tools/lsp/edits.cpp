@@ -1,9 +1,20 @@
 // Formatting, and the fixes of diagnostics as code actions.
+#include <algorithm>
+
 #include "compiler/tools/fmt/format.h"
 #include "compiler/tools/lsp/reports.h"
 #include "compiler/tools/lsp/requests.h"
 
 namespace relc::lsp {
+namespace {
+
+bool wants_quick_fixes(const Value& kinds) {
+  if (!kinds.is(rel::JsonKind::Array)) return true;
+  return std::ranges::any_of(kinds.items(),
+                             [](const Value& kind) { return kind.string().empty() || kind.string() == "quickfix"; });
+}
+
+}  // namespace
 
 void answer_formatting(const Request& request, JsonWriter& json) {
   Diagnostics ignored;
@@ -18,10 +29,12 @@ void answer_formatting(const Request& request, JsonWriter& json) {
 
 void answer_code_actions(const Request& request, JsonWriter& json) {
   const Analysis& analysis = request.analysis;
-  const uint32_t begin = offset_of(request.source(), request.params["range"]["start"]);
-  const uint32_t end = offset_of(request.source(), request.params["range"]["end"]);
+  const uint32_t begin = offset_of(request.source().text, request.params["range"]["start"]);
+  const uint32_t end = offset_of(request.source().text, request.params["range"]["end"]);
+  const bool is_wanted = wants_quick_fixes(request.params["context"]["only"]);
   json.begin_array();
   for (const Diagnostic& diagnostic : analysis.compilation().diagnostics.all()) {
+    if (!is_wanted) break;
     if (diagnostic.span.file != request.file || diagnostic.span.end < begin || diagnostic.span.begin > end) continue;
     for (const Fix& fix : diagnostic.fixes) {
       if (analysis.path(fix.span.file).empty()) continue;

@@ -129,8 +129,8 @@ void answer_workspace_symbols(Workspace& workspace, const Value& params, JsonWri
   const std::string_view query = params["query"].string();
   std::set<std::string> seen = {""};
   json.begin_array();
-  for (const auto& [path, document] : workspace.documents()) {
-    const Analysis& analysis = workspace.analyse(workspace.roots_of(path).front());
+  for (const auto& [uri, document] : workspace.documents()) {
+    const Analysis& analysis = workspace.analyse(workspace.roots_of(document.path).front());
     for (int32_t file = 0; file < analysis.sources().size(); ++file) {
       if (!seen.insert(analysis.path(file)).second) continue;
       for (const Entry& entry : outline_of(analysis.sources(), file)) {

@@ -1,6 +1,7 @@
 // The protocol's values: parameters, errors, URIs, and positions in UTF-16 code units.
 #include "compiler/tools/lsp/protocol.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "compiler/base/files.h"
@@ -11,7 +12,7 @@
 namespace relc::lsp {
 namespace {
 
-constexpr std::string_view kFileScheme = "file://";
+constexpr std::string_view kFileScheme = "file:";
 
 std::string_view text_of(const rel::JsonNode& node) { return view_of(node.text()); }
 
@@ -64,9 +65,12 @@ std::string Value::as_id() const {
 }
 
 std::string path_of_uri(std::string_view uri) {
-  if (!uri.starts_with(kFileScheme)) return canonical_path(std::string(uri));
+  if (!std::ranges::equal(uri.substr(0, kFileScheme.size()), kFileScheme, {}, rel::to_lower)) {
+    return canonical_path(std::string(uri));
+  }
+  uri.remove_prefix(kFileScheme.size());
   std::string path;
-  for (size_t at = uri.find('/', kFileScheme.size()); at < uri.size(); ++at) {
+  for (size_t at = uri.starts_with("//") ? uri.find('/', 2) : 0; at < uri.size(); ++at) {
     unsigned char byte = 0;
     const char* digits = uri.data() + at + 1;
     const bool is_escape =
@@ -79,7 +83,7 @@ std::string path_of_uri(std::string_view uri) {
 
 std::string uri_of_path(std::string_view path) {
   constexpr std::string_view kDigits = "0123456789ABCDEF";
-  std::string uri(kFileScheme);
+  std::string uri = concat(kFileScheme, "//");
   for (const char letter : path) {
     const auto byte = static_cast<unsigned char>(letter);
     if (rel::is_name_part(letter) || std::string_view("/-.~").find(letter) != std::string_view::npos) {
@@ -91,14 +95,17 @@ std::string uri_of_path(std::string_view path) {
   return uri;
 }
 
-uint32_t offset_of(const SourceFile& file, const Value& position) {
-  const int64_t line = position["line"].integer();
+uint32_t offset_of(std::string_view text, const Value& position) {
+  int64_t line = position["line"].integer();
   int64_t units = position["character"].integer();
   if (line < 0) return 0;
-  if (static_cast<size_t>(line) >= file.line_starts.size()) return static_cast<uint32_t>(file.text.size());
-  std::string_view rest = file.line_text(static_cast<int>(line) + 1);
-  while (units > 0 && !rest.empty()) units -= take_utf16_units(rest);
-  return static_cast<uint32_t>(rest.data() - file.text.data());
+  const auto is_line_end = [](char letter) { return letter == '\n' || letter == '\r'; };
+  std::string_view rest = text;
+  for (; line > 0 && !rest.empty(); rest.remove_prefix(1)) {
+    if (is_line_end(rest[0]) && !rest.starts_with("\r\n")) --line;
+  }
+  while (units > 0 && !rest.empty() && !is_line_end(rest[0])) units -= take_utf16_units(rest);
+  return static_cast<uint32_t>(text.size() - rest.size());
 }
 
 void write_range(JsonWriter& json, const SourceFile& file, Span span) {

@@ -53,7 +53,7 @@ std::string path_of_uri(std::string_view uri);
 std::string uri_of_path(std::string_view path);
 
 /// A position past the end of its line, or of the file, means that end.
-uint32_t offset_of(const SourceFile& file, const Value& position);
+uint32_t offset_of(std::string_view text, const Value& position);
 void write_range(JsonWriter& json, const SourceFile& file, Span span);
 void write_edit(JsonWriter& json, const SourceFile& file, Span span, std::string_view replacement);
 

@@ -16,8 +16,9 @@ Span shown_span(const Diagnostic& diagnostic) { return diagnostic.span.valid() ?
 
 std::string report_on(const Workspace& workspace, const Analysis& analysis, int32_t file) {
   JsonWriter json;
-  json.begin_object().key("uri").string(workspace.uri(analysis.path(file)));
-  const auto open = workspace.documents().find(analysis.path(file));
+  const std::string uri = workspace.uri(analysis.path(file));
+  json.begin_object().key("uri").string(uri);
+  const auto open = workspace.documents().find(uri);
   if (open != workspace.documents().end()) json.key("version").integer(open->second.version);
   json.key("diagnostics").begin_array();
   int count = 0;
@@ -54,14 +55,18 @@ void write_diagnostic(JsonWriter& json, const Workspace& workspace, const Analys
 
 void Reporter::publish(Workspace& workspace) {
   std::map<std::string, std::string> reports;
-  for (const auto& [path, document] : workspace.documents()) {
+  for (const auto& [uri, document] : workspace.documents()) {
+    const std::string& path = document.path;
+    const std::string in_focus = workspace.uri(path);
+    workspace.focus(uri);
     const Analysis& analysis = workspace.analyse(workspace.roots_of(path).front());
     for (int32_t file = 0; file < analysis.sources().size(); ++file) {
       const std::string& other = analysis.path(file);
-      if (other.empty() || (other != path && workspace.documents().contains(other))) continue;
+      if (other.empty() || (other != path && (workspace.is_open(other) || uri != in_focus))) continue;
       std::string report = report_on(workspace, analysis, file);
       if (!report.empty()) reports[workspace.uri(other)] = std::move(report);
     }
+    workspace.focus(in_focus);
   }
   for (const auto& [uri, report] : published_) {
     if (!reports.contains(uri)) send_report(concat(R"({"uri":)", quote_json(uri), R"(,"diagnostics":[]})"));

@@ -16,7 +16,7 @@ struct Request {
   Request(Workspace& all, const Value& parameters)
       : workspace(all),
         params(parameters),
-        path(path_of_uri(params["textDocument"]["uri"].string())),
+        path(workspace.focus(std::string(params["textDocument"]["uri"].string()))),
         root(workspace.roots_of(path).front()),
         analysis(workspace.analyse(root)),
         file(analysis.file_index(path)) {
@@ -24,7 +24,7 @@ struct Request {
   }
 
   const SourceFile& source() const { return analysis.sources().file(file); }
-  uint32_t cursor() const { return offset_of(source(), params["position"]); }
+  uint32_t cursor() const { return offset_of(source().text, params["position"]); }
 
   Workspace& workspace;
   Value params;

@@ -3,7 +3,6 @@
 #include <memory>
 #include <utility>
 
-#include "compiler/base/files.h"
 #include "compiler/base/runtime_text.h"
 #include "compiler/tools/command.h"
 #include "compiler/tools/lsp/channel.h"
@@ -18,6 +17,9 @@ struct Feature {
   void (*answer)(const Request&, JsonWriter&);
   std::string_view capability;  ///< Empty if another row announces it.
   std::string_view options = "true";
+  /// What the client must declare for `options`, under the method's name. One that does not gets `otherwise`.
+  std::string_view needs;
+  std::string_view otherwise;
 };
 
 constexpr Feature kFeatures[] = {
@@ -26,12 +28,21 @@ constexpr Feature kFeatures[] = {
     {"textDocument/definition", answer_definition, "definitionProvider"},
     {"textDocument/references", answer_references, "referencesProvider"},
     {"textDocument/documentHighlight", answer_highlights, "documentHighlightProvider"},
-    {"textDocument/rename", answer_rename, "renameProvider", R"({"prepareProvider":true})"},
+    {"textDocument/rename", answer_rename, "renameProvider", R"({"prepareProvider":true})", "prepareSupport", "true"},
     {"textDocument/prepareRename", answer_prepare_rename},
     {"textDocument/documentSymbol", answer_document_symbols, "documentSymbolProvider"},
     {"textDocument/formatting", answer_formatting, "documentFormattingProvider"},
-    {"textDocument/codeAction", answer_code_actions, "codeActionProvider"},
+    {"textDocument/codeAction", answer_code_actions, "codeActionProvider", R"({"codeActionKinds":["quickfix"]})",
+     "codeActionLiteralSupport", "false"},
 };
+
+constexpr std::string_view kWatchFiles =
+    R"({"jsonrpc":"2.0","id":"watch","method":"client/registerCapability","params":{"registrations":[{"id":"watch",)"
+    R"("method":"workspace/didChangeWatchedFiles","registerOptions":{"watchers":[{"globPattern":"**/*.{rel,csv}"}]}}]}})";
+
+bool is_declared(const Value& capability) {
+  return capability.is(rel::JsonKind::True) || capability.is(rel::JsonKind::Object);
+}
 
 /// If checking takes longer than this, it waits until the keystrokes that have queued up are read.
 constexpr std::chrono::milliseconds kSlowCheck(100);
@@ -123,11 +134,16 @@ class Server {
     }
     if (params["rootUri"].is(rel::JsonKind::Text)) workspace_.add_folder(path_of_uri(params["rootUri"].string()));
     stage_ = Stage::Running;
+    const Value client = params["capabilities"];
+    can_watch_ = is_declared(client["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"]);
     json.begin_object().key("serverInfo").begin_object().key("name").string("relc").key("version").string(RELC_VERSION);
     json.end_object().key("capabilities").begin_object();
     json.key("textDocumentSync").raw(R"({"openClose":true,"change":2,"save":true})");
     for (const Feature& feature : kFeatures) {
-      if (!feature.capability.empty()) json.key(feature.capability).raw(feature.options);
+      const Value declared = client["textDocument"][feature.method.substr(feature.method.find('/') + 1)];
+      const bool is_understood = feature.needs.empty() || is_declared(declared[feature.needs]);
+      if (!feature.capability.empty())
+        json.key(feature.capability).raw(is_understood ? feature.options : feature.otherwise);
     }
     json.key("workspaceSymbolProvider").boolean(true).end_object().end_object();
   }
@@ -135,13 +151,14 @@ class Server {
   void take_notification(std::string_view method, const Value& params) {
     if (method == "exit") has_exited_ = true;
     if (stage_ != Stage::Running) return;
+    if (method == "initialized" && std::exchange(can_watch_, false)) Channel::send(kWatchFiles);
     const Value document = params["textDocument"];
     if (method == "textDocument/didOpen") {
-      set_text(document, decode_text(document["text"].string()));
+      set_text(document, std::string(document["text"].string()));
     } else if (method == "textDocument/didChange") {
       set_text(document, changed_text(document, params["contentChanges"]));
     } else if (method == "textDocument/didClose") {
-      workspace_.close(path_of_uri(document["uri"].string()));
+      workspace_.close(std::string(document["uri"].string()));
     } else if (method == "textDocument/didSave" || method == "workspace/didChangeWatchedFiles") {
       workspace_.rescan();
     } else {
@@ -151,25 +168,22 @@ class Server {
   }
 
   void set_text(const Value& document, std::string text) {
-    const std::string_view uri = document["uri"].string();
     const int64_t version = document["version"].is(rel::JsonKind::Number) ? document["version"].integer() : 0;
-    workspace_.set_text(path_of_uri(uri), {std::string(uri), version}, std::move(text));
+    workspace_.set_text(std::string(document["uri"].string()), std::move(text), version);
   }
 
   std::string changed_text(const Value& document, const Value& changes) const {
-    const auto open = workspace_.overlay().find(path_of_uri(document["uri"].string()));
-    if (open == workspace_.overlay().end()) throw RequestError{ErrorCode::InvalidParams, "that document is not open"};
-    std::string text = open->second;
+    const auto open = workspace_.documents().find(std::string(document["uri"].string()));
+    if (open == workspace_.documents().end()) throw RequestError{ErrorCode::InvalidParams, "that document is not open"};
+    std::string text = open->second.text;
     for (const Value& change : changes.items()) {
-      const std::string inserted = decode_text(change["text"].string());
+      const std::string_view inserted = change["text"].string();
       if (!change["range"].is(rel::JsonKind::Object)) {
         text = inserted;
         continue;
       }
-      SourceSet sources;
-      const SourceFile& before = sources.file(sources.add("", text));
-      const uint32_t begin = offset_of(before, change["range"]["start"]);
-      const uint32_t end = offset_of(before, change["range"]["end"]);
+      const uint32_t begin = offset_of(text, change["range"]["start"]);
+      const uint32_t end = offset_of(text, change["range"]["end"]);
       text.replace(begin, end > begin ? end - begin : 0, inserted);
     }
     return text;
@@ -180,6 +194,7 @@ class Server {
   Reporter reporter_;
   Stage stage_ = Stage::New;
   bool has_exited_ = false;
+  bool can_watch_ = false;
   bool has_changed_ = false;
   bool is_slow_ = false;
 };

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "compiler/base/files.h"
+#include "compiler/base/text.h"
 #include "compiler/syntax/limits.h"
 #include "compiler/syntax/parse.h"
 #include "compiler/tools/lsp/protocol.h"
@@ -15,20 +16,49 @@ namespace {
 /// An editor may be opened on a whole home folder.
 constexpr size_t kMostEntriesScanned = 20'000;
 
+/// The editor counts a byte order mark at the start as a character, so a space takes its place.
+std::string source_text(std::string_view text) {
+  constexpr std::string_view kMark = "\xEF\xBB\xBF";
+  return text.starts_with(kMark) ? decode_text(concat(' ', text.substr(kMark.size()))) : decode_text(text);
+}
+
 }  // namespace
 
-void Workspace::set_text(const std::string& path, Document document, std::string text) {
-  if (!documents_.contains(path)) rescan();
-  documents_[path] = std::move(document);
+void Workspace::set_text(const std::string& uri, std::string text, int64_t version) {
+  const auto [open, is_new] = documents_.try_emplace(uri);
+  if (is_new) {
+    open->second.path = path_of_uri(uri);
+    rescan();
+  }
+  open->second.text = std::move(text);
+  open->second.version = version;
+  uris_.erase(open->second.path);
+  focus(uri);
+}
+
+void Workspace::close(const std::string& uri) {
+  const auto closed = documents_.extract(uri);
+  rescan();
+  if (closed.empty() || uris_[closed.mapped().path] != uri) return;
+  const std::string& path = closed.mapped().path;
+  uris_.erase(path);
+  overlay_.erase(path);
+  for (const auto& [other, document] : documents_) {
+    if (document.path == path) focus(other);
+  }
+}
+
+std::string Workspace::focus(const std::string& uri) {
+  const auto open = documents_.find(uri);
+  if (open == documents_.end()) return path_of_uri(uri);
+  const std::string& path = open->second.path;
+  if (std::exchange(uris_[path], uri) == uri) return path;
+  std::string text = source_text(open->second.text);
+  if (overlay_.contains(path) && overlay_[path] == text) return path;
   overlay_[path] = std::move(text);
   note_imports(path);
   std::erase_if(analyses_, [&](const auto& entry) { return entry.second->file_index(path) >= 0; });
-}
-
-void Workspace::close(const std::string& path) {
-  documents_.erase(path);
-  overlay_.erase(path);
-  rescan();
+  return path;
 }
 
 void Workspace::rescan() {
@@ -37,8 +67,8 @@ void Workspace::rescan() {
 }
 
 std::string Workspace::uri(const std::string& path) const {
-  const auto open = documents_.find(path);
-  return open != documents_.end() ? open->second.uri : uri_of_path(path);
+  const auto open = uris_.find(path);
+  return open != uris_.end() ? open->second : uri_of_path(path);
 }
 
 void Workspace::write_location(JsonWriter& json, const Analysis& analysis, Span span) const {
@@ -54,7 +84,7 @@ void Workspace::scan_imports() {
       paths.insert(canonical_path(file));
   };
   for (const std::string& folder : folders_) add(folder, true);
-  for (const auto& [path, document] : documents_) {
+  for (const auto& [path, uri] : uris_) {
     paths.insert(path);
     add(path_beside(path, "."), false);
   }
@@ -101,7 +131,7 @@ std::vector<std::string> Workspace::roots_of(const std::string& path) {
     if (*above.begin() != candidate || !std::all_of(above.begin(), above.end(), is_in_cycle)) continue;
     // What is on disk may have changed since the scan.
     if (analyse(candidate).file_index(path) < 0) continue;
-    roots.insert(documents_.contains(candidate) ? roots.begin() : roots.end(), candidate);
+    roots.insert(is_open(candidate) ? roots.begin() : roots.end(), candidate);
   }
   if (roots.empty()) roots.push_back(path);
   return roots;

@@ -6,8 +6,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <cerrno>
 #include <clocale>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cwchar>
@@ -32,6 +35,43 @@ class PipedLines final : public LineReader {
 
  private:
   rel::ScriptLines lines_{stdin};
+};
+
+/// While it lives, the signals that concern the terminal are noted instead of acted on. libedit's own handlers are of
+/// no use here, since only its own way of reading a key finishes their work.
+class TerminalSignals {
+ public:
+  TerminalSignals() {
+    struct sigaction action{};
+    action.sa_handler = [](int signal) { noted_ |= bit(signal); };
+    action.sa_flags = SA_RESTART;
+    for (size_t index = 0; index < kSignals.size(); ++index) sigaction(kSignals[index], &action, &before_[index]);
+  }
+  TerminalSignals(const TerminalSignals&) = delete;
+
+  ~TerminalSignals() {
+    for (size_t index = 0; index < kSignals.size(); ++index) sigaction(kSignals[index], &before_[index], nullptr);
+  }
+
+  static bool any() { return noted_ != 0; }
+  static bool take(int signal) { return (noted_.fetch_and(~bit(signal)) & bit(signal)) != 0; }
+
+  /// Does what Ctrl-Z would have done.
+  static void suspend() {
+    struct sigaction action{};
+    struct sigaction noting{};
+    action.sa_handler = SIG_DFL;
+    sigaction(SIGTSTP, &action, &noting);
+    std::raise(SIGTSTP);
+    sigaction(SIGTSTP, &noting, nullptr);
+  }
+
+ private:
+  static constexpr std::array kSignals = {SIGTSTP, SIGCONT, SIGWINCH};
+  static uint32_t bit(int signal) { return uint32_t{1} << signal; }
+
+  static inline std::atomic<uint32_t> noted_;
+  std::array<struct sigaction, kSignals.size()> before_{};
 };
 
 /// Uses libedit directly: `llvm::LineEditor` has no way to do something while it waits for a key.
@@ -70,6 +110,8 @@ class EditedLines final : public LineReader {
     prompt_ = prompt;
     was_cancelled_ = false;
     std::fflush(stdout);
+    const TerminalSignals signals;
+    el_resize(editor_);
     // Keys that arrive between the prompt and the first read must not be echoed by the terminal as well.
     el_set(editor_, EL_PREP_TERM, 1);
     int count = 0;
@@ -99,6 +141,10 @@ class EditedLines final : public LineReader {
     for (std::mbstate_t state{};;) {
       pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
       const int ready = poll(&input, 1, kIdleMilliseconds);
+      if (TerminalSignals::any()) {
+        follow_terminal();
+        continue;
+      }
       was_cancelled_ = ready < 0 && errno == EINTR;
       if (ready < 0) return -1;
       if (ready == 0) {
@@ -111,6 +157,24 @@ class EditedLines final : public LineReader {
       if (length <= 1) return 1;
       if (length == static_cast<size_t>(-1)) state = {};
     }
+  }
+
+  void follow_terminal() {
+    const bool is_suspended = TerminalSignals::take(SIGTSTP);
+    if (is_suspended) {
+      el_set(editor_, EL_PREP_TERM, 0);
+      TerminalSignals::suspend();
+    }
+    if (TerminalSignals::take(SIGCONT) || is_suspended) {
+      // The shell has had the terminal meanwhile, and libedit sets it up only if it knows that it is not.
+      el_set(editor_, EL_PREP_TERM, 0);
+      el_set(editor_, EL_PREP_TERM, 1);
+    }
+    TerminalSignals::take(SIGWINCH);
+    el_resize(editor_);
+    std::fputs("\r\033[J", stdout);
+    el_set(editor_, EL_REFRESH);
+    std::fflush(stdout);
   }
 
   void print_above(const std::function<void()>& print) {

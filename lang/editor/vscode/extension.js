@@ -7,17 +7,12 @@ const { LanguageClient } = require("vscode-languageclient/node");
 /** @type {LanguageClient | undefined} */
 let client;
 
-/**
- * @param {vscode.ExtensionContext} context
- * @returns {Promise<void>}
- */
-async function activate(context) {
+/** @returns {Promise<void>} */
+async function activate() {
+  // Only the user's own settings can name the program, so a folder that is not trusted cannot.
   const command = vscode.workspace.getConfiguration("rel").get("path", "relc");
-  const fileEvents = vscode.workspace.createFileSystemWatcher("**/*.rel");
-  context.subscriptions.push(fileEvents);
   const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: "rel" }));
-  const options = { documentSelector, synchronize: { fileEvents } };
-  client = new LanguageClient("rel", "Rel", { command, args: ["lsp"] }, options);
+  client = new LanguageClient("rel", "Rel", { command, args: ["lsp"] }, { documentSelector });
   try {
     await client.start();
   } catch {

@@ -36,6 +36,7 @@ for (const misuse of [
   () => world.do.stock(shelf, "cake"),
   () => world.do.stock(shelf),
   () => world.do.build([1]),
+  () => world.do.build(new Array(2)),
   () => world.get.share(0.5, 1),
   () => world.get.share(2n ** 63n, 1),
   () => world.call("steal"),

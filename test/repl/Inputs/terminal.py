@@ -110,6 +110,30 @@ class Terminal(unittest.TestCase):
         self.start()
         self.assertEqual(self.say("\x1b[A"), ["11"])
 
+    def test_keys_work_after_ctrl_z_and_fg(self):
+        GAME.write_text(RULES)
+        settings = {**os.environ, "TERM": "xterm", "NO_COLOR": "1", "PS1": "shell$ "}
+        self.repl = pexpect.spawn("bash", ["--norc"], encoding="utf-8", timeout=120, env=settings)
+        self.addCleanup(self.repl.close, force=True)
+        self.repl.sendline(f"relc repl {GAME}")
+        self.repl.expect_exact("> ")
+        self.repl.send("1 + her")
+        self.repl.expect_exact("1 + her")
+        self.repl.sendcontrol("z")
+        self.repl.expect(r"Stopped.*shell\$ ")
+        self.repl.sendline("fg")
+        self.repl.expect_exact("> 1 + her", timeout=30)
+        self.assertEqual(self.say("\t.hea\t"), ["11"])
+        self.assertEqual(self.say("\x1b[A"), ["11"])
+
+    def test_a_long_line_wraps_at_the_width_after_a_resize(self):
+        self.start()
+        self.repl.setwinsize(50, 20)
+        self.repl.send("score + 1 + 2 + 3 + 4 + 5")
+        self.repl.expect_exact("5")
+        self.repl.send("\x01")
+        self.repl.expect(r"\x1b\[1?A", timeout=30)  # The start of the line is now a row further up.
+
     @unittest.skipIf("RELC_SANITIZED" in os.environ, "a sanitizer holds on to freed memory")
     def test_reloading_takes_no_more_memory(self):
         self.start((EXAMPLES / "score.rel").read_text() + "global turns = 0\ntransaction turn() { turns += 1 }\n")
