@@ -30,6 +30,7 @@ struct SourceFile {
   std::string text;  ///< UTF-8 with `\n` line ends and no byte order mark.
   std::vector<uint32_t> line_starts;
   bool is_standard_library = false;
+  bool is_table = false;  ///< CSV, and not Rel.
 
   int line_of(uint32_t offset) const;
   Position position_of(uint32_t offset) const;
@@ -41,6 +42,11 @@ class SourceSet {
  public:
   /// `text` must already be decoded. Returns the file's index.
   int32_t add(std::string path, std::string text, bool is_standard_library = false);
+  int32_t add_table(std::string path, std::string text) {
+    const int32_t index = add(std::move(path), std::move(text));
+    files_[index].is_table = true;
+    return index;
+  }
 
   int32_t size() const { return static_cast<int32_t>(files_.size()); }
   const SourceFile& file(int32_t index) const { return files_[index]; }

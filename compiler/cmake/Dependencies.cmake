@@ -17,6 +17,8 @@ find_library(RELC_ZLIB z)
 relc_require(RELC_ZLIB zlib1g-dev)
 find_library(RELC_LIBEDIT edit)
 relc_require(RELC_LIBEDIT libedit-dev)
+find_library(RELC_LIBCSV csv)
+relc_require(RELC_LIBCSV libcsv-dev)
 
 # Whichever compiler builds relc, LLVM's own clang compiles the runtime to bitcode.
 find_program(RELC_CLANG clang++ PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)

@@ -1,6 +1,7 @@
 // The rewrites, in order.
 #include "compiler/desugar/desugar.h"
 
+#include "compiler/desugar/expander.h"
 #include "compiler/desugar/splitter.h"
 
 namespace relc {
@@ -13,6 +14,7 @@ Program copy_declarations(const Program& written) {
           .constants = written.constants,
           .enums = written.enums,
           .records = written.records,
+          .unions = written.unions,
           .globals = written.globals,
           .object_types = written.object_types,
           .events = written.events,
@@ -20,6 +22,9 @@ Program copy_declarations(const Program& written) {
           .texts = written.texts,
           .conservations = written.conservations,
           .renames = written.renames,
+          .strings = written.strings,
+          .course = written.course,
+          .scratch_vectors = written.scratch_vectors,
           .setup = written.setup,
           .ended = written.ended,
           .ended_text = written.ended_text,
@@ -31,6 +36,7 @@ Program copy_declarations(const Program& written) {
 
 std::unique_ptr<const Program> desugar(const Program& written) {
   auto program = std::make_unique<Program>(copy_declarations(written));
+  desugaring::expand_sugar(*program);
   desugaring::split_into_leaves(*program);
   return program;
 }

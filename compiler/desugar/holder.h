@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compiler/desugar/writer.h"
+#include "compiler/sema/effects.h"
 
 namespace relc::desugaring {
 
@@ -16,16 +17,19 @@ struct Gap {
   bool is_open() const { return label >= 0; }
 };
 
-/// The variables that some desugared code may change.
+/// The variables that some code may change.
 class Writes {
  public:
   explicit Writes(const Program& program) : program_(program) {}
 
   void add(const Block& block);
+  void add(const Expr& expr);
   /// Whether the code may change what `path` reads.
   bool reaches(const Expr& path) const;
 
  private:
+  void add(const Effect& effect);
+
   const Program& program_;
   std::set<int32_t> locals_;
   std::set<int32_t> globals_;
@@ -33,7 +37,7 @@ class Writes {
   bool whole_world_ = false;
 };
 
-/// Each method takes a desugared expression, adds to `out` whatever must happen now, and gives what is left: an
+/// Each method takes an expression, adds to `out` whatever must happen now, and gives what is left: an
 /// expression with no effect, which can be evaluated later or several times.
 class Holder {
  public:
@@ -41,9 +45,10 @@ class Holder {
 
   /// Its value now, for good.
   const Expr* freeze(const Expr* value, Block& out, Gap gap = {});
-  /// Its value now, for as long as only `later` is written. An array is not copied unless that could change it.
+  /// Its value now, for as long as only `later` is written. Only a scalar is copied unless that could change it.
   const Expr* hold(const Expr* value, const Writes& later, Block& out, Gap gap = {});
-  /// Finds a place, checking its object and indexes. If the object is erased later, that is reported at `store`.
+  /// Finds a place, checking its object and indexes. If the object is erased later, or a list has become too short,
+  /// that is reported at `store`.
   const Expr* locate(const Expr* place, Span store, Block& out, Gap gap = {});
   /// A reference that has been checked not to be `none`.
   const Expr* living(const Expr* object, Span at, Block& out, Gap gap = {});

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "compiler/desugar/splitter.h"
+#include "compiler/sema/walk.h"
 
 namespace relc::desugaring {
 namespace {
@@ -34,6 +35,11 @@ void take_words(Constant& part, const Constant& whole, const Leaf& leaf) {
 }
 
 void take_default(Field& part, const Field& whole, const Leaf& leaf) {
+  if (has_window(leaf)) {
+    const Leaf& length = whole.type->leaves[leaf.list];
+    part.starts_unused = (whole.initial.empty() ? length.initial[0] : whole.initial[length.offset]) == 0;
+    if (part.starts_unused) return;
+  }
   if (!whole.initial.empty()) {
     const std::span<const Word> words = words_of(leaf, whole.initial.data());
     part.initial.assign(words.begin(), words.end());
@@ -46,6 +52,12 @@ void take_default(Field& part, const Field& whole, const Leaf& leaf) {
 
 FirstLeaves split_declarations(Program& program) {
   FirstLeaves firsts;
+  for (const Function& function : program.as_written().functions) {
+    walk_expressions(function.body, [&](const Expr& expr) {
+      const auto* edit = expr.as<expr::ListEdit>();
+      if (edit != nullptr && edit->edit == Edit::Remove) firsts.rings.insert(edit->place->type->length);
+    });
+  }
   firsts.constants = split_each(program.constants, take_words);
   firsts.globals = split_each(
       program.globals, [](Global& part, const Global& whole, const Leaf&) { part.initialiser = whole.initialiser; });

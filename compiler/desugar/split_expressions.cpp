@@ -1,5 +1,6 @@
 // The dispatch on expressions, the order of operands, and the paths into variables.
 #include <algorithm>
+#include <cstdlib>
 #include <ranges>
 #include <utility>
 
@@ -16,8 +17,15 @@ Exprs Splitter::select(const Expr& expr, LeafRange range, Block& out, Use use) {
     return Exprs(all.begin() + range.first, all.begin() + range.first + range.count);
   };
   const auto strict = [&] { return Exprs{rebuild(expr, out)}; };
+  const auto rewritten = []() -> Exprs { std::abort(); };
   return visit_node<Exprs>(
-      expr, [&](const expr::Literal&) { return Exprs{&expr}; },
+      expr, [&](const expr::ListEdit&) { return rewritten(); }, [&](const expr::Collect&) { return rewritten(); },
+      [&](const expr::Match&) { return rewritten(); }, [&](const expr::Window&) { return rewritten(); },
+      [&](const expr::ListElement& access) { return list_element(expr, access, range, out, use); },
+      [&](const expr::Folded& loops) { return folded(expr, loops, range, out, gap); },
+      [&](const expr::Scratch& work) { return scratch(expr, work, range, out); },
+      [&](const expr::Reinterpret&) { return strict(); }, [&](const expr::BigStep&) { return strict(); },
+      [&](const expr::Literal&) { return Exprs{&expr}; },
       [&](const expr::Constant& read) {
         return variable(expr, range,
                         [&](int32_t leaf) { return expr::Constant{first_leaves_.constants[read.constant] + leaf}; });
@@ -58,7 +66,9 @@ Exprs Splitter::select(const Expr& expr, LeafRange range, Block& out, Use use) {
       [&](const expr::ArrayFill& array) { return some(array_fill(expr, array, out)); },
       [&](const expr::ArrayFor& array) { return some(array_for(expr, array, out)); },
       [&](const expr::RecordOf& made) { return some(record(expr, made, out)); },
-      [&](const expr::Call& made) { return some(call(expr, made.function, flat_operands(made.arguments, out), out)); },
+      [&](const expr::Call& made) {
+        return some(call(expr, made.function, arguments(made.function, made.arguments, out), out));
+      },
       [&](const expr::FieldFormula& formula) { return some(field_formula(expr, formula, out, gap)); },
       [&](const expr::Attempt& tried) { return Exprs{attempt(expr, tried, out)}; },
       [&](const expr::Create& create) { return Exprs{creation(expr, create, out)}; },
@@ -67,6 +77,12 @@ Exprs Splitter::select(const Expr& expr, LeafRange range, Block& out, Use use) {
         append(out, block(steps.block));
         return gap.is_open() ? some(frozen(*steps.value, out)) : select(*steps.value, range, out);
       });
+}
+
+Exprs Splitter::leaves(const Expr& expr, Block& out, Use use) {
+  Exprs all = select(expr, all_leaves(expr.type), out, use);
+  if (expr.type->has_list && !use.is_place) add_windows(*expr.type, all, out, use.gap);
+  return all;
 }
 
 Splitter::Part Splitter::part(const Expr& expr, Use use) {

@@ -22,7 +22,7 @@ source::Pattern Splitter::pattern(const source::Pattern& written, Block& out) {
 
 Clause Splitter::source(const Clause& written, Indexed& indexed, Block& out) {
   const Span span = written.span;
-  const Source made = visit_node<Source>(
+  const Source made = visit_core<Source>(
       written.source, [&](const source::Objects& objects) { return objects; },
       [&](const source::Pattern& matches) { return pattern(matches, out); },
       [&](const source::Range& range) {
@@ -38,11 +38,11 @@ Clause Splitter::source(const Clause& written, Indexed& indexed, Block& out) {
   return {made, indexed.index != nullptr ? local_of(indexed.index) : renumbered(written.local), nullptr, span};
 }
 
-void Splitter::loop(const Clause& written, const std::function<Block()>& make_body, Span span, Block& out) {
+void Splitter::loop(const Clause& written, const Block& body, Span span, Block& out) {
   Indexed indexed;
   stmt::For made{source(written, indexed, out)};
   Part filter = written.filter != nullptr ? part(*written.filter) : Part{};
-  made.body = make_body();
+  made.body = block(body);
   if (written.filter != nullptr && filter.before.empty() && indexed.index == nullptr) {
     made.clause.filter = filter.leaves[0];
   } else if (written.filter != nullptr) {
@@ -69,7 +69,6 @@ void Splitter::loop(const Clause& written, const std::function<Block()>& make_bo
 }
 
 Exprs Splitter::aggregate(const Expr& expr, const expr::Aggregate& written, Block& out, Gap gap) {
-  if (written.element->type->is_compound()) return pick(expr, written, out, gap);
   expr::Aggregate made{written.aggregate};
   Indexed indexed;
   std::vector<std::pair<int32_t, Exprs>> replaced;
@@ -105,62 +104,15 @@ Exprs Splitter::aggregate(const Expr& expr, const expr::Aggregate& written, Bloc
 /// Puts `before` into the first expression that the source evaluates.
 void Splitter::enclose_source(Source& source, Block before) {
   const auto wrap = [&](const Expr*& first) { first = enclose(std::exchange(before, {}), first); };
-  std::visit(Overloaded{[](source::Objects&) {}, [&](source::Range& range) { wrap(range.first); },
-                        [&](source::Elements& elements) { wrap(elements.array); },
-                        [&](source::Pattern& matches) {
-                          for (const Expr*& key : matches.keys) {
-                            if (key != nullptr) wrap(key);
-                          }
-                        }},
-             source.variant());
-}
-
-Block Splitter::nested_loops(std::span<const Clause> clauses, const std::function<Block()>& make_body) {
-  if (clauses.empty()) return make_body();
-  Block out;
-  loop(clauses[0], [&] { return nested_loops(clauses.subspan(1), make_body); }, clauses[0].span, out);
-  return out;
-}
-
-/// `first` or `random` of compound values. `random` counts them in one pass, and takes its pick in a second.
-Exprs Splitter::pick(const Expr& expr, const expr::Aggregate& written, Block& out, Gap gap) {
-  const Span at = expr.at;
-  const Expr* zero = write_.integer(0, at);
-  const auto step = [&](const Expr* counter, BinaryOperator op, Block& body) {
-    write_.assign(counter, write_.binary(op, counter, write_.integer(1, at), at), at, body);
-  };
-  const Expr* skipped = nullptr;
-  if (written.aggregate == Aggregate::Random) {
-    const Expr* count = write_.let(zero, out, true);
-    append(out, nested_loops(written.clauses, [&] {
-             Block body;
-             operands({written.element}, body, true);
-             step(count, BinaryOperator::Add, body);
-             return body;
-           }));
-    const int32_t number = write_.add_local(program_.types.integer(), false, at);
-    const expr::Aggregate draw{
-        Aggregate::Random, {{source::Range{zero, count}, number, nullptr, at}}, write_.read(number, at)};
-    skipped = write_.let(holder_.freeze(write_.make(draw, program_.types.integer(), at), out, gap), out, true);
-  }
-  const Exprs result = reserve(expr.type, expr.span, out);
-  const int32_t found = write_.add_label();
-  Block search = nested_loops(written.clauses, [&] {
-    Block take;
-    fill(result, part(*written.element), expr.span, take);
-    take.push_back(write_.statement(stmt::Leave{found}, at));
-    if (skipped == nullptr) return take;
-    Block body = {write_.statement(stmt::If{write_.compare(Comparison::Equal, skipped, zero, at), take}, at)};
-    step(skipped, BinaryOperator::Subtract, body);
-    return body;
-  });
-  if (gap.is_open()) {
-    search.push_back(write_.statement(stmt::Leave{gap.label}, at));
-  } else {
-    write_.check(write_.truth(false, at), rel::Cause::Empty, at, search);
-  }
-  out.push_back(write_.statement(stmt::Labelled{found, std::move(search)}, expr.span));
-  return finish(result);
+  std::visit(
+      Overloaded{[](source::Objects&) {}, [](source::Reachable&) {}, [&](source::Range& range) { wrap(range.first); },
+                 [&](source::Elements& elements) { wrap(elements.array); },
+                 [&](source::Pattern& matches) {
+                   for (const Expr*& key : matches.keys) {
+                     if (key != nullptr) wrap(key);
+                   }
+                 }},
+      source.variant());
 }
 
 }  // namespace relc::desugaring

@@ -17,12 +17,12 @@ void Splitter::statement(const Stmt& stmt, Block& out) {
   const Span span = stmt.span;
   const auto add = [&](StmtNode node) { out.push_back(write_.statement(std::move(node), span)); };
   const auto one = [&](const Expr* value) { return single(*value, out); };
-  visit_node(
+  visit_core(
       stmt, [&](const stmt::Let& made) { let(made, span, out); },
       [&](const stmt::Assign& made) { assign(made, span, out); },
       [&](const stmt::Update& made) { update(made, span, out); },
       [&](const stmt::If& made) { add(stmt::If{one(made.condition), block(made.then), block(made.otherwise)}); },
-      [&](const stmt::For& made) { loop(made.clause, [&] { return block(made.body); }, span, out); },
+      [&](const stmt::For& made) { loop(made.clause, made.body, span, out); },
       [&](const stmt::Repeat& made) { add(stmt::Repeat{one(made.count), block(made.body)}); },
       [&](const stmt::Break& made) { add(made); }, [&](const stmt::Continue& made) { add(made); },
       [&](const stmt::Return& made) { return_statement(made, span, out); },
@@ -36,7 +36,7 @@ void Splitter::statement(const Stmt& stmt, Block& out) {
         if (const Expr* rest = one(made.value); !holder_.is_frozen(*rest)) add(stmt::Evaluate{rest});
       },
       [&](const stmt::Expect& made) { add(stmt::Expect{one(made.condition), reason(made.reason)}); },
-      [&](const stmt::ExpectFault& made) { expect_fault(made, span, out); },
+      [&](const stmt::ExpectFault& made) { add(stmt::ExpectFault{enclosed(*made.call), made.text}); },
       [&](const stmt::Reserve& made) {
         for (const Expr* leaf : locals_[made.local]) add(stmt::Reserve{local_of(leaf)});
       },
@@ -53,13 +53,15 @@ void Splitter::statement(const Stmt& stmt, Block& out) {
 
 void Splitter::let(const stmt::Let& let, Span span, Block& out) {
   const Type* type = written_types_[let.local];
-  const Exprs values = let.value != nullptr ? leaves(*let.value, out) : Exprs(type->leaves.size());
-  for (size_t i = 0; i < values.size(); ++i) {
+  Exprs values = let.value != nullptr ? leaves(*let.value, out) : Exprs(type->leaves.size());
+  for (size_t i = 0; let.value == nullptr && i < values.size(); ++i) {
     const Leaf& leaf = type->leaves[i];
-    const bool has_default = values[i] == nullptr && leaf.initial != leaf.type->leaves[0].initial;
-    const Expr* value = has_default ? write_.constant(leaf.type, leaf.initial, span) : values[i];
-    out.push_back(write_.statement(stmt::Let{local_of(locals_[let.local][i]), value}, span));
+    if (type->has_list || leaf.initial != leaf.type->leaves[0].initial)
+      values[i] = write_.constant(leaf.type, leaf.initial, span);
   }
+  if (type->has_list) add_windows(*type, values, out);
+  for (size_t i = 0; i < values.size(); ++i)
+    write_.add(stmt::Let{local_of(locals_[let.local][i]), values[i]}, span, out);
 }
 
 void Splitter::assign(const stmt::Assign& assign, Span span, Block& out) {
@@ -142,17 +144,6 @@ void Splitter::return_statement(const stmt::Return& result, Span span, Block& ou
     made.value = single(*result.value, out);
   }
   out.push_back(write_.statement(made, span));
-}
-
-void Splitter::expect_fault(const stmt::ExpectFault& expectation, Span span, Block& out) {
-  Block before;
-  const Expr* call = single(*expectation.call, before);
-  if (holder_.is_frozen(*call)) {
-    // A call with a compound result has become the last statement.
-    call = before.back()->as<stmt::Evaluate>()->value;
-    before.pop_back();
-  }
-  out.push_back(write_.statement(stmt::ExpectFault{enclose(std::move(before), call), expectation.text}, span));
 }
 
 Message Splitter::reason(const Message& written) {

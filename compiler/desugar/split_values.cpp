@@ -36,7 +36,7 @@ Exprs Splitter::record(const Expr& expr, const expr::RecordOf& made, Block& out)
   for (size_t i = 0; i < parts.size(); ++i) {
     const Member& member = expr.type->members[made.fields[i].field];
     std::ranges::copy(parts[i], result.begin() + member.first_leaf);
-    if (!member.type->innermost()->is_range()) continue;
+    if (!member.type->innermost()->is_bounded()) continue;
     const int32_t checked = write_.add_local(member.type, false, expr.at);
     out.push_back(write_.statement(stmt::Let{checked, parts[i][0]}, expr.at));
     result[member.first_leaf] = write_.read(checked, expr.at);
@@ -68,7 +68,12 @@ Exprs Splitter::array_for(const Expr& expr, const expr::ArrayFor& array, Block& 
   if (element.before.empty() && element.leaves.size() == 1) {
     return variable(expr, {}, [&](int32_t) { return expr::ArrayFor{local, array.first, element.leaves[0]}; });
   }
-  const Exprs result = reserve(expr.type, expr.span, out);
+  // Each list fills only a part of its items, and the whole array may be copied later.
+  Exprs result;
+  for (const Leaf& leaf : expr.type->leaves) {
+    result.push_back(expr.type->has_list ? write_.variable(leaf.type, expr.span, out)
+                                         : write_.reserve(leaf.type, expr.span, out));
+  }
   const Expr* first = write_.integer(array.first, expr.at);
   const Expr* index = write_.read(local, expr.at);
   if (array.first != 0) index = write_.binary(BinaryOperator::Subtract, index, first, expr.at);
@@ -129,6 +134,29 @@ Exprs Splitter::coalesce(const Expr& expr, const expr::Coalesce& sides, Block& o
   return finish(result);
 }
 
+Exprs Splitter::folded(const Expr& expr, const expr::Folded& loops, LeafRange range, Block& out, Gap gap) {
+  append(out, block(loops.block));
+  const Expr* has_element = single(*loops.has_element, out);
+  if (gap.is_open()) {
+    write_.when(write_.negation(has_element), {write_.statement(stmt::Leave{gap.label}, expr.at)}, out);
+  } else if (loops.needs_element) {
+    write_.check(has_element, rel::Cause::Empty, expr.at, out);
+  }
+  return select(*loops.value, range, out);
+}
+
+/// Those of a call that has a `var` have all been evaluated or found by now.
+Exprs Splitter::arguments(int32_t function, const Exprs& written, Block& out) {
+  const Function& callee = program_.as_written().functions[function];
+  if (!callee.has_var_parameter()) return flat_operands(written, out);
+  Exprs flat;
+  for (size_t i = 0; i < written.size(); ++i) {
+    const Exprs one = leaves(*written[i], out, {.is_place = callee.parameters[i].passing == Passing::InOut});
+    flat.insert(flat.end(), one.begin(), one.end());
+  }
+  return flat;
+}
+
 Exprs Splitter::add_results(int32_t function, Span span, Exprs& arguments, Block& out) {
   const Function& callee = program_.functions[function];
   Exprs results;
@@ -154,7 +182,7 @@ Exprs Splitter::field_formula(const Expr& expr, const expr::FieldFormula& formul
 }
 
 const Expr* Splitter::attempt(const Expr& expr, expr::Attempt tried, Block& out) {
-  tried.arguments = flat_operands(tried.arguments, out);
+  tried.arguments = arguments(tried.function, tried.arguments, out);
   add_results(tried.function, expr.span, tried.arguments, out);
   return write_.remake(expr, std::move(tried));
 }

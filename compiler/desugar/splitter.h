@@ -23,6 +23,8 @@ struct FirstLeaves {
   std::vector<int32_t> globals;
   std::vector<std::vector<int32_t>> enum_fields;
   std::vector<std::vector<int32_t>> object_fields;
+  /// The capacities of the lists from which the program can `remove`. Any other list always starts at 0.
+  std::set<int64_t> rings;
 };
 
 /// Some consecutive leaves of a value.
@@ -38,6 +40,9 @@ struct Use {
 };
 
 inline LeafRange all_leaves(const Type* type) { return {0, static_cast<int32_t>(type->leaves.size())}; }
+
+/// Whether a leaf holds the items of a list, and is long enough to be worth copying only in part.
+inline bool has_window(const Leaf& leaf) { return leaf.list >= 0 && leaf.count() > 16; }
 
 class Splitter {
  public:
@@ -62,7 +67,8 @@ class Splitter {
 
   // split_expressions.cpp
   Exprs select(const Expr& expr, LeafRange range, Block& out, Use use = {});
-  Exprs leaves(const Expr& expr, Block& out, Use use = {}) { return select(expr, all_leaves(expr.type), out, use); }
+  /// Unless it is a place, the items of its long lists come as `Window`s.
+  Exprs leaves(const Expr& expr, Block& out, Use use = {});
   const Expr* single(const Expr& expr, Block& out, Gap gap = {}) { return select(expr, {}, out, {gap})[0]; }
   Part part(const Expr& expr, Use use = {});
   /// A pure expression of one leaf, with its statements kept inside it.
@@ -81,7 +87,14 @@ class Splitter {
   Exprs element(const Expr& expr, const expr::Element& access, LeafRange range, Block& out, Use use);
   const Expr* comparison(const Expr& expr, const expr::Compare& compare, Block& out);
 
+  // split_lists.cpp
+  void add_windows(const Type& type, Exprs& parts, Block& out, Gap gap = {});
+  Exprs list_element(const Expr& expr, const expr::ListElement& access, LeafRange range, Block& out, Use use);
+  Exprs scratch(const Expr& expr, const expr::Scratch& work, LeafRange range, Block& out);
+
   // split_values.cpp
+  Exprs arguments(int32_t function, const Exprs& written, Block& out);
+  Exprs folded(const Expr& expr, const expr::Folded& loops, LeafRange range, Block& out, Gap gap);
   /// New mutable locals, which the caller fills and then passes to `finish`.
   Exprs reserve(const Type* type, Span span, Block& out);
   Exprs finish(Exprs locals);
@@ -103,14 +116,12 @@ class Splitter {
   const Expr* creation(const Expr& expr, const expr::Create& create, Block& out);
 
   // split_loops.cpp
-  void loop(const Clause& written, const std::function<Block()>& make_body, Span span, Block& out);
+  void loop(const Clause& written, const Block& body, Span span, Block& out);
   /// The source, which if it is an array of compound values becomes the range of its indexes.
   Clause source(const Clause& written, Indexed& indexed, Block& out);
   source::Pattern pattern(const source::Pattern& written, Block& out);
   Exprs aggregate(const Expr& expr, const expr::Aggregate& written, Block& out, Gap gap);
   void enclose_source(Source& source, Block before);
-  Exprs pick(const Expr& expr, const expr::Aggregate& written, Block& out, Gap gap);
-  Block nested_loops(std::span<const Clause> clauses, const std::function<Block()>& make_body);
 
   // split_statements.cpp
   void statement(const Stmt& stmt, Block& out);
@@ -119,7 +130,6 @@ class Splitter {
   void update(const stmt::Update& update, Span span, Block& out);
   void apply(stmt::Apply apply, Span span, Block& out);
   void return_statement(const stmt::Return& result, Span span, Block& out);
-  void expect_fault(const stmt::ExpectFault& expectation, Span span, Block& out);
   /// For holes that are evaluated only after a failure.
   Message reason(const Message& written);
 

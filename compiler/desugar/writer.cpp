@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <limits>
 #include <utility>
 
 #include "compiler/sema/shapes.h"
@@ -41,11 +42,12 @@ const Expr* Writer::constant(const Type* type, std::span<const Word> words, Span
 }
 
 const Expr* Writer::element(const Expr* array, const Expr* index, Span at) {
-  return make(expr::Element{array, index}, array->type->element, at);
+  if (array->type->is_array()) return make(expr::Element{array, index}, array->type->element, at);
+  return make(expr::ListElement{array, index, true}, array->type->element, at);
 }
 
 const Expr* Writer::binary(BinaryOperator op, const Expr* left, const Expr* right, Span at) {
-  return make(expr::Binary{op, left, right}, types().integer(), at);
+  return make(expr::Binary{op, left, right}, left->type, at);
 }
 
 const Expr* Writer::compare(Comparison op, const Expr* left, const Expr* right, Span at) {
@@ -65,6 +67,61 @@ const Expr* Writer::join(bool is_and, std::span<const Expr* const> conditions) {
   const size_t half = conditions.size() / 2;
   return remake(*conditions[0],
                 expr::Logical{is_and, join(is_and, conditions.first(half)), join(is_and, conditions.subspan(half))});
+}
+
+const Expr* Writer::initial(const Type* type, Span at) {
+  if (type->is_array()) return make(expr::ArrayFill{initial(type->element, at)}, type, at);
+  return type->is_scalar() ? make(expr::Literal{type->zero()}, type, at) : make(expr::RecordOf{}, type, at);
+}
+
+const Expr* Writer::member(const Expr* whole, int32_t which, Span at) {
+  return make(expr::RecordField{whole, which}, whole->type->members[which].type, at);
+}
+
+const Expr* Writer::length(const Expr* whole, Span at) {
+  return whole->type->is_array() ? integer(whole->type->length, at) : member(whole, rel::kListLength, at);
+}
+
+const Expr* Writer::choice(const Expr* condition, const Expr* then, const Expr* otherwise) {
+  return remake(*then, expr::If{condition, then, otherwise});
+}
+
+const Expr* Writer::builtin(Builtin which, Exprs arguments, Span at) {
+  return make(expr::BuiltinCall{which, std::move(arguments)}, types().integer(), at);
+}
+
+const Expr* Writer::as(const Type* type, const Expr* value) {
+  return sema::plain(types(), type) == value->type ? value : make(expr::Reinterpret{value}, type, value->at);
+}
+
+const Expr* Writer::sequence(Block block, const Expr* value) {
+  return block.empty() ? value : remake(*value, expr::Sequence{std::move(block), value});
+}
+
+const Expr* Writer::scratch(ScratchOp op, int32_t vector, Exprs operands, const Type* type, Span at) {
+  return make(expr::Scratch{op, vector, std::move(operands)}, type, at);
+}
+
+const Expr* Writer::call(int32_t function, Exprs arguments, Span at) {
+  return make(expr::Call{function, std::move(arguments)}, program_.functions[function].result, at);
+}
+
+const Expr* Writer::variable(const Type* type, Span span, Block& out) {
+  const int32_t local = add_local(type, true, span);
+  add(stmt::Let{local}, span, out);
+  return read(local, span);
+}
+
+void Writer::when(const Expr* condition, Block then, Block& out, Block otherwise) {
+  add(stmt::If{condition, std::move(then), std::move(otherwise)}, condition->span, out);
+}
+
+void Writer::work(ScratchOp op, int32_t vector, Exprs operands, Span at, Block& out) {
+  add(stmt::Evaluate{scratch(op, vector, std::move(operands), types().void_type(), at)}, at, out);
+}
+
+void Writer::forever(Block body, Span span, Block& out) {
+  count(counter(span), integer(0, span), integer(std::numeric_limits<Word>::max(), span), std::move(body), span, out);
 }
 
 const Expr* Writer::let(const Expr* value, Block& out, bool is_mutable) {

@@ -1,6 +1,8 @@
 // Gives the lowered IR to a back end, and links what that makes.
 #include "compiler/driver/build.h"
 
+#include <algorithm>
+
 #include "compiler/backend/cpp/file.h"
 #include "compiler/backend/llvm/compile.h"
 #include "compiler/backend/target/link.h"
@@ -78,8 +80,14 @@ class GameBuilder {
   }
 
   Build wasm_module() {
-    Build build = link({plan_, lowered(), wasm_exports(options_.with_console || options_.emit == Emit::Web)},
-                       LinkKind::WasmModule);
+    const rel::Schema& schema = plan_.schema();
+    const bool has_console = options_.with_console || options_.emit == Emit::Web;
+    const auto is_plain = [](const rel::TypeInfo& type) { return type.kind <= rel::ValueKind::Array; };
+    if (!has_console && schema.course.size == 0 && schema.unions.size == 0 &&
+        std::ranges::all_of(schema.types, is_plain)) {
+      options_.target.platform = &plain_wasm_platform();
+    }
+    Build build = link({plan_, lowered(), wasm_exports(schema, has_console)}, LinkKind::WasmModule);
     if (!build.error.empty()) return build;
     if (options_.target.optimise) build.files[0].bytes = shrink_wasm(std::move(build.files[0].bytes));
     const std::string declarations = typescript_declarations(plan_.schema());
@@ -96,7 +104,7 @@ class GameBuilder {
     return one_file(playable_page(pipeline_.written(), module.files[0].bytes, module.files[1].bytes));
   }
 
-  const BuildOptions& options_;
+  BuildOptions options_;
   Pipeline pipeline_;
   const StoragePlan& plan_;
   std::unique_ptr<ir::Module> code_;

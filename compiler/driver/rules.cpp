@@ -13,7 +13,7 @@ class InterpretedRules final : public Rules {
  public:
   InterpretedRules(std::shared_ptr<const Program> program, const RulesOptions& options)
       : program_(std::move(program)),
-        interpreter_(*program_, {.interrupt = options.interrupt, .trace = options.trace}) {}
+        interpreter_(*program_, {.interrupt = options.interrupt, .trace = options.trace, .draws = options.draws}) {}
 
   const Program& program() const override { return *program_; }
   const rel::Schema& schema() const override { return interpreter_.schema(); }
@@ -27,7 +27,8 @@ class InterpretedRules final : public Rules {
 }  // namespace
 
 std::unique_ptr<Rules> load_rules(std::shared_ptr<const Program> program, const RulesOptions& options) {
-  if (options.engine == EngineKind::Jit && !options.trace) return load_jit_rules(std::move(program), options);
+  if (options.engine == EngineKind::Jit && !options.trace && options.draws == nullptr)
+    return load_jit_rules(std::move(program), options);
   return std::make_unique<InterpretedRules>(std::move(program), options);
 }
 

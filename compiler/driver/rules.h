@@ -13,6 +13,8 @@
 
 namespace relc {
 
+class DrawSource;
+
 struct DestroyWorld {
   void operator()(rel::Engine* world) const { world->destroy(); }
 };
@@ -31,7 +33,8 @@ struct RulesOptions {
   const std::atomic<int32_t>* interrupt = nullptr;
   /// Is given a line for each call, write and `print`. Setting it selects the interpreter.
   std::function<void(std::string_view)> trace;
-  PassOptions passes;  ///< For the JIT.
+  DrawSource* draws = nullptr;  ///< Setting it selects the interpreter too.
+  PassOptions passes;           ///< For the JIT.
 };
 
 /// Owns the program and its code. Worlds share nothing, so each can have its own thread.

@@ -92,7 +92,10 @@ Node* Generator::convert(Node* value, const Type* from, const Type* to, Span at)
     const bool widens = from->is(TypeKind::Reference) && (to->declaration < 0 || to == from);
     return widens ? value : validated(value, to->declaration);
   }
-  if (from->kind == to->kind && !to->is_range()) return value;
+  if (from->kind == to->kind) {
+    if (to->is_bounded()) ir_.check(holds(to, value), out_of_range);
+    return value;
+  }
   if (to->is(TypeKind::Bool)) return from->is(TypeKind::Reference) ? is_some(value, from) : ir_.not_zero(value);
   if (from->is(TypeKind::Bool)) value = ir_.to_word(value);
   if (to->is(TypeKind::Float)) {
@@ -207,6 +210,9 @@ Value Generator::evaluate(const Expr& expr, const expr::BuiltinCall& call, Node*
       ir_.check(ir_.within(operands[1].scalar, {0, 63}), site(Cause::OutOfRange, at));
       return map([&](Words x) { return ir_.binary(Op::ShrUnsigned, x[0], x[1]); });
     case Builtin::Hash: return {hash(call.arguments, operands)};
+    case Builtin::Log10:
+    case Builtin::Ln:
+    case Builtin::Exp: break;  // They take bigs alone.
   }
   std::abort();
 }

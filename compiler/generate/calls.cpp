@@ -10,27 +10,32 @@ namespace {
 
 /// Past so many nodes, a function inlines nothing more.
 constexpr int32_t kFunctionBudget = 12000;
+/// A function gets a copy for each long array of the world that it is given, up to so many.
+constexpr size_t kMostCopies = 8;
+constexpr int64_t kLongestCopiedArgument = 16;
 
+/// A copy of a function is not in line for the name of the original, nor is one of the standard library's helpers.
 std::string name_for(const Program& program, int32_t function, std::string_view prefix) {
   const Function& source = program.functions[function];
-  const bool is_named = source.kind <= FunctionKind::Action && source.owner < 0;
-  if (is_named) return concat(prefix, "_", source.name);
-  // A number straight after the prefix keeps these apart from every name above.
-  if (source.owner >= 0) return concat(prefix, function, "_", source.name);
-  return concat(prefix, function, source.kind == FunctionKind::Test ? "_test" : "_internal");
+  if (source.kind > FunctionKind::Action)
+    return concat(prefix, function, source.kind == FunctionKind::Test ? "_test" : "_internal");
+  std::string name = source.name;
+  std::ranges::replace_if(name, [](char c) { return !rel::is_name_part(c); }, '_');
+  // A number straight after the prefix keeps these apart from every plain name.
+  const bool is_plain = source.owner < 0 && source.copy_of < 0 && name == source.name;
+  return is_plain ? concat(prefix, "_", name) : concat(prefix, function, "_", name);
 }
 
-/// The parameters that are passed in one way. Those for results come last.
-std::span<const Local> parameters_of(const Function& function, Passing passing) {
-  const auto values = static_cast<size_t>(std::ranges::count(function.parameters, Passing::Value, &Parameter::passing));
-  const std::span<const Local> all = std::span(function.locals).first(function.parameters.size());
-  return passing == Passing::Value ? all.first(values) : all.subspan(values);
+/// Whether a function that is not inlined gives the parameter's last value back beside its result.
+bool is_returned(const Function& function, size_t parameter) {
+  return function.parameters[parameter].passing != Passing::Value && function.locals[parameter].type->is_scalar();
 }
 
 /// Of what it returns, or else of all its `Passing::Result` parameters.
 int64_t result_words(const Function& function) {
   int64_t words = function.result->words;
-  for (const Local& leaf : parameters_of(function, Passing::Result)) words += leaf.type->words;
+  for (size_t parameter = 0; parameter < function.parameters.size(); ++parameter)
+    words += is_returned(function, parameter) ? 1 : 0;
   return words;
 }
 
@@ -41,27 +46,32 @@ Node* Generator::atomic(ir::Scope scope, const Action& body) {
 }
 
 Generator::Arguments Generator::evaluate_arguments(const Function& callee, Operands operands) {
-  Arguments arguments{evaluate_all(operands.first(parameters_of(callee, Passing::Value).size()))};
-  for (Value& value : arguments.values) {
-    if (callee.changes_world() && value.array.memory.is_world()) value = copy(value);
+  Exprs values(operands.begin(), operands.end());
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (callee.parameters[i].passing != Passing::Value) values[i] = nullptr;
   }
-  for (const Expr* result : operands.subspan(arguments.values.size())) arguments.results.push_back(find_place(*result));
+  Arguments arguments = evaluate_all(values);
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (values[i] == nullptr) {
+      arguments[i].array = find_place(*operands[i]);
+    } else if (callee.changes_world() && arguments[i].array.memory.is_world()) {
+      arguments[i] = copy(arguments[i]);
+    }
+  }
   return arguments;
 }
 
 Value Generator::evaluate(const Expr& expr, const expr::FieldFormula& formula, Node* gap) {
   const Value self = evaluate(*formula.object, gap);
   need(is_some(self.scalar, formula.object->type), expr.at, gap);
-  return invoke(formula.function, {.values = {self}});
+  return invoke(formula.function, {self});
 }
 
 Value Generator::evaluate(const Expr& expr, const expr::Call& call, Node* /*gap*/) {
   const Function& callee = program_.functions[call.function];
   const Arguments arguments = evaluate_arguments(callee, call.arguments);
-  admit(callee, arguments.values, Caller::Plain, expr.at, true);
-  const Value result = invoke(call.function, arguments);
-  check_invariants_in_test(callee);
-  return result;
+  admit(callee, arguments, Caller::Plain, expr.at, true);
+  return invoke(call.function, arguments);
 }
 
 Value Generator::evaluate(const Expr& expr, const expr::Attempt& call, Node* /*gap*/) {
@@ -69,18 +79,11 @@ Value Generator::evaluate(const Expr& expr, const expr::Attempt& call, Node* /*g
   const Arguments arguments = evaluate_arguments(callee, call.arguments);
   Node* outer = std::exchange(quiet_, ir_.boolean(true));
   Node* ok = atomic(call.is_dry_run ? ir::Scope::Can : ir::Scope::Try, [&] {
-    admit(callee, arguments.values, Caller::Trying, expr.at, !call.skips_ended_check);
+    admit(callee, arguments, Caller::Trying, expr.at, !call.skips_ended_check);
     invoke(call.function, arguments);
   });
   quiet_ = outer;
-  if (!call.is_dry_run) ir_.if_then(ok, [&] { check_invariants_in_test(callee); });
   return {ok};
-}
-
-void Generator::check_invariants_in_test(const Function& callee) {
-  if (frame_->function->kind == FunctionKind::Test && callee.changes_world() && !in_expect_fault_) {
-    invoke(program_.check_invariants);
-  }
 }
 
 /// Checks the arguments, and for an action that the game goes on.
@@ -89,11 +92,13 @@ void Generator::admit(const Function& callee, const std::vector<Value>& values, 
   for (size_t index = 0; index < values.size(); ++index) {
     const Parameter& parameter = callee.parameters[index];
     const Type* type = callee.locals[index].type;
+    if (parameter.passing == Passing::Result) continue;
+    const Value value = parameter.passing == Passing::Value ? values[index] : read(values[index].array);
     const bool refuses = caller != Caller::Plain && parameter.refusal >= 0;
     const Cause fault = type->is(TypeKind::Reference) ? Cause::None : Cause::OutOfRange;
     const rel::Site failure = refuses ? site(Cause::BadArgument, callee.name_span, parameter.refusal) : site(fault, at);
-    if (!parameter.takes_none) ir_.check(is_some(values[index].scalar, type), failure);
-    check_range(values[index], type, failure, caller == Caller::Outside);
+    if (!parameter.takes_none) ir_.check(is_some(value.scalar, type), failure);
+    check_range(value, type, failure, caller == Caller::Outside);
   }
   if (callee.kind == FunctionKind::Action && check_ended) {
     ir_.check(ir_.negation(invoke(program_.ended).scalar), site(Cause::Ended, callee.name_span, program_.ended_text));
@@ -101,49 +106,80 @@ void Generator::admit(const Function& callee, const std::vector<Value>& values, 
 }
 
 Value Generator::invoke(int32_t function, const Arguments& arguments) {
+  const bool is_inlined =
+      shared_.inline_calls && plan_.inlines(function, in_repeat_) && ir_.function().node_count() < kFunctionBudget;
+  return is_inlined ? expand(program_.functions[function], arguments) : call_out_of_line(function, arguments);
+}
+
+Value Generator::call_out_of_line(int32_t function, Arguments arguments) {
   const Function& callee = program_.functions[function];
-  if (shared_.inline_calls && plan_.inlines(function, in_repeat_) && ir_.function().node_count() < kFunctionBudget) {
-    return expand(callee, arguments);
-  }
-  ir::Function* target = &out_of_line(function);
+  auto& copies = shared_.out_of_line[function];
+  std::vector<ir::Memory> arrays;
   std::vector<Node*> passed;
-  const auto address = [&](ir::Memory words) { return ir_.add(ir::Address{words}); };
-  for (const Value& value : arguments.values) {
-    const bool is_whole_local = value.array.memory.space == Space::Local && value.array.offset->is_const(0);
-    passed.push_back(value.scalar != nullptr ? value.scalar
-                                             : address((is_whole_local ? value : copy(value)).array.memory));
+  std::vector<Node*> rows;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const Passing passing = callee.parameters[i].passing;
+    Value& value = arguments[i];
+    if (callee.locals[i].type->is_scalar()) {
+      if (passing != Passing::Result)
+        passed.push_back(passing == Passing::Value ? value.scalar : read(value.array).scalar);
+      continue;
+    }
+    const bool is_worth_a_copy = value.array.type->words > kLongestCopiedArgument && copies.size() < kMostCopies;
+    if (passing == Passing::Value && !value.array.memory.is_words() &&
+        !(value.array.memory.is_world() && is_worth_a_copy)) {
+      value.array.range =
+          value.array.range.meet({callee.locals[i].type->innermost()->low, callee.locals[i].type->innermost()->high});
+      if (value.array.filler != nullptr)
+        value.array.range = {callee.locals[i].type->innermost()->low, callee.locals[i].type->innermost()->high};
+      value = copy(value);
+    }
+    const View& view = value.array;
+    if (view.memory.is_world()) {
+      arrays.push_back(view.memory);
+      passed.push_back(view.offset);
+      if (view.row != nullptr) rows.push_back(view.row);
+      continue;
+    }
+    const ir::Lending lending = passing == Passing::Value    ? ir::Lending::Reads
+                                : passing == Passing::Result ? ir::Lending::Fills
+                                                             : ir::Lending::Changes;
+    arrays.push_back(
+        ir::array_memory(Space::Parameter, static_cast<int32_t>(passed.size()) + 1, ir::storage_of(view.memory)));
+    passed.push_back(ir_.add(ir::Address{view.memory, view.offset, lending}));
   }
+  passed.insert(passed.end(), rows.begin(), rows.end());
   if (callee.changes_world()) passed.push_back(quiet_);
-  ir::Memory result;
+  View results;
   if (result_words(callee) > 0) {
-    result = ir_.function().add_array(result_words(callee));
-    passed.push_back(address(result));
+    results = view_of(ir_.function().add_array(result_words(callee)), callee.result);
+    passed.push_back(ir_.add(ir::Address{results.memory, results.offset, ir::Lending::Fills}));
   }
-  ir_.add(ir::Call{target, result, passed});
-  const std::vector<View> leaves = result_views(callee, result);
-  for (size_t leaf = 0; leaf < leaves.size(); ++leaf) write(arguments.results[leaf], read(leaves[leaf]));
-  return callee.result->words > 0 ? read(view_of(result, callee.result)) : Value{};
+  if (!copies.contains(arrays)) {
+    ir::Function& made = shared_.module.storage.emplace_back();
+    made.name = name_for(program_, function, copies.empty() ? "run" : concat("copy", copies.size(), "of"));
+    Generator(shared_, made).define(function, arrays);
+    shared_.module.functions.push_back(copies[arrays] = &made);
+  }
+  ir_.add(ir::Call{copies[arrays], passed});
+  int64_t next = callee.result->words;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (is_returned(callee, i))
+      write(arguments[i].array, {load(view_of(results.memory, callee.locals[i].type), ir_.integer(next++))});
+  }
+  return callee.result->words > 0 ? read(results) : Value{};
 }
 
-/// The `Passing::Result` parameters, one after another in `words`.
-std::vector<View> Generator::result_views(const Function& callee, ir::Memory words) {
-  std::vector<View> views;
-  int64_t offset = 0;
-  for (const Local& leaf : parameters_of(callee, Passing::Result)) {
-    views.emplace_back(view_of(words, leaf.type)).offset =
-        ir_.integer(std::exchange(offset, offset + leaf.type->words));
-  }
-  return views;
-}
-
-/// Generates the body here. It fills the caller's own variables with its results.
+/// Generates the body here. It works on the caller's own places.
 Value Generator::expand(const Function& callee, const Arguments& arguments) {
-  Frame frame{.function = &callee, .values = arguments.values, .variables = std::vector<View>(callee.locals.size())};
+  Frame frame{.function = &callee, .values = arguments, .variables = std::vector<View>(callee.locals.size())};
   frame.values.resize(callee.locals.size());
-  size_t parameter = arguments.values.size();
-  for (View result : arguments.results) {
-    result.type = callee.locals[parameter].type;
-    frame.variables[parameter++] = result;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (callee.parameters[i].passing == Passing::Value) continue;
+    frame.variables[i] = arguments[i].array;
+    frame.variables[i].type = callee.locals[i].type;
+    frame.variables[i].is_mutable = true;
+    frame.variables[i].object = nullptr;  // Its row stays where it is.
   }
   if (callee.result->words > 0) frame.result = temporary(callee.result, callee.name);
   Frame* outer = std::exchange(frame_, &frame);
@@ -158,55 +194,77 @@ Value Generator::expand(const Function& callee, const Arguments& arguments) {
   return callee.result->words > 0 ? read(frame.result) : Value{};
 }
 
-ir::Function& Generator::out_of_line(int32_t function) {
-  ir::Function*& known = shared_.out_of_line[function];
-  if (known == nullptr) {
-    known = &shared_.module.storage.emplace_back();
-    Generator(shared_, *known).define(function);
-    shared_.module.functions.push_back(known);
-  }
-  return *known;
-}
-
-/// It takes the world, the checked arguments, whether refusals are quiet, and where to put the result.
-void Generator::define(int32_t function) {
+/// It takes the world, the checked arguments, their rows, whether refusals are quiet, and where to put the result. An
+/// array is its address, or if it is in the world, its offset.
+void Generator::define(int32_t function, const std::vector<ir::Memory>& arrays) {
   const Function& source = program_.functions[function];
   ir::Function& target = ir_.function();
-  target.name = name_for(program_, function, "run");
   target.source = function;
   target.add_param(Ty::World, "world");
-  const auto words_param = [&](std::string_view name) {
-    return ir::Memory{Space::Parameter, target.add_param(Ty::Words, name)->as<ir::Param>().position};
+  const auto add_param = [&](Ty type, std::string_view name, ir::Range range) {
+    Node* param = target.add_param(type, name);
+    param->range = param->declared = range;
+    return param;
   };
-  Arguments arguments;
-  for (const Local& local : parameters_of(source, Passing::Value)) {
+  Arguments arguments(source.parameters.size());
+  auto next_array = arrays.begin();
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const Local& local = source.locals[i];
+    const Passing passing = source.parameters[i].passing;
+    View& view = arguments[i].array;
     if (local.type->is_array()) {
-      arguments.values.push_back({.array = view_of(words_param(local.name), local.type)});
+      view = view_of(*next_array++, local.type);
+      view.memory.is_world() ? view.offset = add_param(Ty::I64, local.name, {0, INT32_MAX})
+                             : target.add_param(Ty::Words, local.name);
       continue;
     }
-    Node* param = target.add_param(type_of(local.type), local.name);
-    param->range = param->declared = {local.type->low, local.type->high};
-    arguments.values.push_back({param});
+    if (passing != Passing::Value) view = temporary(local.type, local.name);
+    if (passing != Passing::Result)
+      arguments[i].scalar = add_param(type_of(local.type), local.name, {local.type->low, local.type->high});
+    if (passing == Passing::InOut) write(view, {std::exchange(arguments[i].scalar, nullptr)});
+  }
+  for (Value& argument : arguments) {
+    if (argument.array.memory.space == Space::Field) argument.array.row = add_param(Ty::I64, "row", {0, INT32_MAX});
   }
   quiet_ = source.changes_world() ? target.add_param(Ty::Bool, "quiet") : ir_.boolean(true);
-  const ir::Memory words = result_words(source) > 0 ? words_param("result") : ir::Memory{};
-  arguments.results = result_views(source, words);
+  ir::Memory words;
+  if (result_words(source) > 0)
+    words = {Space::Parameter, target.add_param(Ty::Words, "result")->as<ir::Param>().position};
   const Value result = expand(source, arguments);
   if (source.result->words > 0) write(view_of(words, source.result), result);
+  int64_t next = source.result->words;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (is_returned(source, i))
+      store(view_of(words, source.locals[i].type), ir_.integer(next++), read(arguments[i].array).scalar);
+  }
 }
 
 /// The outside may pass any words at all, so references are looked up, and nothing is assumed of the rest.
-std::vector<Value> Generator::entry_arguments(const Function& callee, View& words) {
-  std::vector<Value> values;
-  for (const Local& local : parameters_of(callee, Passing::Value)) {
+Generator::Arguments Generator::entry_arguments(const Function& callee, View& words) {
+  Arguments values;
+  for (size_t i = 0; i < callee.parameters.size(); ++i) {
+    const Local& local = callee.locals[i];
     const Type* scalar_type = local.type->innermost();
+    if (callee.parameters[i].passing == Passing::Result) {
+      // A list leaves some of its items unwritten.
+      write(values.emplace_back(Value{.array = temporary(local.type)}).array,
+            {literal(local.type, local.type->zero())});
+      continue;
+    }
     words.type = local.type;
-    Value& value = values.emplace_back(build(local.type, [&](Node* index) {
+    const auto word_at = [&](Node* index) {
       Node* word = load(words, index);
       if (!local.type->is_array()) word->name = local.name;
       return scalar_type->is(TypeKind::Reference) ? validated(word, scalar_type->declaration) : word;
-    }));
-    if (!scalar_type->is(TypeKind::Reference)) value.array.range = {};
+    };
+    if (local.type->is_array()) {
+      const View view =
+          local_array(local.type, scalar_type->is(TypeKind::Reference) ? ir::Range{0, ir::kMaxInt} : ir::Range{});
+      each_index(local.type->words, [&](Node* index) { store(view, index, word_at(index)); });
+      values.push_back({.array = view});
+    } else {
+      values.push_back({word_at(ir_.integer(0))});
+    }
     words.offset = ir_.binary(Op::Add, words.offset, local.type->words);
   }
   return values;
@@ -227,11 +285,10 @@ void Generator::entry(ir::EntryPoint point) {
   target.add_param(Ty::Words, "result");
   quiet_ = ir_.boolean(false);
   atomic(point.mode == rel::CallMode::Dry ? ir::Scope::Dry : ir::Scope::Commit, [&] {
-    Arguments arguments{entry_arguments(callee, words)};
-    for (const Local& leaf : parameters_of(callee, Passing::Result)) arguments.results.push_back(temporary(leaf.type));
-    if (callee.owner >= 0) ir_.check(ir_.not_zero(arguments.values[0].scalar), site(Cause::None, {}));
+    const Arguments arguments = entry_arguments(callee, words);
+    if (callee.owner >= 0) ir_.check(ir_.not_zero(arguments[0].scalar), site(Cause::None, {}));
     const auto call_once = [&] {
-      admit(callee, arguments.values, Caller::Outside, {}, true);
+      admit(callee, arguments, Caller::Outside, {}, true);
       if (callee.kind == FunctionKind::Test) invoke(program_.check_invariants);
       return expand(callee, arguments);
     };
@@ -253,7 +310,9 @@ void Generator::entry(ir::EntryPoint point) {
       offset += type->words;
     };
     give(result, callee.result);
-    for (const View& leaf : arguments.results) give(read(leaf), leaf.type);
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      if (callee.parameters[i].passing == Passing::Result) give(read(arguments[i].array), arguments[i].array.type);
+    }
   });
 }
 

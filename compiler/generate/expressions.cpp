@@ -97,8 +97,19 @@ Value Generator::evaluate(const Expr& /*expr*/, const expr::Sequence& sequence, 
   return evaluate(*sequence.value);
 }
 
+Value Generator::evaluate(const Expr& expr, const expr::Window& window, Node* gap) {
+  Value value = evaluate(*window.array, gap);
+  value.array.window_first = ir_.binary(Op::Mul, scalar(*window.first), expr.type->element->words);
+  value.array.window_words = ir_.binary(Op::Mul, scalar(*window.count), expr.type->element->words);
+  return value;
+}
+
+Value Generator::evaluate(const Expr& expr, const expr::Reinterpret& cast, Node* /*gap*/) {
+  return {ir_.from_word(ir_.to_word(scalar(*cast.value)), type_of(expr.type))};
+}
+
 Value Generator::evaluate(const Expr& expr, const expr::ArrayFill& fill, Node* /*gap*/) {
-  const Value value = evaluate(*fill.element);
+  const Value value = whole(evaluate(*fill.element));
   if (Node* word = value.scalar != nullptr ? value.scalar : value.array.filler) return filled(expr.type, word);
   const View array = temporary(expr.type);
   each_index(expr.type->length, [&](Node* index) { write(element(array, expr.type->element, index), value); });
@@ -106,7 +117,8 @@ Value Generator::evaluate(const Expr& expr, const expr::ArrayFill& fill, Node* /
 }
 
 Value Generator::evaluate(const Expr& expr, const expr::ArrayOf& list, Node* /*gap*/) {
-  const std::vector<Value> elements = evaluate_all(list.elements);
+  std::vector<Value> elements = evaluate_all(list.elements);
+  for (Value& value : elements) value = whole(value);
   std::vector<Word> words;
   for (const Value& value : elements) {
     if (value.scalar != nullptr && value.scalar->is_const()) {

@@ -29,6 +29,9 @@ struct View {
   Node* row = nullptr;
   ir::Range range;          ///< Of each word.
   bool is_mutable = false;  ///< Whether it is, or is part of, a `var`.
+  /// If not null, only so many words matter, from word `window_first` on and round the end.
+  Node* window_words = nullptr;
+  Node* window_first = nullptr;
 };
 
 /// A scalar, or a view of an array. The array may change later, unless it has been through `Generator::own`.
@@ -42,7 +45,8 @@ struct ModuleGenerator {
   const StoragePlan& plan;
   bool inline_calls;
   ir::Module& module;
-  std::map<int32_t, ir::Function*> out_of_line;
+  /// For each function, a copy for each way in which its arrays are stored. One in the world is named, and not copied.
+  std::map<int32_t, std::map<std::vector<ir::Memory>, ir::Function*>> out_of_line;
   std::map<const Constant*, View> constants;
 };
 
@@ -75,10 +79,8 @@ class Generator {
     std::vector<LoopExits> loops;
     std::map<int32_t, Node*> labels;
   };
-  struct Arguments {
-    std::vector<Value> values;
-    std::vector<View> results;  ///< For the parameters that are passed as `Passing::Result`.
-  };
+  /// One for each parameter. Unless that is passed by value, it is a place, in `Value::array` even if it is a scalar.
+  using Arguments = std::vector<Value>;
   /// Who answers for a bad argument.
   enum class Caller : uint8_t { Plain, Trying, Outside };
 
@@ -88,6 +90,8 @@ class Generator {
   Node* literal(const Type* type, Word word);
   View view_of(ir::Memory memory, const Type* type);
   View temporary(const Type* type, std::string_view name = {});
+  View local_array(const Type* type, ir::Range range);
+  Value whole(const Value& value);
   View data(const Type* type, std::vector<Word> words);
   Value filled(const Type* type, Node* word);
   View constant_table(const Constant& constant);
@@ -102,6 +106,7 @@ class Generator {
   Value own(const Value& value);
   void each_index(int64_t count, const std::function<void(Node*)>& body);
   Value build(const Type* type, const std::function<Node*(Node*)>& word);
+  Node* holds(const Type* scalar, Node* word);
   void check_range(const Value& value, const Type* type, rel::Site failure, bool from_outside = false);
   Node* outgoing_word(const Value& value, const Type* type, Node* index);
 
@@ -122,7 +127,14 @@ class Generator {
   Value evaluate(const Expr& expr, const expr::ArrayOf& list, Node* gap);
   Value evaluate(const Expr& expr, const expr::ArrayFor& loop, Node* gap);
   Value evaluate(const Expr& expr, const expr::Sequence& sequence, Node* gap);
+  Value evaluate(const Expr& expr, const expr::Window& window, Node* gap);
+  Value evaluate(const Expr& expr, const expr::Reinterpret& cast, Node* gap);
   Node* checked_index(const expr::Element& access, Span at);
+
+  // services.cpp
+  Value evaluate(const Expr& expr, const expr::Scratch& work, Node* gap);
+  Value evaluate(const Expr& expr, const expr::BigStep& step, Node* gap);
+  Node* service(Intrinsic callee, const std::vector<Node*>& arguments);
 
   // arithmetic.cpp
   Value evaluate(const Expr& expr, const expr::Convert& conversion, Node* gap);
@@ -234,11 +246,9 @@ class Generator {
   void admit(const Function& callee, const std::vector<Value>& values, Caller caller, Span at, bool check_ended);
   Value invoke(int32_t function, const Arguments& arguments = {});
   Value expand(const Function& callee, const Arguments& arguments);
-  std::vector<View> result_views(const Function& callee, ir::Memory words);
-  ir::Function& out_of_line(int32_t function);
-  void define(int32_t function);
-  void check_invariants_in_test(const Function& callee);
-  std::vector<Value> entry_arguments(const Function& callee, View& words);
+  Value call_out_of_line(int32_t function, Arguments arguments);
+  void define(int32_t function, const std::vector<ir::Memory>& arrays);
+  Arguments entry_arguments(const Function& callee, View& words);
 
   ModuleGenerator& shared_;
   const StoragePlan& plan_;
@@ -250,7 +260,6 @@ class Generator {
   int64_t steps_ = 0;
   bool in_aggregate_ = false;
   bool in_repeat_ = false;
-  bool in_expect_fault_ = false;
 };
 
 }  // namespace relc::generate

@@ -83,7 +83,7 @@ void Generator::fill_fields(const expr::Create& creation, const std::vector<Valu
   for (int32_t field = type.keys; field < std::ssize(type.fields); ++field) {
     if (given[field] != nullptr) {
       write(field_of(creation.object_type, field, row), *given[field]);
-    } else if (is_new) {
+    } else if (is_new && !type.fields[field].starts_unused) {
       write_constant(field_of(creation.object_type, field, row), type.fields[field].initial);
     }
   }

@@ -68,7 +68,11 @@ void Generator::declare(int32_t local, const Value& value, Span at) {
   const Local& declared = frame_->function->locals[local];
   check_range(value, declared.type, site(Cause::OutOfRange, at));
   if (!declared.is_mutable) return bind(local, own(value));
-  write(add_variable(local), value);
+  const View variable = add_variable(local);
+  // `split_arrays` takes an array to be made where it is first used, so it is used here even if its window is empty.
+  if (value.array.window_first != nullptr)
+    store(variable, ir_.integer(0), literal(declared.type, declared.type->zero()));
+  write(variable, value);
 }
 
 void Generator::statement(const Stmt& stmt, const stmt::Let& let) {
@@ -189,7 +193,8 @@ void Generator::message_holes(const Message& message) {
     const Operands leaves = rest.first(written->leaves.size());
     rest = rest.subspan(leaves.size());
     Node* evaluated = atomic(ir::Scope::Fault, [&] {
-      const std::vector<Value> values = evaluate_all(leaves);
+      std::vector<Value> values = evaluate_all(leaves);
+      for (Value& value : values) value = whole(value);
       ir_.add(ir::Hole{ir_.integer(1)});
       for (size_t leaf = 0; leaf < leaves.size(); ++leaf) {
         const Type* type = leaves[leaf]->type;
@@ -217,15 +222,14 @@ void Generator::output(Word tag, Operands operands, const std::vector<Value>& va
   add(ir_.integer(tag));
   for (size_t index = 0; index < values.size(); ++index) {
     const Type* type = operands[index]->type;
-    each_index(type->words, [&](Node* word) { add(outgoing_word(values[index], type, word)); });
+    const Value value = whole(values[index]);
+    each_index(type->words, [&](Node* word) { add(outgoing_word(value, type, word)); });
   }
 }
 
 void Generator::statement(const Stmt& stmt, const stmt::ExpectFault& expect) {
   atomic(ir::Scope::Fault, [&] {
-    in_expect_fault_ = true;
     evaluate(*expect.call);
-    in_expect_fault_ = false;
     ir_.fail(site(Cause::Expectation, stmt.span, expect.text));
   });
 }

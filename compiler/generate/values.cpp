@@ -28,10 +28,19 @@ View Generator::view_of(ir::Memory memory, const Type* type) {
 }
 
 View Generator::temporary(const Type* type, std::string_view name) {
-  if (type->is_array()) return view_of(ir_.function().add_array(type->words), type);
+  if (type->is_array()) return local_array(type, {type->innermost()->low, type->innermost()->high});
   View view = view_of({}, type);
   view.variable = ir_.variable(type_of(type), nullptr, name);
   view.variable->range = view.variable->declared = view.range;
+  return view;
+}
+
+/// In the narrowest elements that hold the range.
+View Generator::local_array(const Type* type, ir::Range range) {
+  const rel::ValueKind kind = type_of(type) == Ty::F32 ? rel::ValueKind::Float : rel::ValueKind::Int;
+  View view = view_of(
+      ir_.function().add_array(type->words, rel::storage_of(rel::scalar_type(kind, -1, range.low, range.high))), type);
+  view.range = range;
   return view;
 }
 
@@ -62,6 +71,7 @@ View Generator::constant_table(const Constant& constant) {
 View Generator::element(const View& array, const Type* type, Node* index) {
   View view = array;
   view.type = type;
+  view.window_words = view.window_first = nullptr;
   view.offset = ir_.binary(Op::Add, array.offset, ir_.binary(Op::Mul, index, type->words));
   return view;
 }
@@ -88,7 +98,21 @@ Value Generator::read(const View& view) {
 }
 
 void Generator::write(const View& view, const Value& value) {
-  each_index(view.type->words, [&](Node* index) { store(view, index, word_at(value, index)); });
+  const auto move = [&](Node* index) { store(view, index, word_at(value, index)); };
+  Node* first = value.array.window_first;
+  if (first == nullptr) return each_index(view.type->words, move);
+  Node* end = ir_.binary(Op::Add, first, value.array.window_words);
+  ir_.count(first, ir_.binary(Op::Min, end, view.type->words), move);
+  if (!first->is_const(0)) ir_.count(ir_.integer(0), ir_.binary(Op::Sub, end, view.type->words), move);
+}
+
+/// With every word defined, outside its window too.
+Value Generator::whole(const Value& value) {
+  if (value.array.window_first == nullptr) return value;
+  const View view = local_array(value.array.type, value.array.range);
+  write(view, {literal(view.type, view.range.has(0) ? 0 : view.range.low)});
+  write(view, value);
+  return {.array = view};
 }
 
 void Generator::write_constant(const View& view, const std::vector<Word>& words) {
@@ -98,9 +122,10 @@ void Generator::write_constant(const View& view, const std::vector<Word>& words)
 
 Value Generator::copy(const Value& value) {
   if (value.scalar != nullptr) return value;
-  View view = temporary(value.array.type);
-  view.range = value.array.range;
+  View view = local_array(value.array.type, value.array.range);
   write(view, value);
+  view.window_first = value.array.window_first;
+  view.window_words = value.array.window_words;
   return {.array = view};
 }
 
@@ -125,12 +150,20 @@ Value Generator::build(const Type* type, const std::function<Node*(Node*)>& word
   return {.array = view};
 }
 
-/// Only the outside can make up an enum member.
+/// Only the outside can make up an enum member. The items of a list were checked as they went in.
 void Generator::check_range(const Value& value, const Type* type, rel::Site failure, bool from_outside) {
-  const ir::Range range{type->innermost()->low, type->innermost()->high};
-  const bool is_checked = type->innermost()->is_range() || (from_outside && type->innermost()->is(TypeKind::Enum));
-  if (!is_checked || (value.scalar == nullptr && value.array.range.within(range))) return;
-  each_index(type->words, [&](Node* index) { ir_.check(ir_.within(word_at(value, index), range), failure); });
+  const Type* scalar = type->innermost();
+  const bool is_checked = scalar->is_bounded() || (from_outside && scalar->is(TypeKind::Enum));
+  const bool is_known =
+      value.scalar == nullptr && !scalar->float_range && value.array.range.within({scalar->low, scalar->high});
+  if (!is_checked || is_known || value.array.window_first != nullptr) return;
+  each_index(type->words, [&](Node* index) { ir_.check(holds(scalar, word_at(value, index)), failure); });
+}
+
+Node* Generator::holds(const Type* scalar, Node* word) {
+  if (!scalar->float_range) return ir_.within(word, {scalar->low, scalar->high});
+  Node* above = ir_.test(Op::Le, literal(scalar, scalar->float_range->first), word);
+  return ir_.binary(Op::And, above, ir_.test(Op::Le, word, literal(scalar, scalar->float_range->second)));
 }
 
 /// A word as the outside sees it: a reference to an erased object is 0.

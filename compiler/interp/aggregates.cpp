@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "compiler/interp/big_numbers.h"
 #include "compiler/interp/machine.h"
 #include "compiler/interp/walk.h"
 
@@ -20,7 +21,8 @@ bool has_value_when_empty(Aggregate kind) {
 template <typename Kind>
 const Kind* sole_source(const expr::Aggregate& aggregate) {
   const Clause& clause = aggregate.clauses.front();
-  return aggregate.clauses.size() == 1 && clause.filter == nullptr ? clause.source.as<Kind>() : nullptr;
+  return aggregate.clauses.size() == 1 && clause.filter == nullptr && !clause.has_options() ? clause.source.as<Kind>()
+                                                                                            : nullptr;
 }
 
 }  // namespace
@@ -32,22 +34,22 @@ View Machine::locate(const Expr& expr, const expr::Aggregate& aggregate, Value& 
   return {scratch.data()};
 }
 
-/// Calls `visit()` with the locals set for each element in order. Returns true once a call says to stop.
-template <typename Visit>
-bool Machine::visit_elements(const expr::Aggregate& aggregate, size_t clause, Visit& visit) {
-  if (clause == aggregate.clauses.size()) return visit();
-  Walk walk(*this, aggregate.clauses[clause]);
-  if (!stops_early(aggregate.aggregate) && aggregate.clauses[clause].source.is<source::Range>()) {
-    meter_.foresee(walk.size());
-  }
+bool Machine::visit_elements(std::span<const Clause> clauses, bool visits_all, const std::function<bool()>& visit) {
+  if (clauses.empty()) return visit();
+  Walk walk(*this, clauses[0]);
+  if (visits_all && clauses[0].source.is<source::Range>() && !clauses[0].has_options()) meter_.foresee(walk.size());
   while (walk.next()) {
-    if (visit_elements(aggregate, clause + 1, visit)) return true;
+    if (visit_elements(clauses.subspan(1), visits_all, visit)) return true;
   }
   return false;
 }
 
+bool Machine::visit_elements(const expr::Aggregate& aggregate, const std::function<bool()>& visit) {
+  return visit_elements(aggregate.clauses, !stops_early(aggregate.aggregate), visit);
+}
+
 bool Machine::fold(const Expr& expr, const expr::Aggregate& aggregate, Word* out) {
-  std::fill_n(out, expr.type->words, aggregate.aggregate == Aggregate::All ? 1 : 0);
+  if (!expr.type->has_list) std::fill_n(out, expr.type->words, aggregate.aggregate == Aggregate::All ? 1 : 0);
   switch (aggregate.aggregate) {
     case Aggregate::Sum: return sum(expr, aggregate, out);
     case Aggregate::Count: return count(expr, aggregate, out);
@@ -70,23 +72,31 @@ bool Machine::search(const expr::Aggregate& aggregate, Word* out) {
     evaluate(*aggregate.element, out);
     return aggregate.aggregate == Aggregate::First || (*out != 0) == (aggregate.aggregate == Aggregate::Any);
   };
-  visit_elements(aggregate, 0, is_decisive);
+  visit_elements(aggregate, is_decisive);
   return has_element;
 }
 
 bool Machine::sum(const Expr& expr, const expr::Aggregate& aggregate, Word* out) {
-  const bool is_float = expr.type->is(TypeKind::Float);
-  Wide total = 0;
+  const Type& type = *expr.type;
+  const int64_t count = type.leaves[0].count();
+  const TypeKind kind = type.innermost()->kind;
+  const bool is_exact = kind != TypeKind::Float && kind != TypeKind::Big;
+  std::vector<Wide> totals(is_exact ? count : 0);
+  const Value term(type.words);
   bool has_element = false;
-  auto add = [&] {
+  visit_elements(aggregate, [&] {
     has_element = true;
-    const Word term = scalar(*aggregate.element);
-    total =
-        is_float ? binary(BinaryOperator::Add, TypeKind::Float, static_cast<Word>(total), term, expr.at) : total + term;
+    evaluate(*aggregate.element, term.data());
+    meter_.spend(count - 1);
+    for (int64_t i = 0; i < count; ++i) {
+      if (is_exact) totals[i] += term[i];
+      if (kind == TypeKind::Float) out[i] = binary(BinaryOperator::Add, kind, out[i], term[i], expr.at);
+      if (kind == TypeKind::Big)
+        put_big(type, out, i, binary(BinaryOperator::Add, big_of(type, out, i), big_of(type, term.data(), i), expr.at));
+    }
     return false;
-  };
-  visit_elements(aggregate, 0, add);
-  *out = narrow(total, expr.at);
+  });
+  for (const Wide total : totals) *out++ = narrow(total, expr.at);
   return has_element;
 }
 
@@ -108,23 +118,27 @@ bool Machine::count(const Expr& expr, const expr::Aggregate& aggregate, Word* ou
     *out += scalar(element);
     return false;
   };
-  visit_elements(aggregate, 0, add);
+  visit_elements(aggregate, add);
   return has_element;
 }
 
 bool Machine::find_extreme(const Expr& expr, const expr::Aggregate& aggregate, Comparison is_better, Word* out) {
   const Expr& element = *aggregate.element;
   const bool gives_argument = aggregate.aggregate == Aggregate::ArgMin || aggregate.aggregate == Aggregate::ArgMax;
-  std::optional<Word> best;
+  const TypeKind kind = element.type->kind;
+  std::optional<Big> best;  // Any other number takes the first word alone.
   auto consider = [&] {
-    const Word value = scalar(element);
-    if (!best || compare(is_better, element.type->kind, value, *best)) {
+    Word words[2] = {};
+    evaluate(element, words);
+    const Big value = {words[0], words[1]};
+    if (!best || (kind == TypeKind::Big ? compare(is_better, value, *best)
+                                        : compare(is_better, kind, words[0], best->significand))) {
       best = value;
-      copy({gives_argument ? frame_->local(aggregate.clauses[0].local) : &value}, *expr.type, {out});
+      copy({gives_argument ? frame_->local(aggregate.clauses[0].local) : words}, *expr.type, {out});
     }
     return false;
   };
-  visit_elements(aggregate, 0, consider);
+  visit_elements(aggregate, consider);
   return best.has_value();
 }
 
@@ -144,13 +158,13 @@ bool Machine::choose(const expr::Aggregate& aggregate, Word* out) {
     ++elements;
     return false;
   };
-  visit_elements(aggregate, 0, count_one);
+  visit_elements(aggregate, count_one);
   if (elements == 0) return false;
   // The elements are pure, so they are found again instead of kept. A `can` among them must see the old random state.
   uint64_t state = store_.random_state;
   Wide to_skip = draw(state, elements);
   auto is_chosen = [&] { return to_skip-- == 0; };
-  visit_elements(aggregate, 0, is_chosen);
+  visit_elements(aggregate, is_chosen);
   evaluate(element, out);
   store_.random_state = state;
   return true;

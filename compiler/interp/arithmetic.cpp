@@ -140,8 +140,6 @@ Word narrow(Wide number, Span at) {
   return static_cast<Word>(number);
 }
 
-bool fits(const Type& type, Word word) { return word >= type.low && word <= type.high; }
-
 Word unary(UnaryOperator op, TypeKind kind, Word x, Span at) {
   switch (op) {
     case UnaryOperator::Negate:
@@ -267,11 +265,13 @@ bool are_near(TypeKind kind, std::span<const Word> a, std::span<const Word> b, N
 
 Word convert_number(TypeKind from, const Type& to, Word x, Span at) {
   if (to.is(TypeKind::Bool)) return x != 0;
-  if (to.is(TypeKind::Fixed)) return to.is(from) ? x : to_fixed(from, x, at);
-  if (to.is(TypeKind::Float)) return to.is(from) ? x : word_from_float(to_float(from, x));
-  const Word whole = to_whole(from, x, at);
-  if (!fits(to, whole)) fault(Cause::OutOfRange, at);
-  return whole;
+  if (!to.is(from)) {
+    x = to.is(TypeKind::Fixed)   ? to_fixed(from, x, at)
+        : to.is(TypeKind::Float) ? word_from_float(to_float(from, x))
+                                 : to_whole(from, x, at);
+  }
+  if (!to.holds(x)) fault(Cause::OutOfRange, at);
+  return x;
 }
 
 Wide draw(uint64_t& state, Wide choices) {

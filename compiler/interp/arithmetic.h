@@ -10,7 +10,6 @@ namespace relc::interp {
 
 /// The number as a word, or an `overflow` fault.
 Word narrow(Wide number, Span at);
-bool fits(const Type& type, Word word);
 
 // In each of these, `kind` is the type of the operands.
 Word unary(UnaryOperator op, TypeKind kind, Word x, Span at);

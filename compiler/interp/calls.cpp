@@ -13,16 +13,6 @@ constexpr uintptr_t kStackLimit = uintptr_t{256} << 20;
 
 uintptr_t stack_position() { return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)); }
 
-bool is_rule_fault(Cause cause) { return cause >= Cause::Overflow && cause <= Cause::OutOfMemory; }
-
-/// Only the outside can make up a bool or an enum's member, but this tests for those too.
-bool is_valid(const Type& type, const Word* words) {
-  if (type.is_scalar()) return fits(type, *words);
-  return std::ranges::all_of(type.leaves, [&](const Leaf& leaf) {
-    return std::ranges::all_of(words_of(leaf, words), [&](Word word) { return fits(*leaf.scalar(), word); });
-  });
-}
-
 }  // namespace
 
 /// Undoes all that was done in its lifetime, unless it is kept.
@@ -75,7 +65,8 @@ std::optional<Failure> Machine::run(const Function& function, rel::CallMode mode
     }
     if (mode == rel::CallMode::Commit && result != nullptr) {
       drop_dead_references(*function.result, returned.data());
-      std::copy_n(returned.data(), function.result->words, result);
+      write_initial(*function.result, result);
+      copy({returned.data()}, *function.result, {result});
     }
     if (mode != rel::CallMode::Dry) savepoint.keep();
   });
@@ -96,9 +87,24 @@ Machine::Frame Machine::make_frame(const Function& function) {
           .checks_invariants = function.kind == FunctionKind::Test};
 }
 
-void Machine::evaluate_arguments(const Exprs& arguments, const Frame& callee) {
-  int32_t parameter = 0;
-  for (const Expr* argument : arguments) evaluate(*argument, callee.local(parameter++));
+std::vector<Place> Machine::evaluate_arguments(const Exprs& arguments, const Frame& callee) {
+  std::vector<Place> places;
+  for (int32_t i = 0; i < std::ssize(arguments); ++i) {
+    if (callee.function.parameters[i].passing == Passing::Value) {
+      evaluate(*arguments[i], callee.local(i));
+      continue;
+    }
+    const Place& place = places.emplace_back(find_place(*arguments[i]));
+    copy(view_of(words_at(place, arguments[i]->at)), *place.type, {callee.local(i)});
+  }
+  return places;
+}
+
+void Machine::store_back(const std::vector<Place>& places, const Frame& callee, Span at) {
+  auto place = places.begin();
+  for (int32_t i = 0; place != places.end(); ++i) {
+    if (callee.function.parameters[i].passing == Passing::InOut) store(*place++, callee.local(i), at);
+  }
 }
 
 /// False if one is refused.
@@ -108,9 +114,9 @@ bool Machine::accept_arguments(Frame& callee, Caller caller, Span at) {
     const Type& type = callee.local_type(local);
     Word* words = callee.local(local++);
     drop_dead_references(type, words);
-    const bool takes_none = parameter.takes_none && callee.function.owner < 0;
+    const bool takes_none = parameter.takes_none && (callee.function.owner < 0 || local > 1);
     const bool is_none = !takes_none && *words == 0;
-    if (!is_none && is_valid(type, words)) continue;
+    if (!is_none && is_in_range(type, words)) continue;
     if (caller == Caller::Code || parameter.refusal < 0) fault(is_none ? Cause::None : Cause::OutOfRange, at);
     refusal_ = {Cause::BadArgument, callee.function.name_span, parameter.refusal};
     return false;
@@ -155,8 +161,9 @@ void Machine::call_without_arguments(int32_t function, Word* result) {
 void Machine::compute(const Expr& expr, const expr::Call& call, Word* out) {
   Frame callee = make_frame(program_.functions[call.function]);
   callee.result = out;
-  evaluate_arguments(call.arguments, callee);
+  const std::vector<Place> places = evaluate_arguments(call.arguments, callee);
   enter_or_throw(callee, Caller::Code, expr.at);
+  store_back(places, callee, expr.at);
   if (frame_->checks_invariants && callee.function.is_transaction()) {
     call_without_arguments(program_.check_invariants, nullptr);
   }
@@ -173,7 +180,7 @@ void Machine::compute(const Expr& expr, const expr::Attempt& call, Word* out) {
   Frame callee = make_frame(program_.functions[call.function]);
   const Value dropped(callee.function.result->words);
   callee.result = dropped.data();
-  evaluate_arguments(call.arguments, callee);
+  const std::vector<Place> places = evaluate_arguments(call.arguments, callee);
   const size_t depth = tracer_ != nullptr ? tracer_->depth() : 0;
   if (tracer_ != nullptr) tracer_->attempts(call);
   bool is_ok = false;
@@ -190,6 +197,7 @@ void Machine::compute(const Expr& expr, const expr::Attempt& call, Word* out) {
   }
   if (tracer_ != nullptr && !is_ok) tracer_->failed(refusal_, depth);
   if (tracer_ != nullptr && (!is_ok || call.is_dry_run)) tracer_->undone();
+  if (is_ok && !call.is_dry_run) store_back(places, callee, expr.at);
   if (is_ok && !call.is_dry_run && frame_->checks_invariants) {
     call_without_arguments(program_.check_invariants, nullptr);
   }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/interp/big_numbers.h"
 #include "compiler/interp/machine.h"
 #include "compiler/sema/effects.h"
 #include "compiler/sema/exact_operands.h"
@@ -109,6 +110,12 @@ void Machine::compute(const Expr& expr, const expr::ArrayFor& array, Word* out) 
 
 void Machine::compute(const Expr& expr, const expr::ArrayFill& array, Word* out) {
   evaluate_element(*array.element, *expr.type, 0, out);
+  if (expr.type->has_list) {
+    const Part<Word*> all{out};
+    for (int64_t i = 1; i < expr.type->length; ++i)
+      copy(view_of(all.element(*expr.type, 0)), *expr.type->element, all.element(*expr.type, i));
+    return;
+  }
   meter_.spend_on_copy(expr.type->words);
   for (const Leaf& leaf : expr.type->leaves) {
     Word* words = out + leaf.offset;
@@ -121,8 +128,7 @@ void Machine::compute(const Expr& expr, const expr::ArrayFill& array, Word* out)
 void Machine::compute(const Expr& expr, const expr::RecordOf& record, Word* out) {
   const std::vector<Member>& members = expr.type->members;
   meter_.spend(std::ssize(members));
-  meter_.spend_on_copy(expr.type->words);
-  write_initial(*expr.type, out);
+  start(*expr.type, {out});
   for (const auto& [field, value] : record.fields) evaluate(*value, out + members[field].offset);
   for (const auto& [field, value] : record.fields)
     check_range(*members[field].type, out + members[field].offset, expr.at);
@@ -186,40 +192,47 @@ View Machine::locate(const Expr& /*expr*/, const expr::RecordField& read, Value&
 }
 
 View Machine::locate(const Expr& expr, const expr::Element& read, Value& scratch, Gap gap) {
-  const Type& type = *read.array->type;
-  if (!may_change_world(*read.index)) {
-    const View array = locate(*read.array, scratch, gap);
-    return array.base == nullptr ? array : array.element(type, checked_index(read, expr.at));
-  }
+  return locate_element(*read.array, *read.index, expr.at, scratch, gap);
+}
+
+View Machine::locate(const Expr& expr, const expr::ListElement& read, Value& scratch, Gap gap) {
+  return locate_element(*read.list, *read.index, expr.at, scratch, gap);
+}
+
+View Machine::locate_element(const Expr& array, const Expr& index, Span at, Value& scratch, Gap gap) {
+  const Type& type = *array.type;
   // The array comes first, so the index may not change what it holds.
+  const bool is_kept = may_write(index);
   Value before;
-  const View array = locate(*read.array, before, gap);
-  if (array.base == nullptr) return {};
-  copy(array, type, {scratch.reset(type.words)});
-  return View{scratch.data()}.element(type, checked_index(read, expr.at));
-}
-
-Word Machine::checked_index(const expr::Element& element, Span at) {
+  View elements = locate(array, is_kept ? before : scratch, gap);
+  if (elements.base == nullptr) return {};
+  if (is_kept) {
+    copy(elements, type, {scratch.reset(type.words)});
+    elements = {scratch.data()};
+  }
   meter_.spend(1);
-  const Word index = scalar(*element.index);
-  if (index < 0 || index >= element.array->type->length) fault(Cause::OutOfRange, at);
-  return index;
+  return element_of(elements, type, checked_index(scalar(index), length_of(elements, type), at));
 }
 
-bool Machine::may_change_world(const Expr& expr) {
-  if (!frame_->function.changes_world() || expr.is<expr::Local, expr::Literal>()) return false;
-  const auto known = cache_.changes_world.find(&expr);
-  if (known != cache_.changes_world.end()) return known->second;
-  return cache_.changes_world.emplace(&expr, can_change_world(program_, expr)).first->second;
+bool Machine::may_write(const Expr& expr) {
+  if (expr.is<expr::Local, expr::Literal>()) return false;
+  const auto known = cache_.can_write.find(&expr);
+  if (known != cache_.can_write.end()) return known->second;
+  return cache_.can_write.emplace(&expr, can_write(program_, expr)).first->second;
 }
 
 View Machine::locate(const Expr& expr, const expr::Convert& convert, Value& scratch, Gap gap) {
   const Type& from = *convert.value->type;
   const Gap inner_gap = convert.is_cast ? Gap::Faults : gap;
-  if (from.is_compound()) return locate(*convert.value, scratch, inner_gap);
+  const bool has_bigs = holds_bigs(from) || holds_bigs(*expr.type);
+  if (from.is_compound() && !has_bigs) return locate(*convert.value, scratch, inner_gap);
   Value operand;
   const View value = locate(*convert.value, operand, inner_gap);
   if (value.base == nullptr) return {};
+  if (has_bigs) {
+    convert_bigs(from, snapshot(value, from).data(), *expr.type, scratch.reset(expr.type->words), expr.at);
+    return {scratch.data()};
+  }
   const Word* words = value.start(from.leaves[0]);
   const TypeKind kind = from.innermost()->kind;
   const Type& to = *expr.type->innermost();
@@ -240,8 +253,39 @@ void Machine::copy(View from, const Type& type, Part<Word*> to) {
     *to.position() = *from.position();
     return;
   }
-  meter_.spend_on_copy(type.words);
-  for (const Leaf& leaf : type.leaves) std::copy_n(from.start(leaf), leaf.count(), to.start(leaf));
+  int64_t words = 0;
+  copy_runs(from, type, to, [&](Word* out, const Word* first, int64_t count) {
+    std::copy_n(first, count, out);
+    words += count;
+  });
+  meter_.spend_on_copy(words);
+}
+
+std::vector<Word> Machine::snapshot(View from, const Type& type) {
+  std::vector<Word> words = initial_value(type);
+  copy(from, type, {words.data()});
+  return words;
+}
+
+void Machine::start(const Type& type, Part<Word*> to) {
+  if (!type.has_list) {
+    meter_.spend_on_copy(type.words);
+    for (const Leaf& leaf : type.leaves) {
+      if (leaf.initial.size() == 1) std::fill_n(to.start(leaf), leaf.count(), leaf.initial[0]);
+      for (int64_t done = 0; leaf.initial.size() > 1 && done < leaf.count(); done += std::ssize(leaf.initial)) {
+        std::ranges::copy(leaf.initial, to.start(leaf) + done);
+      }
+    }
+  } else if (type.is(TypeKind::List)) {
+    word_of(to, rel::kListLength) = word_of(to, rel::kListStart) = 0;
+  } else if (type.is_array()) {
+    for (int64_t i = 0; i < type.length; ++i) start(*type.element, to.element(type, i));
+  } else {
+    for (const Member& member : type.members) {
+      member.initial.empty() ? start(*member.type, to.member(member))
+                             : copy({member.initial.data()}, *member.type, to.member(member));
+    }
+  }
 }
 
 }  // namespace relc::interp

@@ -52,7 +52,7 @@ class Interpreter::World final : public rel::Engine {
     messages_.output.clear();
     messages_.holes.clear();
     interp::Machine machine(program_, *store_, cache_, messages_, {rules_.options_.steps, rules_.options_.interrupt},
-                            tracer_ ? &*tracer_ : nullptr);
+                            tracer_ ? &*tracer_ : nullptr, rules_.options_.draws);
     const std::optional<interp::Failure> failure = machine.run(function, mode, arguments, result);
     if (function.changes_world() && mode != rel::CallMode::Dry) output_.swap(messages_.output);
     if (!failure) return rel::Status::Ok;
@@ -68,6 +68,7 @@ class Interpreter::World final : public rel::Engine {
 
   void read_global(int32_t global, Word* out) const override {
     read_value(*program_.globals[global].type, global_words(global), out);
+    rel::tidy(schema(), {&schema().types[schema().globals[global].type]}, out);
   }
 
   int64_t count(int32_t type) const override { return static_cast<int64_t>(store_->objects(type).size()); }
@@ -83,11 +84,13 @@ class Interpreter::World final : public rel::Engine {
 
   void read_object(int32_t type, Word id, Word* out) const override {
     const Word* words = store_->find(id)->words.data();
+    Word* next = out;
     for (const Field& field : program_.object_types[type].fields) {
-      read_value(*field.type, words, out);
+      read_value(*field.type, words, next);
       words += field.type->words;
-      out += field.type->words;
+      next += field.type->words;
     }
+    rel::tidy(schema(), schema().object_types[type].fields, out);
   }
 
   Word find_fact(int32_t relation, const Word* keys) const override {
@@ -97,17 +100,13 @@ class Interpreter::World final : public rel::Engine {
 
   uint64_t hash() const override {
     rel::WorldHash hash(next_id(), random_state());
-    const Word* word = store_->globals();
-    for (const Global& global : program_.globals) {
-      for_each_hashed_word(*global.type, word, [&](Word hashed) { hash.add_global_word(hashed); });
-      word += global.type->words;
-    }
+    for_each_hashed_word(schema().globals, store_->globals(),
+                         [&](int64_t position, Word word) { hash.add_global_word(position, word); });
     std::vector<Word> row;
     for_each_object([&](const Object& object) {
-      row.clear();
-      for (const Field& field : program_.object_types[object.type].fields) {
-        for_each_hashed_word(*field.type, &object.words[row.size()], [&](Word hashed) { row.push_back(hashed); });
-      }
+      row.assign(object.words.size(), 0);
+      for_each_hashed_word(schema().object_types[object.type].fields, object.words.data(),
+                           [&](int64_t position, Word word) { row[position] = word; });
       hash.add_object(object.type, object.id, row.data(), static_cast<int64_t>(row.size()));
     });
     return hash.finish();
@@ -145,23 +144,28 @@ class Interpreter::World final : public rel::Engine {
   Word* global_words(int32_t global) const { return store_->globals() + rules_.shape_.globals.offsets[global]; }
 
   /// A reference to an erased object is `none`.
-  Word visible_word(TypeKind kind, Word word) const {
-    return kind == TypeKind::Reference && store_->find(word) == nullptr ? 0 : word;
+  Word visible_word(bool is_reference, Word word) const {
+    return is_reference && store_->find(word) == nullptr ? 0 : word;
   }
 
   template <typename Visit>
-  void for_each_hashed_word(const Type& type, const Word* words, Visit visit) const {
-    for (const Leaf& leaf : type.leaves) {
-      const TypeKind kind = leaf.scalar()->kind;
-      for (const Word word : words_of(leaf, words)) {
-        visit(kind == TypeKind::Float ? rel::canonical_float(word) : visible_word(kind, word));
+  void for_each_hashed_word(const rel::List<rel::VariableInfo>& variables, const Word* words, Visit visit) const {
+    const auto visit_run = [&](const rel::TypeInfo& scalar, size_t from, size_t to, int32_t count) {
+      for (const Word word : std::span(words + from, count)) {
+        visit(static_cast<int64_t>(to++), scalar.kind == rel::ValueKind::Float
+                                              ? rel::canonical_float(word)
+                                              : visible_word(scalar.kind == rel::ValueKind::Reference, word));
       }
+    };
+    for (const rel::VariableInfo& variable : variables) {
+      const rel::Part whole = rel::part_of(schema(), variable);
+      rel::for_each_hashed_run(schema(), whole, whole, [&](size_t position) { return words[position]; }, visit_run);
     }
   }
 
   void read_value(const Type& type, const Word* words, Word* out) const {
     for (const Leaf& leaf : type.leaves) {
-      for (const Word word : words_of(leaf, words)) *out++ = visible_word(leaf.scalar()->kind, word);
+      for (const Word word : words_of(leaf, words)) *out++ = visible_word(leaf.scalar()->is(TypeKind::Reference), word);
     }
   }
 

@@ -7,6 +7,7 @@
 #include <limits>
 #include <string_view>
 
+#include "compiler/interp/draws.h"
 #include "compiler/interp/shape.h"
 #include "compiler/schema/block_writer.h"
 #include "compiler/sema/check.h"
@@ -25,6 +26,7 @@ struct InterpreterOptions {
   int64_t steps = std::numeric_limits<int64_t>::max();
   const std::atomic<int32_t>* interrupt = nullptr;
   TraceSink trace;
+  DrawSource* draws = nullptr;
 };
 
 /// The program must outlive it, and it must outlive its worlds.

@@ -4,6 +4,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <new>
 #include <optional>
 #include <span>
@@ -11,6 +13,7 @@
 #include <vector>
 
 #include "compiler/interp/arithmetic.h"
+#include "compiler/interp/draws.h"
 #include "compiler/interp/store.h"
 #include "compiler/interp/value.h"
 #include "compiler/sema/program.h"
@@ -24,7 +27,7 @@ class Tracer;
 struct CodeCache {
   /// Where each local of a function begins, and then where the last one ends.
   std::unordered_map<const Function*, std::vector<int64_t>> frame_layouts;
-  std::unordered_map<const Expr*, bool> changes_world;
+  std::unordered_map<const Expr*, bool> can_write;
 };
 
 /// What a call has to say, in the forms of `rel::Engine::output` and `rel::Failure::holes`.
@@ -42,8 +45,9 @@ struct Place {
   int32_t variable = 0;        ///< Which local, global or field.
   Word owner = 0;              ///< The ID of a field's object.
   const Type* type = nullptr;  ///< As declared, with its range.
-  Part<int64_t> part;          ///< Counted from the first word of the variable.
+  Part<int64_t> part;          ///< Counted from the first word of the variable, as if every list started at 0.
   const Expr* expr = nullptr;
+  bool is_in_list = false;  ///< Then its indexes are checked again at each use.
 };
 
 /// Each kind of statement has an overload of `execute`. Each kind of expression has one of `compute`, or if it can be
@@ -52,15 +56,22 @@ struct Place {
 /// In the files of this class, `gnu::noinline` keeps a large stack frame out of the functions that run at every node.
 class Machine {
  public:
-  Machine(const Program& program, Store& store, CodeCache& cache, Messages& messages, Meter meter, Tracer* tracer)
-      : program_(program), store_(store), cache_(cache), messages_(messages), meter_(meter), tracer_(tracer) {}
+  Machine(const Program& program, Store& store, CodeCache& cache, Messages& messages, Meter meter, Tracer* tracer,
+          DrawSource* draws = nullptr)
+      : program_(program),
+        store_(store),
+        cache_(cache),
+        messages_(messages),
+        meter_(meter),
+        tracer_(tracer),
+        draws_(draws) {}
 
   /// A call from outside, as `rel::Engine::call` describes it. Returns its failure, if it has one.
   std::optional<Failure> run(const Function& function, rel::CallMode mode, const Word* arguments, Word* result);
 
  private:
   /// How a statement ends. `Refuse` saves a `try` or `can` the cost of an exception from its own callee.
-  enum class Flow : uint8_t { Next, Break, Continue, Return, Refuse };
+  enum class Flow : uint8_t { Next, Break, Continue, Return, Refuse, Leave };
   /// Whether meeting `none` or an empty aggregate is a fault, or makes the left side of a `??` missing.
   enum class Gap : uint8_t { Faults, IsMissing };
   /// Who answers for a bad argument.
@@ -95,7 +106,9 @@ class Machine {
 
   // calls.cpp
   Frame make_frame(const Function& function);
-  void evaluate_arguments(const Exprs& arguments, const Frame& callee);
+  /// Gives the places of the `var` arguments.
+  std::vector<Place> evaluate_arguments(const Exprs& arguments, const Frame& callee);
+  void store_back(const std::vector<Place>& places, const Frame& callee, Span at);
   bool accept_arguments(Frame& callee, Caller caller, Span at);
   bool has_ended();
   Flow enter(Frame& callee, Caller caller, Span at, bool skips_ended_check = false);
@@ -120,6 +133,7 @@ class Machine {
   Flow execute(const Stmt& stmt, const stmt::If& branch);
   Flow execute(const Stmt& stmt, const stmt::For& loop);
   Flow execute(const Stmt& stmt, const stmt::Repeat& loop);
+  Flow execute(const Stmt& stmt, const stmt::While& loop);
   static Flow execute(const Stmt& /*stmt*/, const stmt::Break& /*jump*/) { return Flow::Break; }
   static Flow execute(const Stmt& /*stmt*/, const stmt::Continue& /*jump*/) { return Flow::Continue; }
   Flow execute(const Stmt& stmt, const stmt::Return& leave);
@@ -139,7 +153,27 @@ class Machine {
   void send(Word tag, const Exprs& values, const Event* event, Span at);
   Place find_place(const Expr& expr);
   Part<Word*> words_at(const Place& place, Span at);
+  Part<Word*> follow(const Expr& step, int64_t index, Word* variable, Span at);
   void store(const Place& place, const Word* value, Span at);
+  /// To a part of the place's variable, so that it can be undone.
+  void write(const Place& place, View from, const Type& type, Part<Word*> to);
+
+  // lists.cpp
+  void compute(const Expr& expr, const expr::ListEdit& edit, Word* out);
+  void compute(const Expr& expr, const expr::Collect& list, Word* out);
+  void compute(const Expr& expr, const expr::Match& match, Word* out);
+  Flow execute(const Stmt& stmt, const stmt::Match& match);
+  template <typename Match>
+  const typename Match::Arm& find_arm(const Match& match);
+
+  // rewritten.cpp
+  void compute(const Expr& expr, const expr::Scratch& work, Word* out);
+  void compute(const Expr& expr, const expr::Sequence& steps, Word* out);
+  void compute(const Expr& /*expr*/, const expr::Reinterpret& cast, Word* out) { *out = scalar(*cast.value); }
+  Flow execute(const Stmt& stmt, const stmt::Reserve& reserve);
+  Flow execute(const Stmt& stmt, const stmt::Labelled& labelled);
+  Flow execute(const Stmt& stmt, const stmt::Leave& jump);
+  Flow execute(const Stmt& stmt, const stmt::Check& check);
 
   // objects.cpp
   Word live(Word id) { return store_.find(id) != nullptr ? id : 0; }
@@ -194,11 +228,16 @@ class Machine {
   View locate(const Expr& expr, const expr::EnumField& read, Value& scratch, Gap gap);
   View locate(const Expr& expr, const expr::RecordField& read, Value& scratch, Gap gap);
   View locate(const Expr& expr, const expr::Element& read, Value& scratch, Gap gap);
+  View locate(const Expr& expr, const expr::ListElement& read, Value& scratch, Gap gap);
+  View locate_element(const Expr& array, const Expr& index, Span at, Value& scratch, Gap gap);
   View locate(const Expr& expr, const expr::Convert& convert, Value& scratch, Gap gap);
   const Object* find_object(const Expr& reference, Gap gap, Span at);
-  Word checked_index(const expr::Element& element, Span at);
-  bool may_change_world(const Expr& expr);
+  bool may_write(const Expr& expr);
   void copy(View from, const Type& type, Part<Word*> to);
+  /// A copy with every word defined, even past the ends of its lists.
+  std::vector<Word> snapshot(View from, const Type& type);
+  /// Writes what a variable of the type starts as.
+  void start(const Type& type, Part<Word*> to);
 
   // operations.cpp
   void compute(const Expr& expr, const expr::Unary& operation, Word* out);
@@ -210,12 +249,17 @@ class Machine {
   void map_elements(const Expr& expr, std::span<const Expr* const> operands, const Word* values, Word* out,
                     Operate operate);
   bool are_equal(const Expr& left, const Expr& right);
-  void multiply_matrices(const Expr& expr, const expr::Binary& product, Word* out);
+  bool are_equal(View a, const Type& type, View b, const Type& other);
+  void add_to_hash(View value, const Type& type, Word& hash);
+  void multiply_matrices(const Type& left_type, const Word* left, const Type& right_type, const Word* right,
+                         const Expr& expr, Word* out);
+  void raise_matrix(const Expr& expr, const Word* values, Word* out);
 
   // aggregates.cpp
   View locate(const Expr& expr, const expr::Aggregate& aggregate, Value& scratch, Gap gap);
-  template <typename Visit>
-  bool visit_elements(const expr::Aggregate& aggregate, size_t clause, Visit& visit);
+  /// Calls `visit()` with the locals set for each element in order. Returns true once a call says to stop.
+  bool visit_elements(std::span<const Clause> clauses, bool visits_all, const std::function<bool()>& visit);
+  bool visit_elements(const expr::Aggregate& aggregate, const std::function<bool()>& visit);
   // Each of these says whether there was an element. If there was none, it leaves 0 in `out`, or true for `all`.
   bool fold(const Expr& expr, const expr::Aggregate& aggregate, Word* out);
   bool search(const expr::Aggregate& aggregate, Word* out);
@@ -230,12 +274,31 @@ class Machine {
   Messages& messages_;
   Meter meter_;
   Tracer* tracer_;
+  DrawSource* draws_;
+
+  Wide draw(uint64_t& state, Wide choices) {
+    const Wide drawn = interp::draw(state, choices);
+    return draws_ == nullptr ? drawn : draws_->pick(state, choices);
+  }
+  bool draws_below(uint64_t& state, Wide choices, Wide limit) {
+    const Wide drawn = interp::draw(state, choices);
+    return draws_ == nullptr ? drawn < limit : draws_->picks_below(state, choices, limit);
+  }
   Frame* frame_ = nullptr;
-  Failure refusal_;         ///< Of the last `Flow::Refuse`.
+  Failure refusal_;     ///< Of the last `Flow::Refuse`.
+  int32_t label_ = -1;  ///< Of the last `Flow::Leave`.
+  std::map<int32_t, std::vector<Word>> vectors_;
   bool is_trying_ = false;  ///< A refusal would stop at a `try` or `can`.
   uintptr_t stack_start_ = 0;
 };
 
+/// Whether each word of the value is in the range of its leaf.
+bool is_in_range(const Type& type, const Word* words);
+/// The index, or the fault `out of range`.
+inline Word checked_index(Word index, int64_t length, Span at) {
+  if (index < 0 || index >= length) fault(Cause::OutOfRange, at);
+  return index;
+}
 /// Faults with `out of range` if a word of the value is outside the range of its leaf.
 void check_range(const Type& type, const Word* words, Span at);
 

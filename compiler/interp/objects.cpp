@@ -13,11 +13,10 @@ Word Machine::live_as(const Type& type, Word id) {
 
 void Machine::drop_dead_references(const Type& type, Word* words) {
   if (type.is_scalar() && !type.is(TypeKind::Reference)) return;
-  for (const Leaf& leaf : type.leaves) {
-    const Type& scalar = *leaf.scalar();
-    if (!scalar.is(TypeKind::Reference)) continue;
-    for (Word& id : std::span(words + leaf.offset, leaf.count())) id = live_as(scalar, id);
-  }
+  for_each_run(Part<Word*>{words}, type, [&](const Type& scalar, Word* first, int64_t count) {
+    if (!scalar.is(TypeKind::Reference)) return;
+    for (Word& id : std::span(first, count)) id = live_as(scalar, id);
+  });
 }
 
 void Machine::compute(const Expr& /*expr*/, const expr::Is& test, Word* out) {

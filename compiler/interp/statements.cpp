@@ -6,6 +6,7 @@
 #include "compiler/interp/machine.h"
 #include "compiler/interp/tracer.h"
 #include "compiler/interp/walk.h"
+#include "compiler/sema/limits.h"
 #include "compiler/sema/visit.h"
 #include "compiler/sema/walk.h"
 
@@ -16,7 +17,8 @@ constexpr int64_t kIterationsWorthForeseeing = 100;
 
 bool may_leave_early(const Block& body) {
   bool may_leave = false;
-  walk_statements(body, [&](const Stmt& stmt) { may_leave |= stmt.is<stmt::Break, stmt::Continue, stmt::Return>(); });
+  walk_statements(
+      body, [&](const Stmt& stmt) { may_leave |= stmt.is<stmt::Break, stmt::Continue, stmt::Return, stmt::Leave>(); });
   return may_leave;
 }
 
@@ -30,7 +32,7 @@ Wide least_iterations(const Stmt& stmt) {
   }
   const auto* loop = stmt.as<stmt::For>();
   const auto* range = loop != nullptr ? loop->clause.source.as<source::Range>() : nullptr;
-  if (range == nullptr || loop->clause.filter != nullptr) return 0;
+  if (range == nullptr || loop->clause.filter != nullptr || loop->clause.has_options()) return 0;
   const auto* first = range->first->as<expr::Literal>();
   const auto* end = range->end->as<expr::Literal>();
   return first != nullptr && end != nullptr ? least_iterations(Wide{end->word} - first->word, loop->body) : 0;
@@ -65,15 +67,18 @@ const expr::Local* as_scalar_local(const Expr& place) {
 
 }  // namespace
 
+bool is_in_range(const Type& type, const Word* words) {
+  if (type.is_scalar()) return type.holds(*words);
+  bool fits = true;
+  for_each_run(View{words}, type, [&](const Type& scalar, const Word* first, int64_t count) {
+    fits = fits && std::all_of(first, first + count, [&](Word word) { return scalar.holds(word); });
+  });
+  return fits;
+}
+
 void check_range(const Type& type, const Word* words, Span at) {
-  if (type.is_scalar() && !type.is_range()) return;
-  for (const Leaf& leaf : type.leaves) {
-    const Type& scalar = *leaf.scalar();
-    if (!scalar.is_range()) continue;
-    for (const Word word : words_of(leaf, words)) {
-      if (!fits(scalar, word)) fault(Cause::OutOfRange, at);
-    }
-  }
+  // The members of anything else were checked when it was made.
+  if (type.innermost()->is_bounded() && !is_in_range(type, words)) fault(Cause::OutOfRange, at);
 }
 
 Machine::Flow Machine::execute(const Block& block) {
@@ -106,7 +111,7 @@ Machine::Flow Machine::iterate(const Block& body, Advance advance) {
   while (advance()) {
     const Flow flow = execute(body);
     if (flow == Flow::Break) break;
-    if (flow == Flow::Return || flow == Flow::Refuse) return flow;
+    if (flow != Flow::Next && flow != Flow::Continue) return flow;
   }
   return Flow::Next;
 }
@@ -118,7 +123,8 @@ void Machine::foresee_loop(Wide iterations, const Block& body) const {
 
 Machine::Flow Machine::execute(const Stmt& /*stmt*/, const stmt::For& loop) {
   Walk walk(*this, loop.clause);
-  if (loop.clause.source.is<source::Range>() && loop.clause.filter == nullptr) foresee_loop(walk.size(), loop.body);
+  if (loop.clause.source.is<source::Range>() && loop.clause.filter == nullptr && !loop.clause.has_options())
+    foresee_loop(walk.size(), loop.body);
   return iterate(loop.body, [&] { return walk.next(); });
 }
 
@@ -134,12 +140,21 @@ Machine::Flow Machine::execute(const Stmt& /*stmt*/, const stmt::Repeat& loop) {
   });
 }
 
+Machine::Flow Machine::execute(const Stmt& stmt, const stmt::While& loop) {
+  int64_t started = 0;
+  return iterate(loop.body, [&] {
+    meter_.spend(1);
+    if (scalar(*loop.condition) == 0) return false;
+    if (++started > kMaxIterations) fault(Cause::Runaway, stmt.span);
+    return true;
+  });
+}
+
 Machine::Flow Machine::execute(const Stmt& stmt, const stmt::Let& let) {
   const Type& type = frame_->local_type(let.local);
   Word* local = frame_->local(let.local);
   if (let.value == nullptr) {
-    meter_.spend_on_copy(type.words);
-    write_initial(type, local);
+    start(type, {local});
   } else {
     evaluate(*let.value, local);
     check_range(type, local, stmt.span);
@@ -148,7 +163,7 @@ Machine::Flow Machine::execute(const Stmt& stmt, const stmt::Let& let) {
 }
 
 void Machine::set_scalar_local(int32_t local, Word value, Span at) {
-  if (!fits(frame_->local_type(local), value)) fault(Cause::OutOfRange, at);
+  if (!frame_->local_type(local).holds(value)) fault(Cause::OutOfRange, at);
   *frame_->local(local) = value;
 }
 
@@ -186,8 +201,7 @@ Machine::Flow Machine::execute(const Stmt& stmt, const stmt::Update& update) {
 [[gnu::noinline]] void Machine::update_place(const stmt::Update& update, Span at) {
   const Place place = find_place(*update.place);
   evaluate(*update.operand, frame_->local(update.operand_local));
-  const auto [base, outer, index] = words_at(place, at);
-  copy({base, outer, index}, *place.type, {frame_->local(update.old_local)});
+  copy(view_of(words_at(place, at)), *place.type, {frame_->local(update.old_local)});
   const Value value(place.type->words);
   evaluate(*update.result, value.data());
   store(place, value.data(), at);
@@ -258,8 +272,16 @@ Place Machine::find_place(const Expr& expr) {
   Place place;
   if (const auto* element = expr.as<expr::Element>()) {
     place = find_place(*element->array);
-    place.part = place.part.element(*place.type, checked_index(*element, expr.at));
+    meter_.spend(1);
+    place.part = place.part.element(*place.type, checked_index(scalar(*element->index), place.type->length, expr.at));
     place.type = place.type->element;
+  } else if (const auto* item = expr.as<expr::ListElement>()) {
+    place = find_place(*item->list);
+    const Word index = scalar(*item->index);
+    checked_index(index, length_of(words_at(place, expr.at), *place.type), expr.at);
+    place.part = place.part.member(place.type->members[rel::kListItems]).element(*place.type, index);
+    place.type = place.type->element;
+    place.is_in_list = true;
   } else if (const auto* member = expr.as<expr::RecordField>()) {
     place = find_place(*member->record);
     place.part = place.part.member(place.type->members[member->field]);
@@ -288,23 +310,37 @@ Part<Word*> Machine::words_at(const Place& place, Span at) {
       words = &object->words[store_.shape().types[object->type].offsets[place.variable]];
     }
   }
+  if (place.is_in_list) return follow(*place.expr, place.part.index, words, at);
   return {words + place.part.base, place.part.outer, place.part.index};
+}
+
+/// Goes down a place's path through the lists as they are now. `index` has all its indexes, as a `Part` does.
+Part<Word*> Machine::follow(const Expr& step, int64_t index, Word* variable, Span at) {
+  if (const auto* member = step.as<expr::RecordField>()) {
+    return follow(*member->record, index, variable, at).member(member->record->type->members[member->field]);
+  }
+  if (index_of(step) == nullptr) return {variable};
+  const Expr& whole = *chain_operand(step);
+  const Part<Word*> elements = follow(whole, index / whole.type->length, variable, at);
+  return element_of(elements, *whole.type,
+                    checked_index(index % whole.type->length, length_of(elements, *whole.type), at));
 }
 
 void Machine::store(const Place& place, const Word* value, Span at) {
   const Type& type = *place.type;
   const Part<Word*> target = words_at(place, at);
   check_range(type, value, at);
-  if (place.root == Place::Root::Local) return copy({value}, type, target);
-  if (tracer_ != nullptr) {
-    std::vector<Word> old;
-    for (const Leaf& leaf : type.leaves) old.insert(old.end(), target.start(leaf), target.start(leaf) + leaf.count());
-    tracer_->wrote(place, store_.find(place.owner), old.data(), value, at);
+  if (tracer_ != nullptr && place.root != Place::Root::Local) {
+    tracer_->wrote(place, store_.find(place.owner), snapshot(view_of(target), type).data(), value, at);
   }
-  for (const Leaf& leaf : type.leaves) {
-    Word* slot = target.start(leaf);
-    for (const Word word : words_of(leaf, value)) store_.write(place.owner, *slot++, word);
-  }
+  write(place, {value}, type, target);
+}
+
+void Machine::write(const Place& place, View from, const Type& type, Part<Word*> to) {
+  if (place.root == Place::Root::Local) return copy(from, type, to);
+  copy_runs(from, type, to, [&](Word* slot, const Word* first, int64_t count) {
+    for (const Word word : std::span(first, count)) store_.write(place.owner, *slot++, word);
+  });
 }
 
 }  // namespace relc::interp

@@ -20,8 +20,8 @@ Tracer::Tracer(const Program& program, const rel::Schema& schema, const Messages
 
 void Tracer::entered(const Function& function, const Word* arguments, Span at) {
   Call call{.function = indexes_.at(&function), .at = at};
-  const bool is_implicit = !calls_.empty() && !at.valid();
-  if (rel::is_named(schema_.functions[call.function]) && !is_implicit) {
+  const bool is_implicit = !calls_.empty() && !at.valid() && function.copy_of < 0;
+  if (rel::is_named(schema_.functions[call.function]) && !is_implicit && !function.is_wrapper) {
     rel::TextBuffer text;
     rel::write_call(text, schema_, call.function, arguments);
     call.text = text.terminated();
@@ -66,9 +66,9 @@ void Tracer::undone() {
 
 /// Writes the subscripts and fields that follow the root of a place, whose `Part::index` is `index`. Returns its type.
 const rel::TypeInfo& Tracer::write_path(const Expr& place, int64_t index, const rel::TypeInfo& root) {
-  if (const auto* element = place.as<expr::Element>()) {
-    const int64_t length = element->array->type->length;
-    const rel::TypeInfo& array = write_path(*element->array, index / length, root);
+  if (index_of(place) != nullptr) {
+    const int64_t length = chain_operand(place)->type->length;
+    const rel::TypeInfo& array = write_path(*chain_operand(place), index / length, root);
     line_ << '[' << index % length << ']';
     return schema_.types[array.element];
   }
@@ -83,6 +83,7 @@ const rel::TypeInfo& Tracer::write_path(const Expr& place, int64_t index, const 
 void Tracer::wrote(const Place& place, const Object* owner, const Word* old, const Word* value, Span at) {
   const rel::VariableInfo& variable =
       owner == nullptr ? schema_.globals[place.variable] : schema_.object_types[owner->type].fields[place.variable];
+  if (rel::is_waiting_state(variable.name)) return;
   if (owner != nullptr) line_ << '#' << place.owner << '.';
   line_ << variable.name;
   const rel::TypeInfo& type = write_path(*place.expr, place.part.index, schema_.types[variable.type]);

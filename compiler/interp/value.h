@@ -53,4 +53,55 @@ struct Part {
 /// A value where it lies. A null `base` stands for a missing one.
 using View = Part<const Word*>;
 
+inline View view_of(Part<Word*> part) { return {part.base, part.outer, part.index}; }
+
+/// A scalar member with only scalars before it, such as a list's length.
+template <typename Position>
+auto& word_of(Part<Position> part, int32_t member) {
+  return part.base[part.outer * member + part.index];
+}
+
+/// Of an array or a list.
+template <typename Position>
+int64_t length_of(Part<Position> part, const Type& type) {
+  return type.is_array() ? type.length : word_of(part, rel::kListLength);
+}
+
+template <typename Position>
+Part<Position> element_of(Part<Position> part, const Type& type, int64_t at) {
+  if (type.is_array()) return part.element(type, at);
+  return part.member(type.members[rel::kListItems]).element(type, (word_of(part, rel::kListStart) + at) % type.length);
+}
+
+/// Calls `visit(scalar type, first, count)` for each run of words, leaving out the starts and the idle items of lists.
+template <typename Position, typename Visit>
+void for_each_run(Part<Position> part, const Type& type, const Visit& visit) {
+  if (!type.has_list) {
+    for (const Leaf& leaf : type.leaves) visit(*leaf.scalar(), part.start(leaf), leaf.count());
+  } else if (type.element != nullptr) {
+    for (int64_t at = 0; at < length_of(part, type); ++at)
+      for_each_run(element_of(part, type, at), *type.element, visit);
+  } else {
+    for (const Member& member : type.members) for_each_run(part.member(member), *member.type, visit);
+  }
+}
+
+/// Copies a value through `put(to, from, count)`, in time that follows the lengths of its lists. They then start at 0.
+template <typename Put>
+void copy_runs(View from, const Type& type, Part<Word*> to, const Put& put) {
+  if (!type.has_list) {
+    for (const Leaf& leaf : type.leaves) put(to.start(leaf), from.start(leaf), leaf.count());
+  } else if (type.element != nullptr) {
+    const Word header[] = {length_of(from, type), 0};
+    if (!type.is_array()) {
+      put(&word_of(to, rel::kListLength), &header[rel::kListLength], 1);
+      put(&word_of(to, rel::kListStart), &header[rel::kListStart], 1);
+    }
+    for (int64_t at = 0; at < header[0]; ++at)
+      copy_runs(element_of(from, type, at), *type.element, element_of(to, type, at), put);
+  } else {
+    for (const Member& member : type.members) copy_runs(from.member(member), *member.type, to.member(member), put);
+  }
+}
+
 }  // namespace relc::interp

@@ -26,16 +26,26 @@ class Machine::Walk {
   void start(const source::Objects& objects);
   void start(const source::Pattern& pattern);
   void start(const source::Elements& elements);
-  bool advance();
+  void start(const source::Reachable& graph);
+  void sort(const Exprs& keys);
+  /// The next number, index or ID of the source.
+  std::optional<Word> advance();
+  /// The next that passes the filter. It is in the local.
+  std::optional<Word> next_passing();
+  void bind(Word item);
 
   Machine& machine_;
   int32_t local_ = -1;
   const Expr* filter_ = nullptr;
   const Type* array_ = nullptr;
-  Value words_;  ///< A pattern's keys, or an array.
+  Value words_;  ///< A pattern's keys, or an array or list.
   const Store::Index* index_ = nullptr;
   Wide position_ = 0;  ///< The least number, index or ID that is yet to come.
   Wide end_ = 0;
+  Wide allowed_ = Wide{1} << 100;  ///< By the limit.
+  bool is_reversed_ = false;
+  bool gives_objects_ = false;
+  std::optional<std::vector<Word>> listed_;  ///< The numbers, indexes or IDs, where all were found first.
 };
 
 }  // namespace relc::interp

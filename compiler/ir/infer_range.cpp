@@ -173,6 +173,7 @@ Range computed_range(const Node& node, const std::function<Range(const Node*)>& 
     case Op::SetBound:
     case Op::Measure:
     case Op::Zeroed:
+    case Op::Service:
     case Op::Poll: break;
   }
   return {};

@@ -3,8 +3,10 @@
 #include <type_traits>
 
 #include "runtime/table/arithmetic.h"
+#include "runtime/table/big_steps.h"
 #include "runtime/table/distance.h"
 #include "runtime/table/intrinsics.h"
+#include "runtime/table/vectors.h"
 
 namespace relc::ir {
 namespace {
@@ -31,6 +33,8 @@ struct Signature<Result(Parameters...)> {
 
 constexpr Range kAnything{};
 constexpr Range kFlag{0, 1};
+constexpr Range kAlways{1, 1};
+constexpr Range kMemorySize{0, int64_t{1} << 56};
 constexpr Range kBitCount{0, 64};
 constexpr Range kIntRoot{0, UINT32_MAX};
 constexpr Range kFixedRoot{0, int64_t{1} << 42};

@@ -61,9 +61,9 @@ Node* Function::add_param(Ty type, std::string_view param_name) {
   return params.emplace_back(param);
 }
 
-Memory Function::add_array(int64_t words) {
-  arrays.push_back(words);
-  return {Space::Local, static_cast<int32_t>(arrays.size()) - 1};
+Memory Function::add_array(int64_t elements, rel::Storage storage) {
+  arrays.push_back((elements * rel::size_of(storage) + 7) / 8);
+  return array_memory(Space::Local, static_cast<int32_t>(arrays.size()) - 1, storage);
 }
 
 }  // namespace relc::ir

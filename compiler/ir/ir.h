@@ -179,7 +179,7 @@ struct Function {
   Ty result = Ty::I32;
   std::vector<Node*> params;
   Region body;                  ///< Once it is lowered, every path ends in a `Return`.
-  std::vector<int64_t> arrays;  ///< The words in each local array.
+  std::vector<int64_t> arrays;  ///< The elements in each local array.
 
   /// A node that is in no region yet.
   template <typename Struct>
@@ -193,7 +193,7 @@ struct Function {
   /// Equal constants are one node.
   Node* constant(Ty type, int64_t bits);
   Node* add_param(Ty type, std::string_view param_name);
-  Memory add_array(int64_t words);
+  Memory add_array(int64_t elements, rel::Storage storage = rel::Storage::I64);
   int32_t node_count() const { return static_cast<int32_t>(nodes_.size()); }
 
  private:

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "runtime/table/layout.h"
+
 namespace relc::ir {
 
 enum class Ty : uint8_t {
@@ -76,10 +78,10 @@ std::string_view name_of(Op op);
 /// The loops whose value is a row of a table.
 #define RELC_ROW_LOOP_OPS ir::Op::ForRows: case ir::Op::ForMatches: case ir::Op::Bulk
 
-/// The operations on what is kept beside the world: a message's values, the columns' bounds, tallies and interrupts.
+/// The operations on what is kept beside the world: a message's values, bounds, tallies, scratch and interrupts.
 #define RELC_BOOKKEEPING_OPS \
   ir::Op::StartHoles: case ir::Op::Hole: case ir::Op::Bound: case ir::Op::SetBound: case ir::Op::Measure: \
-  case ir::Op::Zeroed: case ir::Op::Poll: case ir::Op::TotalSoFar
+  case ir::Op::Zeroed: case ir::Op::Poll: case ir::Op::TotalSoFar: case ir::Op::Service
 
 /// The operations that lowering rewrites, and that a back end therefore never sees.
 #define RELC_UNLOWERED_OPS \
@@ -98,9 +100,10 @@ enum class Space : uint8_t {
   Output,     ///< The transaction's events and prints.
   Bounds,     ///< The bounds on the columns' magnitudes.
   Holes,      ///< The values in a failure's message.
+  Scratch,    ///< The scratch vectors, and whatever else a `Service` keeps.
   Variable,   ///< The variable whose node is `id`.
-  Local,      ///< The function's array `id`.
-  Parameter,  ///< The words that the parameter `id` points to.
+  Local,      ///< The function's array `id`. For this and the next, `field` tells the `storage_of` its elements.
+  Parameter,  ///< The array that the parameter `id` points to.
   Data,       ///< `Module::data[id]`.
   Tally,      ///< Sums for each row, gathered ahead of a loop.
 };
@@ -119,6 +122,14 @@ struct Memory {
 };
 
 constexpr Memory table_memory(int32_t table) { return {Space::Table, table}; }
+
+constexpr Memory array_memory(Space space, int32_t id, rel::Storage storage) {
+  return {space, id, static_cast<int32_t>(storage) ^ static_cast<int32_t>(rel::Storage::I64)};
+}
+/// Of memory that `is_words`.
+constexpr rel::Storage storage_of(Memory array) {
+  return static_cast<rel::Storage>(array.field ^ static_cast<int32_t>(rel::Storage::I64));
+}
 
 /// The `Buffer`s that lowering shares with the runtime and with kernels.
 constexpr Memory kBufferWords{Space::Local, -1};

@@ -154,7 +154,6 @@ struct Write {
 
 struct Call {
   Function* callee;
-  Memory result;  ///< Before lowering, the local array that takes the result, if there is one.
   OperandList arguments;
 };
 
@@ -204,9 +203,14 @@ struct Store {
   int64_t step = 0;        ///< The stores of one statement share a number, and make one matrix.
 };
 
+/// What a call does with an array that it is given.
+enum class Lending : uint8_t { Reads, Fills, Changes };
+
 struct Address {
   static constexpr Ty kResult = Ty::Words;
   Memory array;
+  IntValue element;
+  Lending lending = Lending::Reads;
 };
 
 // Objects. A reference is an ID, perhaps of an object since erased.

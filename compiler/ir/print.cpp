@@ -103,6 +103,7 @@ std::string memory_name(Memory memory, const Program& program) {
       return concat(type.name, ".", type.fields[memory.field].name);
     }
     case Space::Table: return program.object_types[memory.id].name;
+    case Space::Scratch: return concat("$scratch", memory.id);
     case Space::Random: return "$random";
     case Space::Output: return "$output";
     case Space::Local: return concat("$array", memory.id);

@@ -27,7 +27,9 @@ bool fits_signature(const Node& node) {
   const auto fits = [](const Node* argument, Ty parameter) {
     return argument->type == parameter || (parameter == Ty::Pointer && argument->type == Ty::Words);
   };
-  return node.type == info.result && std::ranges::equal(call.arguments, info.parameters, fits);
+  // Lowering adds the world.
+  return node.type == info.result &&
+         std::ranges::equal(call.arguments, info.parameters.subspan(node.op == Op::Service ? 1 : 0), fits);
 }
 
 /// The rules that tie the types of a node's operands to each other, and to its own.

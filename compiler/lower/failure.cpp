@@ -75,7 +75,8 @@ Node* FunctionLowerer::settle(const Handler& handler) {
     ir_.if_then(ir_.not_zero(status), [&] {
       Node* cause = ir_.binary(Op::And, runtime(Intrinsic::Site), 0xF);
       const ir::Range caught{static_cast<int64_t>(rel::Cause::Overflow), static_cast<int64_t>(rel::Cause::OutOfMemory)};
-      pass_on_if(ir_.negation(ir_.within(cause, caught)));
+      Node* is_runaway = ir_.test(Op::Eq, cause, static_cast<int64_t>(rel::Cause::Runaway));
+      pass_on_if(ir_.negation(ir_.binary(Op::Or, ir_.within(cause, caught), is_runaway)));
     });
   } else if (!catches_refusals(handler.scope)) {
     propagate(status, true);

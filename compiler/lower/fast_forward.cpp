@@ -96,6 +96,7 @@ void FunctionLowerer::trace(const Node& old) {
     case Op::SetBound:
     case Op::Measure:
     case Op::Zeroed:
+    case Op::Service:
     case Op::Poll: return pin_operands(old);
   }
 }

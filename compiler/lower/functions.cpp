@@ -19,6 +19,10 @@ constexpr int64_t kLongestUnhintedLoop = 256;
 
 /// Whether the host's rounding or flush-to-zero mode could change its result.
 bool computes_with_floats(const Node& node) {
+  if (node.is<ir::IntrinsicCall>()) {
+    const Intrinsic callee = node.as<ir::IntrinsicCall>().callee;
+    if (callee >= Intrinsic::BigSum && callee <= Intrinsic::BigApply) return true;
+  }
   const bool only_moves_bits =
       node.op == Op::Select || node.op == Op::Neg || node.op == Op::FloatBits || node.op == Op::BitsToFloat;
   const auto is_float = [](const Node* value) { return value->type == Ty::F32; };
@@ -65,7 +69,7 @@ void ModuleLowerer::guard_floats(Lowered& entry) {
   for (const Node* param : inner.params) outer.add_param(param->type, param->name);
   ir::Builder ir(outer, outer.body);
   Node* host = ir.intrinsic(Intrinsic::EnterFloats, {outer.params[0]});
-  Node* status = ir.add(ir::Call{&inner, {}, outer.params}, Ty::I32);
+  Node* status = ir.add(ir::Call{&inner, outer.params}, Ty::I32);
   ir.intrinsic(Intrinsic::LeaveFloats, {outer.params[0], host});
   ir.add(ir::Return{status});
   finish(outer);
@@ -108,7 +112,7 @@ void FunctionLowerer::allocate_arrays() {
     if (old->op == Op::Zeroed && tally_ == nullptr) tally_ = ir_.variable(Ty::Words, nullptr, "tally");
     const int32_t array = old->memory.id;
     if (old->memory.space != Space::Local || arrays_.contains(array) || in_scratch.contains(array)) return;
-    const int64_t words = source_.arrays[array];
+    const int64_t words = (source_.arrays[array] * rel::size_of(ir::storage_of(old->memory)) + 7) / 8;
     if (words == 1 || (words <= kLargestStackArray && stack_words + words <= kMostStackWords)) {
       arrays_[array] = buffer(words);
       stack_words += words;
@@ -201,7 +205,8 @@ Node* FunctionLowerer::node(const Node& old) {
       return copy(old);
     }
     case Op::Load: return load(old);
-    case Op::Address: return arrays_.at(old.memory.id);
+    case Op::Address: return address(old.as<ir::Address>());
+    case Op::Service: return runtime(old.as<ir::IntrinsicCall>().callee, values(old.as<ir::IntrinsicCall>().arguments));
     case Op::Atomic: return atomic(old);
     case Op::Row: return row_of(old);
     case Op::IsLive: return table_column(old.table(), rel::kLiveColumn, value(old.as<ir::IsLive>().row));
@@ -253,7 +258,7 @@ void FunctionLowerer::call(const Node& old) {
   std::vector<Node*> arguments = values(call.arguments);
   arguments.insert(arguments.begin(), world_);
   ir::Function* callee = module_.lowered(*call.callee, tracing_ != Tracing::Off).function;
-  Node* status = ir_.add(ir::Call{callee, {}, arguments}, Ty::I32);
+  Node* status = ir_.add(ir::Call{callee, arguments}, Ty::I32);
   const optimise::Effects effects = module_.effects.of(old);
   if (!effects.may_fail() && !effects.writes_world()) return;
   ir_.if_rarely(ir_.not_zero(status), [&] { propagate(status, true); });

@@ -100,6 +100,8 @@ class FunctionLowerer {
   Node* globals(int64_t offset);
   Node* column(Node* index);
   Node* column_of(const Node& access);
+  Node* array(ir::Memory memory);
+  Node* address(const ir::Address& old);
   Element element(const Node& access);
   Node* read(ir::Memory memory, const Element& at, Ty type);
   void write(ir::Memory memory, const Element& at, Node* stored);

@@ -24,6 +24,17 @@ Node* FunctionLowerer::column_of(const Node& access) {
                                    : ir_.binary(Op::Add, value(ir::element_of(access)), field.column);
 }
 
+Node* FunctionLowerer::array(ir::Memory memory) {
+  if (memory.space == Space::Local) return arrays_.at(memory.id);
+  return memory.space == Space::Data ? ir_.add(ir::Data{memory.id}) : ir_.function().params[memory.id];
+}
+
+Node* FunctionLowerer::address(const ir::Address& old) {
+  if (old.element->is_const(0)) return array(old.array);
+  Node* bytes = ir_.binary(Op::Mul, value(old.element), rel::size_of(ir::storage_of(old.array)));
+  return ir_.add(ir::Offset{array(old.array), bytes}, Ty::Words);
+}
+
 FunctionLowerer::Element FunctionLowerer::element(const Node& access) {
   Node* index = value(ir::element_of(access));
   const int32_t id = access.memory.id;
@@ -35,9 +46,9 @@ FunctionLowerer::Element FunctionLowerer::element(const Node& access) {
       Node* at = layout.width == 1 ? row : ir_.binary(Op::Add, ir_.binary(Op::Mul, row, layout.width), index);
       return {column(column_of(access)), at, layout.storage};
     }
-    case Space::Local: return {arrays_.at(id), index, rel::Storage::I64};
-    case Space::Parameter: return {ir_.function().params[id], index, rel::Storage::I64};
-    case Space::Data: return {ir_.add(ir::Data{id}), index, rel::Storage::I64};
+    case Space::Local:
+    case Space::Parameter:
+    case Space::Data: return {array(access.memory), index, ir::storage_of(access.memory)};
     case Space::Tally: return {ir_.get(tally_), index, rel::Storage::I64};
     case Space::Nowhere:
     case Space::Table:
@@ -45,6 +56,7 @@ FunctionLowerer::Element FunctionLowerer::element(const Node& access) {
     case Space::Output:
     case Space::Bounds:
     case Space::Holes:
+    case Space::Scratch:
     case Space::Variable: break;
   }
   throw std::logic_error("this memory has no elements");

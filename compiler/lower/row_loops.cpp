@@ -181,7 +181,7 @@ void FunctionLowerer::bulk(const Node& old) {
   std::vector<Node*> args = {runtime(Intrinsic::Rows, {number(old.table())})};
   add_inputs(inputs, args);
   if (!inputs.totals.empty()) args.push_back(buffer(std::ssize(inputs.totals)));
-  ir_.add(ir::Call{&module_.finish_kernel(function, source_.name), {}, args});
+  ir_.add(ir::Call{&module_.finish_kernel(function, source_.name), args});
   for (int64_t index = 0; index < std::ssize(inputs.totals); ++index) {
     Node* total = value(inputs.totals[index]);
     ir_.set(total, read(ir::kBufferWords, {args.back(), number(index), rel::Storage::I64}, total->type));

@@ -86,7 +86,7 @@ void FunctionLowerer::sift(const Node& old) {
     std::vector<Node*> args = {first, end};
     add_inputs(inputs, args);
     args.push_back(flags);
-    ir_.add(ir::Call{&kernel, {}, args});
+    ir_.add(ir::Call{&kernel, args});
     ir_.count(number(0), runtime(Intrinsic::ListFlagged, {flags, ir_.binary(Op::Sub, end, first), flagged}),
               [&](Node* index) {
                 values_[&old] =

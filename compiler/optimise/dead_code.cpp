@@ -39,7 +39,8 @@ class Liveness {
 
   bool is_needed(ir::Memory memory) const {
     if (memory.is_world()) return !undone_ || world_needed_.contains(memory);
-    return memory.space == Space::Parameter || memory.space == Space::Holes || needed_.contains(memory);
+    return memory.space == Space::Parameter || memory.space == Space::Holes || memory.space == Space::Scratch ||
+           needed_.contains(memory);
   }
 
   bool step(Node& node) {

@@ -25,7 +25,7 @@ void add_failure(rel::Cause cause, Effects& effects) {
   if (rel::status_of(cause) == rel::Status::Refused) {
     effects.may_refuse = true;
   } else {
-    (cause <= rel::Cause::OutOfMemory ? effects.may_fault : effects.may_stop) = true;
+    (rel::is_rule_fault(cause) ? effects.may_fault : effects.may_stop) = true;
   }
 }
 
@@ -34,6 +34,7 @@ void add_failure(rel::Cause cause, Effects& effects) {
 Obstacle side_effect_of(const ir::Node& node) {
   if (node.op == Op::Spawn || node.op == Op::Insert) return Obstacle::MakesObjects;
   if (node.op == Op::Erase || node.op == Op::EraseAny) return Obstacle::ErasesObjects;
+  if (node.op == Op::Service) return Obstacle::UsesScratch;
   if (node.op == Op::Output) return Obstacle::WritesOutput;
   return node.memory.space == ir::Space::Random ? Obstacle::DrawsRandom : Obstacle::None;
 }
@@ -68,6 +69,10 @@ void EffectAnalysis::add(const ir::Node& node, Effects& effects) {
     case Op::Store: effects.writes.insert(node.memory); break;
     case Op::Output: effects.writes.insert({ir::Space::Output}); break;
     case Op::Zeroed: effects.writes.insert({ir::Space::Tally}); break;
+    case Op::Service:
+      effects.reads.insert({ir::Space::Scratch});
+      effects.writes.insert({ir::Space::Scratch});
+      break;
     case Op::StartHoles:
     case Op::Hole: effects.writes.insert({ir::Space::Holes}); break;
     case Op::Row:
@@ -145,8 +150,10 @@ void EffectAnalysis::add_call(const ir::Node& node, Effects& effects) {
   }
   merge(known->second, effects);
   for (const ir::Node* argument : call.arguments) {
-    if (argument->op == Op::Address)
-      (argument->memory == call.result ? effects.writes : effects.reads).insert(argument->memory);
+    if (argument->op != Op::Address) continue;
+    const ir::Lending lending = argument->as<ir::Address>().lending;
+    if (lending != ir::Lending::Fills) effects.reads.insert(argument->memory);
+    if (lending != ir::Lending::Reads) effects.writes.insert(argument->memory);
   }
 }
 

@@ -57,6 +57,12 @@ class Marker {
 
   void mark(Node& loop, int marked_inside) {
     Culprit obstacle = obstacle_in(loop.body);
+    // A trace takes a callee's stores through its parameters for those of a result, which the iteration outlasts.
+    ir::each_node(loop.body, [&](const Node* node) {
+      const bool lends = node->op == Op::Address && node->as<ir::Address>().lending == ir::Lending::Changes;
+      if (lends || (node->op == Op::Store && node->memory.space == Space::Parameter))
+        obstacle = {Obstacle::ChangesVar, node->span};
+    });
     if (marked_inside == kDeepestMarks) obstacle = {Obstacle::InnerFastForwards, loop.span};
     if (obstacle.reason == Obstacle::None && loop.range.high < rel::kFewestTracedIterations - 1)
       obstacle = {Obstacle::TooShort, loop.span};

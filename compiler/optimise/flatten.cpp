@@ -228,6 +228,7 @@ class Flattener {
       case Space::Output:
       case Space::Bounds:
       case Space::Holes:
+      case Space::Scratch:
       case Space::Variable:
       case Space::Parameter:
       case Space::Tally: break;

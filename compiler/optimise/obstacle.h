@@ -13,6 +13,7 @@ enum class Obstacle : uint8_t {
   ErasesObjects,
   WritesOutput,
   DrawsRandom,
+  UsesScratch,
 
   // Against a bulk loop.
   Call,
@@ -34,6 +35,7 @@ enum class Obstacle : uint8_t {
 
   // Against a fast-forward.
   SumsFloats,
+  ChangesVar,
   InnerFastForwards,
   TooShort,
 };

@@ -13,10 +13,15 @@ namespace {
 
 bool is_result(const Function& function, size_t parameter) {
   switch (function.parameters[parameter].passing) {
-    case Passing::Value: return false;
+    case Passing::Value:
+    case Passing::InOut: return false;
     case Passing::Result: return true;
   }
   llvm_unreachable("a way of passing has no case");
+}
+
+bool is_var(const Function& function, size_t parameter) {
+  return function.parameters[parameter].passing == Passing::InOut;
 }
 
 }  // namespace
@@ -51,6 +56,11 @@ Executor::Invocation Executor::prepare(int32_t function, const Exprs& arguments)
   const Function& callee = program_.functions[function];
   Invocation call{function, arguments};
   for (size_t i = 0; i < arguments.size(); ++i) {
+    call.places.push_back(is_var(callee, i) ? find_place(*arguments[i]) : Place());
+    if (is_var(callee, i)) {
+      call.arguments.push_back(read(call.places[i]));
+      continue;
+    }
     // What a result's local holds beforehand need not fit the parameter, so nothing may be assumed of it.
     call.arguments.push_back(is_result(callee, i) ? terms_.number(callee.locals[i].type->zero())
                                                   : evaluate(*arguments[i]));
@@ -89,7 +99,7 @@ Term Executor::attempt(const expr::Attempt& attempt) {
 
 Term Executor::is_good_argument(const Function& function, size_t position, Term argument) const {
   const Type& type = *function.locals[position].type;
-  if (is_result(function, position)) return terms_.truth(true);
+  if (is_result(function, position) || is_var(function, position)) return terms_.truth(true);
   if (!function.parameters[position].takes_none) return is_alive(type.declaration, argument);
   return throughout(fits(argument, type), type);
 }
@@ -107,6 +117,7 @@ Term Executor::invoke(Invocation& call, bool checks_ended) {
   const Term result = is_followed ? follow(call.function, call.arguments) : skip(call.function, call.arguments);
   for (size_t i = 0; i < call.arguments.size(); ++i) {
     if (is_result(callee, i)) local(call.written[i]->as<expr::Local>()->local) = call.arguments[i];
+    if (is_var(callee, i)) store(call.places[i], call.arguments[i]);
   }
   return result;
 }
@@ -147,7 +158,7 @@ Term Executor::skip(int32_t function, std::vector<Term>& arguments) {
     return value;
   };
   for (size_t i = 0; i < arguments.size(); ++i) {
-    if (is_result(callee, i)) arguments[i] = result(i, *callee.locals[i].type);
+    if (is_result(callee, i) || is_var(callee, i)) arguments[i] = result(i, *callee.locals[i].type);
   }
   return callee.result->is(TypeKind::Void) ? terms_.number(0) : result(arguments.size(), *callee.result);
 }

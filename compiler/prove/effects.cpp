@@ -39,6 +39,7 @@ void EffectTable::add(const Effect& effect, Effects& effects) {
       effect, [](const effect::ReadLocal&) {}, [](const effect::ReadGlobal&) {}, [](const effect::ReadField&) {},
       [](const effect::FindObject&) {}, [](const effect::VisitObjects&) {}, [](const effect::Output&) {},
       [&](const effect::Draw&) { effects.reads_world = true; },
+      [&](const effect::Scratch&) { effects.reads_world = true; },
       [&](const effect::WriteLocal& write) { effects.locals.insert(write.local); },
       [&](const effect::WriteGlobal& write) { effects.cells.set(World::global(write.global)); },
       [&](const effect::WriteField& write) { effects.cells.set(world_.field(write.object_type, write.field)); },

@@ -84,6 +84,7 @@ class Executor {
     int32_t function = -1;
     const Exprs& written;         ///< The arguments as expressions, among which are the locals that take results.
     std::vector<Term> arguments;  ///< Their values.
+    std::vector<Place> places;    ///< For each argument, where it goes back to if it is a `var`.
   };
 
   /// An aggregate over some of its elements.
@@ -144,6 +145,7 @@ class Executor {
   Term id_of(const Expr& reference, bool in_chain);
   Term is_of_type(const expr::Is& test);
   Term convert(const Expr& operand, const Type& result, bool in_chain);
+  Term reinterpret(const Expr& operand, const Type& result);
   Term binary(const expr::Binary& operation, const Type& result);
   Term compare(const expr::Compare& comparison);
   Term equality(const expr::Compare& comparison, Term left, Term right);

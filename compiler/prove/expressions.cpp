@@ -68,6 +68,16 @@ Term Executor::evaluate(const Expr& expr, bool in_chain) {
       [&](const expr::Sequence& sequence) {
         execute(sequence.block);
         return evaluate(*sequence.value);
+      },
+      [&](const expr::Window& window) { return evaluate(*window.array); },
+      [&](const expr::Reinterpret& word) { return reinterpret(*word.value, type); },
+      [&](const expr::Scratch& scratch) {
+        evaluate_all(scratch.operands);
+        return type.is(TypeKind::Void) ? terms_.number(0) : unknown(type);
+      },
+      [&](const expr::BigStep& step) {
+        evaluate_all(step.operands);
+        return unknown(type);
       });
 }
 
@@ -137,6 +147,14 @@ Term Executor::convert(const Expr& operand, const Type& result, bool in_chain) {
   value = convert_number(value, from, to);
   assume_fits(value, result);
   return value;
+}
+
+/// The words of floats and references are not what their terms stand for, so nothing is known of those.
+Term Executor::reinterpret(const Expr& operand, const Type& result) {
+  const Term value = evaluate(operand);
+  const auto is_opaque = [](const Type& type) { return type.is(TypeKind::Float) || type.is(TypeKind::Reference); };
+  if (is_opaque(*operand.type) || is_opaque(result)) return unknown(result);
+  return result.is(TypeKind::Bool) ? negation(is_zero(value)) : value;
 }
 
 Term Executor::binary(const expr::Binary& operation, const Type& result) {

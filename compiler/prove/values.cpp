@@ -189,7 +189,7 @@ Term throughout(Term truth, const Type& type) {
 Term fits(Term value, const Type& type) {
   Terms& terms = value.terms();
   const Type& scalar = *type.innermost();
-  if (!scalar.is_range() && !scalar.is(TypeKind::Enum)) return terms.truth(true);
+  if (scalar.is(TypeKind::Float) || (!scalar.is_range() && !scalar.is(TypeKind::Enum))) return terms.truth(true);
   return within(value, terms.number(scalar.low), terms.number(scalar.high) + 1);
 }
 

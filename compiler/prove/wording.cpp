@@ -36,7 +36,7 @@ void add_settings(std::vector<std::string>& settings, const rel::Schema& schema,
                   const rel::VariableInfo& variable, const Type& type, const std::vector<Word>& words) {
   const std::vector<Word> zeros = zero_value(type);
   const rel::TypeInfo& whole = schema.types[variable.type];
-  rel::each_scalar(schema, rel::Part{&whole}, [&](rel::Part scalar) {
+  rel::each_scalar(schema, rel::Part{&whole}, words.data(), [&](rel::Part scalar) {
     if (words[scalar.position()] == zeros[scalar.position()]) return true;
     rel::TextBuffer subscripts;
     rel::TextBuffer value;

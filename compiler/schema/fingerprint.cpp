@@ -23,8 +23,10 @@ class Fingerprinter {
   Fingerprint run() {
     add(program_.constants, program_.enums, program_.globals, program_.object_types, program_.events);
     for (const Record& record : program_.records) add(record);
+    for (const Union& one : program_.unions) add(one);
+    add_course(program_.course);
     for (const Function& function : program_.functions) {
-      if (function.kind != FunctionKind::Test) add(function);
+      if (function.kind != FunctionKind::Test && !function.serves_tests) add(function);
     }
     return result_;
   }
@@ -55,20 +57,51 @@ class Fingerprinter {
 
   void add_one(const Type* type) {
     add(type->kind, type->low, type->high, type->declaration, type->length);
-    if (type->is_array()) add(type->element);
+    if (type->element != nullptr) add(type->element);
+    if (type->float_range) add(type->float_range->first, type->float_range->second);
+  }
+
+  /// A game without one adds nothing.
+  void add_course(const Course& course) {
+    if (course.players != nullptr) add(course.players);
+    for (const rel::SecretInfo& secret : course.secrets)
+      add(secret.holder, secret.owner, secret.variable, secret.unless >= 0);
+    for (const Handler& handler : course.handlers) add(handler.event);
+  }
+
+  /// The strings of tests shift the numbers of the others.
+  void add_words(const Type* type, const std::vector<Word>& words) {
+    if (!type->has_text()) return add(words);
+    for (size_t first = 0; first < words.size(); first += type->words) {
+      for (const Leaf& leaf : type->leaves) {
+        for (const Word word : words_of(leaf, &words[first]))
+          leaf.scalar()->is(TypeKind::Text) ? add(program_.strings[word]) : add(word);
+      }
+    }
   }
 
   void add_one(const Declaration& member) { add(member.name); }
-  void add_one(const Constant& constant) { add(constant.name, constant.type, constant.value); }
+  void add_one(const Constant& constant) {
+    add(constant.name, constant.type);
+    add_words(constant.type, constant.value);
+  }
   void add_one(const Enum& enumeration) { add(enumeration.name, enumeration.members, enumeration.fields); }
-  void add_one(const Member& member) { add(member.name, member.type, member.initial); }
+  void add_one(const Member& member) {
+    add(member.name, member.type);
+    add_words(member.type, member.initial);
+  }
+  void add_one(const UnionCase& one) { add(one.name, one.first_member); }
+  void add_one(const Union& declared) { add(declared.name, declared.cases, declared.type->members); }
   void add_one(const Record& record) { add(record.name, record.type->members); }
   void add_one(const Global& global) { add(global.name, global.type); }
   void add_one(const Field& field) { add(field.name, field.type, field.mark, field.initial); }
   void add_one(const ObjectType& type) { add(type.name, type.keys, type.fields); }
   void add_one(const Event& event) { add(event.name, event.fields); }
   void add_one(const Local& local) { add(local.type); }
-  void add_one(const Parameter& parameter) { add(parameter.takes_none); }
+  void add_one(const Parameter& parameter) {
+    add(parameter.takes_none);
+    if (parameter.passing != Passing::Value) add(parameter.passing);
+  }
 
   void add_one(const Message& message) { add(message.holes, program_.texts[message.text].pieces); }
   void add_one(const Span& /*location*/) {}
@@ -76,6 +109,7 @@ class Fingerprinter {
   void add_one(const Function& function) {
     add(function.name, function.kind, function.is_private, function.owner, function.result);
     add(function.parameters, function.locals, function.body);
+    if (function.is_public) add(function.is_public);
   }
 
   /// Any kind of node that has no layout in `hashed_nodes.h` is its C++ name and then its members.
@@ -110,6 +144,9 @@ class Fingerprinter {
     add(expr != nullptr);
     if (expr == nullptr) return;
     result_.reveals_ids |= reveals_id(*expr);
+    if (const auto* literal = expr->as<expr::Literal>(); literal != nullptr && expr->type->is(TypeKind::Text)) {
+      return add(program_.strings[literal->word]);
+    }
     const std::optional<HashedExpr> hashed = layouts_.of(*expr);
     if (!hashed) {
       add(expr->type);

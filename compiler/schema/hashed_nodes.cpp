@@ -68,7 +68,8 @@ Exprs if_any(const Expr* value) { return value != nullptr ? Exprs{value} : Exprs
 
 std::optional<HashedClause> HashedNodes::of(const Clause& clause) {
   using enum HashedClause::Kind;
-  const auto& [source, local, filter, span] = clause;
+  const auto& [source, local, filter, span, keys, limit, is_reversed] = clause;
+  if (!keys.empty() || limit != nullptr || is_reversed) return std::nullopt;
   auto hashed = visit_node<std::optional<HashedClause>>(
       source,
       [](const source::Objects& objects) {
@@ -76,8 +77,8 @@ std::optional<HashedClause> HashedNodes::of(const Clause& clause) {
         return HashedClause{Objects, object_type};
       },
       [](const source::Pattern& pattern) {
-        const auto& [relation, keys] = pattern;
-        return HashedClause{Pattern, relation, keys};
+        const auto& [relation, given] = pattern;
+        return HashedClause{Pattern, relation, given};
       },
       [](const source::Range& range) {
         const auto& [first, end, includes_end] = range;

@@ -36,7 +36,9 @@ struct CodeChecker::ApplyEntry {
   bool is_reference() const { return value != nullptr && value->type->is(TypeKind::Reference); }
 };
 
-const Stmt* CodeChecker::apply(const syntax::Stmt& written) {
+void CodeChecker::apply(const syntax::Stmt& written, Block& out) {
+  const Purity purity(*this, "an `apply`", false);
+  if (apply_power(written, out)) return;
   stmt::Apply apply;
   const std::optional<Value> matrix = constant(*written.values[0], nullptr);
   std::vector<ApplyEntry> entries;
@@ -50,7 +52,59 @@ const Stmt* CodeChecker::apply(const syntax::Stmt& written) {
   for (const ApplyEntry& entry : entries) {
     if (entry.value == nullptr && !entry.is_used) formula_entry(*entry.written, build_.integer(0, written.span));
   }
-  return build_.statement(std::move(apply), written.span);
+  out.push_back(build_.statement(std::move(apply), written.span));
+}
+
+bool CodeChecker::apply_power(const syntax::Stmt& written, Block& out) {
+  const syntax::Expr& call = ungrouped(*written.values[0]);
+  const BuiltinFunction* builtin =
+      call.kind == syntax::ExprKind::Call ? find_builtin_function(call.name.text) : nullptr;
+  if (builtin == nullptr || builtin->builtin != Builtin::Pow || find_callable(call.name) != kNoSymbol) return false;
+  if (!has_positional_arguments(call, 2, 2)) return true;
+  const Expr* matrix = value(call);
+  const std::optional<Value> base = failed(matrix) ? std::nullopt : constant(*call.arguments[0].value, matrix->type);
+  if (!base || !fits_entries(written, base->type)) return true;
+  const int32_t local = add_temporary(matrix->type, call.span);
+  out.push_back(build_.statement(stmt::Let{local, matrix}, written.span));
+
+  stmt::Apply apply;
+  std::vector<ApplyEntry> entries;
+  for (const syntax::Expr* entry : written.places) {
+    const ApplyEntry& last = entries.emplace_back(apply_entry(*entry, apply));
+    if (last.value != nullptr && !last.is_reference()) continue;
+    diagnostics_.report(diag::kBadOperand, entry->span, "apply pow", "only numbers",
+                        program_.sources->text(entry->span));
+    return true;
+  }
+  const Type* scalar = base->type->innermost();
+  const auto is_used = [&](size_t row, size_t column) {
+    return !is_zero_coefficient(scalar, matrix_row(*base, row)[column]);
+  };
+  for (size_t row = 0; row < entries.size(); ++row) {
+    // A term of the power can be other than 0 only where a path through the matrix leads.
+    std::vector<size_t> columns = {row};
+    for (size_t done = 0; done < columns.size(); ++done) {
+      for (size_t next = 0; next < entries.size(); ++next) {
+        if (is_used(columns[done], next) && std::ranges::count(columns, next) == 0) columns.push_back(next);
+      }
+    }
+    if (columns.size() == 1 && is_unit_coefficient(scalar, matrix_row(*base, row)[row])) continue;
+    std::ranges::sort(columns);
+    const Span span = written.span;
+    const Expr* own = build_.make(expr::Element{read_local(local, span), build_.integer(static_cast<Word>(row), span)},
+                                  matrix->type->element, span);
+    const Expr* sum = nullptr;
+    for (const size_t column : columns) {
+      const Expr* weight =
+          build_.make(expr::Element{own, build_.integer(static_cast<Word>(column), span)}, scalar, span);
+      const Expr* term =
+          arithmetic(BinaryOperator::Multiply, "*", {weight, read_local(entries[column].local, span)}, span);
+      sum = sum == nullptr ? term : arithmetic(BinaryOperator::Add, "+", {sum, term}, span);
+    }
+    apply.stores.push_back({entries[row].position, build_.coerce(sum, assignable(*entries[row].value))});
+  }
+  out.push_back(build_.statement(std::move(apply), written.span));
+  return true;
 }
 
 bool CodeChecker::has_placeholder(const syntax::Expr& written) {
@@ -61,7 +115,12 @@ bool CodeChecker::has_placeholder(const syntax::Expr& written) {
     if (has_placeholder(*argument.value)) return true;
   }
   for (const syntax::Clause& one : written.clauses) {
-    if (has_placeholder(*one.source) || (one.filter != nullptr && has_placeholder(*one.filter))) return true;
+    for (const syntax::Expr* part : {one.source, one.filter, one.key, one.limit}) {
+      if (part != nullptr && has_placeholder(*part)) return true;
+    }
+  }
+  for (const syntax::Arm& arm : written.arms) {
+    if (has_placeholder(*arm.value) || (arm.guard != nullptr && has_placeholder(*arm.guard))) return true;
   }
   return std::any_of(written.operands.begin(), written.operands.end(),
                      [&](const syntax::Expr* operand) { return has_placeholder(*operand); });
@@ -70,7 +129,8 @@ bool CodeChecker::has_placeholder(const syntax::Expr& written) {
 CodeChecker::ApplyEntry CodeChecker::apply_entry(const syntax::Expr& written, stmt::Apply& apply) {
   if (has_placeholder(written)) return {.written = &written};
   const Expr* entry = value(written);
-  if (!failed(entry) && !is_number(entry->type) && !entry->type->is(TypeKind::Reference)) {
+  if (!failed(entry) && !(is_number(entry->type) && entry->type->is_scalar()) &&
+      !entry->type->is(TypeKind::Reference)) {
     diagnostics_.report(diag::kBadEntry, written.span, build_.name_of(entry->type));
     entry = build_.error(written);
   }
@@ -81,7 +141,7 @@ CodeChecker::ApplyEntry CodeChecker::apply_entry(const syntax::Expr& written, st
 
 bool CodeChecker::fits_entries(const syntax::Stmt& written, const Type* matrix) {
   const Span span = written.values[0]->span;
-  if (rank(matrix) != 2 || !is_number(matrix->innermost())) {
+  if (rank(matrix) != 2 || !is_number(matrix->innermost()) || matrix->is_compound()) {
     Diagnostic& bad = diagnostics_.report(diag::kNotAMatrix, span, build_.name_of(matrix));
     if (rank(matrix) == 1) bad.help("a matrix of one row is written `[[1, 2]]`");
     return false;

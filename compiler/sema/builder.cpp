@@ -34,6 +34,12 @@ const Expr* Builder::literal(const Type* type, Word word, Origin origin) {
 
 const Expr* Builder::integer(int64_t value, Origin origin) { return literal(program_.types.integer(), value, origin); }
 
+const Expr* Builder::big(rel::Big value, Origin origin) {
+  return make(expr::RecordOf{{{rel::kBigSignificand, integer(value.significand, origin)},
+                              {rel::kBigScale, integer(value.scale, origin)}}},
+              program_.types.big(), origin);
+}
+
 const Expr* Builder::operation(ExprNode node, const Type* type, Origin origin) {
   const Expr* expr = make(std::move(node), type, origin);
   bool is_sound = true;

@@ -12,6 +12,7 @@
 #include "compiler/base/diagnostics.h"
 #include "compiler/sema/program.h"
 #include "compiler/syntax/tree.h"
+#include "runtime/engine/big.h"
 
 namespace relc::sema {
 
@@ -54,6 +55,7 @@ class Builder {
   const Expr* operation(ExprNode node, const Type* type, Origin origin);
   const Expr* literal(const Type* type, Word word, Origin origin);
   const Expr* integer(int64_t value, Origin origin);
+  const Expr* big(rel::Big value, Origin origin);
   const Stmt* statement(StmtNode node, Span span);
   int32_t text(Text text);
   /// Checks the limits on a type's size.

@@ -17,7 +17,7 @@ bool is_found_without_fault(const Expr& array) {
          is_found_without_fault(*element->array);
 }
 
-bool is_vector(const Type* type) { return type->is_array() && is_number(type->element); }
+bool is_vector(const Type* type) { return type->is_array() && is_number(type->element) && !type->is_compound(); }
 
 /// An int and a fixed are left as they are, since widening one could overflow.
 const Expr* as_radius(Builder& build, TypeTable& types, const Expr* radius, const Type* vector) {
@@ -50,6 +50,23 @@ const Expr* CodeChecker::builtin_call(const syntax::Expr& written) {
   return builtin_function(*function, std::move(arguments), written);
 }
 
+const Expr* CodeChecker::power(Exprs arguments, Origin origin) {
+  const auto is_base = [](const Type* type) {
+    return is_number(type->innermost()) &&
+           (rank(type) == 0 || (rank(type) == 2 && type->length == type->element->length));
+  };
+  if (!accepts("pow", {arguments[0]}, is_base, "a single number or a square matrix")) return build_.error(origin);
+  const Type* base = arguments[0]->type;
+  const bool is_big = !base->is_array() && (base->is(TypeKind::Big) || arguments[1]->type->is(TypeKind::Big));
+  if (base->innermost()->is(TypeKind::Bool)) arguments[0] = build_.widen(arguments[0], types_.integer());
+  if (is_big) arguments[0] = build_.coerce(arguments[0], types_.big());
+  arguments[1] = build_.coerce(arguments[1], is_big ? types_.big() : types_.integer());
+  if (!is_big && base->is(TypeKind::Fixed) && known_word(*arguments[1]).value_or(3) > 2) {
+    diagnostics_.report(diag::kFixedPower, origin.at).help("a `big` is rounded once: write `1.15e0`, or `x as big`");
+  }
+  return build_.operation(expr::BuiltinCall{Builtin::Pow, arguments}, arguments[0]->type, origin);
+}
+
 const Expr* CodeChecker::builtin_function(const BuiltinFunction& row, Exprs arguments, Origin origin) {
   const Expr* first = arguments[0];
   const auto giving = [&](const Type* type) {
@@ -62,13 +79,24 @@ const Expr* CodeChecker::builtin_function(const BuiltinFunction& row, Exprs argu
     case Typing::OneNumber:
       if (!accepts(row.name, {first}, is_number, "a single number")) break;
       if (first->type->is(TypeKind::Bool)) arguments[0] = build_.widen(first, types_.integer());
-      for (size_t i = 1; i < arguments.size(); ++i) arguments[i] = build_.coerce(arguments[i], types_.integer());
       return giving(arguments[0]->type);
+    case Typing::OneBig: arguments[0] = build_.coerce(first, types_.big()); return giving(types_.big());
+    case Typing::Power: return power(std::move(arguments), origin);
     case Typing::Rounding:
       if (!accepts(row.name, arguments, is_number, "a single number")) break;
+      if (const auto* division = first->as<expr::Binary>();
+          division != nullptr && division->op == BinaryOperator::Divide && first->type->is(TypeKind::Int) &&
+          row.builtin != Builtin::Floor) {
+        diagnostics_.report(diag::kRoundedQuotient, first->at, row.name).help("keep the fraction: `a as fixed / b`");
+      }
+      if (first->type->is(TypeKind::Big)) return giving(first->type);
       return is_integer(first->type) ? build_.cast(first, types_.integer(), origin) : giving(types_.integer());
     case Typing::Length:
-      if (!accepts(row.name, arguments, [](const Type* type) { return type->is_array(); }, "an array")) break;
+      if (!accepts(
+              row.name, arguments, [](const Type* type) { return type->element != nullptr; }, "an array or a list"))
+        break;
+      if (!first->type->is_array())
+        return build_.make(expr::RecordField{first, rel::kListLength}, types_.integer(), origin);
       // Then its length is a constant, and can size another array.
       if (is_found_without_fault(*first)) return build_.integer(first->type->length, origin);
       return giving(types_.integer());
@@ -80,7 +108,8 @@ const Expr* CodeChecker::builtin_function(const BuiltinFunction& row, Exprs argu
       return giving(failed(numbers) ? numbers : with_scalar(types_, numbers, types_.integer()));
     }
     case Typing::Anything:
-      if (!accepts(row.name, arguments, [](const Type* type) { return !type->is_compound(); }, "no records")) break;
+      if (!accepts(row.name, arguments, [](const Type* type) { return !type->has_text(); }, "anything but `text`"))
+        break;
       return giving(types_.integer());
     case Typing::Distance: {
       Exprs ends = {first, arguments[1]};

@@ -18,6 +18,8 @@ constexpr BuiltinHelp kHelp[] = {
   {BuiltinHelp::Sort::Function, name, usage, help},
 #define RELC_SHORTHAND(name, least, most, typing, usage, help) {BuiltinHelp::Sort::Function, name, usage, help},
 #define RELC_AGGREGATE(enumerator, name, usage, help) {BuiltinHelp::Sort::Aggregate, name, usage, help},
+#define RELC_SOURCE(enumerator, name, usage, help) {BuiltinHelp::Sort::Source, name, usage, help},
+#define RELC_EDIT(enumerator, name, index, element, result, usage, help) {BuiltinHelp::Sort::Edit, name, usage, help},
 #define RELC_VALUE(enumerator, name, help) {BuiltinHelp::Sort::Value, name, name, help},
 #define RELC_TYPE(enumerator, name, help) {BuiltinHelp::Sort::Type, name, name, help},
 #include "compiler/sema/builtins.def"
@@ -51,6 +53,12 @@ const BuiltinFunction* find_builtin_function(std::string_view name) {
 std::optional<Aggregate> find_aggregate(std::string_view name) {
   return find_builtin<Aggregate>(BuiltinHelp::Sort::Aggregate, name);
 }
+
+std::optional<BuiltinSource> find_builtin_source(std::string_view name) {
+  return find_builtin<BuiltinSource>(BuiltinHelp::Sort::Source, name);
+}
+
+std::optional<Edit> find_edit(std::string_view name) { return find_builtin<Edit>(BuiltinHelp::Sort::Edit, name); }
 
 std::optional<BuiltinValue> find_builtin_value(std::string_view name) {
   return find_builtin<BuiltinValue>(BuiltinHelp::Sort::Value, name);

@@ -21,6 +21,16 @@ enum class Aggregate : uint8_t {
 #include "compiler/sema/builtins.def"
 };
 
+enum class BuiltinSource : uint8_t {
+#define RELC_SOURCE(enumerator, ...) enumerator,
+#include "compiler/sema/builtins.def"
+};
+
+enum class Edit : uint8_t {
+#define RELC_EDIT(enumerator, ...) enumerator,
+#include "compiler/sema/builtins.def"
+};
+
 enum class BuiltinValue : uint8_t {
 #define RELC_VALUE(enumerator, ...) enumerator,
 #include "compiler/sema/builtins.def"
@@ -36,9 +46,11 @@ enum class Typing : uint8_t {
   Numbers,    ///< Numbers of one type, which it gives. On arrays it works element by element, and scalars spread.
   Ordered,    ///< Like `Numbers`, but it only compares, so it takes enums and bools as they are.
   Integers,   ///< Single ints, and gives one.
-  OneNumber,  ///< A single number, whose type it gives, and then any ints.
-  Rounding,   ///< A fixed or float, and gives an int.
-  Length,     ///< An array, and gives an int. The call is kept only where evaluating the array can fault.
+  OneNumber,  ///< A single number, whose type it gives.
+  OneBig,     ///< A big, and gives one.
+  Power,      ///< A number or square matrix, whose type it gives, and an int; or two bigs.
+  Rounding,   ///< A fixed or float, and gives an int; or a big, and gives one.
+  Length,     ///< An array or list, and gives an int. The call is kept only where evaluating the array can fault.
   Draw,       ///< A fixed, and gives a bool. It takes a random number.
   Equality,   ///< Two values, and becomes `==` as an int.
   Sign,       ///< Numbers, and gives an int for each.
@@ -64,12 +76,14 @@ std::string_view name_of(Aggregate aggregate);
 /// Null if there is none of this name.
 const BuiltinFunction* find_builtin_function(std::string_view name);
 std::optional<Aggregate> find_aggregate(std::string_view name);
+std::optional<BuiltinSource> find_builtin_source(std::string_view name);
+std::optional<Edit> find_edit(std::string_view name);
 std::optional<BuiltinValue> find_builtin_value(std::string_view name);
 std::optional<BuiltinType> find_builtin_type(std::string_view name);
 
 /// A built-in name, as editors and the REPL offer it.
 struct BuiltinHelp {
-  enum class Sort : uint8_t { Function, Aggregate, Value, Type };
+  enum class Sort : uint8_t { Function, Aggregate, Source, Edit, Value, Type };
 
   Sort sort = Sort::Function;
   std::string_view name;

@@ -39,6 +39,7 @@ std::vector<int32_t> match_arguments(Session& session, const syntax::Name& calle
     const syntax::Name& name = arguments[i].name;
     const Span span = name.empty() ? arguments[i].value->span : name.span;
     const SymbolId id = find_in(members, name.text);
+    if (arguments[i].is_var) session.diagnostics.report(diag::kMisplacedVar, arguments[i].value->span);
     if (name.empty() && after_named) {
       session.diagnostics.report(diag::kPositionalAfterNamed, span).help("name it too, or move it to the front");
     } else if (name.empty() && i >= fields) {
@@ -100,6 +101,11 @@ const Expr* CodeChecker::not_callable(const syntax::Expr& written) {
   const bool has_clauses = written.kind == syntax::ExprKind::Aggregate;
   SymbolId other = find_inner(name.text);
   if (other == kNoSymbol) other = session_.find_declared(name);
+  if (other == kNoSymbol && find_builtin_source(name.text)) {
+    diagnostics_.report(diag::kWrongSortOfName, name.span, name.text, "a source", "a value")
+        .help("use it after `in`, in an aggregate, or where a list is wanted");
+    return abandon(written);
+  }
   if (other == kNoSymbol) {
     const auto fits = [&](SymbolId id) {
       const SymbolKind kind = session_.symbol(id).kind;
@@ -127,7 +133,9 @@ const Expr* CodeChecker::abandon(const syntax::Expr& written) {
   for (const syntax::Expr* operand : written.operands) value(*operand);
   for (const syntax::Argument& argument : written.arguments) {
     const syntax::Expr& expr = ungrouped(*argument.value);
-    if (expr.kind == syntax::ExprKind::Range || pattern_relation(expr) != kNoSymbol) {
+    if (expr.kind == syntax::ExprKind::Array || expr.kind == syntax::ExprKind::ArrayFor) {
+      value_as(expr, build_.poison());
+    } else if (expr.kind == syntax::ExprKind::Range || builtin_source(expr) || pattern_relation(expr) != kNoSymbol) {
       const Type* element = nullptr;
       source(expr, element);
     } else if (!is_placeholder(argument) && type_in_expression(expr) == nullptr) {
@@ -137,8 +145,10 @@ const Expr* CodeChecker::abandon(const syntax::Expr& written) {
   return build_.error(written);
 }
 
-bool CodeChecker::has_positional_arguments(const syntax::Expr& written, size_t least, size_t most, Span declared) {
+bool CodeChecker::has_positional_arguments(const syntax::Expr& written, size_t least, size_t most, Span declared,
+                                           bool takes_vars) {
   for (const syntax::Argument& argument : written.arguments) {
+    if (argument.is_var && !takes_vars) diagnostics_.report(diag::kMisplacedVar, argument.value->span);
     if (argument.name.empty()) continue;
     diagnostics_.report(diag::kNamedArgument, argument.name.span, written.name.text)
         .note("only `spawn`, `link`, records and enum members do");
@@ -162,9 +172,8 @@ std::optional<Exprs> CodeChecker::arguments(const syntax::Expr& written, SymbolI
   Exprs operands(fields.size());
   for (size_t i = 0; i < fields.size(); ++i) {
     if (takes_placeholders && is_placeholder(written.arguments[i])) continue;
-    const Expr* argument = value(*written.arguments[i].value);
-    operands[i] =
-        build_.coerce(argument, session_.type_of(fields[i], argument->span), session_.symbol(fields[i]).name_span);
+    const syntax::Expr& argument = *written.arguments[i].value;
+    operands[i] = value_as(argument, session_.type_of(fields[i], argument.span), session_.symbol(fields[i]).name_span);
   }
   return operands;
 }
@@ -176,18 +185,40 @@ const Expr* CodeChecker::call_function(const syntax::Expr& written, SymbolId id)
   if (!is_dry_run && target.changes_world()) {
     require_effects(written.name.span, concat("call the transaction `", target.name, '`'));
   }
+  if (!is_dry_run && target.is_answer() && function_.kind != FunctionKind::Test) {
+    diagnostics_.report(diag::kCalledAnswer, written.name.span, target.name).label(target.name_span, "asked here");
+  }
   const Type* result = session_.type_of(id, written.name.span);
   const size_t count = target.parameters.size();
-  if (failed(result) || !has_positional_arguments(written, count, count, target.name_span)) return abandon(written);
+  if (failed(result) || !has_positional_arguments(written, count, count, target.name_span, true))
+    return abandon(written);
   Exprs arguments;
-  for (size_t i = 0; i < count; ++i) {
-    const Expr* argument = value(*written.arguments[i].value);
-    arguments.push_back(build_.coerce(argument, target.locals[i].type, target.locals[i].span));
-  }
+  for (size_t i = 0; i < count; ++i) arguments.push_back(argument_for(written.arguments[i], target, i));
   if (written.kind == syntax::ExprKind::Call)
     return build_.make(expr::Call{index, std::move(arguments)}, result, written);
   return build_.make(expr::Attempt{index, std::move(arguments), is_dry_run, is_dry_run && setting_.is_end_condition},
                      types_.boolean(), written);
+}
+
+const Expr* CodeChecker::argument_for(const syntax::Argument& written, const Function& callee, size_t position) {
+  const Local parameter = callee.locals[position];
+  const Span span = written.value->span;
+  const bool is_var = callee.parameters[position].passing == Passing::InOut;
+  if (is_var != written.is_var) {
+    Diagnostic& wrong =
+        diagnostics_.report(diag::kVarMismatch, span, parameter.name, is_var ? "a `var`" : "not a `var`");
+    wrong.label(parameter.span, "declared here");
+    if (is_var) wrong.fix("say that the call changes it", {span.file, span.begin, span.begin}, "var ");
+  }
+  if (!is_var || !written.is_var) return value_as(*written.value, parameter.type, parameter.span);
+  require_edits(span);
+  const Expr* place = value(*written.value);
+  const Type* type = assignable(*place);
+  if (failed(type) || failed(parameter.type)) return build_.error(*place);
+  if (widens(type, parameter.type) && widens(parameter.type, type)) return place;
+  diagnostics_.report(diag::kTypeMismatch, span, build_.name_of(parameter.type), build_.name_of(type))
+      .note("a `var` argument is stored back, so it is not converted");
+  return build_.error(*place);
 }
 
 const Expr* CodeChecker::attempt(const syntax::Expr& written) {
@@ -246,11 +277,14 @@ std::optional<std::vector<FieldValue>> CodeChecker::field_values(const syntax::E
       match_arguments(session_, written.name, written.arguments, scope.members, scope.fields.size());
   std::vector<FieldValue> fields;
   for (size_t i = 0; i < targets.size(); ++i) {
-    const Expr* argument = value(*written.arguments[i].value);
-    if (targets[i] < 0) continue;
+    const syntax::Expr& argument = *written.arguments[i].value;
+    if (targets[i] < 0) {
+      value_as(argument, build_.poison());
+      continue;
+    }
     const SymbolId field = scope.fields[targets[i]];
-    fields.push_back({targets[i], build_.coerce(argument, session_.type_of(field, argument->span),
-                                                session_.symbol(field).name_span)});
+    fields.push_back(
+        {targets[i], value_as(argument, session_.type_of(field, argument.span), session_.symbol(field).name_span)});
   }
   if (fields.size() != targets.size()) return std::nullopt;
   return fields;

@@ -2,6 +2,7 @@
 #include "compiler/sema/check.h"
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 #include <utility>
 
@@ -11,6 +12,23 @@
 
 namespace relc {
 namespace {
+
+/// A move's `by` and a secret's `unless` declare its parameters again. This gives all the uses to the first symbol, and
+/// returns the others.
+std::vector<sema::SymbolId> merge_copied_parameters(SymbolTable& table) {
+  std::map<std::pair<int32_t, uint32_t>, sema::SymbolId> firsts;
+  std::vector<sema::SymbolId> first_of;
+  std::vector<sema::SymbolId> copies;
+  for (const Symbol& symbol : table.symbols) {
+    const auto id = static_cast<sema::SymbolId>(first_of.size());
+    const bool may_be_copied = symbol.kind == SymbolKind::Parameter || symbol.kind == SymbolKind::EventField;
+    first_of.push_back(
+        may_be_copied ? firsts.try_emplace({symbol.name_span.file, symbol.name_span.begin}, id).first->second : id);
+    if (first_of.back() != id) copies.push_back(id);
+  }
+  for (Use& use : table.uses) use.symbol = first_of[use.symbol];
+  return copies;
+}
 
 /// Some names are looked at more than once, such as those in a formula entry of an `apply`.
 void drop_repeated_uses(std::vector<Use>& uses) {
@@ -30,7 +48,9 @@ SymbolTable check(const syntax::Module& module, const ConstantEvaluator& evaluat
   declarer.declare_all();
   session.run();
   // Code with an error may hold the very use that is missing.
-  if (!diagnostics.has_errors()) sema::warn_of_unused_names(session, diagnostics);
+  const std::vector<sema::SymbolId> copies = merge_copied_parameters(session.table);
+  if (!diagnostics.has_errors()) sema::warn_of_unused_names(session, copies, diagnostics);
+  std::erase_if(session.table.uses, [](const Use& use) { return !use.span.valid(); });
   drop_repeated_uses(session.table.uses);
   return std::move(session.table);
 }

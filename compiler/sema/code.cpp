@@ -16,6 +16,7 @@ const Expr* chain_operand(const Expr& expr) {
   if (const auto* field = expr.as<expr::EnumField>()) return field->member;
   if (const auto* formula = expr.as<expr::FieldFormula>()) return formula->object;
   if (const auto* field = expr.as<expr::RecordField>()) return field->record;
+  if (const auto* element = expr.as<expr::ListElement>()) return element->list;
   const auto* convert = expr.as<expr::Convert>();
   return convert != nullptr && !convert->is_cast ? convert->value : nullptr;
 }
@@ -29,8 +30,14 @@ int32_t callee_of(const Expr& expr) {
 
 const Expr& root_of(const Expr& place) {
   const Expr* root = &place;
-  while (root->is<expr::Element, expr::RecordField>()) root = chain_operand(*root);
+  while (root->is<expr::Element, expr::RecordField, expr::ListElement>()) root = chain_operand(*root);
   return *root;
+}
+
+const Expr* index_of(const Expr& step) {
+  if (const auto* element = step.as<expr::Element>()) return element->index;
+  const auto* element = step.as<expr::ListElement>();
+  return element != nullptr ? element->index : nullptr;
 }
 
 Exprs places_stored_by(const Stmt& stmt) {

@@ -5,7 +5,8 @@
 // that type's kind and shape.
 //
 // A node marked `kIsSugar` is seen only by the checker, the interpreter and `desugar`, which rewrites it. A node marked
-// `kIsDesugared` is made only by `desugar`. A node's members are declared in the order in which they are evaluated.
+// `kIsDesugared` is made only by `desugar`, and the interpreter never meets it. A node's members are declared in the
+// order in which they are evaluated.
 #pragma once
 
 #include <cstdint>
@@ -70,9 +71,18 @@ struct Range {
   bool includes_end = false;
 };
 
-/// The elements of a copy of an array.
+/// The elements of a copy of an array, or before `desugar` of a list.
 struct Elements {
   const Expr* array = nullptr;
+};
+
+/// The objects that can be reached from `root` by following facts from the key `from_key` to the other one. All are
+/// found before the first is visited.
+struct Reachable {
+  static constexpr bool kIsSugar = true;
+  int32_t relation = -1;
+  int32_t from_key = 0;
+  const Expr* root = nullptr;
 };
 
 }  // namespace source
@@ -96,15 +106,55 @@ struct OneOf : std::variant<Kinds...> {
   }
 };
 
-using Source = OneOf<source::Range, source::Objects, source::Pattern, source::Elements>;
+using Source = OneOf<source::Range, source::Objects, source::Pattern, source::Elements, source::Reachable>;
 
-/// `for local in source where filter`.
+/// `for local in source where filter by keys limit limit`. The limit is evaluated once, just after the source.
 struct Clause {
   Source source;
   int32_t local = -1;            ///< `_` gets a local too.
   const Expr* filter = nullptr;  ///< A bool, or null.
   Span span;
+  // The rest is sugar.
+  Exprs keys;
+  const Expr* limit = nullptr;
+  bool is_reversed = false;
+
+  bool has_options() const { return !keys.empty() || limit != nullptr || is_reversed; }
 };
+
+/// A local that takes one member of a union.
+struct Binding {
+  int32_t local = -1;
+  int32_t member = 0;
+};
+
+/// A pattern of a `match`: the values, or a union's cases, from `low` to `high`.
+struct Alternative {
+  Word low = 0;
+  Word high = 0;
+  std::vector<Binding> bindings;
+};
+
+/// What an arm of a `match` tests. The first alternative that fits makes its bindings, and then the guard decides.
+struct ArmTest {
+  std::vector<Alternative> alternatives;
+  const Expr* guard = nullptr;  ///< Pure, or null.
+};
+
+/// What can be done with one of a call's scratch vectors: growing runs of words that are no part of the world, and that
+/// nothing undoes. Only rewrites use them. The operands are ints but where this says otherwise.
+enum class ScratchOp : uint8_t {
+  Size,    ///< Gives how many words it has.
+  Read,    ///< Gives the value, of any type, whose words start at a position.
+  Resize,  ///< Cuts it to a size, or fills it up with zeros. This comes before any of those below.
+  Write,   ///< Takes a position and a word.
+  Push,    ///< Adds the words of any values.
+  AddNew,  ///< Adds an ID unless it is there. It uses the next vector as its index.
+  Sort,    ///< Takes the words in a row. It orders the rows by all their words but the last, and is stable.
+};
+
+/// The parts of arithmetic on bigs, each on ints: `runtime/table/big_steps.h` has a function of each name.
+enum class BigStepOp : uint8_t { Sum, Product, Quotient, OfInt, Significand, Scale, Less, Apply, Applied };
 
 /// The kind or relation whose objects a source gives, or -1 if it gives plain values.
 int32_t object_type_of(const Source& source);
@@ -267,33 +317,110 @@ struct Aggregate {
 };
 
 /// `Stats(3, reach: 2.5)`. All values are evaluated, and then each is checked against its field's type.
+/// It also makes a union, whose case is member 0, and with no field an empty list.
 struct RecordOf {
   static constexpr bool kIsSugar = true;
   std::vector<FieldValue> fields;  ///< In written order. The others take their defaults.
 };
 
+/// A member of any type that has some, such as a list's length or a union's case.
 struct RecordField {
   static constexpr bool kIsSugar = true;
   const Expr* record = nullptr;
   int32_t field = -1;
 };
 
+/// As a place it is its index, which is checked again at the store.
+struct ListElement {
+  static constexpr bool kIsSugar = true;
+  const Expr* list = nullptr;
+  const Expr* index = nullptr;
+  bool is_in_range = false;  ///< A rewrite has made sure.
+};
+
+/// The place is found, then the arguments are evaluated, and only then is the list looked at.
+struct ListEdit {
+  static constexpr bool kIsSugar = true;
+  Edit edit = Edit::Push;
+  const Expr* place = nullptr;  ///< A list, or to be shuffled an array.
+  const Expr* index = nullptr;
+  const Expr* element = nullptr;
+};
+
+/// A list of `element` for each pass through the clauses. Every conversion to a list type is one.
+struct Collect {
+  static constexpr bool kIsSugar = true;
+  std::vector<Clause> clauses;
+  const Expr* element = nullptr;
+  bool stops_when_full = false;  ///< Otherwise one more is `out of range`.
+};
+
+struct Match {
+  static constexpr bool kIsSugar = true;
+  struct Arm {
+    ArmTest test;
+    const Expr* value = nullptr;
+  };
+
+  const Expr* subject = nullptr;
+  std::vector<Arm> arms;  ///< They cover every value.
+};
+
+/// An aggregate that has become loops. If `has_element` is false after `block`, it is missing on the left of `??`;
+/// anywhere else that is the fault `empty` if it `needs_element`.
+struct Folded {
+  static constexpr bool kIsSugar = true;
+  static constexpr bool kIsDesugared = true;
+  Block block;
+  const Expr* has_element = nullptr;
+  const Expr* value = nullptr;
+  bool needs_element = false;
+};
+
+/// A scalar's word as another type. It checks nothing, so the word must be one that the type can hold.
+struct Reinterpret {
+  const Expr* value = nullptr;
+};
+
+/// Of no value, unless the operation gives one.
+struct Scratch {
+  ScratchOp op = ScratchOp::Size;
+  int32_t vector = 0;
+  Exprs operands;
+};
+
+struct BigStep {
+  static constexpr bool kIsDesugared = true;
+  BigStepOp op = BigStepOp::Sum;
+  Exprs operands;
+};
+
+/// An array of which only `count` elements matter, from `first` on and round its end: a list's items. Whatever takes
+/// the value copies and checks only those.
+struct Window {
+  static constexpr bool kIsDesugared = true;
+  const Expr* array = nullptr;
+  const Expr* first = nullptr;
+  const Expr* count = nullptr;
+};
+
 /// Runs `block`, and then gives `value`. Once `desugar` has finished, it is pure: it assigns only locals that it
 /// declares itself, and no jump leaves it. Its locals can be read after it in two cases: in the source of a
 /// clause, for as long as the clause's own; and in the first leaf of a reason's hole, by the other leaves.
 struct Sequence {
-  static constexpr bool kIsDesugared = true;
   Block block;
   const Expr* value = nullptr;
 };
 
 }  // namespace expr
 
-using ExprNode = OneOf<expr::Literal, expr::Constant, expr::Local, expr::Global, expr::Field, expr::Id, expr::Element,
-                       expr::EnumField, expr::Convert, expr::Unary, expr::Binary, expr::Compare, expr::BuiltinCall,
-                       expr::Logical, expr::Is, expr::Coalesce, expr::If, expr::ArrayOf, expr::ArrayFill,
-                       expr::ArrayFor, expr::Call, expr::FieldFormula, expr::Attempt, expr::Create, expr::Lookup,
-                       expr::Aggregate, expr::RecordOf, expr::RecordField, expr::Sequence>;
+using ExprNode =
+    OneOf<expr::Literal, expr::Constant, expr::Local, expr::Global, expr::Field, expr::Id, expr::Element,
+          expr::EnumField, expr::Convert, expr::Unary, expr::Binary, expr::Compare, expr::BuiltinCall, expr::Logical,
+          expr::Is, expr::Coalesce, expr::If, expr::ArrayOf, expr::ArrayFill, expr::ArrayFor, expr::Call,
+          expr::FieldFormula, expr::Attempt, expr::Create, expr::Lookup, expr::Aggregate, expr::RecordOf,
+          expr::RecordField, expr::Sequence, expr::ListElement, expr::ListEdit, expr::Collect, expr::Match,
+          expr::Folded, expr::Reinterpret, expr::Scratch, expr::BigStep, expr::Window>;
 
 struct Expr : ExprNode {
   /// Never a range, nor an array of them, except in the `Convert` of an `as`.
@@ -306,8 +433,10 @@ struct Expr : ExprNode {
 const Expr* chain_operand(const Expr& expr);
 /// The function that `expr` runs, or -1.
 int32_t callee_of(const Expr& expr);
-/// A place is a `Local`, `Global` or `Field` under any number of `Element`s and `RecordField`s. This gives that root.
+/// A place is a `Local`, `Global` or `Field` under any number of elements and `RecordField`s. This gives that root.
 const Expr& root_of(const Expr& place);
+/// The index of an element of an array or list, or else null.
+const Expr* index_of(const Expr& step);
 
 /// A text of the program, and the values for its holes.
 struct Message {
@@ -352,6 +481,44 @@ struct For {
 struct Repeat {
   const Expr* count = nullptr;
   Block body;
+};
+
+struct While {
+  static constexpr bool kIsSugar = true;
+  const Expr* condition = nullptr;
+  Block body;
+};
+
+struct Match {
+  static constexpr bool kIsSugar = true;
+  struct Arm {
+    ArmTest test;
+    Block body;
+  };
+
+  const Expr* subject = nullptr;
+  std::vector<Arm> arms;  ///< They cover every value.
+};
+
+/// A question. This and `Resolve` last only until `course` has laid out the waiting calls.
+struct Ask {
+  static constexpr bool kIsCourse = true;
+  struct Arm {
+    int32_t answer = -1;  ///< Its function.
+    std::vector<int32_t> parameters;
+    const Expr* guard = nullptr;  ///< Pure, or null.
+    int32_t refusal = -1;         ///< The text for arguments that do not pass it.
+    Block body;
+    Span span;
+  };
+
+  const Expr* player = nullptr;  ///< Null in a game without players.
+  std::vector<Arm> arms;
+  Block otherwise;
+};
+
+struct Resolve {
+  static constexpr bool kIsCourse = true;
 };
 
 struct Break {};
@@ -415,25 +582,22 @@ struct Expect {
 
 /// `call` must fault, and is undone. If it is ok, the test fails with `text`.
 struct ExpectFault {
-  const Expr* call = nullptr;  ///< A `Call`; after `desugar`, perhaps a `Sequence` that prepares one and ends in it.
+  const Expr* call = nullptr;  ///< A `Call`, or a `Sequence` that a rewrite has made of one.
   int32_t text = -1;
 };
 
 /// Declares a mutable local without a value. No part of it is read before it is assigned, unless only to be copied.
 struct Reserve {
-  static constexpr bool kIsDesugared = true;
   int32_t local = -1;
 };
 
 /// A block that a `Leave` inside it can end, through any loops. `Break` and `Continue` pass through it.
 struct Labelled {
-  static constexpr bool kIsDesugared = true;
   int32_t label = -1;  ///< No other block of the function has it.
   Block body;
 };
 
 struct Leave {
-  static constexpr bool kIsDesugared = true;
   int32_t label = -1;
 };
 
@@ -448,17 +612,17 @@ struct LetOrLeave {
 
 /// Faults with `cause` unless `condition` holds.
 struct Check {
-  static constexpr bool kIsDesugared = true;
   const Expr* condition = nullptr;
   rel::Cause cause = rel::Cause::OutOfRange;
 };
 
 }  // namespace stmt
 
-using StmtNode = OneOf<stmt::Let, stmt::Assign, stmt::Update, stmt::If, stmt::For, stmt::Repeat, stmt::Break,
-                       stmt::Continue, stmt::Return, stmt::Require, stmt::Erase, stmt::EraseMatches, stmt::Emit,
-                       stmt::Print, stmt::Apply, stmt::Evaluate, stmt::Expect, stmt::ExpectFault, stmt::Reserve,
-                       stmt::Labelled, stmt::Leave, stmt::LetOrLeave, stmt::Check>;
+using StmtNode =
+    OneOf<stmt::Let, stmt::Assign, stmt::Update, stmt::If, stmt::For, stmt::Repeat, stmt::Break, stmt::Continue,
+          stmt::Return, stmt::Require, stmt::Erase, stmt::EraseMatches, stmt::Emit, stmt::Print, stmt::Apply,
+          stmt::Evaluate, stmt::Expect, stmt::ExpectFault, stmt::Reserve, stmt::Labelled, stmt::Leave, stmt::LetOrLeave,
+          stmt::Check, stmt::While, stmt::Match, stmt::Ask, stmt::Resolve>;
 
 struct Stmt : StmtNode {
   Span span;  ///< A fault in a store, and a refusal, are reported at its first line.

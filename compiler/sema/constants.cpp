@@ -1,5 +1,6 @@
 // Written types, and the constant expressions that they and other declarations hold.
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <utility>
 
@@ -7,6 +8,7 @@
 #include "compiler/sema/code_checker.h"
 #include "compiler/sema/effects.h"
 #include "compiler/sema/shapes.h"
+#include "compiler/sema/type_name.h"
 #include "compiler/sema/walk.h"
 #include "runtime/text/format.h"
 
@@ -38,17 +40,22 @@ bool contains(Span outer, Span inner) {
 const Type* CodeChecker::type(const syntax::Type& written) {
   const Type* result = nullptr;
   switch (written.kind) {
-    case syntax::TypeKind::List: diagnostics_.report(diag::kUnchecked, written.span); [[fallthrough]];
     case syntax::TypeKind::Error: return build_.poison();
     case syntax::TypeKind::Named: result = named_type(written.name); break;
     case syntax::TypeKind::Range: result = range_type(*written.range); break;
-    case syntax::TypeKind::Array: result = array_type(type(*written.element), *written.length, written.span); break;
+    case syntax::TypeKind::Array:
+    case syntax::TypeKind::List: result = sequence_type(written, type(*written.element)); break;
   }
   if (written.optional && !failed(result) && !result->is(TypeKind::Reference)) {
     diagnostics_.report(diag::kOptionalValue, written.span, build_.name_of(result))
         .note("only a reference can be `none`");
   }
   return result;
+}
+
+const Type* CodeChecker::sequence_type(const syntax::Type& written, const Type* element) {
+  const Type* array = array_type(element, *written.length, written.span);
+  return written.kind == syntax::TypeKind::Array || failed(array) ? array : types_.list(element, array->length);
 }
 
 const Type* CodeChecker::named_type(const syntax::Name& name) {
@@ -73,6 +80,8 @@ const Type* CodeChecker::builtin_type(BuiltinType which) {
     case BuiltinType::Float: return types_.floating();
     case BuiltinType::Bool: return types_.boolean();
     case BuiltinType::Object: return types_.reference(kAnyObjectType);
+    case BuiltinType::Text: return types_.text();
+    case BuiltinType::Big: return types_.big();
     case BuiltinType::Vec2: return types_.array(types_.floating(), 2);
     case BuiltinType::Vec3: return types_.array(types_.floating(), 3);
   }
@@ -81,13 +90,31 @@ const Type* CodeChecker::builtin_type(BuiltinType which) {
 
 const Type* CodeChecker::range_type(const syntax::Expr& range) {
   if (range.kind != syntax::ExprKind::Range) return build_.poison();
-  const std::optional<int64_t> low = constant_int(*range.operands[0]);
-  const std::optional<int64_t> end = constant_int(*range.operands[1]);
-  if (!low || !end) return build_.poison();
-  if (*low < *end || (*low == *end && range.inclusive)) return types_.range(*low, range.inclusive ? *end : *end - 1);
-  Diagnostic& empty =
-      diagnostics_.report(diag::kEmptyRange, range.span, concat(*low, range.inclusive ? "..=" : "..", *end));
-  if (*low == *end) empty.fix("`..` leaves its end out, and `..=` takes it in", range.at, "..=");
+  const std::optional<Value> ends[] = {constant(*range.operands[0], nullptr), constant(*range.operands[1], nullptr)};
+  if (!ends[0] || !ends[1]) return build_.poison();
+  const Type* type = types_.integer();
+  for (const std::optional<Value>& end : ends) {
+    if (type->is(TypeKind::Int) && (end->type->is(TypeKind::Fixed) || end->type->is(TypeKind::Float))) type = end->type;
+  }
+  Word words[2] = {};
+  for (size_t side = 0; side < 2; ++side) {
+    const std::optional<Value> end = ends[side]->type == type ? ends[side] : constant(*range.operands[side], type);
+    if (!end) return build_.poison();
+    words[side] = end->words[0];
+  }
+  const auto [low, end] = words;
+  const bool is_float = type->is(TypeKind::Float);
+  const float last = rel::float_from_word(end);
+  const bool is_ascending = is_float ? rel::float_from_word(low) < last : low < end;
+  const bool is_point = is_float ? rel::float_from_word(low) == last : low == end;
+  if (is_ascending || (is_point && range.inclusive)) {
+    if (range.inclusive) return types_.range_of(type->kind, low, end);
+    return types_.range_of(type->kind, low, is_float ? rel::word_from_float(std::nextafter(last, -INFINITY)) : end - 1);
+  }
+  Diagnostic& empty = diagnostics_.report(
+      diag::kEmptyRange, range.span,
+      concat(number_literal(type->kind, low), range.inclusive ? "..=" : "..", number_literal(type->kind, end)));
+  if (is_point) empty.fix("`..` leaves its end out, and `..=` takes it in", range.at, "..=");
   return build_.poison();
 }
 
@@ -108,13 +135,19 @@ std::optional<int64_t> CodeChecker::constant_int(const syntax::Expr& written) {
   return result ? std::optional(result->words[0]) : std::nullopt;
 }
 
+std::optional<Word> CodeChecker::known_word(const Expr& expr) const {
+  if (failed(&expr) || !expr.type->is_scalar()) return std::nullopt;
+  if (const auto* literal = expr.as<expr::Literal>()) return literal->word;
+  const auto* name = expr.as<expr::Constant>();
+  return name != nullptr ? std::optional(program_.constants[name->constant].value[0]) : std::nullopt;
+}
+
 std::optional<Value> CodeChecker::constant(const syntax::Expr& written, const Type* wanted) {
   const auto first_own_local = static_cast<int32_t>(function_.locals.size());
   const int errors = diagnostics_.error_count();
   const int64_t poisons = build_.poison_count();
   const Purity purity(*this, "a constant");
-  const Expr* expr = value(written);
-  if (wanted != nullptr) expr = build_.coerce(expr, wanted);
+  const Expr* expr = wanted != nullptr ? value_as(written, wanted) : value(written);
 
   const bool is_sound = diagnostics_.error_count() == errors && build_.poison_count() == poisons;
   if (!is_sound || !is_constant(*expr, first_own_local)) return std::nullopt;
@@ -123,8 +156,9 @@ std::optional<Value> CodeChecker::constant(const syntax::Expr& written, const Ty
   if (wanted == nullptr) return Value{plain(types_, expr->type), std::move(*words)};
   const Type* scalar = wanted->innermost();
   for (const Word word : *words) {
-    if (!scalar->is_range() || (word >= scalar->low && word <= scalar->high)) continue;
-    diagnostics_.report(diag::kConstantOutOfRange, written.span, word, build_.name_of(scalar));
+    if (!scalar->is_bounded() || scalar->holds(word)) continue;
+    diagnostics_.report(diag::kConstantOutOfRange, written.span, number_literal(scalar->kind, word),
+                        build_.name_of(scalar));
     return std::nullopt;
   }
   return Value{wanted, std::move(*words)};

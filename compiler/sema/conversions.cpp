@@ -16,14 +16,18 @@ bool narrows(const Type* from, const Type* to) {
   switch (to->kind) {
     case TypeKind::Int: return is_ordered(from);
     case TypeKind::Fixed:
-    case TypeKind::Float: return is_number(from);
+    case TypeKind::Float:
+    case TypeKind::Big: return is_number(from);
     case TypeKind::Enum: return is_integer(from);
     case TypeKind::Bool:
     case TypeKind::Reference: return is_integer(from) || from->is(TypeKind::Reference);
     case TypeKind::Void:
     case TypeKind::Error:
     case TypeKind::Array:
-    case TypeKind::Record: break;
+    case TypeKind::Record:
+    case TypeKind::List:
+    case TypeKind::Union:
+    case TypeKind::Text: break;
   }
   return false;
 }
@@ -36,8 +40,8 @@ bool gathers_operands(const Expr& expr) {
 /// The type that an `as` passes through, so that each `Convert` is one step of the language's tables.
 const Type* stepping_stone(TypeTable& types, const Type* from, const Type* to) {
   if (from == to) return from;
+  if (to->is_bounded() && from->kind != to->kind) return plain(types, to);
   if (from->is(TypeKind::Bool) && to != types.integer()) return types.integer();
-  if (to->is_range() && !from->is(TypeKind::Int)) return types.integer();
   if (from->is(TypeKind::Reference) && to->is(TypeKind::Reference) && !is_any_object(to)) return types.reference(-1);
   return from;
 }
@@ -77,6 +81,10 @@ const Expr* Builder::fold_widening(const Expr* value, const Type* scalar) {
     }
     return make(expr::ArrayOf{elements}, with_scalar(program_.types, value->type, scalar), *value);
   }
+  if (value->is<expr::Literal>() && scalar->is(TypeKind::Big)) {
+    const Word word = value->as<expr::Literal>()->word;
+    return big(value->type->is(TypeKind::Fixed) ? rel::big_from_fixed(word) : rel::big_from_int(word), *value);
+  }
   if (!value->is<expr::Literal>() || !is_integer(value->type)) return nullptr;
   constexpr Word kLargestFixed = std::numeric_limits<Word>::max() / rel::kFixedOne;
   const Word word = value->as<expr::Literal>()->word;
@@ -87,8 +95,7 @@ const Expr* Builder::fold_widening(const Expr* value, const Type* scalar) {
 }
 
 void Builder::warn_of_lost_fraction(const Expr& value, const Type* scalar) {
-  if (!value.type->innermost()->is(TypeKind::Int) || !(scalar->is(TypeKind::Fixed) || scalar->is(TypeKind::Float)))
-    return;
+  if (!value.type->innermost()->is(TypeKind::Int) || !is_number(scalar) || is_integer(scalar)) return;
   if (value.is<expr::ArrayOf, expr::If>()) {
     for_each_child(value, [&](const Expr& operand) { warn_of_lost_fraction(operand, scalar); });
   }
@@ -100,7 +107,8 @@ void Builder::warn_of_lost_fraction(const Expr& value, const Type* scalar) {
 
 const Expr* Builder::widen(const Expr* value, const Type* scalar) {
   const Type* from = value->type->innermost();
-  if (failed(value) || from == scalar || (from->is(TypeKind::Int) && scalar->is(TypeKind::Int))) return value;
+  scalar = plain(program_.types, scalar);
+  if (failed(value) || plain(program_.types, from) == scalar) return value;
   if (is_bare_none(*value)) return retype_none(value, scalar);
   warn_of_lost_fraction(*value, scalar);
   if (from->is(TypeKind::Bool) && !scalar->is(TypeKind::Int)) value = convert(value, program_.types.integer());
@@ -134,10 +142,15 @@ void Builder::advise(Diagnostic& diagnostic, const Expr& value, const Type* want
     });
     if (!diagnostic.fixes.empty()) return;
   }
+  if (from->is(TypeKind::Big) && to->is(TypeKind::Float) && value.is<expr::RecordOf>()) {
+    diagnostic.fix("that is a `big`; a `float` ends in `f`", value.span,
+                   concat(program_.sources->text(value.span), 'f'));
+    return;
+  }
   if (wanted->is_array() || is_bare_none(value)) return;
   if (from->is(TypeKind::Reference) && to->is(TypeKind::Int)) {
     diagnostic.help("an object's number is its `.id`");
-  } else if (to->is(TypeKind::Int) && is_number(from)) {
+  } else if (to->is(TypeKind::Int) && is_number(from) && !from->is(TypeKind::Big)) {
     diagnostic.help("round it with `floor`, `ceil` or `round`, or cut it with `as int`");
   } else if (narrows(from, to) && (!from->is(TypeKind::Reference) || from->declaration < 0)) {
     diagnostic.help(concat("convert it with `as ", name_of(to), '`'));
@@ -168,6 +181,8 @@ const Expr* Builder::cast(const Expr* value, const Type* target, Origin origin) 
     return error(origin);
   }
   const Type* stone = stepping_stone(program_.types, from, to);
+  if (from->is(TypeKind::Bool) && stone != from && !stone->is(TypeKind::Int))
+    value = widen(value, program_.types.integer());
   if (stone != from) value = make(expr::Convert{value}, with_scalar(program_.types, target, stone), origin);
   Expr* result = make(expr::Convert{value, true}, target, origin);
   result->type = target;

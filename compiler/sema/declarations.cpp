@@ -1,6 +1,7 @@
 // Top-level names, constants and type aliases.
 #include "compiler/sema/declarations.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "compiler/base/diagnostics/sema.def"
@@ -9,7 +10,14 @@
 namespace relc::sema {
 
 void Declarer::declare_all() {
-  for (const syntax::Decl* decl : session_.module.declarations) declare(*decl);
+  for (const syntax::File& file : session_.module.files) {
+    session_.has_list_types |= std::ranges::count(file.type_nodes, syntax::TypeKind::List, &syntax::Type::kind) > 0;
+  }
+  for (const syntax::Decl* decl : session_.module.declarations) {
+    declare(*decl);
+    declare_answers(decl->body);
+  }
+  find_imagine();
   add_built_in_functions();
   limit_size(globals_, kMaxRowWords, "the row of globals");
   rename_hidden_standard_names();
@@ -28,6 +36,7 @@ void Declarer::declare(const syntax::Decl& decl) {
     case Formula:
       declare_formula(add_top_level(decl, SymbolKind::Function, program_.functions.size()), FunctionKind::Formula,
                       decl.type, *decl.value, decl.span);
+      program_.functions.back().is_public = decl.is_public;
       break;
     case Type: declare_alias(decl); break;
     case Enum: declare_enum(decl); break;
@@ -43,11 +52,11 @@ void Declarer::declare(const syntax::Decl& decl) {
     case Invariant: invariants_.push_back(declare_condition(decl)); break;
     case Event: declare_event(decl); break;
     case Conserve: declare_conservation(decl); break;
-    case Union:
-    case Handler:
-    case Flow:
-    case Players:
-    case Payoff: session_.diagnostics.report(diag::kUnchecked, decl.name.span); break;
+    case Union: declare_union(decl); break;
+    case Handler: declare_handler(decl); break;
+    case Flow: declare_flow(decl); break;
+    case Players: declare_players(decl); break;
+    case Payoff: declare_payoff(decl); break;
     case Error:
     case Import:
     case Renamed: break;
@@ -120,8 +129,10 @@ void Declarer::declare_constant(const syntax::Decl& decl) {
   const SymbolId id = add_top_level(decl, SymbolKind::Constant, index);
   program_.constants.push_back({declaration_of(id), session_.types.error()});
   session_.declared[id].task = session_.agenda.add(session_.symbol(id).name, [this, &decl, id, index] {
-    std::optional<Value> value = constant(*decl.value, decl.type != nullptr ? written_type(decl.type) : nullptr);
-    if (!value) return;
+    std::optional<Value> value = decl.table.valid()
+                                     ? constant_in_table(decl)
+                                     : constant(*decl.value, decl.type != nullptr ? written_type(decl.type) : nullptr);
+    if (!value) return static_cast<void>(session_.build.poison());
     set_type(id, program_.constants[index].type, value->type);
     program_.constants[index].value = std::move(value->words);
   });

@@ -15,19 +15,43 @@ constexpr std::string_view kEndedAdvice =
     "a call of an action reads `ended`, unless it is a `can` written in the `end when` itself";
 constexpr std::string_view kInferenceAdvice = "write the global's type, so that it need not be inferred";
 
+/// Whether a `break` in the block leaves the loop around it.
+bool breaks(const syntax::Block& block) {
+  return std::ranges::any_of(block.statements, [](const syntax::Stmt* stmt) {
+    using enum syntax::StmtKind;
+    if (stmt->kind == For || stmt->kind == Repeat || stmt->kind == While) return false;
+    return stmt->kind == Break || breaks(stmt->body) || breaks(stmt->otherwise) ||
+           std::ranges::any_of(stmt->arms, breaks, &syntax::Arm::body);
+  });
+}
+
 bool always_returns(const syntax::Block& block) {
+  using enum syntax::StmtKind;
   if (block.statements.empty()) return false;
   const syntax::Stmt& last = *block.statements.back();
-  if (last.kind == syntax::StmtKind::If) return always_returns(last.body) && always_returns(last.otherwise);
+  const bool arms_return = std::ranges::all_of(last.arms, always_returns, &syntax::Arm::body);
+  if (last.kind == If) return always_returns(last.body) && always_returns(last.otherwise);
+  if (last.kind == Match) return arms_return;
+  if (last.kind == Ask) {
+    const auto is_sure = [](const syntax::Arm& arm) {
+      return arm.guard == nullptr && std::ranges::all_of(arm.parameters, [](const syntax::Field& parameter) {
+               return parameter.type != nullptr && parameter.type->kind == syntax::TypeKind::Range;
+             });
+    };
+    return arms_return && (always_returns(last.otherwise) || std::ranges::any_of(last.arms, is_sure));
+  }
+  if (last.kind == While) {
+    return last.values[0]->kind == syntax::ExprKind::Bool && last.values[0]->value != 0 && !breaks(last.body);
+  }
   // What did not parse may have been a `return`.
-  return last.kind == syntax::StmtKind::Return || last.kind == syntax::StmtKind::Error;
+  return last.kind == Return || last.kind == Error;
 }
 
 bool is_listable(const Type* type) {
   return type->is_range() || type->is(TypeKind::Enum) || type->is(TypeKind::Bool) || type->is(TypeKind::Reference);
 }
 
-bool is_bounded(const Leaf& leaf) { return leaf.scalar()->is_range() || leaf.scalar()->is(TypeKind::Enum); }
+bool is_bounded(const Leaf& leaf) { return leaf.scalar()->is_bounded() || leaf.scalar()->is(TypeKind::Enum); }
 
 }  // namespace
 
@@ -59,9 +83,9 @@ Task Declarer::add_body(int32_t index, const std::string& name, Setting setting,
 
 Block Declarer::short_body(CodeChecker& checker, SymbolId id, const syntax::Expr& value, bool infers) {
   Function& function = program_.functions[session_.symbol(id).index];
-  const Expr* result = checker.value(value);
+  const Expr* result = infers ? checker.value(value) : checker.value_as(value, function.result);
   if (infers) set_type(id, function.result, plain(session_.types, result->type));
-  return {session_.build.statement(stmt::Return{session_.build.coerce(result, function.result)}, value.span)};
+  return {session_.build.statement(stmt::Return{result}, value.span)};
 }
 
 void Declarer::declare_function(const syntax::Decl& decl, FunctionKind kind) {
@@ -71,7 +95,10 @@ void Declarer::declare_function(const syntax::Decl& decl, FunctionKind kind) {
   function.is_private = decl.is_private;
   function.parameters.resize(decl.parameters.size());
   for (const syntax::Field& parameter : decl.parameters) {
-    function.locals.push_back({std::string(parameter.name.text), session_.types.error(), false, parameter.name.span});
+    const bool is_var = parameter.is_var && kind != FunctionKind::Action;
+    if (is_var) function.parameters[function.locals.size()].passing = Passing::InOut;
+    function.locals.push_back({std::string(parameter.name.text), session_.types.error(), is_var, parameter.name.span});
+    function.is_private = function.is_private || is_var;
   }
   const bool infers = decl.value != nullptr && decl.type == nullptr;
   const Task signature = session_.agenda.add(function.name, [this, &decl, id] { check_signature(decl, id); });
@@ -92,6 +119,8 @@ void Declarer::declare_function(const syntax::Decl& decl, FunctionKind kind) {
   };
   const Task body = add_body(index, function.name, {.pure_as = kind == FunctionKind::Fn ? "a `fn`" : ""}, check);
   session_.declared[id].task = infers ? body : signature;
+  if (decl.player != nullptr) declare_mover(decl, index, signature);
+  declare_secret_parameters(decl.parameters, index, signature);
 }
 
 void Declarer::check_signature(const syntax::Decl& decl, SymbolId id) {
@@ -100,6 +129,7 @@ void Declarer::check_signature(const syntax::Decl& decl, SymbolId id) {
   for (size_t i = 0; i < decl.parameters.size(); ++i) {
     check_parameter(decl.parameters[i], function, i);
     words += function.locals[i].type->words;
+    function.is_private = function.is_private || function.locals[i].type->has_text();
   }
   if (words > kMaxRowWords) {
     session_.diagnostics.report(diag::kTypeTooLarge, decl.name.span, "this list of parameters",
@@ -109,7 +139,7 @@ void Declarer::check_signature(const syntax::Decl& decl, SymbolId id) {
     set_type(id, function.result, written_type(decl.type));
     if (function.kind != FunctionKind::Action) return;
     session_.diagnostics.report(diag::kActionResult, decl.type->span).help("`emit` an event, or use a `transaction`");
-  } else if (function.changes_world()) {
+  } else if (function.changes_world() || (decl.value == nullptr && function.has_var_parameter())) {
     set_type(id, function.result, session_.types.void_type());
   } else if (decl.value == nullptr) {
     session_.diagnostics.report(diag::kMissingResultType, decl.name.span, function.name)
@@ -167,20 +197,21 @@ void Declarer::declare_global(const syntax::Decl& decl) {
   Global& global = program_.globals.emplace_back(Global{declaration_of(id), session_.types.error()});
   const bool infers = decl.type == nullptr && decl.value != nullptr;
   if (!infers) {
-    session_.declared[id].task = session_.agenda.add(
-        global.name, [this, &decl, id, index] { set_type(id, program_.globals[index].type, written_type(decl.type)); });
+    session_.declared[id].task = session_.agenda.add(global.name, [this, &decl, id, index] {
+      set_type(id, program_.globals[index].type, stored_type(written_type(decl.type), decl.name));
+    });
   }
+  declare_secret(decl.secrecy, {rel::SecretHolder::Globals, -1, index}, {}, {id});
   if (decl.value == nullptr) return;
 
   global.initialiser = initialisers_.emplace_back(add_function(
       FunctionKind::Initialiser, {"init " + global.name, "", decl.name.span}, decl.span, session_.types.void_type()));
   const auto check = [this, &decl, id, index, infers](CodeChecker& checker) -> Block {
     Builder& build = session_.build;
-    const Expr* value = checker.value(*decl.value);
-    if (infers) set_type(id, program_.globals[index].type, plain(session_.types, value->type));
-    const Type* type = infers ? program_.globals[index].type : session_.type_of(id, {});
-    const Expr* place = build.make(expr::Global{index}, type, decl.name.span);
-    return {build.statement(stmt::Assign{{place}, {build.coerce(value, type)}}, decl.span)};
+    const Expr* value = infers ? checker.value(*decl.value) : checker.value_as(*decl.value, session_.type_of(id, {}));
+    if (infers) set_type(id, program_.globals[index].type, stored_type(plain(session_.types, value->type), decl.name));
+    const Expr* place = build.make(expr::Global{index}, program_.globals[index].type, decl.name.span);
+    return {build.statement(stmt::Assign{{place}, {value}}, decl.span)};
   };
   const Task body =
       add_body(global.initialiser, global.name, {.initialised_global = index}, check, infers ? kInferenceAdvice : "");

@@ -1,4 +1,4 @@
-// Kinds, relations, records, events and enums: the declarations that have fields.
+// Kinds, relations, records, unions, events and enums: the declarations that have fields.
 #include <algorithm>
 #include <memory>
 #include <utility>
@@ -11,7 +11,7 @@ namespace relc::sema {
 namespace {
 
 constexpr std::string_view kRecordCycleAdvice =
-    "a record is a value, so it cannot hold itself; for a chain or a tree, use a `kind` and references";
+    "a record or union is a value, so it cannot hold itself; for a chain or a tree, use a `kind` and references";
 
 KeyMark mark_of(const syntax::Field& written) {
   if (written.mark == syntax::KeyMark::Plain) return KeyMark::Plain;
@@ -38,6 +38,8 @@ void Declarer::declare_object_type(const syntax::Decl& decl) {
         .help("give it one, as in `relation energy(of: object)`, or make it a `kind`");
     session_.declared[id].is_broken = true;
   }
+  reject_marks(decl.parameters, "a key");
+  declare_secret(decl.secrecy, {rel::SecretHolder::Object, owner, -1}, {}, {});
   for (const syntax::Field& key : decl.parameters) declare_object_field(key, owner, true);
   for (const syntax::Field& field : decl.fields) {
     if (!field.is_formula) {
@@ -46,6 +48,8 @@ void Declarer::declare_object_type(const syntax::Decl& decl) {
       Names& members = session_.object_scopes[owner].members;
       declare_formula(add_field(members, field, SymbolKind::Function, program_.functions.size(), owner),
                       FunctionKind::Formula, field.type, *field.value, field.span);
+      program_.functions.back().is_public = field.is_public;
+      reject_marks({field}, "a formula");
     }
   }
   limit_size(session_.object_scopes[owner].fields, kMaxTypeWords, concat('`', decl.name.text, '`'));
@@ -60,10 +64,12 @@ void Declarer::declare_object_field(const syntax::Field& written, int32_t owner,
 
   const std::string name = concat(program_.object_types[owner].name, '.', written.name.text);
   session_.declared[id].task = session_.agenda.add(name, [this, &written, id, owner, index, is_key] {
-    const Type* type = written_type(written.type);
+    const Type* type = stored_type(written_type(written.type), written.name);
     set_type(id, program_.object_types[owner].fields[index].type, type);
     if (is_key && !failed(type)) check_key(written, type);
   });
+  if (!is_key)
+    declare_secret(written.secrecy, {rel::SecretHolder::Object, owner, static_cast<int32_t>(index)}, {}, {id});
   if (written.value == nullptr) return;
   session_.agenda.add(name, [this, &written, id, owner, index] {
     if (std::optional<Value> initial = constant(*written.value, session_.type_of(id, written.name.span))) {
@@ -83,6 +89,13 @@ void Declarer::check_key(const syntax::Field& written, const Type* type) {
   }
 }
 
+const Type* Declarer::stored_type(const Type* type, const syntax::Name& name) {
+  if (!type->has_text()) return type;
+  session_.diagnostics.report(diag::kTextInWorld, name.span, name.text)
+      .help("keep a member of an `enum` there, and give the enum a field of type `text`");
+  return session_.build.poison();
+}
+
 void Declarer::declare_record(const syntax::Decl& decl) {
   const auto owner = static_cast<int32_t>(program_.records.size());
   const SymbolId id = add_top_level(decl, SymbolKind::Record, owner);
@@ -93,48 +106,95 @@ void Declarer::declare_record(const syntax::Decl& decl) {
     session_.declared[id].is_broken = true;
     return;
   }
-  for (const syntax::Field& written : decl.fields) {
-    const SymbolId field = add_field(scope.members, written, SymbolKind::RecordField, scope.fields.size(), owner);
+  record.fields = declare_members(decl.fields, SymbolKind::RecordField, id, scope);
+  const auto finish = [this, &decl, id, owner] {
+    const int64_t poisons = session_.build.poison_count();
+    std::vector<Member> members;
+    add_members(decl.fields, session_.record_scopes[owner], "", members);
+    if (session_.build.poison_count() != poisons || !is_small_enough(decl, members)) return;
+    set_type(id, program_.records[owner].type, session_.types.record(owner, std::move(members)));
+  };
+  session_.declared[id].task = session_.agenda.add(record.name, finish, kRecordCycleAdvice);
+}
+
+void Declarer::declare_union(const syntax::Decl& decl) {
+  const auto owner = static_cast<int32_t>(program_.unions.size());
+  const SymbolId id = add_top_level(decl, SymbolKind::Union, owner);
+  Union& declared = program_.unions.emplace_back(Union{declaration_of(id), session_.types.error()});
+  UnionScope& scope = session_.union_scopes.emplace_back();
+  if (decl.members.empty()) {
+    session_.diagnostics.report(diag::kNoCases, decl.name.span, decl.name.text);
+    session_.declared[id].is_broken = true;
+    return;
+  }
+  int32_t members = 1;
+  std::vector<SymbolId> cases;
+  for (const syntax::Member& one : decl.members) {
+    cases.push_back(add_symbol(scope.cases, one.name, one.doc, SymbolKind::Case, cases.size(), owner));
+    declared.cases.push_back({declaration_of(cases.back()), members,
+                              declare_members(one.fields, SymbolKind::CaseField, id, scope.fields.emplace_back())});
+    members += static_cast<int32_t>(one.fields.size());
+  }
+  const auto finish = [this, &decl, id, owner, cases] {
+    const int64_t poisons = session_.build.poison_count();
+    std::vector<Member> fields;
+    for (size_t i = 0; i < cases.size(); ++i) {
+      add_members(decl.members[i].fields, session_.union_scopes[owner].fields[i],
+                  concat(decl.members[i].name.text, '.'), fields);
+    }
+    if (session_.build.poison_count() != poisons || !is_small_enough(decl, fields)) return;
+    const Type* type = session_.types.union_of(owner, std::ssize(cases), std::move(fields));
+    set_type(id, program_.unions[owner].type, type);
+    for (const SymbolId one : cases) session_.table.symbols[one].type = type;
+  };
+  session_.declared[id].task = session_.agenda.add(declared.name, finish, kRecordCycleAdvice);
+}
+
+std::vector<Declaration> Declarer::declare_members(const std::vector<syntax::Field>& fields, SymbolKind kind,
+                                                   SymbolId owner, FieldScope& scope) {
+  reject_marks(fields, "a part of a value");
+  std::vector<Declaration> names;
+  for (const syntax::Field& written : fields) {
+    const SymbolId field = add_field(scope.members, written, kind, scope.fields.size(), session_.symbol(owner).index);
     scope.fields.push_back(field);
-    record.fields.push_back(declaration_of(field));
+    names.push_back(declaration_of(field));
     const auto find_type = [this, &written, field] {
       const Type* type = written_type(written.type);
       session_.table.symbols[field].type = type;
     };
-    session_.declared[field].task = session_.agenda.add(record.name, find_type, kRecordCycleAdvice);
+    session_.declared[field].task = session_.agenda.add(session_.symbol(owner).name, find_type, kRecordCycleAdvice);
   }
-  session_.declared[id].task =
-      session_.agenda.add(record.name, [this, &decl, id] { finish_record(decl, id); }, kRecordCycleAdvice);
+  return names;
 }
 
 /// The defaults are part of the type, since they are what every variable of it starts as.
-void Declarer::finish_record(const syntax::Decl& decl, SymbolId id) {
-  const int32_t owner = session_.symbol(id).index;
-  const int64_t poisons = session_.build.poison_count();
-  std::vector<Member> members;
+void Declarer::add_members(const std::vector<syntax::Field>& fields, const FieldScope& scope, const std::string& prefix,
+                           std::vector<Member>& members) {
+  for (size_t i = 0; i < fields.size(); ++i) {
+    const syntax::Field& written = fields[i];
+    const Type* type = session_.type_of(scope.fields[i], written.name.span);
+    std::optional<Value> initial = written.value != nullptr ? constant(*written.value, type) : std::nullopt;
+    members.push_back(
+        {concat(prefix, written.name.text), type, initial ? std::move(initial->words) : std::vector<Word>{}});
+  }
+}
+
+bool Declarer::is_small_enough(const syntax::Decl& decl, const std::vector<Member>& members) {
   int64_t words = 0;
   int64_t leaves = 0;
   int32_t depth = 0;
-  for (size_t i = 0; i < decl.fields.size(); ++i) {
-    const syntax::Field& written = decl.fields[i];
-    const Type* type = session_.type_of(session_.record_scopes[owner].fields[i], written.name.span);
-    std::optional<Value> initial = written.value != nullptr ? constant(*written.value, type) : std::nullopt;
-    members.push_back(
-        {std::string(written.name.text), type, initial ? std::move(initial->words) : std::vector<Word>{}});
-    words += type->words;
-    leaves += std::ssize(type->leaves);
-    depth = std::max(depth, type->depth);
+  for (const Member& member : members) {
+    words += member.type->words;
+    leaves += std::ssize(member.type->leaves);
+    depth = std::max(depth, member.type->depth);
   }
-  if (session_.build.poison_count() != poisons) return;
   const std::string limit = words > kMaxTypeWords    ? counted(kMaxTypeWords, "scalar")
                             : leaves > kMaxLeaves    ? concat(kMaxLeaves, " fields, counting those of its records")
                             : depth >= kMaxTypeDepth ? concat(kMaxTypeDepth, " records and arrays inside one another")
                                                      : "";
-  if (!limit.empty()) {
-    session_.diagnostics.report(diag::kTypeTooLarge, decl.name.span, concat('`', decl.name.text, '`'), limit);
-    return;
-  }
-  set_type(id, program_.records[owner].type, session_.types.record(owner, std::move(members)));
+  if (limit.empty()) return true;
+  session_.diagnostics.report(diag::kTypeTooLarge, decl.name.span, concat('`', decl.name.text, '`'), limit);
+  return false;
 }
 
 void Declarer::declare_event(const syntax::Decl& decl) {
@@ -151,43 +211,59 @@ void Declarer::declare_event(const syntax::Decl& decl) {
     });
   }
   limit_size(fields, kMaxTypeWords, concat('`', decl.name.text, '`'));
+  reject_marks(decl.parameters, "", true);
+  for (int32_t field = 0; field < std::ssize(fields); ++field) {
+    declare_secret(decl.parameters[field].secrecy, {rel::SecretHolder::Event, owner, field}, decl.parameters, fields);
+  }
 }
 
 void Declarer::declare_enum(const syntax::Decl& decl) {
   const auto owner = static_cast<int32_t>(program_.enums.size());
   const SymbolId enum_id = add_top_level(decl, SymbolKind::Enum, owner);
   Enum& declared = program_.enums.emplace_back(Enum{declaration_of(enum_id)});
-  set_type(enum_id, declared.type, session_.types.enumeration(owner, static_cast<int64_t>(decl.members.size())));
-  if (decl.members.empty()) {
-    session_.diagnostics.report(diag::kNoMembers, decl.name.span, decl.name.text)
-        .note("it needs a first one, which is its zero value");
-    session_.declared[enum_id].is_broken = true;
-  }
   EnumScope& scope = session_.enum_scopes.emplace_back();
-  for (const syntax::Member& member : decl.members) {
-    const SymbolId id =
-        add_symbol(scope.members, member.name, member.doc, SymbolKind::Member, declared.members.size(), owner);
-    session_.table.symbols[id].type = declared.type;
-    declared.members.push_back(declaration_of(id));
-  }
+  reject_marks(decl.parameters, "a constant");
   std::vector<SymbolId> fields;
   for (const syntax::Field& written : decl.parameters) {
     fields.push_back(add_field(scope.fields, written, SymbolKind::EnumField, fields.size(), owner));
     declared.fields.push_back({declaration_of(fields.back()), session_.types.error()});
   }
-  const std::vector<std::vector<const syntax::Expr*>> arguments = member_arguments(decl, owner);
-  for (size_t i = 0; i < fields.size(); ++i) declare_enum_values(decl, owner, i, fields[i], arguments[i]);
+  const EnumRows rows =
+      decl.table.valid() ? enum_rows_in_table(decl).value_or(EnumRows{}) : written_enum_rows(decl, owner);
+  set_type(enum_id, declared.type, session_.types.enumeration(owner, std::ssize(rows.members)));
+  if (rows.members.empty()) {
+    session_.declared[enum_id].is_broken = true;
+    if (decl.table.valid()) return;
+    session_.diagnostics.report(diag::kNoMembers, decl.name.span, decl.name.text)
+        .note("it needs a first one, which is its zero value");
+  }
+  for (const syntax::Member& member : rows.members) {
+    const SymbolId id =
+        add_symbol(scope.members, member.name, member.doc, SymbolKind::Member, declared.members.size(), owner);
+    session_.table.symbols[id].type = declared.type;
+    declared.members.push_back(declaration_of(id));
+  }
+  for (size_t i = 0; i < fields.size(); ++i) declare_enum_values(decl, owner, i, fields[i], rows);
 }
 
-std::vector<std::vector<const syntax::Expr*>> Declarer::member_arguments(const syntax::Decl& decl, int32_t owner) {
+Declarer::EnumRows Declarer::written_enum_rows(const syntax::Decl& decl, int32_t owner) {
   const size_t fields = decl.parameters.size();
-  std::vector<std::vector<const syntax::Expr*>> table(fields, std::vector<const syntax::Expr*>(decl.members.size()));
+  std::vector<std::vector<CellValue>> table(fields, std::vector<CellValue>(decl.members.size()));
   for (size_t m = 0; m < decl.members.size(); ++m) {
     const syntax::Member& member = decl.members[m];
+    if (fields == 0 && !member.arguments.empty()) {
+      session_.diagnostics
+          .report(diag::kArgumentCount, member.name.span, member.name.text, "0 arguments", member.arguments.size())
+          .help("members that carry values of their own, as payloads, are the cases of a `union`");
+      continue;
+    }
     const std::vector<int32_t> targets =
         match_arguments(session_, member.name, member.arguments, session_.enum_scopes[owner].fields, fields);
     for (size_t i = 0; i < targets.size(); ++i) {
-      if (targets[i] >= 0) table[targets[i]][m] = member.arguments[i].value;
+      if (targets[i] < 0) continue;
+      table[targets[i]][m] = [this, value = member.arguments[i].value](const Type* type) {
+        return constant(*value, type);
+      };
     }
     if (std::find(targets.begin(), targets.end(), -1) != targets.end()) continue;
     for (size_t field = 0; field < fields; ++field) {
@@ -198,14 +274,14 @@ std::vector<std::vector<const syntax::Expr*>> Declarer::member_arguments(const s
       break;
     }
   }
-  return table;
+  return {decl.members, std::move(table)};
 }
 
 void Declarer::declare_enum_values(const syntax::Decl& decl, int32_t owner, size_t field, SymbolId id,
-                                   const std::vector<const syntax::Expr*>& arguments) {
+                                   const EnumRows& rows) {
   const syntax::Field& written = decl.parameters[field];
   const std::string name = concat(decl.name.text, '.', written.name.text);
-  const auto members = static_cast<int64_t>(arguments.size());
+  const auto members = std::ssize(rows.members);
   session_.declared[id].task = session_.agenda.add(name, [this, &written, owner, field, id, members] {
     Constant& values = program_.enums[owner].fields[field];
     set_type(id, values.type, written_type(written.type));
@@ -223,10 +299,10 @@ void Declarer::declare_enum_values(const syntax::Decl& decl, int32_t owner, size
   });
   std::vector<Task> cells;
   for (int64_t member = 0; member < members; ++member) {
-    const syntax::Name& member_name = decl.members[member].name;
-    const auto evaluate = [=, this, argument = arguments[member], where = member_name.span] {
+    const syntax::Name& member_name = rows.members[member].name;
+    const auto evaluate = [=, this, argument = rows.cells[field][member], where = member_name.span] {
       std::optional<Value> value;
-      if (argument != nullptr) value = constant(*argument, session_.type_of(id, where));
+      if (argument != nullptr) value = argument(session_.type_of(id, where));
       if (argument == nullptr && session_.need(fallback_task, where)) value = *fallback;
       if (!value) {
         session_.build.poison();

@@ -22,7 +22,16 @@ class OwnEffects {
     visit_node(
         whole,
         kNoEffect<Literal, expr::Constant, Id, Element, EnumField, Unary, Binary, Compare, Logical, Is, Coalesce, If,
-                  ArrayOf, ArrayFill, ArrayFor, RecordOf, RecordField, Sequence>,
+                  ArrayOf, ArrayFill, ArrayFor, RecordOf, RecordField, Sequence, ListElement, Match, Folded,
+                  Reinterpret, BigStep, Window>,
+        [&](const Scratch&) { visit_(effect::Scratch{}); },
+        [&](const ListEdit& edit) {
+          storing(*edit.place);
+          if (edit.edit == Edit::Shuffle) visit_(effect::Draw{});
+        },
+        [&](const Collect& list) {
+          for (const Clause& clause : list.clauses) running_over(clause.source);
+        },
         [&](const expr::Local& read) { visit_(effect::ReadLocal{read.local}); },
         [&](const expr::Global& read) { visit_(effect::ReadGlobal{read.global}); },
         [&](const expr::Field& read) { visit_(effect::ReadField{read.object->type->declaration, read.field}); },
@@ -63,14 +72,14 @@ class OwnEffects {
     visit_node(
         whole,
         kNoEffect<Let, Assign, Update, If, Repeat, Break, Continue, Return, Require, Evaluate, Expect, ExpectFault,
-                  Reserve, Labelled, Leave, LetOrLeave, Check>,
+                  Reserve, Labelled, Leave, LetOrLeave, Check, While, Match, Ask, Resolve>,
         [&](const For& loop) { running_over(loop.clause.source); },
         [&](const Erase& erase) { visit_(effect::Erase{named_object_type(*erase.object)}); },
         [&](const EraseMatches& erase) {
           visit_(effect::VisitObjects{erase.pattern.relation, &erase.pattern});
           visit_(effect::Erase{erase.pattern.relation});
         },
-        [&](const Emit&) { visit_(effect::Output{}); }, [&](const Print&) { visit_(effect::Output{}); },
+        [&](const Emit& emit) { visit_(effect::Output{emit.event}); }, [&](const Print&) { visit_(effect::Output{}); },
         [&](const Apply& apply) {
           for (const int32_t entry : apply.erasures)
             visit_(effect::Erase{named_object_type(*apply.entries[entry].value)});
@@ -89,6 +98,7 @@ class OwnEffects {
 
   void running_over(const Source& source) const {
     if (visits_objects(source)) visit_(effect::VisitObjects{object_type_of(source), source.as<source::Pattern>()});
+    if (const auto* graph = source.as<source::Reachable>()) visit_(effect::VisitObjects{graph->relation});
   }
 
   void storing(const Expr& place) const {
@@ -151,6 +161,25 @@ bool can_change_world(const Program& program, const Expr& expr) {
   bool result = false;
   for_each_effect(program, expr, [&](const Effect& effect) { result = result || changes_world(program, effect); });
   return result;
+}
+
+bool can_write(const Program& program, const Expr& expr) {
+  bool result = false;
+  for_each_effect(program, expr, [&](const Effect& effect) {
+    result = result || effect.is<effect::WriteLocal>() || changes_world(program, effect);
+  });
+  return result;
+}
+
+const Type* declared_type(const Program& program, const Function& function, const Expr& place) {
+  if (place.type->is(TypeKind::Error)) return place.type;
+  if (index_of(place) != nullptr) return declared_type(program, function, *chain_operand(place))->element;
+  if (const auto* member = place.as<expr::RecordField>()) return member->record->type->members[member->field].type;
+  if (const auto* local = place.as<expr::Local>()) return function.locals[local->local].type;
+  if (const auto* global = place.as<expr::Global>()) return program.globals[global->global].type;
+  const auto* field = place.as<expr::Field>();
+  return field != nullptr ? program.object_types[field->object->type->declaration].fields[field->field].type
+                          : place.type;
 }
 
 int32_t named_object_type(const Expr& reference) {

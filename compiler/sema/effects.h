@@ -61,7 +61,12 @@ struct Erase {
 struct Draw {};
 
 /// Emits an event or prints a line.
-struct Output {};
+struct Output {
+  int32_t event = -1;
+};
+
+/// Works on a scratch vector.
+struct Scratch {};
 
 /// Runs a function, and so has that function's effects too.
 struct Call {
@@ -74,7 +79,7 @@ struct Call {
 
 using Effect = OneOf<effect::ReadLocal, effect::WriteLocal, effect::ReadGlobal, effect::WriteGlobal, effect::ReadField,
                      effect::WriteField, effect::FindObject, effect::VisitObjects, effect::Create, effect::Erase,
-                     effect::Draw, effect::Output, effect::Call>;
+                     effect::Draw, effect::Output, effect::Scratch, effect::Call>;
 using EffectVisitor = std::function<void(const Effect&)>;
 
 /// The effects of a node itself, leaving aside the expressions and blocks inside it. A call of an action also calls
@@ -95,6 +100,12 @@ bool reads_world_itself(const Program& program, const Expr& expr);
 bool changes_world(const Program& program, const Effect& effect);
 /// Whether evaluating `expr` may do so.
 bool can_change_world(const Program& program, const Expr& expr);
+
+/// Whether evaluating `expr` may do so, or assign a local.
+bool can_write(const Program& program, const Expr& expr);
+
+/// The type of a place with its ranges, as its variable was declared. For any other expression, its own type.
+const Type* declared_type(const Program& program, const Function& function, const Expr& place);
 
 /// The type of object that a reference is known to name, before any widening to `object`.
 int32_t named_object_type(const Expr& reference);

@@ -12,6 +12,11 @@ const syntax::Expr& ungrouped(const syntax::Expr& expr) {
 const Expr* CodeChecker::value(const syntax::Expr& written) {
   const Expr* expr = expression(written);
   if (!expr->type->is(TypeKind::Void)) return expr;
+  if (expr->is<expr::ListEdit>()) {
+    diagnostics_.report(diag::kNoValue, expr->span, ungrouped(written).name.text)
+        .note("it changes the list where it is");
+    return build_.error(written);
+  }
   const Function& callee = program_.functions[callee_of(*expr)];
   diagnostics_.report(diag::kNoValue, expr->span, callee.name)
       .label(callee.name_span, "declared without `-> T`")
@@ -23,9 +28,10 @@ const Expr* CodeChecker::expression(const syntax::Expr& written) {
   using enum syntax::ExprKind;
   switch (written.kind) {
     case Error: break;
-    case String:
-    case Method:
-    case Match: diagnostics_.report(diag::kUnchecked, written.at); break;
+    case String: return build_.literal(types_.text(), session_.intern(written.string), written);
+    case Method: return method(written);
+    case Match: return match_expression(written);
+    case Big: return build_.big({written.value, written.scale}, written);
     case Int: return build_.integer(written.value, written);
     case Fixed: return build_.literal(types_.fixed(), written.value, written);
     case Float: return build_.literal(types_.floating(), written.value, written);
@@ -37,8 +43,14 @@ const Expr* CodeChecker::expression(const syntax::Expr& written) {
     case Group: return expression(*written.operands[0]);
     case Unary: return unary(written);
     case Binary: {
+      if (written.op == syntax::Operator::Equal || written.op == syntax::Operator::NotEqual) {
+        const Exprs sides = compared(written);
+        return binary(written.op, sides[0], sides[1], written);
+      }
       const Expr* left = value(*written.operands[0]);
-      return binary(written.op, left, value(*written.operands[1]), written);
+      const bool is_directed = written.op == syntax::Operator::Coalesce && left->type->has_list;
+      return binary(written.op, left,
+                    is_directed ? value_as(*written.operands[1], left->type) : value(*written.operands[1]), written);
     }
     case As: {
       const Expr* operand = value(*written.operands[0]);
@@ -51,11 +63,7 @@ const Expr* CodeChecker::expression(const syntax::Expr& written) {
     case Aggregate: return call(written);
     case If: return choice(written);
     case Array: return array_of(written);
-    case ArrayFill: {
-      const Expr* element = value(*written.operands[0]);
-      const Type* type = array_type(plain(types_, element->type), *written.operands[1], written.span);
-      return build_.make(expr::ArrayFill{element}, type, written);
-    }
+    case ArrayFill: return array_fill(written);
     case ArrayFor: return array_for(written);
     case Spawn:
     case Link: return creation(written);
@@ -82,6 +90,7 @@ const Expr* CodeChecker::field(const syntax::Expr& written) {
   if (const Type* named = type_in_expression(receiver)) {
     if (failed(named)) return build_.error(written);
     if (named->is(TypeKind::Enum)) return enum_member(written, named);
+    if (named->is(TypeKind::Union)) return union_value(written, named);
   }
   const Expr* operand = value(receiver);
   if (failed(operand)) return operand;
@@ -90,8 +99,12 @@ const Expr* CodeChecker::field(const syntax::Expr& written) {
   switch (operand->type->kind) {
     case TypeKind::Reference: return object_field(written, operand);
     case TypeKind::Enum: return enum_field(written, operand);
-    case TypeKind::Array: return vector_component(written, operand);
     case TypeKind::Record: return record_field(written, operand);
+    case TypeKind::Array:
+    case TypeKind::List: return vector_component(written, operand);
+    case TypeKind::Union:
+    case TypeKind::Text:
+    case TypeKind::Big:
     case TypeKind::Void:
     case TypeKind::Error:
     case TypeKind::Int:
@@ -99,7 +112,8 @@ const Expr* CodeChecker::field(const syntax::Expr& written) {
     case TypeKind::Float:
     case TypeKind::Bool: break;
   }
-  session_.report_unknown_member(written.name, build_.name_of(operand->type), "field", {});
+  Diagnostic& unknown = session_.report_unknown_member(written.name, build_.name_of(operand->type), "field", {});
+  if (operand->type->is(TypeKind::Union)) unknown.help("`match` gives the fields of the case that a union has");
   return build_.error(written);
 }
 
@@ -174,7 +188,7 @@ const Expr* CodeChecker::record_field(const syntax::Expr& written, const Expr* r
 const Expr* CodeChecker::vector_component(const syntax::Expr& written, const Expr* vector) {
   const std::string_view text = written.name.text;
   const size_t position = text.size() == 1 ? std::string_view("xyzw").find(text[0]) : std::string_view::npos;
-  if (position < static_cast<size_t>(vector->type->length)) {
+  if (position < static_cast<size_t>(vector->type->length) && vector->type->is_array()) {
     const Expr* index = build_.integer(static_cast<int64_t>(position), written.name.span);
     return build_.make(expr::Element{vector, index}, vector->type->element, written);
   }
@@ -182,7 +196,7 @@ const Expr* CodeChecker::vector_component(const syntax::Expr& written, const Exp
   if (text == "len" || text == "length" || text == "size" || text == "count") {
     unknown.fix("an array's length is `len(a)`", written.span,
                 concat("len(", program_.sources->text(written.operands[0]->span), ')'));
-  } else {
+  } else if (vector->type->is_array()) {
     unknown.note(concat("`.x .y .z .w` are elements 0 to 3, and it has ", counted(vector->type->length, "element")));
   }
   return build_.error(written);
@@ -190,8 +204,19 @@ const Expr* CodeChecker::vector_component(const syntax::Expr& written, const Exp
 
 const Expr* CodeChecker::element(const syntax::Expr& written) {
   const Expr* array = value(*written.operands[0]);
+  if (const syntax::Expr& range = ungrouped(*written.operands[1]); range.kind == syntax::ExprKind::Range) {
+    for (const syntax::Expr* end : range.operands) value(*end);
+    diagnostics_.report(diag::kMisplacedRange, range.span)
+        .help(concat("there are no slices: go through the indexes, as in `sum(",
+                     program_.sources->text(written.operands[0]->span), "[i] for i in ",
+                     program_.sources->text(range.span), ")`"));
+    return build_.error(written);
+  }
   const Expr* index = value(*written.operands[1]);
   if (failed(array)) return array;
+  if (array->type->is(TypeKind::List)) {
+    return build_.make(expr::ListElement{array, build_.coerce(index, types_.integer())}, array->type->element, written);
+  }
   if (!array->type->is_array()) {
     diagnostics_.report(diag::kNotIndexable, written.at, build_.name_of(array->type));
     return build_.error(written);
@@ -210,6 +235,13 @@ const Expr* CodeChecker::element(const syntax::Expr& written) {
 const Expr* CodeChecker::type_test(const syntax::Expr& written) {
   const Expr* object = value(*written.operands[0]);
   const Type* type = named_type(written.name);
+  if (type->is(TypeKind::Union)) return case_test(written, object, type);
+  if (!written.member.empty() && !failed(type)) {
+    Diagnostic& bad =
+        diagnostics_.report(diag::kBadOperand, written.name.span, "is", "a case of a union", build_.name_of(type));
+    if (type->is(TypeKind::Enum)) bad.fix("members are compared with `==`", written.at, "==");
+    return build_.error(written);
+  }
   const auto is_reference = [](const Type* one) { return one->is(TypeKind::Reference); };
   if (!accepts("is", {object}, is_reference, "a reference") || failed(type)) return build_.error(written);
   if (is_reference(type)) return build_.make(expr::Is{object, type->declaration}, types_.boolean(), written);
@@ -217,36 +249,53 @@ const Expr* CodeChecker::type_test(const syntax::Expr& written) {
   return build_.error(written);
 }
 
-const Expr* CodeChecker::choice(const syntax::Expr& written) {
+const Expr* CodeChecker::choice(const syntax::Expr& written, const Type* wanted) {
   const Expr* test = condition(*written.operands[0]);
-  Exprs branches = {value(*written.operands[1]), value(*written.operands[2])};
-  const Type* type = build_.unify(branches, "the branches of this `if`", branches[1]->span);
-  return build_.make(expr::If{test, branches[0], branches[1]}, type, written);
+  Alternatives branches(*this, wanted);
+  branches.add(*written.operands[1]);
+  branches.add(*written.operands[2]);
+  const Type* type = branches.finish("the branches of this `if`", ungrouped(*written.operands[2]).span);
+  return build_.make(expr::If{test, branches.values[0], branches.values[1]}, type, written);
 }
 
-const Expr* CodeChecker::array_of(const syntax::Expr& written) {
-  if (written.operands.empty()) diagnostics_.report(diag::kUnchecked, written.at);
-  if (written.operands.empty()) return build_.error(written);
-  Exprs elements;
-  for (const syntax::Expr* element : written.operands) elements.push_back(value(*element));
-  const Type* element = build_.unify(elements, "the elements of this array", written.span);
-  const Type* type = build_.array_type(element, static_cast<int64_t>(elements.size()), -1, written.span);
-  return build_.make(expr::ArrayOf{elements}, type, written);
+const Expr* CodeChecker::array_of(const syntax::Expr& written, const Type* wanted) {
+  if (written.operands.empty()) {
+    diagnostics_.report(diag::kUntypedList, written.span).help("state it, as in `var xs: [int; ..=10] = []`");
+    return build_.error(written);
+  }
+  Alternatives elements(*this, wanted);
+  for (const syntax::Expr* element : written.operands) elements.add(*element);
+  const Type* element = elements.finish("the elements of this array", written.span);
+  const Type* type = build_.array_type(element, std::ssize(elements.values), -1, written.span);
+  return build_.make(expr::ArrayOf{elements.values}, type, written);
 }
 
-const Expr* CodeChecker::array_for(const syntax::Expr& written) {
-  const syntax::Expr& source = ungrouped(*written.clauses[0].source);
+const Expr* CodeChecker::array_fill(const syntax::Expr& written, const Type* wanted) {
+  const Expr* element = wanted != nullptr ? value_as(*written.operands[0], wanted) : value(*written.operands[0]);
+  const Type* type = array_type(plain(types_, element->type), *written.operands[1], written.span);
+  return build_.make(expr::ArrayFill{element}, type, written);
+}
+
+const Expr* CodeChecker::array_for(const syntax::Expr& written, const Type* wanted) {
+  const syntax::Clause& only = written.clauses[0];
+  const syntax::Expr& source = ungrouped(*only.source);
+  if (written.clauses.size() > 1 || only.filter != nullptr || only.key != nullptr || only.limit != nullptr ||
+      builtin_source(source)) {
+    diagnostics_.report(diag::kUntypedList, written.span).help("state it, as in `let xs: [int; ..=10] = [… for …]`");
+    return abandon(written);
+  }
   const Type* domain = source.kind == syntax::ExprKind::Range ? range_type(source) : type_in_expression(source);
   if (domain == nullptr || !(failed(domain) || domain->is(TypeKind::Int) || domain->is(TypeKind::Enum))) {
     if (domain != nullptr || !failed(value(source))) {
       diagnostics_.report(diag::kBadArraySource, source.span)
-          .help("an array's length is fixed; over an array `a`, write `for i in 0..len(a)`");
+          .help("an array's length is fixed; over an array `a`, write `for i in 0..len(a)`")
+          .note("where a list is wanted, as in `let xs: [int; ..=10] = …`, any source will do");
     }
     domain = build_.poison();
   }
   const Scope scope(*this, written.span);
-  const int32_t local = declare_local(written.clauses[0].variable, plain(types_, domain), Binding::Loop);
-  const Expr* element = value(*written.operands[0]);
+  const int32_t local = declare_local(written.clauses[0].variable, plain(types_, domain), LocalKind::Loop);
+  const Expr* element = wanted != nullptr ? value_as(*written.operands[0], wanted) : value(*written.operands[0]);
   if (failed(domain)) return build_.error(written);
 
   const uint64_t last = static_cast<uint64_t>(domain->high) - static_cast<uint64_t>(domain->low);

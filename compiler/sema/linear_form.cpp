@@ -23,7 +23,8 @@ class LinearForm {
     if (is_weight(expr)) return true;
     if (is_part_of_variable(expr)) return check_variable(expr);
     if (const auto* convert = expr.as<expr::Convert>()) {
-      if (!expr.type->is_range() && convert->value->type->innermost()->is(TypeKind::Int)) return check(*convert->value);
+      if (!expr.type->is_bounded() && convert->value->type->innermost()->is(TypeKind::Int))
+        return check(*convert->value);
     }
     if (expr.is<expr::Unary, expr::Binary, expr::BuiltinCall>()) return check_operation(expr);
     if (const auto* aggregate = expr.as<expr::Aggregate>()) return check_aggregate(*aggregate, expr.at);
@@ -116,6 +117,11 @@ class LinearForm {
   }
 
   bool check_clause(const Clause& clause) {
+    const auto* sequence = clause.source.as<source::Elements>();
+    if (clause.has_options() || clause.source.is<source::Reachable>() ||
+        (sequence != nullptr && !sequence->array->type->is_array())) {
+      return reject(clause.span, "which slots this takes depends on the world");
+    }
     if (const auto* elements = clause.source.as<source::Elements>()) {
       if (!check_whole(*elements->array)) return false;
       if (!is_weight(*elements->array)) slots_.insert(clause.local);

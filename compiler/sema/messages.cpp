@@ -27,7 +27,8 @@ size_t gap_length(std::string_view code) {
   return length;
 }
 
-/// `code` as written, with one space for each line break and the blanks and comments around it.
+}  // namespace
+
 std::string on_one_line(std::string_view code) {
   std::string line;
   while (!code.empty()) {
@@ -37,8 +38,6 @@ std::string on_one_line(std::string_view code) {
   }
   return line;
 }
-
-}  // namespace
 
 Message CodeChecker::message(const syntax::Text& written) {
   const Purity purity(*this, "a `{…}` in a string");
@@ -53,7 +52,9 @@ Message CodeChecker::message(const syntax::Text& written) {
 
 const Stmt* CodeChecker::print(const syntax::Stmt& written) {
   require_effects(written.at, "print");
-  return build_.statement(stmt::Print{message(written.text)}, written.span);
+  const Message line = message(written.text);
+  program_.texts[line.text].is_public = written.is_public;
+  return build_.statement(stmt::Print{line}, written.span);
 }
 
 const Stmt* CodeChecker::require(const syntax::Stmt& written) {

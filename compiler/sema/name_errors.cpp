@@ -31,10 +31,17 @@ constexpr Habit kHabits[] = {
     {"type", "f32 f64 double real Float", "float", "the types with a fraction are `float` and `fixed`"},
     {"type", "number decimal", "fixed", "the types with a fraction are `fixed` and `float`"},
     {"type", "boolean Boolean Bool", "bool", "write `bool`"},
-    {"type", "string String str char", "", "the world holds no text: use an `enum`, and let the host name its members"},
+    {"type", "string String str char", "text",
+     "a string is a `text`, which the rules can show but the world cannot hold"},
     {"type", "void", "", "a transaction that returns nothing has no `-> T`"},
     {"type", "Vec List list Array array vector Map map dict Set set", "",
-     "use an array, `[T; N]`, for a fixed number of values, and a `kind` or `relation` for any number"},
+     "use an array, `[T; N]`, for a fixed number of values, a list, `[T; ..=N]`, for up to `N`, and a `kind` or "
+     "`relation` for any number"},
+    {"function", "sort sorted", "", "order a source with `by`, as in `xs = [x for x in xs by x.cost]`"},
+    {"function", "reverse", "reversed", "write `reversed`"},
+    {"function", "log", "", "the logarithms are `ln` and `log10`"},
+    {"function", "push append pop shuffle clear insert remove", "",
+     "a list is edited by a method: `xs.push(e)`, `xs.shuffle()`"},
     {"function", "MAX fmax", "max", "write `max`"},
     {"function", "MIN fmin", "min", "write `min`"},
     {"function", "rand randint randrange", "", "draw with `random(1..=6)` or `chance(0.25)`"},
@@ -79,6 +86,9 @@ std::string_view Session::describe(SymbolId id) const {
     case SymbolKind::Parameter: return "a parameter";
     case SymbolKind::Local: return "a local";
     case SymbolKind::Record: return "a record";
+    case SymbolKind::Union: return "a union";
+    case SymbolKind::Case: return "a case";
+    case SymbolKind::CaseField:
     case SymbolKind::EnumField:
     case SymbolKind::RecordField:
     case SymbolKind::Field:
@@ -124,6 +134,12 @@ bool Session::advise_on_name(Diagnostic& diagnostic, const syntax::Name& name, s
     if (!enum_scopes[i].members.contains(name.text)) continue;
     const std::string member = concat(program.enums[i].name, '.', name.text);
     diagnostic.fix(concat("a member is written with its enum: `", member, '`'), name.span, member);
+    return true;
+  }
+  for (size_t i = 0; i < union_scopes.size() && (sort == "value" || sort == "function"); ++i) {
+    if (!union_scopes[i].cases.contains(name.text)) continue;
+    const std::string whole = concat(program.unions[i].name, '.', name.text);
+    diagnostic.fix(concat("a case is written with its union: `", whole, '`'), name.span, whole);
     return true;
   }
   for (const Habit& habit : kHabits) {

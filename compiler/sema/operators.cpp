@@ -4,6 +4,7 @@
 
 #include "compiler/base/diagnostics/sema.def"
 #include "compiler/sema/code_checker.h"
+#include "compiler/sema/exact_operands.h"
 #include "compiler/sema/shapes.h"
 
 namespace relc::sema {
@@ -11,7 +12,9 @@ namespace {
 
 bool holds_numbers(const Type* type) { return is_number(type->innermost()); }
 bool holds_ordered(const Type* type) { return is_ordered(type->innermost()); }
-bool holds_exact_numbers(const Type* type) { return holds_numbers(type) && !type->innermost()->is(TypeKind::Float); }
+bool holds_exact_numbers(const Type* type) {
+  return is_integer(type->innermost()) || type->innermost()->is(TypeKind::Fixed);
+}
 bool is_vector_or_matrix(const Type* type) { return holds_numbers(type) && type->is_array() && rank(type) <= 2; }
 
 std::string operands_of(std::string_view word) { return concat("the operands of `", word, '`'); }
@@ -109,7 +112,23 @@ const Expr* CodeChecker::arithmetic(BinaryOperator op, std::string_view word, Ex
     return build_.error(origin);
   }
   const Type* type = unify_numbers(word, operands, origin.at);
-  return build_.operation(expr::Binary{op, operands[0], operands[1]}, type, origin);
+  const Expr* result = build_.operation(expr::Binary{op, operands[0], operands[1]}, type, origin);
+  if (op == BinaryOperator::Divide && !failed(result)) warn_of_zero_quotient(*result);
+  return result;
+}
+
+void CodeChecker::warn_of_zero_quotient(const Expr& quotient) {
+  const auto sides = exact_operands(*quotient.as<expr::Binary>());
+  const std::optional<Word> dividend = known_word(*sides[0]);
+  const std::optional<Word> divisor = known_word(*sides[1]);
+  if (!dividend || !divisor || *dividend == 0 || *divisor == 0 || quotient.type->is(TypeKind::Float)) return;
+  const auto unit = [](const Type* type) { return type->is(TypeKind::Fixed) ? rel::kFixedOne : 1; };
+  const __int128 cut =
+      __int128{*dividend} * unit(sides[1]->type) * unit(quotient.type) / (__int128{*divisor} * unit(sides[0]->type));
+  if (cut != 0 || (quotient.type->is(TypeKind::Int) && (*dividend < 0) != (*divisor < 0))) return;
+  diagnostics_.report(diag::kZeroQuotient, quotient.at)
+      .help(quotient.type->is(TypeKind::Int) ? "`int / int` rounds down; for a fraction, write `1.0 / 2`"
+                                             : "a `fixed` has six places; a `big`, such as `1e0 / 3`, has more");
 }
 
 const Expr* CodeChecker::comparison(Comparison op, std::string_view word, Exprs operands, Origin origin) {

@@ -1,28 +1,24 @@
 // Assignments, and what may be assigned.
 #include "compiler/base/diagnostics/sema.def"
 #include "compiler/sema/code_checker.h"
+#include "compiler/sema/effects.h"
 #include "compiler/sema/shapes.h"
 
 namespace relc::sema {
-namespace {
-
-/// The type of `place` with its ranges, given that of its root.
-const Type* stored_type(const Expr& place, const Type* root) {
-  if (const auto* element = place.as<expr::Element>()) return stored_type(*element->array, root)->element;
-  const auto* field = place.as<expr::RecordField>();
-  return field != nullptr ? field->record->type->members[field->field].type : root;
-}
-
-}  // namespace
 
 const Type* CodeChecker::assignable(const Expr& place, Span* declared) {
   if (failed(&place)) return place.type;
   const Expr& root = root_of(place);
+  if (const auto* member = place.as<expr::RecordField>();
+      member != nullptr && !member->record->type->is(TypeKind::Record)) {
+    diagnostics_.report(diag::kNotAssignable, place.span, "a list's length").help("`push`, `pop` or `clear` it");
+    return build_.poison();
+  }
   Span declaration;
   const Type* type = assignable_root(root, place.span, declaration);
   if (failed(type)) return type;
   if (declared != nullptr && &root == &place) *declared = declaration;
-  return stored_type(place, type);
+  return declared_type(program_, function_, place);
 }
 
 const Type* CodeChecker::assignable_root(const Expr& root, Span span, Span& declared) {
@@ -50,11 +46,14 @@ const Type* CodeChecker::assignable_root(const Expr& root, Span span, Span& decl
     declared = local.span;
     if (local.is_mutable) return local.type;
     const Declaration declaration{.name = local.name, .name_span = local.span};
-    switch (bindings_[variable->local]) {
-      case Binding::Parameter: refuse("the parameter", declaration).help("copy it into a `var`"); break;
-      case Binding::Loop: refuse("the loop variable", declaration).help("copy it into a `var`"); break;
-      case Binding::Let:
-      case Binding::Var: refuse("the `let`", declaration).help("declare it with `var`"); break;
+    switch (local_kinds_[variable->local]) {
+      case LocalKind::Parameter:
+        refuse("the parameter", declaration)
+            .help("copy it into a `var`, or to change the caller's, declare it with `var`");
+        break;
+      case LocalKind::Loop: refuse("the loop variable", declaration).help("copy it into a `var`"); break;
+      case LocalKind::Let:
+      case LocalKind::Var: refuse("the `let`", declaration).help("declare it with `var`"); break;
     }
   } else if (const auto* constant = root.as<expr::Constant>()) {
     refuse("the constant", program_.constants[constant->constant]).help("declare it with `global`");
@@ -78,7 +77,7 @@ const Stmt* CodeChecker::assign_to_unknown(const syntax::Stmt& written) {
   Diagnostic* unknown = report_unknown_value(name);
   if (unknown != nullptr && unknown->fixes.empty()) unknown->fix("declare it", name.span, concat("var ", name.text));
   const Expr* initial = value(*written.values[0]);
-  return build_.statement(stmt::Let{declare_local(name, build_.poison(), Binding::Var), initial}, written.span);
+  return build_.statement(stmt::Let{declare_local(name, build_.poison(), LocalKind::Var), initial}, written.span);
 }
 
 const Stmt* CodeChecker::assign(const syntax::Stmt& written) {
@@ -88,7 +87,7 @@ const Stmt* CodeChecker::assign(const syntax::Stmt& written) {
   for (size_t i = 0; i < written.values.size(); ++i) {
     Span declared;
     const Type* type = assignable(*assign.places[i], &declared);
-    assign.values.push_back(build_.coerce(value(*written.values[i]), type, declared));
+    assign.values.push_back(value_as(*written.values[i], type, declared));
   }
   return build_.statement(std::move(assign), written.span);
 }

@@ -1,6 +1,7 @@
 // The checked program: what the interpreter runs, the prover reads and the middle end compiles.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <memory>
@@ -10,6 +11,7 @@
 #include "compiler/base/source.h"
 #include "compiler/sema/code.h"
 #include "compiler/sema/type.h"
+#include "runtime/engine/course.h"
 #include "runtime/engine/schema.h"
 
 namespace relc {
@@ -41,6 +43,17 @@ struct Record : Declaration {
   std::vector<Declaration> fields;
 };
 
+/// Its fields are consecutive members of its union's type.
+struct UnionCase : Declaration {
+  int32_t first_member = 0;
+  std::vector<Declaration> fields;
+};
+
+struct Union : Declaration {
+  const Type* type = nullptr;
+  std::vector<UnionCase> cases;
+};
+
 struct Global : Declaration {
   const Type* type = nullptr;
   int32_t initialiser = -1;  ///< A function that assigns it, if it has one.
@@ -50,7 +63,8 @@ struct Global : Declaration {
 struct Field : Declaration {
   const Type* type = nullptr;
   KeyMark mark = KeyMark::Plain;
-  std::vector<Word> initial;  ///< Its default; empty for the zero value.
+  std::vector<Word> initial;   ///< Its default; empty for the zero value.
+  bool starts_unused = false;  ///< After `desugar`: it holds the items of a list that starts empty.
 };
 
 /// A kind, or if it has keys, a relation.
@@ -75,6 +89,9 @@ struct Local {
 
 enum class Passing : uint8_t {
   Value,
+  /// `var`. The argument is a place, whose value is stored back when the call returns ok. After `desugar` the
+  /// call can reach that place in no other way, nor move it, and so may work on it where it is.
+  InOut,
   /// One leaf of a compound result. Only `desugar` makes these, after all other parameters, and the function then
   /// returns nothing. The argument is a mutable local of the same shape, which the function fills and never reads. A
   /// call from outside gets them, in order, as its result.
@@ -102,9 +119,17 @@ struct Function : Declaration {
   const Type* result = nullptr;  ///< Void if it returns nothing.
   Block body;                    ///< A short form is one `Return`.
   Span span;
-  int32_t labels = 0;  ///< How many `desugar` has given out.
+  int32_t labels = 0;  ///< How many rewrites have given out.
+  /// Of an action: the function that says whose move it is, `rel::kAnyone`, or for an answer `rel::kWhoIsAsked`.
+  int32_t mover = rel::kAnyone;
+  bool is_public = false;     ///< Of a formula that players see even if it reads a secret.
+  bool is_wrapper = false;    ///< A rewrite made its body, so traces leave it out.
+  bool serves_tests = false;  ///< A rewrite made it for tests alone, so it is no part of the rules.
+  int32_t copy_of = -1;       ///< The function that the author wrote, if a rewrite made this one from it.
 
   bool changes_world() const { return rel::changes_world(kind); }
+  bool has_var_parameter() const { return std::ranges::count(parameters, Passing::InOut, &Parameter::passing) > 0; }
+  bool is_answer() const { return mover == rel::kWhoIsAsked; }
   /// An action is one too.
   bool is_transaction() const { return kind == FunctionKind::Transaction || kind == FunctionKind::Action; }
 };
@@ -113,6 +138,25 @@ struct Function : Declaration {
 struct Text {
   std::vector<std::string> pieces;
   std::vector<const Type*> holes;
+  bool is_public = false;  ///< Of a `public print`.
+};
+
+struct Handler {
+  int32_t event = -1;
+  int32_t function = -1;  ///< It takes the event's values, and tests its own `where`.
+};
+
+/// The course of a game. `runtime/engine/course.h` says what each part is.
+struct Course {
+  const Type* players = nullptr;
+  int32_t payoff = -1;
+  int32_t imagine = -1;
+  int32_t flow = -1;
+  int32_t is_asking = -1;
+  int32_t asked = -1;
+  std::vector<Handler> handlers;
+  std::vector<rel::SecretInfo> secrets;
+  std::vector<int32_t> unseen_formulas;
 };
 
 struct Conservation {
@@ -133,6 +177,7 @@ struct Program {
   std::vector<Constant> constants;
   std::vector<Enum> enums;
   std::vector<Record> records;
+  std::vector<Union> unions;
   std::vector<Global> globals;
   std::vector<ObjectType> object_types;
   std::vector<Event> events;
@@ -141,6 +186,9 @@ struct Program {
   std::vector<Text> texts;
   std::vector<Conservation> conservations;
   std::vector<Rename> renames;
+  std::vector<std::string> strings = {""};  ///< Every value of type `text`, each once.
+  Course course;
+  int32_t scratch_vectors = 0;  ///< How many rewrites have given out.
 
   int32_t setup = -1;       ///< The function that calls each initialiser and `init` block in order.
   int32_t ended = -1;       ///< The built-in formula. It is there even without an `end when`.

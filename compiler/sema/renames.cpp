@@ -34,7 +34,8 @@ class Renames {
 
   bool has_members(SymbolId id) const {
     const SymbolKind kind = session_.symbol(id).kind;
-    return kind == SymbolKind::ObjectType || kind == SymbolKind::Enum || kind == SymbolKind::Record;
+    return kind == SymbolKind::ObjectType || kind == SymbolKind::Enum || kind == SymbolKind::Record ||
+           kind == SymbolKind::Union;
   }
 
   SymbolId find_owner(syntax::Name name) {
@@ -74,8 +75,15 @@ class Renames {
     const int32_t index = session_.symbol(owner).index;
     const bool is_enum = session_.symbol(owner).kind == SymbolKind::Enum;
     const bool is_record = session_.symbol(owner).kind == SymbolKind::Record;
-    const Names& members = is_enum ? session_.enum_scopes[index].members
-                                   : (is_record ? session_.record_scopes : session_.object_scopes)[index].members;
+    Names members;
+    if (session_.symbol(owner).kind == SymbolKind::Union) {
+      members = session_.union_scopes[index].cases;
+      for (const FieldScope& one : session_.union_scopes[index].fields)
+        members.insert(one.members.begin(), one.members.end());
+    } else {
+      members = is_enum ? session_.enum_scopes[index].members
+                        : (is_record ? session_.record_scopes : session_.object_scopes)[index].members;
+    }
     const SymbolId id = find_in(members, to.text);
     if (id != kNoSymbol && session_.symbol(id).kind != SymbolKind::Function) {
       session_.note_use(id, to.span);

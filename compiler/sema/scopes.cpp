@@ -22,7 +22,7 @@ CodeChecker::CodeChecker(Session& session, Function& function, Setting setting)
       diagnostics_(session.diagnostics),
       function_(function),
       setting_(setting),
-      bindings_(function.parameters.size(), Binding::Parameter) {
+      local_kinds_(function.parameters.size(), LocalKind::Parameter) {
   function.locals.resize(function.parameters.size());
   if (function.owner >= 0) visible_["self"] = {.local = 0};
 }
@@ -34,9 +34,21 @@ CodeChecker::Scope::~Scope() {
   }
 }
 
-CodeChecker::Purity::Purity(CodeChecker& checker, std::string_view pure_as)
-    : setting_(checker.setting_), before_(setting_.pure_as) {
-  if (before_.empty()) setting_.pure_as = pure_as;
+CodeChecker::Purity::Purity(CodeChecker& checker, std::string_view as, bool is_pure)
+    : setting_(checker.setting_), before_(setting_) {
+  if (before_.pure_as.empty() && is_pure) setting_.pure_as = as;
+  if (before_.no_edits_as.empty()) setting_.no_edits_as = as;
+}
+
+void CodeChecker::require_edits(Span span) {
+  if (setting_.no_edits_as.empty()) return;
+  diagnostics_.report(diag::kMisplacedEdit, span, setting_.no_edits_as).help("do this in a statement of its own");
+}
+
+void CodeChecker::name_parameter(int32_t local, std::string_view name, const Type* type) {
+  function_.locals[local].name = name;
+  function_.locals[local].type = type;
+  visible_[name] = {.local = local};
 }
 
 void CodeChecker::require_effects(Span span, std::string_view action) {
@@ -52,34 +64,34 @@ void CodeChecker::require_effects(Span span, std::string_view action) {
 
 void CodeChecker::declare_parameters(const std::vector<syntax::Field>& parameters) {
   for (size_t i = 0; i < parameters.size(); ++i) {
-    make_visible(parameters[i].name, static_cast<int32_t>(i), Binding::Parameter);
+    make_visible(parameters[i].name, static_cast<int32_t>(i), LocalKind::Parameter);
   }
 }
 
 int32_t CodeChecker::add_temporary(const Type* type, Span span) {
   function_.locals.push_back({.type = failed(type) ? build_.poison() : type, .span = span});
-  bindings_.push_back(Binding::Let);
+  local_kinds_.push_back(LocalKind::Let);
   return static_cast<int32_t>(function_.locals.size() - 1);
 }
 
-int32_t CodeChecker::declare_local(const syntax::Name& name, const Type* type, Binding binding) {
+int32_t CodeChecker::declare_local(const syntax::Name& name, const Type* type, LocalKind kind) {
   const int32_t local = add_temporary(type, name.span);
   if (name.text != "_") function_.locals[local].name = name.text;
-  function_.locals[local].is_mutable = binding == Binding::Var;
-  bindings_[local] = binding;
-  make_visible(name, local, binding);
+  function_.locals[local].is_mutable = kind == LocalKind::Var;
+  local_kinds_[local] = kind;
+  make_visible(name, local, kind);
   return local;
 }
 
-void CodeChecker::make_visible(const syntax::Name& name, int32_t local, Binding binding) {
+void CodeChecker::make_visible(const syntax::Name& name, int32_t local, LocalKind kind) {
   if (name.empty() || name.text == "_") return;
   const auto [entry, is_new] = visible_.try_emplace(name.text);
   if (!is_new) {
     const int32_t other = entry->second.local;
-    Diagnostic& hidden = diagnostics_.report(diag::kHiddenLocal, name.span,
-                                             bindings_[other] == Binding::Parameter ? "parameter" : "local", name.text);
+    Diagnostic& hidden = diagnostics_.report(
+        diag::kHiddenLocal, name.span, local_kinds_[other] == LocalKind::Parameter ? "parameter" : "local", name.text);
     hidden.label(function_.locals[other].span, "first declared here");
-    hidden.help(binding == Binding::Let || binding == Binding::Var
+    hidden.help(kind == LocalKind::Let || kind == LocalKind::Var
                     ? "choose another name, or assign to a `var` without declaring it again"
                     : "choose another name");
     // Later uses may mean either one.
@@ -89,7 +101,7 @@ void CodeChecker::make_visible(const syntax::Name& name, int32_t local, Binding 
     return;
   }
   const SymbolId symbol =
-      session_.add_symbol({.kind = binding == Binding::Parameter ? SymbolKind::Parameter : SymbolKind::Local,
+      session_.add_symbol({.kind = kind == LocalKind::Parameter ? SymbolKind::Parameter : SymbolKind::Local,
                            .name = std::string(name.text),
                            .name_span = name.span,
                            .type = function_.locals[local].type,
@@ -144,6 +156,7 @@ const Expr* CodeChecker::declared_value(const syntax::Expr& written, SymbolId id
   const std::string_view text = written.name.text;
   if (kind == SymbolKind::Function) wrong.help(concat("call it: `", text, "(…)`"));
   if (kind == SymbolKind::Record) wrong.help(concat("make one: `", text, "(…)`"));
+  if (kind == SymbolKind::Union) wrong.help(concat("a case is written `", text, ".name`"));
   if (kind == SymbolKind::Enum) wrong.help(concat("a member is written `", text, ".name`"));
   if (kind == SymbolKind::ObjectType) {
     wrong.help(concat("`first(", text, ")` is one of them, `count(", text, ")` is how many, and `for x in ", text,

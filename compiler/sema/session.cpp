@@ -5,6 +5,8 @@
 #include <tuple>
 #include <utility>
 
+#include "compiler/base/diagnostics/sema.def"
+
 namespace relc::sema {
 
 Session::Session(const syntax::Module& module, const ConstantEvaluator& evaluate, Program& program, Diagnostics& output)
@@ -70,6 +72,18 @@ const Type* Session::type_of(SymbolId id, Span where) {
 SymbolId Session::add_symbol(Symbol symbol) {
   table.symbols.push_back(std::move(symbol));
   return static_cast<SymbolId>(table.symbols.size() - 1);
+}
+
+Word Session::intern(const std::string& string) {
+  const auto [entry, is_new] = strings_.try_emplace(string, std::ssize(program.strings));
+  if (is_new) program.strings.push_back(string);
+  return entry->second;
+}
+
+const Type* Session::player_type(std::string_view user, Span where) {
+  if (players != kNoSymbol) return type_of(players, where);
+  diagnostics.report(diag::kNoPlayers, where, user).help("name them with an enum or a range: `players Seat`");
+  return build.poison();
 }
 
 SymbolId Session::find_declared(const syntax::Name& name, const std::function<bool(SymbolId)>& fits) const {

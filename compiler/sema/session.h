@@ -12,6 +12,7 @@
 #include "compiler/sema/builder.h"
 #include "compiler/sema/check.h"
 #include "compiler/sema/random_flow.h"
+#include "compiler/syntax/csv.h"
 
 namespace relc::sema {
 
@@ -28,7 +29,7 @@ inline SymbolId find_in(const Names& names, std::string_view name) {
 
 inline bool is_type(SymbolKind kind) {
   return kind == SymbolKind::Alias || kind == SymbolKind::Enum || kind == SymbolKind::Record ||
-         kind == SymbolKind::ObjectType;
+         kind == SymbolKind::Union || kind == SymbolKind::ObjectType;
 }
 
 /// What the checker keeps beside each symbol but a parameter or local.
@@ -49,6 +50,11 @@ struct EnumScope {
 struct FieldScope {
   Names members;                 ///< Keys, fields and formulas.
   std::vector<SymbolId> fields;  ///< The keys and fields, in order.
+};
+
+struct UnionScope {
+  Names cases;
+  std::vector<FieldScope> fields;  ///< Of each case.
 };
 
 /// What is known of a function together with all that it calls, once `task` has succeeded.
@@ -72,6 +78,10 @@ class Session {
 
   const Symbol& symbol(SymbolId id) const { return table.symbols[id]; }
   SymbolId add_symbol(Symbol symbol);
+  /// The word of a `text`.
+  Word intern(const std::string& string);
+  /// The `Error` type if the game has none, after reporting that `user`, such as "`by`", needs them.
+  const Type* player_type(std::string_view user, Span where);
   void note_use(SymbolId symbol, Span where) { table.uses.push_back({where, symbol}); }
   bool is_standard(Span span) const { return program.sources->file(span.file).is_standard_library; }
 
@@ -100,6 +110,8 @@ class Session {
   Builder build;
   Agenda agenda;
 
+  syntax::CellParser cells;
+  bool has_list_types = false;  ///< Whether the source has one anywhere.
   SymbolTable table;
   std::vector<Declared> declared;
   Names own_names;
@@ -107,6 +119,8 @@ class Session {
   std::vector<EnumScope> enum_scopes;
   std::vector<FieldScope> object_scopes;
   std::vector<FieldScope> record_scopes;
+  std::vector<UnionScope> union_scopes;
+  SymbolId players = kNoSymbol;  ///< Its type is theirs.
   std::vector<std::vector<SymbolId>> event_fields;
   std::vector<Summary> summaries;  ///< One for each function.
 
@@ -118,6 +132,7 @@ class Session {
 
   Diagnostics& output_;
   int suggestions_ = 0;
+  std::unordered_map<std::string, Word> strings_ = {{"", 0}};
 };
 
 }  // namespace relc::sema

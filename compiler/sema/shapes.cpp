@@ -12,7 +12,9 @@ int rank(const Type* type) { return type->is_array() ? 1 + rank(type->element) :
 
 bool is_integer(const Type* type) { return type->is(TypeKind::Int) || type->is(TypeKind::Bool); }
 
-bool is_number(const Type* type) { return is_integer(type) || type->is(TypeKind::Fixed) || type->is(TypeKind::Float); }
+bool is_number(const Type* type) {
+  return is_integer(type) || type->is(TypeKind::Fixed) || type->is(TypeKind::Float) || type->is(TypeKind::Big);
+}
 
 bool is_ordered(const Type* type) { return is_number(type) || type->is(TypeKind::Enum); }
 
@@ -24,6 +26,8 @@ bool widens(const Type* from, const Type* to) {
   from = from->innermost();
   to = to->innermost();
   if (is_any_object(to)) return from->is(TypeKind::Reference);
+  if (from->is(TypeKind::Fixed)) return to->is(TypeKind::Fixed) || to->is(TypeKind::Big);
+  if (from->is(TypeKind::Float)) return to->is(TypeKind::Float);
   return from == to || (is_integer(from) && is_number(to) && !to->is(TypeKind::Bool));
 }
 
@@ -34,7 +38,10 @@ const Type* with_scalar(TypeTable& types, const Type* shape, const Type* scalar)
 }
 
 const Type* plain(TypeTable& types, const Type* type) {
-  return type->innermost()->is_range() ? with_scalar(types, type, types.integer()) : type;
+  const Type* scalar = type->innermost();
+  if (!scalar->is_bounded()) return type;
+  if (scalar->is(TypeKind::Float)) return with_scalar(types, type, types.floating());
+  return with_scalar(types, type, scalar->is(TypeKind::Int) ? types.integer() : types.fixed());
 }
 
 const Type* common_scalar(TypeTable& types, const Type* a, const Type* b) {

@@ -22,7 +22,7 @@ bool widens(const Type* from, const Type* to);
 
 /// The lengths of `shape` around `scalar`.
 const Type* with_scalar(TypeTable& types, const Type* shape, const Type* scalar);
-/// With `int` in place of a range.
+/// With `int`, `fixed` or `float` in place of a range. Records, lists and unions keep the ranges inside them.
 const Type* plain(TypeTable& types, const Type* type);
 /// The scalar type that both scalars widen to, or null.
 const Type* common_scalar(TypeTable& types, const Type* a, const Type* b);

@@ -20,16 +20,19 @@ void CodeChecker::statement(const syntax::Stmt& written, Block& out) {
   }
   switch (written.kind) {
     case Error: build_.poison(); break;
-    case While:
-    case Match:
-    case Ask:
-    case Resolve: diagnostics_.report(diag::kUnchecked, written.at); break;
+    case Match: out.push_back(match_statement(written)); break;
+    case Ask: out.push_back(ask(written)); break;
+    case Resolve:
+      require_effects(written.at, "handle events");
+      out.push_back(build_.statement(stmt::Resolve{}, written.span));
+      break;
     case Let:
     case Var: out.push_back(let(written)); break;
     case Assign: out.push_back(assign(written)); break;
     case Update: out.push_back(update(written)); break;
     case If: out.push_back(branch(written)); break;
     case For:
+    case While:
     case Repeat: out.push_back(loop(written)); break;
     case Break:
     case Continue: out.push_back(jump(written)); break;
@@ -38,7 +41,7 @@ void CodeChecker::statement(const syntax::Stmt& written, Block& out) {
     case Erase: out.push_back(erase(written)); break;
     case Emit: out.push_back(emit(written)); break;
     case Print: out.push_back(print(written)); break;
-    case Apply: out.push_back(apply(written)); break;
+    case Apply: apply(written, out); break;
     case Evaluate: out.push_back(evaluate(written)); break;
     case Expect: expect(*written.values[0], written.span, out); break;
     case ExpectFault: out.push_back(expect_fault(written)); break;
@@ -47,11 +50,12 @@ void CodeChecker::statement(const syntax::Stmt& written, Block& out) {
 
 const Stmt* CodeChecker::let(const syntax::Stmt& written) {
   const Type* declared = written.type != nullptr ? type(*written.type) : nullptr;
-  const Expr* initial = written.values.empty() ? nullptr : value(*written.values[0]);
-  if (initial != nullptr && declared != nullptr) initial = build_.coerce(initial, declared);
+  const Expr* initial = nullptr;
+  if (!written.values.empty())
+    initial = declared != nullptr ? value_as(*written.values[0], declared) : value(*written.values[0]);
   if (declared == nullptr) declared = initial != nullptr ? plain(types_, initial->type) : build_.poison();
   const int32_t local =
-      declare_local(written.name, declared, written.kind == syntax::StmtKind::Var ? Binding::Var : Binding::Let);
+      declare_local(written.name, declared, written.kind == syntax::StmtKind::Var ? LocalKind::Var : LocalKind::Let);
   return build_.statement(stmt::Let{local, initial}, written.span);
 }
 
@@ -70,6 +74,9 @@ const Stmt* CodeChecker::loop(const syntax::Stmt& written) {
   };
   if (written.kind == syntax::StmtKind::For)
     return build_.statement(stmt::For{clause(written.clause), body()}, written.span);
+  if (written.kind == syntax::StmtKind::While) {
+    return build_.statement(stmt::While{condition(*written.values[0]), body()}, written.span);
+  }
   return build_.statement(stmt::Repeat{build_.coerce(value(*written.values[0]), types_.integer()), body()},
                           written.span);
 }
@@ -88,8 +95,9 @@ const Stmt* CodeChecker::return_statement(const syntax::Stmt& written) {
     }
     return build_.statement(stmt::Return{}, written.span);
   }
+  if (!result->is(TypeKind::Void))
+    return build_.statement(stmt::Return{value_as(*written.values[0], result)}, written.span);
   const Expr* returned = value(*written.values[0]);
-  if (!result->is(TypeKind::Void)) return build_.statement(stmt::Return{build_.coerce(returned, result)}, written.span);
   if (!failed(returned)) {
     Diagnostic& extra = diagnostics_.report(diag::kReturnTakesNoValue, returned->span, function_.name);
     if (function_.kind == FunctionKind::Transaction) {
@@ -115,7 +123,10 @@ const Stmt* CodeChecker::erase(const syntax::Stmt& written) {
 const Stmt* CodeChecker::evaluate(const syntax::Stmt& written) {
   const Expr* expr = expression(*written.values[0]);
   bool acts = false;
-  for_each_own_effect(program_, *expr, [&](const Effect& effect) { acts = acts || changes_world(program_, effect); });
+  for_each_own_effect(program_, *expr, [&](const Effect& effect) {
+    acts = acts || changes_world(program_, effect) || effect.is<effect::WriteLocal>();
+  });
+  if (const auto* attempt = expr->as<expr::Attempt>()) acts = !attempt->is_dry_run;
   const auto* compare = expr->as<expr::Compare>();
   if (!acts && !failed(expr)) {
     Diagnostic& unused = diagnostics_.report(diag::kUnusedValue, written.span);
@@ -132,7 +143,7 @@ const Stmt* CodeChecker::evaluate(const syntax::Stmt& written) {
       unused.fix("to give it back, use `return`", {written.span.file, written.span.begin, written.span.begin},
                  "return ");
     } else {
-      unused.note("a statement is an assignment, a call of a transaction, `try`, `spawn` or `link`");
+      unused.note("a statement is an assignment, a call of a transaction, an edit of a list, `try`, `spawn` or `link`");
     }
   }
   return build_.statement(stmt::Evaluate{expr}, written.span);

@@ -19,6 +19,9 @@ enum class SymbolKind : uint8_t {
   EnumField,    ///< `Program::enums[owner].fields[index]`.
   Record,       ///< `Program::records[index]`.
   RecordField,  ///< `Program::records[owner].fields[index]`.
+  Union,        ///< `Program::unions[index]`.
+  Case,         ///< `Program::unions[owner].cases[index]`.
+  CaseField,    ///< Field `index` of a case of `Program::unions[owner]`.
   Global,       ///< `Program::globals[index]`.
   ObjectType,   ///< `Program::object_types[index]`.
   Field,        ///< `Program::object_types[owner].fields[index]`.

@@ -2,24 +2,43 @@
 //
 // A value is a run of words, laid out leaf by leaf. A leaf is one scalar field together with every array around it, so
 // an array of records holds all its first fields, then all its second ones. Within a leaf, arrays are row-major.
+//
+// Lists, unions and bigs are laid out like records, whose members `runtime/engine/value.h` describes.
 #pragma once
 
 #include <cstdint>
 #include <deque>
 #include <limits>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <tuple>
 #include <vector>
 
+#include "runtime/engine/value.h"
 #include "runtime/engine/word.h"
 
 namespace relc {
 
 using rel::Word;
 
-enum class TypeKind : uint8_t { Void, Error, Int, Fixed, Float, Bool, Enum, Reference, Array, Record };
+enum class TypeKind : uint8_t {
+  Void,
+  Error,
+  Int,
+  Fixed,
+  Float,
+  Bool,
+  Enum,
+  Reference,
+  Array,
+  Record,
+  List,
+  Union,
+  Text,
+  Big
+};
 
 struct Type;
 
@@ -29,12 +48,15 @@ struct Leaf {
   int64_t offset = 0;          ///< In words, from the start of the value.
   std::string path;            ///< The fields on the way to it, such as `.stats.attack`. Empty outside a record.
   std::vector<Word> initial;   ///< What it starts as: these words, repeated until it is full.
+  /// If it holds the items of a list, and no array or other list is around or inside that: the index of the list's
+  /// first leaf. Otherwise -1.
+  int32_t list = -1;
 
   const Type* scalar() const;
   int64_t count() const;
 };
 
-/// A field of a record.
+/// A field of a record, or a part of a list, union or big.
 struct Member {
   std::string name;
   const Type* type = nullptr;
@@ -46,28 +68,40 @@ struct Member {
 /// Interned by `TypeTable`, so equal types are equal pointers.
 struct Type {
   TypeKind kind = TypeKind::Void;
-  /// The words that an int, fixed, bool or enum may hold, both ends included. A range is an `Int` with narrower ends.
+  /// The words that an int, fixed, bool or enum may hold, both ends included. A range has narrower ends.
   int64_t low = std::numeric_limits<int64_t>::min();
   int64_t high = std::numeric_limits<int64_t>::max();
-  /// Enum or record: its index in the program. Reference: the object type, or -1 for `object`. Array: the enum that
-  /// gives its length, or -1.
+  /// Enum, record or union: its index in the program. Reference: the object type, or -1 for `object`. Array: the enum
+  /// that gives its length, or -1.
   int32_t declaration = -1;
-  const Type* element = nullptr;
-  int64_t length = 0;
-  int64_t words = 1;  ///< How many a value takes.
-  int32_t depth = 0;  ///< How many arrays and records lie inside one another in it.
+  const Type* element = nullptr;  ///< Of an array or list.
+  int64_t length = 0;             ///< For a list, the most.
+  /// Of a range of floats: the bits of its ends, which are included.
+  std::optional<std::pair<Word, Word>> float_range;
+  bool has_list = false;  ///< Whether it is or holds one.
+  int64_t words = 1;      ///< How many a value takes.
+  int32_t depth = 0;      ///< How many arrays and records lie inside one another in it.
   std::vector<Member> members;
   std::vector<Leaf> leaves;  ///< A scalar, or an array of scalars, is its own only leaf. `Void` has none.
 
   bool is(TypeKind other) const { return kind == other; }
   bool is_array() const { return kind == TypeKind::Array; }
   bool is_scalar() const { return depth == 0; }
-  /// Whether it is a record, or an array of them. `desugar` leaves no such type.
+  /// Whether it has members, or is an array of what has. `desugar` leaves no such type.
   bool is_compound() const { return !innermost()->members.empty(); }
-  bool is_range() const {
-    return kind == TypeKind::Int &&
-           (low != std::numeric_limits<int64_t>::min() || high != std::numeric_limits<int64_t>::max());
+  /// Whether it is a range of ints.
+  bool is_range() const { return kind == TypeKind::Int && is_bounded(); }
+  /// Whether it is a range of ints, fixeds or floats, which every store checks.
+  bool is_bounded() const {
+    const bool is_whole = low == std::numeric_limits<int64_t>::min() && high == std::numeric_limits<int64_t>::max();
+    return float_range || ((kind == TypeKind::Int || kind == TypeKind::Fixed) && !is_whole);
   }
+  /// Whether a scalar type can hold the word.
+  bool holds(Word word) const {
+    return float_range ? rel::is_float_within(word, float_range->first, float_range->second)
+                       : word >= low && word <= high;
+  }
+  bool has_text() const;
   /// What is left without any array around it.
   const Type* innermost() const { return is_array() ? element->innermost() : this; }
   /// What each word starts as, for a type that is not compound.
@@ -96,6 +130,14 @@ class TypeTable {
   const Type* range(int64_t low, int64_t high) { return intern({.kind = TypeKind::Int, .low = low, .high = high}); }
   const Type* fixed() { return intern({.kind = TypeKind::Fixed}); }
   const Type* floating() { return intern({.kind = TypeKind::Float}); }
+  /// A range of ints, fixeds or floats, between two words of that type.
+  const Type* range_of(TypeKind kind, Word low, Word high);
+  /// Its word is an index into `Program::strings`.
+  const Type* text() { return intern({.kind = TypeKind::Text, .low = 0, .high = INT32_MAX}); }
+  const Type* big();
+  const Type* list(const Type* element, int64_t capacity);
+  /// `fields` are those of every case, in order.
+  const Type* union_of(int32_t index, int64_t cases, std::vector<Member> fields);
   const Type* boolean() { return intern({.kind = TypeKind::Bool, .low = 0, .high = 1}); }
   const Type* enumeration(int32_t index, int64_t members) {
     return intern({.kind = TypeKind::Enum, .low = 0, .high = members - 1, .declaration = index});
@@ -108,8 +150,10 @@ class TypeTable {
   const Type* record(int32_t index, std::vector<Member> members);
 
  private:
-  using Key = std::tuple<TypeKind, int64_t, int64_t, int32_t, const Type*, int64_t>;
+  using Key =
+      std::tuple<TypeKind, int64_t, int64_t, int32_t, const Type*, int64_t, std::optional<std::pair<Word, Word>>>;
 
+  const Type* with_members(Type type, std::vector<Member> members);
   const Type* intern(Type type);
   std::vector<Leaf> leaves_of(const Type& type);
 

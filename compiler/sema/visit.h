@@ -14,6 +14,8 @@ template <typename Kind>
 concept Sugar = Kind::kIsSugar;
 template <typename Kind>
 concept Desugared = Kind::kIsDesugared;
+template <typename Kind>
+concept OfCourse = Kind::kIsCourse;
 
 template <typename... Handlers>
 struct Overloaded : Handlers... {
@@ -29,13 +31,17 @@ Result visit_node(const Node& node, Handlers... handlers) {
 /// For the program as it was written, which has none of the kinds that `desugar` makes.
 template <typename Result = void, typename Node, typename... Handlers>
 Result visit_written(const Node& node, Handlers... handlers) {
-  return visit_node<Result>(node, handlers..., [](const Desugared auto&) -> Result { std::abort(); });
+  return visit_node<Result>(
+      node, handlers..., [](const Desugared auto&) -> Result { std::abort(); },
+      [](const OfCourse auto&) -> Result { std::abort(); });
 }
 
 /// For a desugared program, which has no sugar.
 template <typename Result = void, typename Node, typename... Handlers>
 Result visit_core(const Node& node, Handlers... handlers) {
-  return visit_node<Result>(node, handlers..., [](const Sugar auto&) -> Result { std::abort(); });
+  return visit_node<Result>(
+      node, handlers..., [](const Sugar auto&) -> Result { std::abort(); },
+      [](const OfCourse auto&) -> Result { std::abort(); });
 }
 
 }  // namespace relc

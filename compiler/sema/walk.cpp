@@ -30,7 +30,9 @@ void reach_parts(Part& part, const Handler& handler) {
   } else if constexpr (std::is_same_v<Plain, Clause>) {
     handler.on_clause(part);
     reach(part.source);
+    reach(part.limit);
     reach(part.filter);
+    reach(part.keys);
   } else if constexpr (std::is_class_v<Plain> && !std::is_same_v<Plain, Span>) {
     boost::pfr::for_each_field(part, reach);
   }
@@ -108,5 +110,7 @@ void walk(const Expr& expr, const Visitors& visitors) { Walker(visitors).express
 
 bool replace_parts(Expr& expr, const Replacers& replacers) { return replace_parts_of(expr, replacers); }
 bool replace_parts(Stmt& stmt, const Replacers& replacers) { return replace_parts_of(stmt, replacers); }
+bool replace_parts(Clause& clause, const Replacers& replacers) { return replace_parts_of(clause, replacers); }
+bool replace_parts(Source& source, const Replacers& replacers) { return replace_parts_of(source, replacers); }
 
 }  // namespace relc

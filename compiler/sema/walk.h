@@ -44,5 +44,7 @@ struct Replacers {
 /// Replaces each expression and block that a node holds itself, in order of evaluation. Says whether any changed.
 bool replace_parts(Expr& expr, const Replacers& replacers);
 bool replace_parts(Stmt& stmt, const Replacers& replacers);
+bool replace_parts(Clause& clause, const Replacers& replacers);
+bool replace_parts(Source& source, const Replacers& replacers);
 
 }  // namespace relc

@@ -20,11 +20,15 @@ bool must_be_used(const Session& session, const Symbol& symbol) {
     case SymbolKind::Alias:
     case SymbolKind::Enum:
     case SymbolKind::Record:
+    case SymbolKind::Union:
     case SymbolKind::ObjectType:
     case SymbolKind::Event: return symbol.name_span.file == 0;
     case SymbolKind::Function:
-      return symbol.name_span.file == 0 && session.program.functions[symbol.index].is_private && symbol.name != "tick";
+      return symbol.name_span.file == 0 && session.program.functions[symbol.index].is_private &&
+             symbol.name != "tick" && symbol.index != session.program.course.imagine;
     case SymbolKind::Member:
+    case SymbolKind::Case:
+    case SymbolKind::CaseField:
     case SymbolKind::EnumField:
     case SymbolKind::RecordField:
     case SymbolKind::Global:
@@ -137,10 +141,11 @@ class ErasureFlow {
 
 }  // namespace
 
-void warn_of_unused_names(const Session& session, Diagnostics& diagnostics) {
+void warn_of_unused_names(const Session& session, const std::vector<SymbolId>& copies, Diagnostics& diagnostics) {
   const std::vector<Symbol>& symbols = session.table.symbols;
   std::vector<bool> is_used(symbols.size());
   for (const Use& use : session.table.uses) is_used[use.symbol] = true;
+  for (const SymbolId copy : copies) is_used[copy] = true;
   for (SymbolId id = 0; id < static_cast<SymbolId>(symbols.size()); ++id) {
     const Symbol& symbol = symbols[id];
     if (is_used[id] || symbol.name.starts_with('_') || !must_be_used(session, symbol)) continue;

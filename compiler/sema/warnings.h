@@ -5,7 +5,8 @@
 
 namespace relc::sema {
 
-void warn_of_unused_names(const Session& session, Diagnostics& diagnostics);
+/// `copies` are symbols whose uses have gone to another.
+void warn_of_unused_names(const Session& session, const std::vector<SymbolId>& copies, Diagnostics& diagnostics);
 void warn_of_uses_after_erase(const Program& program, const Function& function, Diagnostics& diagnostics);
 
 }  // namespace relc::sema

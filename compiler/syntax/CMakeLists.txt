@@ -1,4 +1,4 @@
-relc_component(syntax DEPENDS base LIBRARIES Boost::headers)
+relc_component(syntax DEPENDS base LIBRARIES Boost::headers ${RELC_LIBCSV})
 # The grammar's `a >> b > c` means what C++ makes of it.
 target_compile_options(relc_syntax PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-overloaded-shift-op-parentheses>
                                            $<$<CXX_COMPILER_ID:GNU>:-Wno-parentheses>)

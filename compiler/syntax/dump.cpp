@@ -14,9 +14,9 @@ namespace {
 
 // In the order of their enums.
 constexpr std::string_view kExprHeads[] = {
-    "error", "int",   "fixed", "float", "bool",      "string", "none",   "name",  "_",    "group",
-    "",      "",      "..",    "as",    "is",        ".",      "method", "index", "call", "aggregate",
-    "if",    "match", "array", "fill",  "array-for", "spawn",  "link",   "try",   "can"};
+    "error",     "int", "fixed", "float", "big",  "bool",      "string", "none",   "name",  "_",
+    "group",     "",    "",      "..",    "as",   "is",        ".",      "method", "index", "call",
+    "aggregate", "if",  "match", "array", "fill", "array-for", "spawn",  "link",   "try",   "can"};
 constexpr std::string_view kStmtHeads[] = {"error", "let",      "var",      "assign",  "update",      "if",
                                            "for",   "repeat",   "while",    "match",   "ask",         "resolve",
                                            "break", "continue", "return",   "require", "erase",       "emit",
@@ -99,7 +99,7 @@ class Dumper {
     const ExprKind kind = expression.kind;
     const std::string_view head = kExprHeads[static_cast<int>(kind)];
     if (kind == ExprKind::Int) return add(concat(expression.value));
-    if (kind == ExprKind::Fixed || kind == ExprKind::Float || kind == ExprKind::Bool) {
+    if (kind == ExprKind::Fixed || kind == ExprKind::Float || kind == ExprKind::Big || kind == ExprKind::Bool) {
       return list(head, concat(expression.value));
     }
     if (kind == ExprKind::None || kind == ExprKind::Placeholder) return add(head);

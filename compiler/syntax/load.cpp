@@ -38,6 +38,7 @@ class Loader {
       }
       if (!is_import) {
         module_.declarations.push_back(declaration);
+        if (declaration->table.valid() && !declaration->is_broken) load_table(*declaration);
       } else if (!declaration->is_broken) {
         follow(*declaration);
       }
@@ -65,7 +66,26 @@ class Loader {
     unread_.insert(unread_.end(), file.declarations.rbegin(), file.declarations.rend());
   }
 
+  void load_table(const Decl& user) {
+    const std::string path = path_beside(module_.sources->file(user.span.file).path, user.string);
+    const auto [known, is_new] = tables_.try_emplace(canonical_path(path), -1);
+    if (is_new) {
+      FileContents contents = read(path, known->first);
+      if (!contents.ok()) diagnostics_.report(diag::kUnreadableFile, user.table, path, contents.error);
+      if (!contents.ok()) return;
+      known->second = module_.sources->add_table(path, std::move(contents.text));
+      module_.files.emplace_back();
+    }
+    if (known->second >= 0) module_.tables[&user] = known->second;
+  }
+
   void follow(const Decl& import) {
+    if (import.string.ends_with(".csv") || import.string.ends_with(".tsv")) {
+      fail(import.name.span, import.string, "`import` takes Rel, and this is a table")
+          .help(concat("read it with `enum Name(fields…) from \"", import.string,
+                       "\"`, or `const NAME: [Row; _] from …`"));
+      return;
+    }
     if (import.string.starts_with(kLibraryPrefix)) return follow_into_library(import);
     const std::string path = path_beside(module_.sources->file(import.span.file).path, import.string);
     const auto [identity, is_new] = seen_.insert(canonical_path(path));
@@ -100,6 +120,7 @@ class Loader {
   Diagnostics& diagnostics_;
   std::map<std::string, std::string_view> overlay_;
   std::set<std::string> seen_;
+  std::map<std::string, int32_t> tables_;
   std::vector<const Decl*> unread_;  ///< The next one is last.
   Module module_;
 };

@@ -35,6 +35,8 @@ struct Module {
   std::deque<File> files;  ///< One for each of `sources`.
   /// Those of every file, with each `import` replaced by what it brings in.
   std::vector<const Decl*> declarations;
+  /// The file that each `from` names, if it could be read. Its tree is empty.
+  std::map<const Decl*, int32_t> tables;
   /// An import failed, or text was skipped that may have declared something: an unknown name proves nothing.
   bool may_lack_names = false;
 };

@@ -7,6 +7,7 @@
 #include "compiler/base/diagnostics/syntax.def"
 #include "compiler/syntax/literals.h"
 #include "runtime/engine/word.h"
+#include "runtime/text/big_text.h"
 
 namespace relc::syntax {
 namespace {
@@ -47,7 +48,7 @@ class NumberReader {
     } else if (suffix == "f") {
       read_float();
     } else if (has_exponent) {
-      malformed().fix("only a `float` has an exponent", span_, concat(written_, 'f'));
+      read_big();
     } else if (has_point) {
       read_fixed(whole, places);
     } else if (!store(ExprKind::Int, whole)) {
@@ -78,7 +79,7 @@ class NumberReader {
     if (suffix == "F") {
       error.fix("a `float` ends in a small `f`", span_, concat(written_.substr(0, written_.size() - 1), 'f'));
     } else {
-      error.note("numbers are written as `12`, `1_000`, `0xFF`, `0b101`, `0.25` or `0.25f`");
+      error.note("numbers are written as `12`, `1_000`, `0xFF`, `0b101`, `0.25`, `0.25f` or `1e100`");
     }
   }
 
@@ -110,6 +111,17 @@ class NumberReader {
     } else if (!store(ExprKind::Fixed, concat(whole, places, std::string(kFixedPlaces - places.size(), '0')))) {
       too_large("fixed").note("the largest `fixed` is 9223372036854.775807");
     }
+  }
+
+  void read_big() {
+    rel::Big value;
+    if (rel::parse_big({plain_.data(), plain_.size()}, value) != rel::Parsed::Ok) {
+      too_large("big").note("a `big` has a binary exponent of at most 2^60");
+      return;
+    }
+    literal_.kind = ExprKind::Big;
+    literal_.value = value.significand;
+    literal_.scale = value.scale;
   }
 
   void read_float() {

@@ -138,6 +138,7 @@ enum class ExprKind : uint8_t {
   Int,     ///< `value`.
   Fixed,   ///< `value` millionths.
   Float,   ///< `value` holds its 32 bits, zero-extended.
+  Big,     ///< `value` and `scale`, as `rel::Big` has them.
   Bool,    ///< `value`.
   String,  ///< `string`.
   None,
@@ -171,6 +172,7 @@ struct Expr {
   bool inclusive = false;
   int32_t height = 1;
   int64_t value = 0;
+  int64_t scale = 0;
   Name name;
   Name member;
   std::string string;

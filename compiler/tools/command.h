@@ -30,6 +30,7 @@ struct Option {
   std::string* text = nullptr;
   std::vector<std::string>* texts = nullptr;  ///< Takes all the arguments that follow.
   std::vector<std::string>* list = nullptr;   ///< Takes one argument, split at commas, each time that it is given.
+  std::vector<std::string>* each = nullptr;   ///< Takes one argument, whole, each time that it is given.
   int64_t* integer = nullptr;
   uint64_t* bits = nullptr;  ///< Any 64-bit number, signed or not, such as a seed.
 

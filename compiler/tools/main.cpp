@@ -35,6 +35,8 @@ CLI::Option* bind_variable(CLI::App& parser, const Option& option) {
   if (option.list != nullptr) {
     return parser.add_option(option.names, *option.list, option.help)->delimiter(',')->allow_extra_args(false);
   }
+  if (option.each != nullptr)
+    return parser.add_option(option.names, *option.each, option.help)->allow_extra_args(false);
   if (option.text != nullptr) return parser.add_option(option.names, *option.text, option.help);
   return parser.add_option_function<std::string>(
       option.names, [&option](const std::string& text) { store_number(option, text); }, option.help);
@@ -42,7 +44,8 @@ CLI::Option* bind_variable(CLI::App& parser, const Option& option) {
 
 void add_option(CLI::App& parser, const Option& option) {
   CLI::Option* added = bind_variable(parser, option)->required(option.required)->type_name(option.value_name);
-  if (option.texts == nullptr && option.list == nullptr && added->nonpositional()) added->take_last();
+  if (option.texts == nullptr && option.list == nullptr && option.each == nullptr && added->nonpositional())
+    added->take_last();
   if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
   if (option.given != nullptr) added->each([&option](const std::string&) { *option.given = true; });
 }

@@ -1,1 +1,1 @@
-relc_component(runtime_api DEPENDS runtime_console runtime_table)
+relc_component(runtime_api DEPENDS runtime_bots runtime_console runtime_table)

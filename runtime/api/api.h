@@ -32,6 +32,22 @@ REL_FUNCTION size_t rel_api_spawned(void* world, rel_id* ids, size_t capacity);
 REL_FUNCTION size_t rel_api_erased(void* world, rel_id* ids, size_t capacity);
 REL_FUNCTION rel_status rel_api_console(void* world, const char* line, const char** answer);
 
+// Players.
+REL_FUNCTION void rel_api_reseed(void* world, uint64_t seed);
+REL_FUNCTION bool rel_api_is_asking(void* world);
+REL_FUNCTION int32_t rel_api_asked(void* world);
+REL_FUNCTION rel_status rel_api_mover(void* world, const rel_move* move, int32_t* seat);
+REL_FUNCTION rel_status rel_api_seat_payoff(void* world, int32_t seat, double* payoff);
+REL_FUNCTION rel_status rel_api_seat_moves(void* world, int32_t seat, const rel_move** moves, size_t* count);
+REL_FUNCTION rel_status rel_api_view(void* world, int32_t seat, const char** json);
+REL_FUNCTION rel_status rel_api_seen_output(void* world, int32_t seat, const char** lines);
+REL_FUNCTION rel_status rel_api_seen_move(void* world, int32_t seat, const rel_move* move, const char** text);
+REL_FUNCTION rel_status rel_api_choose(void* world, int32_t seat, const char* bot, uint64_t seed, rel_move* move);
+
+// The two words of a big, and its text.
+REL_FUNCTION void rel_api_write_big(const rel_word* words, char* text);
+REL_FUNCTION bool rel_api_read_big(const char* text, rel_word* words);
+
 // Reading by index.
 REL_FUNCTION int32_t rel_api_type_of(void* world, rel_id id);
 REL_FUNCTION size_t rel_api_count(void* world, int32_t type);

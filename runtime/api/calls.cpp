@@ -3,6 +3,7 @@
 #include "runtime/api/host.h"
 #include "runtime/engine/lookup.h"
 #include "runtime/engine/value.h"
+#include "runtime/text/big_text.h"
 #include "runtime/text/format.h"
 
 namespace rel {
@@ -10,16 +11,21 @@ namespace {
 
 static_assert(REL_REPEAT == static_cast<int32_t>(CallMode::Repeat));
 
-/// Compiled rules check ints and references, and trust the other kinds of word.
+/// Compiled rules check numbers and references, and trust the other kinds of word.
 bool are_well_formed(const Schema& schema, const FunctionInfo& function, const Word* arguments) {
-  bool is_well_formed = true;
-  for_each_leaf(schema, function.parameters, [&](const Leaf& leaf) {
-    if (leaf.scalar.kind != ValueKind::Enum && leaf.scalar.kind != ValueKind::Bool) return;
-    for (int32_t word = 0; word < leaf.count; ++word) {
-      is_well_formed = is_well_formed && in_range(leaf.scalar, arguments[leaf.offset + word]);
-    }
-  });
-  return is_well_formed;
+  for (const VariableInfo& parameter : function.parameters) {
+    const TypeInfo& type = schema.types[parameter.type];
+    if (type.kind != ValueKind::Int && !is_well_formed(schema, {&type}, arguments + parameter.offset)) return false;
+  }
+  return true;
+}
+
+bool takes_members(const Schema& schema, const FunctionInfo& function) {
+  if (kIsPlainRuntime || function.kind == FunctionKind::Action) return false;
+  for (const VariableInfo& parameter : function.parameters) {
+    if (has_members(scalar_of(schema, schema.types[parameter.type]))) return true;
+  }
+  return false;
 }
 
 bool is_public_call(const Schema& schema, int32_t function) {
@@ -27,6 +33,26 @@ bool is_public_call(const Schema& schema, int32_t function) {
 }
 
 }  // namespace
+
+bool is_move(const Schema& schema, const rel_move& move) {
+  return is_public_call(schema, move.action) && schema.functions[move.action].kind == FunctionKind::Action &&
+         are_well_formed(schema, schema.functions[move.action], move.arguments);
+}
+
+REL_FUNCTION void rel_api_write_big(const rel_word* words, char* text) {
+  TextBuffer digits;
+  write_big(digits, {words[0], words[1]});
+  const char* written = digits.terminated("?");
+  memcpy(text, written, strlen(written) + 1);
+}
+
+REL_FUNCTION bool rel_api_read_big(const char* text, rel_word* words) {
+  Big number;
+  if (parse_big(text, number) != Parsed::Ok) return false;
+  words[0] = number.significand;
+  words[1] = number.scale;
+  return true;
+}
 
 REL_FUNCTION rel_status rel_api_bad_enum(void* world, int32_t function) {
   Host& host = host_of(world);
@@ -52,6 +78,14 @@ REL_FUNCTION rel_status rel_api_call(void* world, int32_t function, rel_mode mod
   }
   if (!are_well_formed(host.schema, info, arguments)) return rel_api_bad_enum(world, function);
   const size_t result_words = words_of(host.schema.types[info.result]);
+  if (takes_members(host.schema, info)) {
+    host.arguments.clear();
+    if (!host.arguments.append(arguments, static_cast<size_t>(info.parameter_words) + (mode == REL_REPEAT ? 1 : 0))) {
+      return host.fault(Cause::OutOfMemory);
+    }
+    tidy(host.schema, info.parameters, host.arguments.data());
+    arguments = host.arguments.data();
+  }
   if (result == nullptr && result_words != 0) {
     result = rel_api_words(world, result_words);
     if (result == nullptr) return REL_FAULT;
@@ -64,22 +98,7 @@ REL_FUNCTION rel_status rel_api_moves(void* world, const rel_move** moves, size_
   *moves = nullptr;
   *count = 0;
   host.take_failure();  // The refusals of the moves that are tried must not replace it.
-  const MoveList::Result result = host.move_list.find(host.engine);
-  if (result == MoveList::Result::Fault) return REL_FAULT;
-  if (result == MoveList::Result::TooMany) return host.misuse("an action has too many arguments to try them all");
-  if (result != MoveList::Result::Ok || !host.moves.assign(host.move_list.size())) {
-    return host.fault(Cause::OutOfMemory);
-  }
-  for (size_t index = 0; index < host.moves.size(); ++index) {
-    const Move move = host.move_list[index];
-    const FunctionInfo& action = host.schema.functions[move.function];
-    host.moves[index] = {move.function, action.name.begin(), move.arguments,
-                         static_cast<size_t>(action.parameter_words)};
-  }
-  host.world->site = {};
-  *moves = host.moves.data();
-  *count = host.moves.size();
-  return REL_OK;
+  return host.hand_out(host.move_list.find(host.engine), host.move_list, moves, count);
 }
 
 REL_FUNCTION rel_status rel_api_play(void* world, const rel_move* move) {

@@ -12,6 +12,8 @@
 
 namespace rel {
 
+struct Seats;
+
 struct Host {
   explicit Host(World* owner)
       : world(owner),
@@ -20,6 +22,7 @@ struct Host {
         message(engine.allocator()),
         text(engine.allocator()),
         words(engine.allocator()),
+        arguments(engine.allocator()),
         move_list(engine.allocator()),
         moves(engine.allocator()),
         console(engine) {}
@@ -48,6 +51,24 @@ struct Host {
     world->site = {};
   }
   rel_status misuse(const char* why) { return fail(REL_FAULT, REL_MISUSE, why); }
+  /// Gives the host a list of moves that has just been found.
+  template <typename Moves>
+  rel_status hand_out(MoveList::Result result, const Moves& found, const rel_move** first, size_t* count) {
+    if (result == MoveList::Result::Fault) return REL_FAULT;
+    if (result == MoveList::Result::TooMany) return misuse("an action has too many arguments to try them all");
+    moves.clear();
+    rel_move* out = result == MoveList::Result::Ok ? moves.extend(found.size()) : nullptr;
+    if (out == nullptr) return fault(Cause::OutOfMemory);
+    for (size_t index = 0; index < found.size(); ++index) {
+      const Move move = found[index];
+      const FunctionInfo& action = schema.functions[move.function];
+      out[index] = {move.function, action.name.begin(), move.arguments, static_cast<size_t>(action.parameter_words)};
+    }
+    world->site = {};
+    *first = out;
+    *count = found.size();
+    return REL_OK;
+  }
 
   World* world;
   Engine& engine;
@@ -56,10 +77,17 @@ struct Host {
   TextBuffer message;
   TextBuffer text;  ///< The last save or other text that was handed out.
   Buffer<Word> words;
+  Buffer<Word> arguments;  ///< The tidy copy of a call's.
   MoveList move_list;
   Buffer<rel_move> moves;
   Console console;
+  /// Made when it is first needed, so that a game which has no use for it links none of it.
+  Seats* seats = nullptr;
+  void (*free_seats)(Host&) = nullptr;
 };
+
+/// Whether it is a call of an action, with arguments that are values of their kinds.
+bool is_move(const Schema& schema, const rel_move& move);
 
 inline Host& host_of(const void* world) { return *static_cast<Host*>(static_cast<const World*>(world)->host); }
 

@@ -77,7 +77,7 @@ REL_FUNCTION rel_status rel_api_read_global(void* world, int32_t global, rel_wor
 REL_FUNCTION rel_status rel_api_read_object(void* world, int32_t type, rel_id id, rel_word* out) {
   Host& host = host_of(world);
   if (!has_index(host.schema.object_types, type)) return host.misuse("the game has no such type");
-  const bool found = read_words(host.world, type, id, 0, host.schema.object_types[type].words, out);
+  const bool found = read_fields(host.world, type, id, 0, host.schema.object_types[type].fields.size, out);
   return found ? REL_OK : host.fault(Cause::None);
 }
 
@@ -86,8 +86,7 @@ REL_FUNCTION rel_status rel_api_read_field(void* world, int32_t type, int32_t fi
   if (!has_index(host.schema.object_types, type) || !has_index(host.schema.object_types[type].fields, field)) {
     return host.misuse("the game has no such field");
   }
-  const VariableInfo& info = host.schema.object_types[type].fields[field];
-  const bool found = read_words(host.world, type, id, info.offset, host.schema.types[info.type].words, out);
+  const bool found = read_fields(host.world, type, id, field, field + 1, out);
   return found ? REL_OK : host.fault(Cause::None);
 }
 
@@ -120,8 +119,8 @@ REL_FUNCTION rel_status rel_api_get_field(void* world, int32_t type, int32_t fie
   Host& host = host_of(world);
   const VariableInfo& info = host.schema.object_types[type].fields[field];
   const TypeInfo& value = host.schema.types[info.type];
-  return read_as_c_values(
-      host, value, out, [&](Word* words) { return read_words(host.world, type, id, info.offset, value.words, words); });
+  return read_as_c_values(host, value, out,
+                          [&](Word* words) { return read_fields(host.world, type, id, field, field + 1, words); });
 }
 
 }  // namespace rel

@@ -38,6 +38,8 @@ typedef REL_ENUM {
   REL_EMPTY,
   REL_SAME_SLOT,
   REL_OUT_OF_MEMORY,
+  REL_INTERRUPTED = 12,
+  REL_RUNAWAY,
   /* Refusals to load. */
   REL_BAD_SAVE = 32,
   REL_WOULD_LOSE_DATA,

@@ -11,6 +11,7 @@ namespace rel {
 namespace {
 
 static_assert(REL_FAULT == static_cast<int32_t>(Status::Fault));
+static_assert(REL_RUNAWAY == static_cast<int32_t>(Cause::Runaway));
 static_assert(REL_OUT_OF_MEMORY == static_cast<int32_t>(Cause::OutOfMemory));
 
 /// Fills in an error that has to outlive its world.
@@ -96,6 +97,7 @@ REL_FUNCTION void rel_api_free(void* world) {
   Host* host = &host_of(world);
   const OwnedEngine engine(&host->engine);
   const Allocator allocator = engine->allocator();
+  if (host->seats != nullptr) host->free_seats(*host);
   host->~Host();
   allocator.release(allocator.user, host, sizeof(Host));
 }
@@ -117,7 +119,7 @@ REL_FUNCTION const rel_error* rel_api_error(void* world) {
   Host& host = host_of(world);
   host.take_failure();
   if (host.error.code == REL_NO_ERROR) return &host.error;
-  const bool is_fault = host.error.code >= REL_OVERFLOW && host.error.code <= REL_OUT_OF_MEMORY;
+  const bool is_fault = host.error.code >= REL_OVERFLOW && host.error.code <= REL_RUNAWAY;
   host.error.message = host.message.terminated(is_fault ? fault_name(static_cast<Cause>(host.error.code)) : "?");
   return &host.error;
 }

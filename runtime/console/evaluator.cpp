@@ -93,19 +93,26 @@ bool Evaluator::read_arguments(Chars callee, const List<VariableInfo>& parameter
 }
 
 bool Evaluator::read_argument(const TypeInfo& wanted) {
-  if (line_.peek() == '[' && wanted.kind == ValueKind::Array) return read_array(wanted);
+  if (line_.peek() == '[' && has_elements(wanted)) return read_array(wanted);
   Value value = {};
   return read_value(wanted, value) && coerce(value, wanted);
 }
 
 bool Evaluator::read_array(const TypeInfo& wanted) {
-  const auto wrong_length = [&] { return name_type("", wanted).error(" has ", wanted.length, " elements"); };
+  const bool is_list = kind_of(wanted) == ValueKind::List;
+  const auto wrong_length = [&] {
+    return name_type("", wanted).error(is_list ? " has at most " : " has ", wanted.length, " elements");
+  };
   Value array = {wanted, stack_.size()};
   if (!reset(array, wanted)) return false;
+  const Part whole = {&wanted, array.at};
+  const Part items = is_list ? whole.member(schema_, kListItems) : whole;
+  if (is_list) write_initial(schema_, whole, stack_.data());
   line_.eat('[');
   for (int32_t index = 0; index < wanted.length; ++index) {
-    if (line_.peek() == ']') return wrong_length();
-    if (!read_into(Part{&wanted, array.at}.element(schema_, index))) return false;
+    if (line_.peek() == ']') return is_list ? line_.eat(']') : wrong_length();
+    if (!read_into(items.element(schema_, index))) return false;
+    if (is_list) ++stack_[whole.position_of(kListLength)];
     if (!line_.eat(',') && line_.peek() != ']') return expected("`,` or `]`");
   }
   return line_.eat(']') || (line_.at_end() ? expected("`]`") : wrong_length());
@@ -121,6 +128,10 @@ bool Evaluator::read_into(Part part) {
 }
 
 bool Evaluator::coerce(Value& value, const TypeInfo& wanted) {
+  if (kind_of(wanted) == ValueKind::List && has_elements(value.type)) return coerce_to_list(value, wanted);
+  if (kind_of(wanted) == ValueKind::Big && is_number(value.type) && value.type.kind != ValueKind::Float) {
+    return coerce_to_big(value, wanted);
+  }
   const TypeInfo* from = &value.type;
   const TypeInfo* to = &wanted;
   while (from->kind == ValueKind::Array && to->kind == ValueKind::Array && from->length == to->length) {
@@ -165,7 +176,9 @@ bool Evaluator::call_pure(int32_t function, Value& value) {
   if (!faulted() && world_.call(function, CallMode::Commit, stack_.data() + value.at, result) != Status::Ok) {
     fault_ = world_.failure().site;
   }
-  return faulted() ? reset(value, type) : narrow(value, {&type, arguments});
+  if (faulted()) return reset(value, type);
+  tidy(schema_, {&type}, result);
+  return narrow(value, {&type, arguments});
 }
 
 bool Evaluator::reset(Value& value, const TypeInfo& type) {

@@ -64,8 +64,14 @@ class Evaluator {
   bool is_member_of(const TypeInfo& type, Chars name) const;
   TypeInfo enum_type(int32_t enumeration) const;
 
-  // literals.cpp: records.
+  // literals.cpp: records, unions and bigs.
   bool read_record(int32_t record, const TypeInfo& hint, Value& value);
+  bool read_qualified_case(int32_t declaration, const TypeInfo& hint, Value& value);
+  bool read_case(const TypeInfo& type, int32_t which, const TypeInfo& hint, Value& value);
+  int32_t find_case(const TypeInfo& type, Chars name) const;
+  bool read_big(Chars text, bool is_negative, const TypeInfo& type, Value& value);
+  bool coerce_to_big(Value& value, const TypeInfo& wanted);
+  bool coerce_to_list(Value& value, const TypeInfo& wanted);
   bool read_fields(Chars owner, const List<VariableInfo>& fields, Part part);
   bool read_field_name(Chars owner, const List<VariableInfo>& fields, int32_t& field);
   void fault_if_out_of_range(const Value& value);

@@ -57,6 +57,7 @@ bool Evaluator::read_number(const TypeInfo& hint, Value& value) {
   ValueKind kind = ValueKind::Int;
   Word word = 0;
   Parsed parsed = Parsed::Ok;
+  if (base == 10 && kind_of(hint) == ValueKind::Big) return read_big(text, negative, hint, value);
   if (base == 10) {
     kind = is_number(hint) && hint.kind != ValueKind::Bool ? hint.kind : literal_kind(text);
     parsed = parse_number(text.first(text.size - (text.ends_with("f") ? 1 : 0)), kind, word, negative);
@@ -84,6 +85,9 @@ bool Evaluator::read_named(Chars name, const TypeInfo& hint, Value& value) {
   if (is_bare && is_member_of(hint, name)) {
     return set(value, hint, Word{find_named(schema_.enums[hint.declaration].members, name)});
   }
+  if (const int32_t which = find_case(hint, name); which >= 0 && line_.peek() != '.' && line_.peek() != '[') {
+    return read_case(hint, which, hint, value);
+  }
   if (const int32_t global = find_named(schema_.globals, name); global >= 0) {
     if (!reset(value, schema_.types[schema_.globals[global].type])) return false;
     world_.read_global(global, stack_.data() + value.at);
@@ -95,8 +99,11 @@ bool Evaluator::read_named(Chars name, const TypeInfo& hint, Value& value) {
   if (const int32_t function = find_function(schema_, name); function >= 0) return read_function(function, value);
   if (const int32_t type = find_named(schema_.object_types, name); type >= 0) return read_fact(type, value);
   if (const int32_t index = find_named(schema_.enums, name); index >= 0) return read_qualified_member(index, value);
-  const int32_t record = find_named(schema_.records, name);
-  if (record >= 0) return read_record(record, hint, value);
+  if (!kIsPlainRuntime) {
+    if (const int32_t index = find_named(schema_.records, name); index >= 0) return read_record(index, hint, value);
+    if (const int32_t index = find_named(schema_.unions, name); index >= 0)
+      return read_qualified_case(index, hint, value);
+  }
   return read_built_in(name, hint, value);
 }
 
@@ -104,6 +111,8 @@ bool Evaluator::read_function(int32_t function, Value& value) {
   const FunctionInfo& info = schema_.functions[function];
   if (changes_world(info.kind))
     return error('`', Chars(info.name), "` changes the world, so it needs a line of its own");
+  if (info.is_private != 0)
+    return error('`', Chars(info.name), "` has a `var` or `text` parameter, so only the rules can call it");
   return read_arguments(info.name, info.parameters, info.parameters.size) && call_pure(function, value);
 }
 
@@ -157,7 +166,11 @@ bool Evaluator::unknown_name(Chars name, const TypeInfo& hint) {
   nearest.consider_all(schema_.constants);
   nearest.consider_all(schema_.object_types);
   nearest.consider_all(schema_.enums);
-  nearest.consider_all(schema_.records);
+  if (kind_of(hint) == ValueKind::Union) nearest.consider_all(schema_.unions[hint.declaration].cases);
+  if (!kIsPlainRuntime) {
+    nearest.consider_all(schema_.records);
+    nearest.consider_all(schema_.unions);
+  }
   if (hint.kind != ValueKind::Void) {
     const char* const built_ins[] = {"true", "false", "none", "MAX_INT", "MIN_INT"};
     for (const char* built_in : built_ins) nearest.consider(built_in);

@@ -10,7 +10,7 @@ bool Evaluator::read_field(Value& value) {
   if (name.empty()) return expected("a field's name");
   if (value.type.kind == ValueKind::Reference) return read_object_field(name, value);
   if (value.type.kind == ValueKind::Enum) return read_enum_field(name, value);
-  if (value.type.kind == ValueKind::Record) return read_record_field(name, value);
+  if (kind_of(value.type) == ValueKind::Record) return read_record_field(name, value);
   const Chars components = "xyzw";
   for (size_t index = 0; value.type.kind == ValueKind::Array && index < components.size; ++index) {
     if (name != components.from(index).first(1) || index >= static_cast<size_t>(value.type.length)) continue;
@@ -87,18 +87,20 @@ bool Evaluator::no_field(const TypeInfo& type, Chars name, const NearestName& ne
 }
 
 bool Evaluator::read_index(Value& value) {
-  if (value.type.kind != ValueKind::Array) return name_type("", value.type).error(" is not an array");
+  if (!has_elements(value.type)) return name_type("", value.type).error(" is not an array");
   line_.eat('[');
   Value index = {};
-  if (!read_value(index_hint(value.type), index)) return false;
+  if (!read_value(value.type.kind == ValueKind::Array ? index_hint(value.type) : scalar_type(ValueKind::Int), index))
+    return false;
   const bool is_member = index.type.kind == ValueKind::Enum && index.type.high.get() + 1 == value.type.length;
   if (!is_member && !coerce(index, scalar_type(ValueKind::Int))) return false;
   if (!line_.eat(']')) return expected("`]`");
 
   const Word position = stack_[index.at];
   const TypeInfo& element = schema_.types[value.type.element];
-  if (position < 0 || position >= value.type.length) note_fault(Cause::OutOfRange);
-  return faulted() ? reset(value, element) : narrow(value, Part{&value.type}.element(schema_, position));
+  const Elements elements(schema_, {&value.type}, stack_.data() + value.at);
+  if (position < 0 || position >= elements.size()) note_fault(Cause::OutOfRange);
+  return faulted() ? reset(value, element) : narrow(value, elements[position]);
 }
 
 /// The enum of which the name ahead is a member, if that enum can index the array.

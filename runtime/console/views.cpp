@@ -52,7 +52,8 @@ bool write_type_table(TextBuffer& out, const WorldImage& image, int32_t type) {
 }
 
 void write_scalars(TextBuffer& cells, const WorldImage& image, const ImageVariable& variable) {
-  each_scalar(*image.schema, variable.whole(), [&](Part scalar) {
+  if (image.is_idle(variable)) return;
+  each_scalar(*image.schema, variable.whole(), variable.words, [&](Part scalar) {
     const TypeInfo number = scalar_type(is_number(*scalar.type) ? number_kind(*scalar.type) : ValueKind::Int);
     write_value(cells, *image.schema, number, variable.words + scalar.position());
     image.write_name(cells << '\t', variable, scalar) << '\n';
@@ -110,6 +111,7 @@ bool write_tables(TextBuffer& out, const WorldImage& image) {
   TextBuffer cells(image.words.allocator());
   for (const VariableInfo& global : image.schema->globals) {
     const ImageVariable variable = image.variable(nullptr, global);
+    if (image.is_idle(variable)) continue;
     write_value(cells << "  " << global.name << '\t', *image.schema, variable.type, variable.words);
     cells << '\n';
   }
@@ -139,7 +141,9 @@ void write_game_help(TextBuffer& out, const Schema& schema) {
   HelpSection(out, schema, "Transactions").add_functions(FunctionKind::Transaction, FunctionKind::Transaction);
   HelpSection(out, schema, "Functions").add_functions(FunctionKind::Fn, FunctionKind::Fn);
   HelpSection values(out, schema, "Values");
-  for (const VariableInfo& global : schema.globals) values.add_value(global.name, global.type, global.doc);
+  for (const VariableInfo& global : schema.globals) {
+    if (!is_waiting_state(global.name)) values.add_value(global.name, global.type, global.doc);
+  }
   values.add_functions(FunctionKind::Formula, FunctionKind::Conserved);
 }
 

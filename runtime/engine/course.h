@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "runtime/engine/chars.h"
+#include "runtime/engine/lookup.h"
 #include "runtime/engine/schema.h"
 
 namespace rel {
@@ -40,7 +41,8 @@ struct CourseInfo {
 
 inline const CourseInfo& course_of(const Schema& schema) {
   static const int32_t kNone[sizeof(CourseInfo) / sizeof(int32_t)] = {-1, -1, -1, -1, -1};
-  const void* course = schema.course.size == 0 ? static_cast<const void*>(kNone) : schema.course.begin();
+  const void* course =
+      kIsPlainRuntime || schema.course.size == 0 ? static_cast<const void*>(kNone) : schema.course.begin();
   return *static_cast<const CourseInfo*>(course);
 }
 
@@ -59,6 +61,9 @@ inline bool is_answer(const Schema& schema, int32_t function) {
 constexpr char kWaitingPrefix[] = "waiting.";
 
 /// Such a global is copied, hashed and saved like any other, but is in no view and no binding; nor is such a type.
-inline bool is_waiting_state(Chars name) { return name.starts_with(kWaitingPrefix); }
+inline bool is_waiting_state(Chars name) { return !kIsPlainRuntime && name.starts_with(kWaitingPrefix); }
+
+/// The global that says where `flow` is. A save without it cannot go on under rules with it.
+constexpr char kWaitingFlow[] = "waiting.$flow";
 
 }  // namespace rel

@@ -18,7 +18,8 @@ enum class CallMode : int32_t {
 };
 
 /// Every reference that an engine hands out is a live object's ID or 0; output and holes keep the IDs that they took.
-/// A reference argument that is not a live object of the right type counts as `none`.
+/// A reference argument that is not a live object of the right type counts as `none`. Arguments are well formed and
+/// tidy (value.h), and so is all that is read from the world. Results and output need not be tidy.
 class Engine {
  public:
   virtual const Schema& schema() const = 0;

@@ -9,6 +9,22 @@
 
 namespace rel {
 
+/// A runtime that is compiled with `REL_PLAIN` serves only games whose values are numbers, members, references and
+/// arrays, and that have no players, questions or secrets. It is smaller.
+#ifdef REL_PLAIN
+constexpr bool kIsPlainRuntime = true;
+#else
+constexpr bool kIsPlainRuntime = false;
+#endif
+
+/// Its kind, in a way that lets a plain runtime leave out the code for the others.
+inline ValueKind kind_of(const TypeInfo& type) {
+#ifdef REL_PLAIN
+  if (type.kind > ValueKind::Array) __builtin_unreachable();
+#endif
+  return type.kind;
+}
+
 inline Chars name_of(const String& member) { return member; }
 template <typename T>
 Chars name_of(const T& declaration) {
@@ -56,13 +72,18 @@ inline size_t words_of(const TypeInfo& type) { return static_cast<size_t>(type.w
 
 /// Whether a scalar type's range, if it has one, holds the word.
 inline bool in_range(const TypeInfo& scalar, Word word) {
-  if (scalar.kind == ValueKind::Float || scalar.kind == ValueKind::Reference) return true;
-  return word >= scalar.low.get() && word <= scalar.high.get();
+  const Word low = scalar.low.get();
+  if (scalar.kind == ValueKind::Float) return low == INT64_MIN || is_float_within(word, low, scalar.high.get());
+  return scalar.kind == ValueKind::Reference || (word >= low && word <= scalar.high.get());
 }
 
-inline bool is_range(const TypeInfo& type) {
-  return type.kind == ValueKind::Int && !(in_range(type, INT64_MIN) && in_range(type, INT64_MAX));
+/// Whether it is a range of ints, fixeds or floats.
+inline bool is_bounded(const TypeInfo& type) {
+  return type.kind >= ValueKind::Int && type.kind <= ValueKind::Float &&
+         (type.low.get() != INT64_MIN || type.high.get() != INT64_MAX);
 }
+
+inline bool is_range(const TypeInfo& type) { return type.kind == ValueKind::Int && is_bounded(type); }
 
 /// A `bool` counts, as an int of 0 or 1.
 inline bool is_number(const TypeInfo& type) { return type.kind >= ValueKind::Int && type.kind <= ValueKind::Bool; }
@@ -73,7 +94,7 @@ inline TypeInfo scalar_type(ValueKind kind, int32_t declaration = -1, Word low =
   const auto split = [](Word word) {
     return SplitWord{static_cast<uint32_t>(word), static_cast<uint32_t>(static_cast<uint64_t>(word) >> 32)};
   };
-  return {kind, split(low), split(high), declaration, -1, 0, -1, 1, 1};
+  return {kind, split(low), split(high), declaration, -1, 0, -1, 1, 1, 0};
 }
 
 inline Word zero_of(const TypeInfo& scalar) { return in_range(scalar, 0) ? 0 : scalar.low.get(); }

@@ -25,7 +25,13 @@ enum class Cause : uint8_t {
   OutOfMemory,
   Expectation,  // These two end a call like a fault, and `expect fault` lets them pass.
   Interrupted,
+  Runaway,  // One of the language's faults. The C interface has fixed the numbers of those above.
 };
+
+/// Whether it is a fault that `expect fault` catches.
+constexpr bool is_rule_fault(Cause cause) {
+  return (cause >= Cause::Overflow && cause <= Cause::OutOfMemory) || cause == Cause::Runaway;
+}
 
 constexpr Status status_of(Cause cause) {
   if (cause == Cause::Ok) return Status::Ok;

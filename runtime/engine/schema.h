@@ -33,7 +33,21 @@ struct SplitWord {
   Word get() const { return static_cast<Word>(static_cast<uint64_t>(high) << 32 | low); }
 };
 
-enum class ValueKind : int32_t { Void, Int, Fixed, Float, Bool, Enum, Reference, Array, Record };
+enum class ValueKind : int32_t {
+  Void,
+  Int,
+  Fixed,
+  Float,
+  Bool,
+  Enum,
+  Reference,
+  Array,
+  Record,
+  List,
+  Union,
+  Text,
+  Big
+};
 enum class KeyMark : int32_t { Plain, Unique, Owned };
 enum class FunctionKind : int32_t {
   Fn,
@@ -52,16 +66,17 @@ inline bool changes_world(FunctionKind kind) { return kind >= FunctionKind::Tran
 /// Every `type` below is an index into `Schema::types`.
 struct TypeInfo {
   ValueKind kind;
-  SplitWord low;  ///< Both ends included; for an int, fixed, bool or enum.
+  SplitWord low;  ///< Both ends included; for an int, fixed, bool or enum, and as bits for a range of floats.
   SplitWord high;
-  /// Enum or record: its index. Reference: the object type, or -1 for `object`. Array: the enum that gives its length,
-  /// or -1.
+  /// Enum, record or union: its index. List or big: its index in `Schema::layouts`. Reference: the object type, or -1
+  /// for `object`. Array: the enum that gives its length, or -1.
   int32_t declaration;
-  int32_t element;  ///< Of an array.
-  int32_t length;
-  int32_t scalar;  ///< What is left without any array around it. That may be a record: value.h finds the leaves.
+  int32_t element;  ///< Of an array or list.
+  int32_t length;   ///< For a list, the most.
+  int32_t scalar;   ///< What is left without any array around it. That may be a record: value.h finds the leaves.
   int32_t words;
   int32_t leaves;
+  int32_t has_list;  ///< Whether it is or holds one.
 };
 
 /// A constant, global, key, field or parameter, or a value of an event.
@@ -92,6 +107,19 @@ struct StructInfo {
   int32_t keys;  ///< So many of `fields` are keys; more than 0 for a relation alone.
   int32_t words;
   List<VariableInfo> fields;
+};
+
+struct CaseInfo {
+  String name;
+  String doc;
+  List<VariableInfo> fields;  ///< Some of its union's members.
+};
+
+struct UnionInfo {
+  String name;
+  String doc;
+  List<VariableInfo> members;
+  List<CaseInfo> cases;
 };
 
 struct FunctionInfo {
@@ -130,6 +158,9 @@ struct Schema {
   List<TypeInfo> types;
   List<EnumInfo> enums;
   List<StructInfo> records;
+  List<UnionInfo> unions;
+  List<List<VariableInfo>> layouts;  ///< The members of each list type, and of `big`.
+  List<String> strings;              ///< The values of type `text`.
   List<VariableInfo> constants;
   List<VariableInfo> globals;
   List<StructInfo> object_types;

@@ -37,6 +37,12 @@ inline Word word_from_double(double value) {
   return word;
 }
 
+/// Whether a float is between two others. NaN is not. It compares bits, so the host's float modes have no say.
+constexpr bool is_float_within(Word bits, Word low, Word high) {
+  const auto rank = [](Word word) { return word > INT32_MAX ? -(word & INT32_MAX) : word; };
+  return rank(low) <= rank(bits) && rank(bits) <= rank(high);
+}
+
 /// Hashes and saves treat all NaNs as one value.
 inline Word canonical_float(Word word) { return (word & 0x7FFFFFFF) > 0x7F800000 ? kCanonicalNan : word; }
 

@@ -38,17 +38,17 @@ constexpr uint64_t hash_seed(int32_t object_type) { return hash_weight(-2 - int6
 class WorldHash {
  public:
   WorldHash(Word next_id, uint64_t random_state) {
-    add_global_word(next_id);
-    add_global_word(static_cast<Word>(random_state));
+    add_global_word(-2, next_id);
+    add_global_word(-1, static_cast<Word>(random_state));
   }
 
-  /// Takes every word of every global, in declared order.
-  void add_global_word(Word word) {
-    position_ += kGoldenGamma;
-    sum_ += mix_bits(hash_term(word, 0xD6E8FEB86659FD93) + position_);
+  /// Takes the words of the globals that `for_each_hashed_run` gives, each with its position among all of them.
+  void add_global_word(int64_t position, Word word) { sum_ += global_term(position, word); }
+  static constexpr uint64_t global_term(int64_t position, Word word) {
+    return mix_bits(hash_term(word, 0xD6E8FEB86659FD93) + static_cast<uint64_t>(position + 3) * kGoldenGamma);
   }
 
-  /// Objects come in any order.
+  /// Objects come in any order. A word that `for_each_hashed_run` leaves out is given as 0.
   void add_object(int32_t object_type, Word id, const Word* fields, int64_t words) {
     uint64_t terms = hash_seed(object_type) + hash_term(id, hash_weight(0));
     for (int64_t i = 0; i < words; ++i) terms += hash_term(fields[i], hash_weight(i + 1));
@@ -60,7 +60,6 @@ class WorldHash {
 
  private:
   uint64_t sum_ = kHashVersion;
-  uint64_t position_ = 0;
 };
 
 }  // namespace rel

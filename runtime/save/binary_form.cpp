@@ -29,7 +29,7 @@ struct SavedWidth {
 
 SavedWidth saved_width(const TypeInfo& scalar) {
   if (scalar.kind == ValueKind::Float) return {0, 4};
-  if (scalar.kind != ValueKind::Reference) {
+  if (scalar.kind != ValueKind::Reference && scalar.kind != ValueKind::Fixed) {
     const auto low = static_cast<uint64_t>(scalar.low.get());
     const uint64_t span = static_cast<uint64_t>(scalar.high.get()) - low;
     for (size_t bytes = 1; bytes < 8; bytes *= 2) {
@@ -48,7 +48,7 @@ void put_little_endian(TextBuffer& out, uint64_t value, size_t bytes) {
 }
 
 void put_saved_variable(TextBuffer& out, const Schema& schema, const ImageVariable& variable) {
-  each_scalar(schema, variable.whole(), [&](Part scalar) {
+  each_scalar(schema, variable.whole(), variable.words, [&](Part scalar) {
     const SavedWidth width = saved_width(*scalar.type);
     const Word word = variable.words[scalar.position()];
     const Word saved = scalar.type->kind == ValueKind::Float ? canonical_float(word) : word;
@@ -123,10 +123,9 @@ class BinarySaveReader {
   bool read_row(const ImageObject* object) {
     for (const VariableInfo& info : image_.variables_of(object)) {
       const TypeInfo& type = image_.schema->types[info.type];
-      if (words_of(type) > rest_.size) return mismatch();
-      Word* words = image_.words.extend(words_of(type));
-      if (words == nullptr) return problem_.out_of_memory();
-      const bool read = each_scalar(*image_.schema, {&type}, [&](Part scalar) {
+      Word* words = image_.add_variable(type, rest_.size, problem_);
+      if (words == nullptr) return problem_.status == LoadStatus::Ok && mismatch();
+      const bool read = each_scalar(*image_.schema, {&type}, words, [&](Part scalar) {
         const SavedWidth width = saved_width(*scalar.type);
         const Word word = words[scalar.position()] = static_cast<Word>(take(width.bytes) + width.base);
         if (overrun_) return mismatch();

@@ -37,7 +37,7 @@ void Converter::carry(const ImageVariable& from, const VariableInfo& to) {
 /// Starts the description of a loss with the part's name; for an array, with that of its first element.
 TextBuffer& Converter::lose(Part from) {
   while (from.type->kind == ValueKind::Array) from = from.element(*image_.schema, 0);
-  return image_.write_name(losses_.add() << '`', *from_, from) << '`';
+  return image_.write_name((is_waiting() ? waiting_losses_ : losses_).add() << '`', *from_, from) << '`';
 }
 
 void Converter::lose_misfit(Part from, const TypeInfo& to) {
@@ -55,12 +55,12 @@ void Converter::lose_misfit(Part from, const TypeInfo& to) {
 }
 
 /// One loss stands for all the values that have the field.
-void Converter::lose_field(const StructInfo& saved, const VariableInfo& field) {
+void Converter::lose_field(Chars owner, const VariableInfo& field) {
   for (const VariableInfo* known : lost_fields_) {
     if (known == &field) return;
   }
   lost_fields_.push(&field);
-  losses_.add() << "the field `" << saved.name << '.' << field.name << "` is gone";
+  losses_.add() << "the field `" << owner << '.' << field.name << "` is gone";
 }
 
 void Converter::carry_value(Part from, Part to) {
@@ -69,35 +69,122 @@ void Converter::carry_value(Part from, Part to) {
     if (!convert(*from.type, from_->words[from.position()], *to.type, word)) return lose_misfit(from, *to.type);
     row_[to.position()] = word;
     carried_[to.position()] = true;
-  } else if (from.type->kind != to.type->kind) {
+  } else if (has_elements(*from.type) && has_elements(*to.type)) {
+    carry_elements(from, to);
+  } else if (kind_of(*from.type) == ValueKind::Record && to.type->kind == ValueKind::Record) {
+    const StructInfo& saved = image_.schema->records[from.type->declaration];
+    const StructInfo& current = rules_.records[to.type->declaration];
+    carry_fields({saved.name, saved.fields, from}, {current.name, current.fields, to});
+  } else if (kind_of(*to.type) == ValueKind::Union &&
+             (from.type->kind == ValueKind::Union || from.type->kind == ValueKind::Enum)) {
+    carry_case(from, to);
+  } else if (kIsPlainRuntime || !carry_big(from, to)) {
     lose_misfit(from, *to.type);
-  } else if (from.type->kind == ValueKind::Array) {
-    carry_array(from, to);
-  } else {
-    carry_fields(image_.schema->records[from.type->declaration], from, rules_.records[to.type->declaration], to);
   }
 }
 
-void Converter::carry_array(Part from, Part to) {
-  const bool by_name = from.type->declaration >= 0 && to.type->declaration >= 0;
-  for (int32_t index = 0; index < from.type->length; ++index) {
-    const int32_t target = by_name ? match_member(from.type->declaration, index, to.type->declaration) : index;
-    if (target < 0 || target >= to.type->length) {
-      lose(from.element(*image_.schema, index)) << " is gone";
+/// Starts a part anew, since a list or a union takes nothing from a default or an initialiser once the save gives it.
+void Converter::claim(Part to) {
+  write_initial(rules_, to, row());
+  for_each_leaf(rules_, *to.type,
+                [&](const Leaf& leaf) { memset(&carried_[to.position(leaf)], 1, static_cast<size_t>(leaf.count)); });
+}
+
+/// Between a big and any number, where the value stays the same.
+bool Converter::carry_big(Part from, Part to) {
+  const Word word = from_->words[from.position()];
+  const auto as_big = [](const TypeInfo& type, Word number) {
+    if (type.kind == ValueKind::Float) return apply(BigFunction::FromFloat, {number});
+    return type.kind == ValueKind::Fixed ? big_from_fixed(number) : big_from_int(number);
+  };
+  const auto as_number = [](const TypeInfo& type, Big number) {
+    if (type.kind == ValueKind::Float) return apply(BigFunction::ToFloat, number);
+    return apply(type.kind == ValueKind::Fixed ? BigFunction::ToFixed : BigFunction::ToInt, number);
+  };
+  const bool is_from_big = from.type->kind == ValueKind::Big;
+  if (to.type->kind == ValueKind::Big && (is_from_big || is_number(*from.type))) {
+    const Big number = is_from_big ? big_at(from, from_->words) : as_big(*from.type, word);
+    if (number.scale < 0 || (!is_from_big && as_number(*from.type, number).significand != word && number.scale != 0))
+      return false;
+    claim(to);
+    put_big(to, number, row());
+    return true;
+  }
+  if (!is_from_big || !is_number(*to.type)) return false;
+  const Big number = big_at(from, from_->words);
+  const Big result = as_number(*to.type, number);
+  const Big back = as_big(*to.type, result.significand);
+  if (result.scale < 0 || back.significand != number.significand || back.scale != number.scale ||
+      !in_range(*to.type, result.significand)) {
+    return false;
+  }
+  claim(to);
+  row_[to.position()] = result.significand;
+  return true;
+}
+
+/// An enum's member can become the case of the same name.
+void Converter::carry_case(Part from, Part to) {
+  const UnionInfo& current = rules_.unions[to.type->declaration];
+  const auto which = static_cast<int32_t>(from_->words[from.position()]);
+  const UnionInfo* saved =
+      from.type->kind == ValueKind::Union ? &image_.schema->unions[from.type->declaration] : nullptr;
+  const int32_t target =
+      saved != nullptr ? NameMatcher<CaseInfo>(rules_, saved->cases, current.cases, saved->name, current.name)(which)
+                       : find_named(current.cases, image_.schema->enums[from.type->declaration].members[which]);
+  if (target < 0 && saved != nullptr && is_waiting_state(saved->name)) {
+    waiting_losses_.add() << '`' << Chars(saved->name).from(sizeof kWaitingPrefix - 1) << "` no longer has `"
+                          << saved->cases[which].name << '`';
+    return;
+  }
+  if (target < 0) return lose_misfit(from, *to.type);
+  claim(to);
+  row_[to.position_of(kUnionCase)] = target;
+  if (saved == nullptr) return;
+  const CaseInfo& before = saved->cases[which];
+  const CaseInfo& after = current.cases[target];
+  if (!is_waiting_state(saved->name))
+    return carry_fields({before.name, before.fields, from}, {after.name, after.fields, to});
+  // A waiting call needs each of its locals, and no more.
+  for (const VariableInfo& local : after.fields) {
+    if (const int32_t kept = find_named(before.fields, local.name); kept >= 0) {
+      carry_value(from.member(*image_.schema, before.fields[kept]), to.member(rules_, local));
     } else {
-      carry_value(from.element(*image_.schema, index), to.element(rules_, target));
+      waiting_losses_.add() << '`' << Chars(saved->name).from(sizeof kWaitingPrefix - 1) << "` now needs `"
+                            << local.name << "`, which was not saved";
     }
   }
 }
 
-void Converter::carry_fields(const StructInfo& saved, Part from, const StructInfo& current, Part to) {
-  const NameMatcher<VariableInfo> match(rules_, saved.fields, current.fields, saved.name, current.name);
-  for (int32_t field = 0; field < saved.fields.size; ++field) {
+void Converter::carry_elements(Part from, Part to) {
+  const Elements elements(*image_.schema, from, from_->words);
+  const bool is_list = kind_of(*to.type) == ValueKind::List;
+  const bool by_name =
+      from.type->kind == ValueKind::Array && !is_list && from.type->declaration >= 0 && to.type->declaration >= 0;
+  if (is_list) {
+    claim(to);
+    row_[to.position_of(kListLength)] = elements.size() < to.type->length ? elements.size() : to.type->length;
+    to = to.member(rules_, kListItems);
+  }
+  for (int32_t index = 0; index < elements.size(); ++index) {
+    const int32_t target = by_name ? match_member(from.type->declaration, index, to.type->declaration) : index;
+    if (target < 0 || target >= to.type->length) {
+      lose(elements[index]) << " is gone";
+      continue;
+    }
+    if (is_list) write_initial(rules_, to.element(rules_, target), row());
+    carry_value(elements[index], to.element(rules_, target));
+  }
+}
+
+void Converter::carry_fields(const Fields& from, const Fields& to) {
+  const NameMatcher<VariableInfo> match(rules_, from.list, to.list, from.owner, to.owner);
+  for (int32_t field = 0; field < from.list.size; ++field) {
     const int32_t target = match(field);
     if (target < 0) {
-      lose_field(saved, saved.fields[field]);
+      lose_field(from.owner, from.list[field]);
     } else {
-      carry_value(from.member(*image_.schema, saved.fields[field]), to.member(rules_, current.fields[target]));
+      carry_value(from.part.member(*image_.schema, from.list[field]), to.part.member(rules_, to.list[target]));
     }
   }
 }

@@ -13,8 +13,13 @@ void sort_by_id(Buffer<ImageObject>& objects) {
   sort(objects.data(), objects.size(), [](const ImageObject& a, const ImageObject& b) { return a.id < b.id; });
 }
 
-bool check_references(const WorldImage& image, const ImageVariable& variable, Problem& problem) {
-  return each_scalar(*image.schema, variable.whole(), [&](Part scalar) {
+bool check_variable(const WorldImage& image, const ImageVariable& variable, Problem& problem) {
+  if (has_members(scalar_of(*image.schema, variable.type)) &&
+      !is_well_formed(*image.schema, variable.whole(), variable.words)) {
+    image.write_name(problem.text << '`', variable.object, variable.info);
+    return problem.invalid("` holds a `big` that is no number");
+  }
+  return each_scalar(*image.schema, variable.whole(), variable.words, [&](Part scalar) {
     const Word id = variable.words[scalar.position()];
     if (scalar.type->kind != ValueKind::Reference || id == 0) return true;
     const ImageObject* target = image.find(id);
@@ -53,6 +58,16 @@ bool WorldImage::capture(const Engine& engine) {
   return true;
 }
 
+Word* WorldImage::add_variable(const TypeInfo& type, size_t scalars, Problem& problem) {
+  const bool is_compound = has_members(scalar_of(*schema, type));
+  if (words_of(type) > (is_compound ? spare_words + scalars : scalars)) return nullptr;
+  if (is_compound) spare_words -= spare_words < words_of(type) ? spare_words : words_of(type);
+  Word* added = words.extend(words_of(type));
+  if (added == nullptr) problem.out_of_memory();
+  if (added != nullptr && is_compound) write_initial(*schema, {&type}, added);
+  return added;
+}
+
 bool WorldImage::seal(Problem& problem) {
   if (next_id < 1) return problem.invalid("`next_id` is ", next_id, ", but IDs start at 1");
   sort_by_id(objects);
@@ -65,7 +80,7 @@ bool WorldImage::seal(Problem& problem) {
   }
   return each_row([&](const ImageObject* object) {
     for (const VariableInfo& info : variables_of(object)) {
-      if (!check_references(*this, variable(object, info), problem)) return false;
+      if (!check_variable(*this, variable(object, info), problem)) return false;
     }
     return true;
   });

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "runtime/engine/buffer.h"
+#include "runtime/engine/course.h"
 #include "runtime/engine/engine.h"
 #include "runtime/engine/value.h"
 #include "runtime/save/problem.h"
@@ -33,10 +34,18 @@ struct WorldImage {
 
   /// Copies an engine's world, and points at its schema. False without memory.
   bool capture(const Engine& engine);
-  /// Puts the objects that a save's reader added in order, and checks their IDs and every reference.
+  /// Puts the objects that a save's reader added in order, and checks their IDs, every reference and every `big`.
   bool seal(Problem& problem);
 
+  /// Adds a variable's words for a save's reader to fill, given that the save has so many `scalars` left at most. Null,
+  /// with no problem, if that is too few: a damaged schema cannot claim more memory than the save warrants.
+  Word* add_variable(const TypeInfo& type, size_t scalars, Problem& problem);
+
   const ImageObject* find(Word id) const;
+  /// Whether dumps and tables leave it out: it is the compiler's own, and nothing waits in it.
+  bool is_idle(const ImageVariable& variable) const {
+    return is_waiting_state(variable.info.name) && is_blank(*schema, variable.whole(), variable.words);
+  }
   /// The globals if `object` is null.
   const List<VariableInfo>& variables_of(const ImageObject* object) const {
     return object == nullptr ? schema->globals : schema->object_types[object->type].fields;
@@ -63,7 +72,8 @@ struct WorldImage {
   TextBuffer& write_name(TextBuffer& out, const ImageVariable& variable, size_t word) const;
 
   const Schema* schema = nullptr;
-  Buffer<char> own_schema;  ///< Holds `schema` if that came from a save. It then describes the world alone.
+  Buffer<char> own_schema;   ///< Holds `schema` if that came from a save. It then describes the world alone.
+  uint64_t spare_words = 0;  ///< How many `add_variable` may still give to what lists and unions leave unused.
   Word next_id = 1;
   uint64_t random_state = 0;
   Buffer<Word> words;           ///< The globals come first.

@@ -3,6 +3,7 @@
 #include "runtime/save/forms.h"
 #include "runtime/save/json_reader.h"
 #include "runtime/save/saved_schema.h"
+#include "runtime/text/big_text.h"
 #include "runtime/text/decode.h"
 #include "runtime/text/format.h"
 #include "runtime/text/json_writer.h"
@@ -77,6 +78,7 @@ class JsonSaveReader {
   }
 
   /// Calls `read(variable, value)` for each variable in declared order. `node` must have each once, and nothing else.
+  /// An idle global of the compiler's may be missing, and then has a null value.
   /// `about(variable, node)` starts a message about one.
   template <typename About, typename Read>
   bool read_variables(const JsonNode& node, const List<VariableInfo>& variables, const char* what, About about,
@@ -95,8 +97,10 @@ class JsonSaveReader {
     if (!matched) return false;
     for (int32_t index = 0; index < variables.size; ++index) {
       const JsonNode* value = values_[first + static_cast<size_t>(index)];
-      if (value == nullptr) return about(variables[index], node).invalid(" is missing");
-      if (!read(variables[index], *value)) return false;
+      if (value == nullptr && !(&variables == &schema().globals && is_waiting_state(variables[index].name))) {
+        return about(variables[index], node).invalid(" is missing");
+      }
+      if (!read(variables[index], value)) return false;
     }
     values_.truncate(first);
     return true;
@@ -107,15 +111,14 @@ class JsonSaveReader {
       variable_ = &info;
       return about_part(at, {&schema().types[info.type]});
     };
-    const auto read = [&](const VariableInfo& info, const JsonNode& value) {
+    const auto read = [&](const VariableInfo& info, const JsonNode* value) {
       const TypeInfo& type = schema().types[info.type];
       variable_ = &info;
-      words_ = nullptr;
-      if (words_of(type) <= value.nodes) {
-        words_ = image_.words.extend(words_of(type));
-        if (words_ == nullptr) return problem_.out_of_memory();
-      }
-      return read_value(value, {&type});
+      words_ = image_.add_variable(type, value != nullptr ? value->nodes : 1, problem_);
+      if (problem_.status != LoadStatus::Ok || (value != nullptr && !read_value(*value, {&type}))) return false;
+      if (words_ == nullptr) return about_part(node, {&type}).invalid(" is too large for this save");
+      if (value == nullptr) write_initial(schema(), {&type}, words_);
+      return true;
     };
     return read_variables(node, image_.variables_of(object_), object_ == nullptr ? "global" : "field", about, read);
   }
@@ -132,14 +135,36 @@ class JsonSaveReader {
         [&](const VariableInfo& field, const JsonNode& at) -> Problem& {
           return about_part(at, part.member(schema(), field));
         },
-        [&](const VariableInfo& field, const JsonNode& value) {
-          return read_value(value, part.member(schema(), field));
+        [&](const VariableInfo& field, const JsonNode* value) {
+          return read_value(*value, part.member(schema(), field));
         });
+  }
+
+  void put(size_t position, Word word) const {
+    if (words_ != nullptr) words_[position] = word;
+  }
+
+  bool read_elements(const JsonNode& node, Part array) {
+    return node.each([&](int32_t at, const JsonNode& item) { return read_value(item, array.element(schema(), at)); });
+  }
+
+  /// `"idle"`, or `{"go": {…}}`.
+  bool read_union(const JsonNode& node, Part part) {
+    const bool has_fields = node.kind == JsonKind::Object && node.size == 1;
+    const List<CaseInfo>& cases = schema().unions[part.type->declaration].cases;
+    if (!has_fields && node.kind != JsonKind::Text) return misfit(node, part);
+    const int32_t which = find(cases, has_fields ? *node.first() : node, "case");
+    if (which < 0) return false;
+    put(part.position_of(kUnionCase), which);
+    if (!has_fields) return cases[which].fields.size == 0 || misfit(node, part);
+    const JsonNode& fields = node.first()->value();
+    return fields.kind == JsonKind::Object ? read_fields(fields, cases[which].fields, part) : misfit(fields, part);
   }
 
   bool read_value(const JsonNode& node, Part part) {
     const TypeInfo& type = *part.type;
-    switch (type.kind) {
+    switch (kind_of(type)) {
+      case ValueKind::Text: break;
       case ValueKind::Void:
       case ValueKind::Int:
       case ValueKind::Fixed:
@@ -149,13 +174,23 @@ class JsonSaveReader {
       case ValueKind::Reference: {
         Word word = 0;
         if (!read_scalar(node, type, word)) break;
-        if (words_ != nullptr) words_[part.position()] = word;
+        put(part.position(), word);
         return true;
       }
       case ValueKind::Array:
         if (node.kind != JsonKind::Array || node.size != static_cast<uint32_t>(type.length)) break;
-        return node.each(
-            [&](int32_t at, const JsonNode& item) { return read_value(item, part.element(schema(), at)); });
+        return read_elements(node, part);
+      case ValueKind::List:
+        if (node.kind != JsonKind::Array || node.size > static_cast<uint32_t>(type.length)) break;
+        put(part.position_of(kListLength), node.size);
+        return read_elements(node, part.member(schema(), kListItems));
+      case ValueKind::Union: return read_union(node, part);
+      case ValueKind::Big: {
+        Big number;
+        if (parse_big(node.number(), number) != Parsed::Ok) break;
+        if (words_ != nullptr) put_big(part, number, words_);
+        return true;
+      }
       case ValueKind::Record:
         if (node.kind != JsonKind::Object) break;
         return read_fields(node, members_of(schema(), type), part);
@@ -188,7 +223,7 @@ class JsonSaveReader {
     if (type.kind == ValueKind::Reference) {
       return node.kind == JsonKind::Null || (parse_number(node.number(), ValueKind::Int, out) == Parsed::Ok && out > 0);
     }
-    if (type.kind == ValueKind::Float && parse_special_float(node.text(), out)) return true;
+    if (type.kind == ValueKind::Float && parse_special_float(node.text(), out)) return in_range(type, out);
     return parse_number(node.number(), type.kind, out) == Parsed::Ok && in_range(type, out);
   }
 
@@ -197,8 +232,7 @@ class JsonSaveReader {
   Buffer<const JsonNode*> values_;  ///< For each variable of the row, and of each record, that is being read.
   const ImageObject* object_ = nullptr;
   const VariableInfo* variable_ = nullptr;
-  /// Those of `variable_`. Null if the JSON is too short to fill them: reading then goes on only to find the cause, so
-  /// a damaged schema cannot claim more memory than the file's size warrants.
+  /// Those of `variable_`. Null if the JSON is too short to fill them: reading then goes on only to find the cause.
   Word* words_ = nullptr;
 };
 
@@ -234,10 +268,16 @@ bool reject_opening(Chars bytes, Allocator allocator, Problem& problem) {
 void write_json_save(const WorldImage& image, bool with_schema, TextBuffer& out) {
   const LongNumbers long_numbers = with_schema ? LongNumbers::Quoted : LongNumbers::Bare;
   const auto write_row = [&](const ImageObject* object) {
-    write_json_object(out, image.variables_of(object), [&](const VariableInfo& info) {
+    const char* separator = "";
+    out << '{';
+    for (const VariableInfo& info : image.variables_of(object)) {
       const ImageVariable variable = image.variable(object, info);
-      write_json_value(out, *image.schema, variable.type, variable.words, long_numbers);
-    });
+      if (image.is_idle(variable)) continue;
+      write_json_string(out << separator, info.name);
+      write_json_value(out << ':', *image.schema, variable.type, variable.words, long_numbers);
+      separator = ",";
+    }
+    out << '}';
   };
   write_json_number(out << "{\"format\":" << save_format(*image.schema) << ",\"next_id\":", ValueKind::Int,
                     image.next_id, long_numbers);

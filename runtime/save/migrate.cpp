@@ -60,6 +60,10 @@ class Migration {
   bool run(OnLoss on_loss) {
     world_.set_counters(image_.next_id, image_.random_state);
     if (!match_types() || !judge_facts() || !carry_objects() || !carry_globals()) return problem_.out_of_memory();
+    if (!kIsPlainRuntime && converter_.waiting_losses().count() > 0) {
+      converter_.waiting_losses().write(problem_.text << "the game cannot go on from where it waits: ");
+      return problem_.invalid("");
+    }
     if (losses_.count() > 0 && on_loss == OnLoss::Refuse) {
       if (losses_.failed() || converter_.failed()) return problem_.out_of_memory();
       problem_.status = LoadStatus::WouldLose;
@@ -191,11 +195,20 @@ class Migration {
     const NameMatcher<VariableInfo> match(rules_, saved_.globals, rules_.globals);
     for (int32_t global = 0; global < saved_.globals.size; ++global) {
       const int32_t target = match(global);
-      if (target < 0) {
-        losses_.add() << "the global `" << saved_.globals[global].name << "` is gone";
-      } else {
-        converter_.carry(image_.variable(nullptr, saved_.globals[global]), rules_.globals[target]);
+      const ImageVariable variable = image_.variable(nullptr, saved_.globals[global]);
+      if (image_.is_idle(variable)) continue;
+      if (target >= 0) {
+        converter_.carry(variable, rules_.globals[target]);
+      } else if (!is_waiting_state(variable.info.name)) {
+        losses_.add() << "the global `" << variable.info.name << "` is gone";
+      } else if (variable.type.kind == ValueKind::Union) {
+        converter_.waiting_losses().add()
+            << '`' << Chars(variable.info.name).from(sizeof kWaitingPrefix - 1) << "` no longer asks";
       }
+    }
+    if (!kIsPlainRuntime && find_named(rules_.globals, kWaitingFlow) >= 0 &&
+        find_named(saved_.globals, kWaitingFlow) < 0) {
+      converter_.waiting_losses().add() << "it was saved without a `flow`";
     }
     for (int32_t global = 0; global < rules_.globals.size; ++global) {
       world_.write_global(global, converter_.row() + rules_.globals[global].offset);

@@ -87,6 +87,53 @@ REL_ALWAYS_INLINE uint64_t sum_rows(World* world, int32_t number) {
   return sum;
 }
 
+/// A word as the hash takes it.
+Word hashed_word(World* world, const TypeInfo& scalar, Word word) {
+  if (scalar.kind == ValueKind::Reference) return live_or_none(world, scalar.declaration, word);
+  return scalar.kind == ValueKind::Float ? canonical_float(word) : word;
+}
+
+/// Calls `visit(position, word)` for the hashed words of a global or field, whose own words `read(position)` gives.
+template <typename Read, typename Visit>
+void for_each_hashed_word(World* world, const VariableInfo& variable, Read read, Visit visit) {
+  const Schema& schema = *world->rules->schema;
+  const Part whole = part_of(schema, variable);
+  for_each_hashed_run(schema, whole, whole, read, [&](const TypeInfo& scalar, size_t from, size_t to, int32_t count) {
+    for (size_t at = 0; at < static_cast<size_t>(count); ++at) {
+      visit(static_cast<int64_t>(to + at), hashed_word(world, scalar, read(from + at)));
+    }
+  });
+}
+
+/// For a table with lists, each of whose rows has words of its own to leave out.
+uint64_t sum_rows_with_lists(World* world, int32_t number) {
+  const Table& table = table_at(world, number);
+  uint64_t sum = 0;
+  for (int64_t row = 0; row < table.rows; ++row) {
+    if (table.live[row] == 0) continue;
+    uint64_t terms = hash_seed(number) + hash_term(table.ids[row], hash_weight(0));
+    RowReader read(world, table, row);
+    for (const VariableInfo& field : world->rules->schema->object_types[number].fields) {
+      for_each_hashed_word(
+          world, field, [&](size_t word) { return read(word); },
+          [&](int64_t position, Word word) { terms += hash_term(word, hash_weight(position + 1)); });
+    }
+    sum += mix_bits(terms);
+  }
+  return sum;
+}
+
+void add_global_with_lists(World* world, const VariableInfo& global, WorldHash& hash) {
+  const Schema& schema = *world->rules->schema;
+  const auto read = [&](size_t position) {
+    const StoredLeaf* leaf = world->global_leaves + global.first_leaf;
+    int64_t word = static_cast<int64_t>(position) - global.offset;
+    for (; word >= leaf->count; ++leaf) word -= leaf->count;
+    return load_word(storage_of(schema.types[leaf->scalar]), world->globals + leaf->offset, word);
+  };
+  for_each_hashed_word(world, global, read, [&](int64_t position, Word word) { hash.add_global_word(position, word); });
+}
+
 #if REL_EXTENSIONS && defined(__x86_64__) && defined(__linux__) && !defined(__AVX2__)
 __attribute__((target("avx2"))) uint64_t sum_rows_avx2(World* world, int32_t table) { return sum_rows(world, table); }
 __attribute__((target("avx512f,avx512dq,avx512vl,avx512bw"))) uint64_t sum_rows_avx512(World* world, int32_t table) {
@@ -108,11 +155,21 @@ uint64_t hash_world(World* world) {
   const Schema& schema = *world->rules->schema;
   WorldHash hash(world->next_id, world->random_state);
   for (int32_t global = 0; global < schema.globals.size; ++global) {
+    const VariableInfo& info = schema.globals[global];
+    if (has_list(schema.types[info.type])) {
+      add_global_with_lists(world, info, hash);
+      continue;
+    }
+    int64_t position = info.offset;
     for_each_global_word(world, global, [&](const TypeInfo& scalar, Word word) {
-      hash.add_global_word(scalar.kind == ValueKind::Float ? canonical_float(word) : word);
+      hash.add_global_word(position++, scalar.kind == ValueKind::Float ? canonical_float(word) : word);
     });
   }
-  for (int32_t table = 0; table < world->tables; ++table) hash.add_mixed_objects(sum_table(world, table));
+  for (int32_t table = 0; table < world->tables; ++table) {
+    bool has_lists = false;
+    for (const VariableInfo& field : schema.object_types[table].fields) has_lists |= has_list(schema.types[field.type]);
+    hash.add_mixed_objects(has_lists ? sum_rows_with_lists(world, table) : sum_table(world, table));
+  }
   return hash.finish();
 }
 

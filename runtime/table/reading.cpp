@@ -75,15 +75,20 @@ ColumnView view_column(World* world, int32_t object_type, int32_t word) {
   return {data, column.storage, row_bytes(column), table.rows, table.ids, table.live};
 }
 
-bool read_words(World* world, int32_t object_type, Word id, int32_t word, int32_t count, Word* out) {
+bool read_fields(World* world, int32_t object_type, Word id, int32_t first, int32_t end, Word* out) {
   const int64_t row = rel_row(world, object_type, id, 1);
-  if (row < 0 || count == 0) return row >= 0;
-  Cell cell = cell_of(world, table_at(world, object_type), word);
-  for (int32_t i = 0; i < count; ++i) {
-    const Column& column = column_at(world, cell.column);
-    const Word value = load_word(column.storage, column.values.data, row * column.width + cell.element);
-    out[i] = column.is_reference ? live_or_none(world, column.target, value) : value;
-    if (++cell.element == column.width) cell = {cell.column + 1, 0};
+  if (row < 0) return false;
+  const Schema& schema = *world->rules->schema;
+  RowReader read(world, table_at(world, object_type), row);
+  for (int32_t index = first; index < end; ++index) {
+    const VariableInfo& field = schema.object_types[object_type].fields[index];
+    const TypeInfo& type = schema.types[field.type];
+    for (size_t word = 0; word < words_of(type); ++word) {
+      const Word value = read(static_cast<size_t>(field.offset) + word);
+      out[word] = read.column().is_reference ? live_or_none(world, read.column().target, value) : value;
+    }
+    if (has_list(type)) tidy(schema, {&type}, out);
+    out += type.words;
   }
   return true;
 }

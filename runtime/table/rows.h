@@ -73,6 +73,28 @@ inline bool outlives(World* world, const Undo& undo, const Savepoint& savepoint)
   return row < table.rows && table.ids[row] < savepoint.next_id;
 }
 
+/// Reads the words of one row's keys and fields, fastest when each is near the last.
+class RowReader {
+ public:
+  RowReader(World* world, const Table& table, int64_t row)
+      : world_(world), row_(row), number_(table.first_column + kFirstFieldColumn) {}
+
+  Word operator()(size_t position) {
+    const auto word = static_cast<int64_t>(position);
+    while (word < first_word_) first_word_ -= column_at(world_, --number_).width;
+    while (word >= first_word_ + column().width) first_word_ += column_at(world_, number_++).width;
+    return load_word(column().storage, column().values.data, row_ * column().width + word - first_word_);
+  }
+  /// That of the last word.
+  const Column& column() const { return column_at(world_, number_); }
+
+ private:
+  World* world_;
+  int64_t row_;
+  int32_t number_;
+  int64_t first_word_ = 0;
+};
+
 // id_map.cpp
 /// The first row whose ID is not below `id`.
 int64_t row_from_id(const Table& table, Word id);

@@ -31,7 +31,10 @@ class TableEngine final : public Engine {
   Word next_id() const override { return world_->next_id; }
   uint64_t random_state() const override { return world_->random_state; }
   void read_global(int32_t global, Word* out) const override {
-    for_each_global_word(world_, global, [&](const TypeInfo& /*scalar*/, Word word) { *out++ = word; });
+    Word* next = out;
+    for_each_global_word(world_, global, [&](const TypeInfo& /*scalar*/, Word word) { *next++ = word; });
+    const TypeInfo& type = schema().types[schema().globals[global].type];
+    if (has_list(type)) tidy(schema(), {&type}, out);
   }
   int64_t count(int32_t object_type) const override { return rel_count(world_, object_type); }
   void list(int32_t object_type, Word* out) const override {
@@ -42,7 +45,7 @@ class TableEngine final : public Engine {
   }
   int32_t type_of(Word id) const override { return static_cast<int32_t>(rel_type_of(world_, id)); }
   void read_object(int32_t object_type, Word id, Word* out) const override {
-    read_words(world_, object_type, id, 0, schema().object_types[object_type].words, out);
+    read_fields(world_, object_type, id, 0, schema().object_types[object_type].fields.size, out);
   }
   Word find_fact(int32_t relation, const Word* keys) const override {
     const Table& table = table_at(world_, relation);

@@ -39,8 +39,8 @@ struct ColumnView {
 
 /// `word` counts through the keys and fields, as `VariableInfo::offset` does; -1 gives the IDs.
 ColumnView view_column(World* world, int32_t object_type, int32_t word);
-/// Reads `count` words of a live object from `word` on. False if the type has no such object.
-bool read_words(World* world, int32_t object_type, Word id, int32_t word, int32_t count, Word* out);
+/// Reads the keys or fields `first..end` of a live object. False if the type has no such object.
+bool read_fields(World* world, int32_t object_type, Word id, int32_t first, int32_t end, Word* out);
 
 // Each of these returns how many IDs there are, and writes the first `capacity` of them, ascending.
 

@@ -35,7 +35,7 @@ void add_globals(World* world, const Schema& schema) {
 bool store_defaults(World* world, const Schema& schema) {
   for (int32_t global = 0; global < schema.globals.size; ++global) {
     const TypeInfo& type = schema.types[schema.globals[global].type];
-    if (!has_members(scalar_of(schema, type))) continue;
+    if (!has_members(scalar_of(schema, type)) || scalar_of(schema, type).kind == ValueKind::List) continue;
     auto* value = static_cast<Word*>(allocate_in(world, uint64_t{words_of(type)} * sizeof(Word)));
     if (value == nullptr) return false;
     write_initial(schema, {&type}, value);
@@ -144,6 +144,8 @@ void release_world(World* world) {
   release_stack(&header, header.saved_columns);
   release_stack(&header, header.erased);
   release_stack(&header, header.doomed);
+  for (size_t vector = 0; vector < header.vectors.size; ++vector) release_stack(&header, header.vectors.data[vector]);
+  release_stack(&header, header.vectors);
   release_block(&header, header.scratch);
   release_block(&header, header.zeroed);
   release_block(&header, header.seen);

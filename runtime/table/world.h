@@ -221,7 +221,9 @@ struct alignas(8) World {
   Stack<Word> holes;
   Stack<Word>
       erased;  ///< The IDs that the last commit erased, if `records_changes`. It never has less room than the journal.
-  Stack<RowOfTable> doomed;  ///< The work list of a cascading erasure.
+  Stack<RowOfTable> doomed;    ///< The work list of a cascading erasure.
+  Stack<Stack<Word>> vectors;  ///< See vectors.h.
+  Word big_significand = 0;    ///< See `rel_big_apply`.
   Block scratch;
   Block zeroed;
   Block seen;  ///< The set with which the journal finds repeats.

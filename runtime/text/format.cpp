@@ -2,6 +2,7 @@
 #include "runtime/text/format.h"
 
 #include "runtime/engine/lookup.h"
+#include "runtime/text/big_text.h"
 #include "runtime/text/decode.h"
 #include "runtime/text/number.h"
 
@@ -13,19 +14,44 @@ void write_named_values(TextBuffer& out, const Schema& schema, Chars name, const
   out << name << '(';
   for (const VariableInfo& variable : variables) {
     if (&variable != variables.begin()) out << ", ";
-    write_value(out, schema, schema.types[variable.type], words + variable.offset);
+    write_value(out, schema, part_of(schema, variable), words);
   }
   out << ')';
 }
 
-/// `Stats(attack: 3, reach: 2.5)`.
-void write_fields(TextBuffer& out, const Schema& schema, const StructInfo& info, Part part, const Word* words) {
-  out << info.name << '(';
-  for (const VariableInfo& field : info.fields) {
-    if (&field != info.fields.begin()) out << ", ";
-    write_value(out << field.name << ": ", schema, part.member(schema, field), words);
+/// `Stats(attack: 3, reach: 2.5)`, or the name alone if there is no field.
+void write_fields(TextBuffer& out, const Schema& schema, Chars name, const List<VariableInfo>& fields, Part part,
+                  const Word* words) {
+  out << name;
+  for (const VariableInfo& field : fields) {
+    write_value(out << (&field == fields.begin() ? "(" : ", ") << field.name << ": ", schema,
+                part.member(schema, field), words);
   }
-  out << ')';
+  if (fields.size > 0) out << ')';
+}
+
+/// As a string is written in a program.
+void write_string(TextBuffer& out, Chars text) {
+  out << '"';
+  for (const char c : text) {
+    if (c == '"' || c == '\\' || c == '\n' || c == '\t') out << '\\';
+    out << (c == '\n' ? 'n' : c == '\t' ? 't' : c);
+  }
+  out << '"';
+}
+
+/// The holes of a failure can be stale.
+Chars string_at(const Schema& schema, Word index) {
+  return index >= 0 && index < schema.strings.size ? Chars(schema.strings[index]) : Chars("?");
+}
+
+void write_number_type(TextBuffer& out, const Schema& schema, const TypeInfo& type, const char* name) {
+  if (!is_bounded(type)) return static_cast<void>(out << name);
+  const Word ends[] = {type.low.get(), type.high.get()};
+  const char* suffix = type.kind == ValueKind::Float ? "f" : "";
+  write_value(out, schema, type, &ends[0]);
+  write_value(out << suffix << "..=", schema, type, &ends[1]);
+  out << suffix;
 }
 
 void write_failure_text(TextBuffer& out, const Schema& schema, const TextInfo& text, Words holes) {
@@ -64,13 +90,14 @@ size_t printable_size(Chars text) {
 }  // namespace
 
 void write_value(TextBuffer& out, const Schema& schema, const TypeInfo& type, const Word* words) {
+  if (kind_of(type) == ValueKind::Text) return static_cast<void>(out << string_at(schema, *words));
   write_value(out, schema, Part{&type}, words);
 }
 
 void write_value(TextBuffer& out, const Schema& schema, Part part, const Word* words) {
   const TypeInfo& type = *part.type;
   const Word word = type.kind == ValueKind::Void ? 0 : words[part.position()];
-  switch (type.kind) {
+  switch (kind_of(type)) {
     case ValueKind::Void: break;
     case ValueKind::Int: out << word; break;
     case ValueKind::Fixed: write_fixed(out, word); break;
@@ -81,21 +108,36 @@ void write_value(TextBuffer& out, const Schema& schema, Part part, const Word* w
       break;
     case ValueKind::Reference: word == 0 ? out << "none" : out << '#' << word; break;
     case ValueKind::Array:
-      for (int32_t index = 0; index < type.length; ++index) {
-        write_value(out << (index == 0 ? "[" : ", "), schema, part.element(schema, index), words);
+    case ValueKind::List: {
+      const Elements elements(schema, part, words);
+      out << '[';
+      for (int32_t index = 0; index < elements.size(); ++index) {
+        write_value(out << (index == 0 ? "" : ", "), schema, elements[index], words);
       }
       out << ']';
       break;
-    case ValueKind::Record: write_fields(out, schema, schema.records[type.declaration], part, words); break;
+    }
+    case ValueKind::Record:
+      write_fields(out, schema, schema.records[type.declaration].name, members_of(schema, type), part, words);
+      break;
+    case ValueKind::Union: {
+      const CaseInfo& held = case_of(schema, part, words);
+      write_fields(out, schema, held.name, held.fields, part, words);
+      break;
+    }
+    case ValueKind::Text: write_string(out, string_at(schema, word)); break;
+    case ValueKind::Big:
+      is_valid(big_at(part, words)) ? write_big(out, big_at(part, words)) : static_cast<void>(out << '?');
+      break;
   }
 }
 
 void write_type(TextBuffer& out, const Schema& schema, const TypeInfo& type) {
-  switch (type.kind) {
+  switch (kind_of(type)) {
     case ValueKind::Void: out << "nothing"; break;
-    case ValueKind::Int: is_range(type) ? out << type.low.get() << "..=" << type.high.get() : out << "int"; break;
-    case ValueKind::Fixed: out << "fixed"; break;
-    case ValueKind::Float: out << "float"; break;
+    case ValueKind::Int: write_number_type(out, schema, type, "int"); break;
+    case ValueKind::Fixed: write_number_type(out, schema, type, "fixed"); break;
+    case ValueKind::Float: write_number_type(out, schema, type, "float"); break;
     case ValueKind::Bool: out << "bool"; break;
     case ValueKind::Enum: out << schema.enums[type.declaration].name; break;
     case ValueKind::Reference:
@@ -107,11 +149,18 @@ void write_type(TextBuffer& out, const Schema& schema, const TypeInfo& type) {
       out << ']';
       break;
     case ValueKind::Record: out << schema.records[type.declaration].name; break;
+    case ValueKind::List:
+      write_type(out << '[', schema, schema.types[type.element]);
+      out << "; ..=" << type.length << ']';
+      break;
+    case ValueKind::Union: out << schema.unions[type.declaration].name; break;
+    case ValueKind::Text: out << "text"; break;
+    case ValueKind::Big: out << "big"; break;
   }
 }
 
 void write_path(TextBuffer& out, const Schema& schema, Part whole, Part part) {
-  while (whole.type != part.type) {
+  while (whole.type != part.type && (has_elements(*whole.type) || has_members(*whole.type))) {
     if (whole.type->kind == ValueKind::Array) {
       const auto length = static_cast<size_t>(whole.type->length);
       const auto index = static_cast<int64_t>(part.index / (part.outer / whole.outer / length) % length);
@@ -119,7 +168,8 @@ void write_path(TextBuffer& out, const Schema& schema, Part whole, Part part) {
       whole = whole.element(schema, index);
     } else {
       const VariableInfo& member = member_holding(schema, whole, part.base);
-      out << '.' << member.name;
+      const bool is_items = whole.type->kind == ValueKind::List && member.offset == kListItems;
+      if (!is_items) out << '.' << member.name;
       whole = whole.member(schema, member);
     }
   }
@@ -209,6 +259,7 @@ const char* fault_name(Cause cause) {
     case Cause::SameSlot: return "same slot";
     case Cause::OutOfMemory: return "out of memory";
     case Cause::Interrupted: return "interrupted";
+    case Cause::Runaway: return "runaway";
     case Cause::Ok:
     case Cause::Required:
     case Cause::BadArgument:

@@ -11,8 +11,9 @@
 
 namespace rel {
 
-/// `-3`, `2.5`, `true`, `x`, `#3`, `none`, `[1, 2]`, `Stats(attack: 3, reach: 2.5)`.
+/// `-3`, `2.5`, `true`, `x`, `#3`, `none`, `[1, 2]`, `Stats(attack: 3, reach: 2.5)`, `go(to: 3)`. A `text` is as it is.
 void write_value(TextBuffer& out, const Schema& schema, const TypeInfo& type, const Word* words);
+/// For a value that stands among others, so a `text` is in quotes.
 void write_value(TextBuffer& out, const Schema& schema, Part part, const Word* words);
 /// `int`, `0..=9`, `Frog`, `[float; 2]`, `[int; Good]`.
 void write_type(TextBuffer& out, const Schema& schema, const TypeInfo& type);

@@ -1,6 +1,7 @@
 // Writes strings and values as JSON.
 #include "runtime/text/json_writer.h"
 
+#include "runtime/text/big_text.h"
 #include "runtime/text/number.h"
 
 namespace rel {
@@ -49,7 +50,12 @@ void write_json_value(TextBuffer& out, const Schema& schema, const TypeInfo& typ
 void write_json_value(TextBuffer& out, const Schema& schema, Part part, const Word* words, LongNumbers long_numbers) {
   const TypeInfo& type = *part.type;
   const Word word = type.kind == ValueKind::Void ? 0 : words[part.position()];
-  switch (type.kind) {
+  const auto write_fields = [&](const List<VariableInfo>& fields) {
+    write_json_object(out, fields, [&](const VariableInfo& field) {
+      write_json_value(out, schema, part.member(schema, field), words, long_numbers);
+    });
+  };
+  switch (kind_of(type)) {
     case ValueKind::Void: out << "null"; break;
     case ValueKind::Int:
     case ValueKind::Fixed:
@@ -60,15 +66,29 @@ void write_json_value(TextBuffer& out, const Schema& schema, Part part, const Wo
       word == 0 ? static_cast<void>(out << "null") : write_json_number(out, ValueKind::Int, word, long_numbers);
       break;
     case ValueKind::Array:
-      for (int32_t index = 0; index < type.length; ++index) {
-        write_json_value(out << (index == 0 ? '[' : ','), schema, part.element(schema, index), words, long_numbers);
+    case ValueKind::List: {
+      const Elements elements(schema, part, words);
+      out << '[';
+      for (int32_t index = 0; index < elements.size(); ++index) {
+        write_json_value(out << (index == 0 ? "" : ","), schema, elements[index], words, long_numbers);
       }
       out << ']';
       break;
-    case ValueKind::Record:
-      write_json_object(out, members_of(schema, type), [&](const VariableInfo& field) {
-        write_json_value(out, schema, part.member(schema, field), words, long_numbers);
-      });
+    }
+    case ValueKind::Record: write_fields(members_of(schema, type)); break;
+    case ValueKind::Union: {
+      const CaseInfo& held = case_of(schema, part, words);
+      if (held.fields.size == 0) return write_json_string(out, held.name);
+      write_json_string(out << '{', held.name);
+      out << ':';
+      write_fields(held.fields);
+      out << '}';
+      break;
+    }
+    case ValueKind::Text: write_json_string(out, schema.strings[word]); break;
+    case ValueKind::Big:
+      write_big(out << '"', big_at(part, words));
+      out << '"';
       break;
   }
 }

@@ -43,7 +43,7 @@ enum class LongNumbers : uint8_t {
 /// An `Int`, `Fixed` or `Float`.
 void write_json_number(TextBuffer& out, ValueKind kind, Word word, LongNumbers long_numbers);
 
-/// A reference is an ID or `null`. An enum member is a string, and so are `inf`, `-inf` and `nan`.
+/// A reference is an ID or `null`. An enum member is a string, and so are a `big`, `inf`, `-inf` and `nan`.
 void write_json_value(TextBuffer& out, const Schema& schema, const TypeInfo& type, const Word* words,
                       LongNumbers long_numbers = LongNumbers::Bare);
 void write_json_value(TextBuffer& out, const Schema& schema, Part part, const Word* words,

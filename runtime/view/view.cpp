@@ -115,7 +115,7 @@ bool PlayerView::add_formulas(Engine& world) {
     bool* marks = hidden_.extend(words_of(type));
     if (value == nullptr || marks == nullptr) return false;
     const bool faults = world.call(index, CallMode::Commit, nullptr, value) != Status::Ok;
-    if (faults) memset(value, 0, words_of(type) * sizeof(Word));
+    faults ? static_cast<void>(memset(value, 0, words_of(type) * sizeof(Word))) : tidy(schema, {&type}, value);
     memset(marks, faults ? 1 : 0, words_of(type));
     hide_references(world, type, value);
   }
@@ -131,12 +131,13 @@ void PlayerView::hide_secrets(Engine& world, SecretHolder holder, int32_t owner,
   for (const SecretInfo& secret : course_of(schema).secrets) {
     if (secret.holder != holder || secret.owner != owner || secret.variable < 0) continue;
     const Part whole = part_of(schema, row.variables[secret.variable]);
-    if (whole.type->kind != ValueKind::Array) {
+    if (!has_elements(*whole.type)) {
       if (!is_shown(world, secret.unless, 0)) hide(whole, row);
       continue;
     }
-    for (int32_t index = 0; index < whole.type->length; ++index) {
-      if (!is_shown(world, secret.unless, index)) hide(whole.element(schema, index), row);
+    const Elements elements(schema, whole, row.words);
+    for (int32_t index = 0; index < elements.size(); ++index) {
+      if (!is_shown(world, secret.unless, index)) hide(elements[index], row);
     }
   }
   for (const VariableInfo& variable : row.variables) {
@@ -215,11 +216,13 @@ bool PlayerView::see_output(Engine& world, SeenWords& out) {
     Word* values = out.words.data() + at + 1;
     if (is_event_tag(out.words[at])) {
       const StructInfo& event = schema.events[index];
+      tidy(schema, event.fields, values);
       hide_secrets(world, SecretHolder::Event, index, {values, static_cast<size_t>(event.words)},
                    {event.fields, values, out.hidden.data() + at + 1});
       continue;
     }
     for (const int32_t hole : schema.texts[index].holes) {
+      tidy(schema, {&schema.types[hole]}, values);
       hide_references(world, schema.types[hole], values);
       values += schema.types[hole].words;
     }

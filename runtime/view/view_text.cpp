@@ -11,7 +11,7 @@ namespace {
 
 enum class Notation : uint8_t { Console, Json };
 
-/// A value is hidden whole, or if it is an array, element by element.
+/// A value is hidden whole, or if it is an array or list, element by element.
 void write_seen_value(TextBuffer& out, const Schema& schema, const TypeInfo& type, const Word* words,
                       const bool* hidden, Notation notation) {
   const bool is_json = notation == Notation::Json;
@@ -22,11 +22,12 @@ void write_seen_value(TextBuffer& out, const Schema& schema, const TypeInfo& typ
     is_json ? write_json_value(out, schema, part, words) : write_value(out, schema, part, words);
   };
   const Part whole = {&type};
-  if (type.kind != ValueKind::Array) return write_part(whole);
+  if (!has_elements(type) || (type.kind == ValueKind::List && hidden[kListLength])) return write_part(whole);
+  const Elements elements(schema, whole, words);
   out << '[';
-  for (int32_t index = 0; index < type.length; ++index) {
+  for (int32_t index = 0; index < elements.size(); ++index) {
     if (index > 0) out << (is_json ? "," : ", ");
-    write_part(whole.element(schema, index));
+    write_part(elements[index]);
   }
   out << ']';
 }

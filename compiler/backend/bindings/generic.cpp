@@ -1,12 +1,14 @@
 // The functions that every game has, with their documentation.
+#include <algorithm>
+
 #include "compiler/backend/bindings/interface.h"
 #include "compiler/base/text.h"
 
 namespace relc {
 namespace {
 
-/// Whether the C++ class has a method of the function's name.
-enum class Method : uint8_t { Same, None };
+/// Whether the C++ class has a method of the function's name. If it `Yields`, the game's own methods are named first.
+enum class Method : uint8_t { Same, None, Yields };
 
 /// `PREFIX_world_NAME` forwards to `rel_api_NAME`. `@` stands for the type of a world.
 struct GenericFunction {
@@ -69,6 +71,27 @@ constexpr GenericFunction kGenericFunctions[] = {
     {"rel_word *", "words", "@ *world, size_t count",
      "Space for the arguments and result of one call, when they are too large for the stack. NULL without memory.",
      Method::None},
+    {"void", "reseed", "@ *world, uint64_t seed", "Changes the draws to come, and nothing else.", Method::Yields},
+    {"bool", "is_asking", "@ *world", "Whether a question is open, so that only its answers can be played.",
+     Method::Yields},
+    {"int32_t", "asked", "@ *world",
+     "The seat that must answer, or -1. A seat is a player's position, from 0. A game without players has seat 0.",
+     Method::Yields},
+    {"rel_status", "mover", "@ *world, const rel_move *move, int32_t *seat",
+     "Whose the move would be; -1 for anyone's.", Method::Yields},
+    {"rel_status", "seat_payoff", "@ *world, int32_t seat, double *payoff", "", Method::Yields},
+    {"rel_status", "seat_moves", "@ *world, int32_t seat, const rel_move **moves, size_t *count",
+     "As `moves`, for one player and those that are anyone's.", Method::Yields},
+    {"rel_status", "view", "@ *world, int32_t seat, const char **json",
+     "What the player sees of the world, as `:view` shows it.", Method::Yields},
+    {"rel_status", "seen_output", "@ *world, int32_t seat, const char **lines",
+     "What the player sees of the last transaction's events and printed lines.", Method::Yields},
+    {"rel_status", "seen_move", "@ *world, int32_t seat, const rel_move *move, const char **text",
+     "What the player sees of a move that is about to be made.", Method::Yields},
+    {"rel_status", "choose", "@ *world, int32_t seat, const char *bot, uint64_t seed, rel_move *move",
+     "The move that `bot` picks: \"random\", \"greedy:NAME\" or \"mcts:N\". It lives until moves are listed again.\n"
+     "It is refused if the player has no move.",
+     Method::Yields},
 };
 
 Abi abi_of_c_type(std::string_view type) {
@@ -94,7 +117,8 @@ Export generic_export(const GenericFunction& generic, const std::string& prefix)
     function.parameters.push_back(
         {std::string(parameter.substr(name)), generic_type(trim(parameter.substr(0, name)), prefix)});
   }
-  if (generic.method == Method::Same) function.method = generic.name;
+  if (generic.method != Method::None) function.method = generic.name;
+  function.yields = generic.method == Method::Yields;
   return function;
 }
 
@@ -108,6 +132,22 @@ std::vector<Export> generic_exports(const std::string& prefix) {
                                   .takes_rules = true}};
   for (const GenericFunction& generic : kGenericFunctions) exports.push_back(generic_export(generic, prefix));
   return exports;
+}
+
+std::vector<Export> big_exports(const std::string& prefix) {
+  std::vector<Export> exports = {generic_export({"void", "write_big", "const rel_word *words, char *text",
+                                                 "A big's two words as text, in at most 64 bytes.", Method::None},
+                                                prefix),
+                                 generic_export({"bool", "read_big", "const char *text, rel_word *words",
+                                                 "False if the text is not a big.", Method::None},
+                                                prefix)};
+  for (Export& function : exports)
+    function.name = concat(prefix, function.target.substr(function.target.find("_api") + 4));
+  return exports;
+}
+
+bool has_kind(const rel::Schema& schema, rel::ValueKind kind) {
+  return std::ranges::count(schema.types, kind, &rel::TypeInfo::kind) > 0;
 }
 
 }  // namespace relc

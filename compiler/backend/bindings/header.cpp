@@ -1,5 +1,6 @@
 // Writes game.h.
 #include <algorithm>
+#include <utility>
 
 #include "compiler/backend/bindings/interface.h"
 #include "compiler/backend/bindings/names.h"
@@ -19,7 +20,8 @@ Calls
 
 Structs
   pack_NAME and unpack_NAME convert a struct to and from the words that the functions by index use. It is element
-  `index` of an array of `count` there: pass 1 and 0 for a struct by itself.
+  `index` of an array of `count` there: pass 1 and 0 for a struct by itself. Of a list, only the first `length`
+  items count, and of a union only the fields of the case `which`.
 
 Pointers
   What the library hands out belongs to the world, and lives until the next call on that world unless it says
@@ -195,6 +197,10 @@ class HeaderWriter {
     append(out_, "  ", function.result.declare(function.method), '(', declared, ')',
            function.parameters[0].type.text.starts_with("const ") ? " const" : "", " { return ", function.name, '(',
            passed, "); }\n");
+    if (function.overload.empty()) return;
+    Export second = function;
+    second.method = std::exchange(second.overload, "");
+    write_method(second);
   }
 
   void write_class() {

@@ -8,6 +8,7 @@
 #include "compiler/backend/bindings/structs.h"
 #include "compiler/base/runtime_text.h"
 #include "compiler/base/text.h"
+#include "runtime/engine/course.h"
 #include "runtime/engine/lookup.h"
 #include "runtime/engine/value.h"
 #include "runtime/text/format.h"
@@ -35,11 +36,17 @@ class InterfaceBuilder {
     out_.exports = generic_exports(out_.prefix);
     for (const Export& function : out_.exports) names_.claim(function.name);
     reserve_promised_names();
+    for (Export& function : has_kind(schema_, ValueKind::Big) ? big_exports(out_.prefix) : std::vector<Export>{}) {
+      function.name = names_.claim(function.name);
+      out_.exports.push_back(std::move(function));
+    }
     out_.class_name = claim("World");
     for (const std::string_view name : kConversionNames) names_.claim(concat(name));
     for (const rel::EnumInfo& info : schema_.enums) add_enum(info);
     for (const rel::TypeInfo& type : schema_.types) {
-      if (rel::has_members(type)) struct_of(type);
+      const bool is_declared_union =
+          type.kind == ValueKind::Union && !rel::is_waiting_state(schema_.unions[type.declaration].name);
+      if (type.kind == ValueKind::Record || is_declared_union) struct_of(type);
     }
     for (int32_t index = 0; index < schema_.events.size; ++index) add_event(index);
     for (int32_t index = 0; index < schema_.functions.size; ++index) add_function(index, -1);
@@ -62,7 +69,9 @@ class InterfaceBuilder {
       promise(rel::changes_world(function.kind) ? "do_" : "get_", function.name);
       if (rel::changes_world(function.kind)) promise("check_", function.name);
     }
-    for (const rel::VariableInfo& global : schema_.globals) promise("get_", global.name);
+    for (const rel::VariableInfo& global : schema_.globals) {
+      if (!rel::is_waiting_state(global.name)) promise("get_", global.name);
+    }
   }
 
   static bool is_exported(const rel::FunctionInfo& function, int32_t owner) {
@@ -72,12 +81,63 @@ class InterfaceBuilder {
   /// The index of a type's struct, which is made when it is first wanted.
   int32_t struct_of(const rel::TypeInfo& type) {
     if (const auto known = struct_indexes_.find(&type); known != struct_indexes_.end()) return known->second;
-    const rel::StructInfo& info = schema_.records[type.declaration];
-    const std::string name(view_of(info.name));
-    CStruct made = {claim(name), claim("pack_" + name), claim("unpack_" + name), concat(view_of(info.doc))};
-    for (const rel::VariableInfo& field : info.fields) made.members.push_back(member(field));
+    CStruct made = begin_struct(name_for(type));
+    made.kind = type.kind;
+    if (type.kind == ValueKind::Record) {
+      made.doc = view_of(schema_.records[type.declaration].doc);
+      for (const rel::VariableInfo& field : rel::members_of(schema_, type)) made.members.push_back(member(field));
+    } else if (type.kind == ValueKind::List) {
+      made.members = {member(rel::members_of(schema_, type)[rel::kListLength]),
+                      member(rel::members_of(schema_, type)[rel::kListItems])};
+      made.capacity = type.length;
+    } else if (type.kind == ValueKind::Union) {
+      add_cases(schema_.unions[type.declaration], made);
+    } else if (type.kind == ValueKind::Text) {
+      for (const rel::String& text : schema_.strings) made.labels.emplace_back(view_of(text));
+    }
+    return struct_indexes_[&type] = add_struct(std::move(made));
+  }
+
+  CStruct begin_struct(const std::string& name) {
+    return {claim(name), claim("pack_" + name), claim("unpack_" + name)};
+  }
+
+  int32_t add_struct(CStruct made) {
     out_.structs.push_back(std::move(made));
-    return struct_indexes_[&type] = static_cast<int32_t>(out_.structs.size() - 1);
+    return static_cast<int32_t>(out_.structs.size() - 1);
+  }
+
+  /// `Stats`, or for a list `list_Card_60`.
+  std::string name_for(const rel::TypeInfo& type) const {
+    if (rel::has_elements(type))
+      return concat(type.kind == ValueKind::List ? "list_" : "array_", name_for(schema_.types[type.element]), '_',
+                    type.length);
+    if (type.kind == ValueKind::Int || type.kind == ValueKind::Fixed || type.kind == ValueKind::Float) {
+      return type.kind == ValueKind::Int ? "int" : type.kind == ValueKind::Fixed ? "fixed" : "float";
+    }
+    rel::TextBuffer name;
+    rel::write_type(name, schema_, type);
+    return to_string(name);
+  }
+
+  void add_cases(const rel::UnionInfo& info, CStruct& made) {
+    const std::string name(view_of(info.name));
+    CEnum cases{claim(name + "_case")};
+    made.doc = view_of(info.doc);
+    made.members.push_back({.name = "which", .type = {cases.name, Abi::Int32}, .element = Abi::Int32, .words = 1});
+    for (const rel::CaseInfo& one : info.cases) {
+      const std::string own = concat(name, '_', view_of(one.name));
+      cases.members.push_back({claim(own), static_cast<int32_t>(cases.members.size())});
+      if (one.fields.size == 0) continue;
+      // Its fields have their offsets in the whole union.
+      CStruct fields = begin_struct(own + "_fields");
+      for (const rel::VariableInfo& field : one.fields) fields.members.push_back(member(field));
+      made.labels.push_back(cases.members.back().name);
+      made.members.push_back(
+          {.name = concat(view_of(one.name)), .type = {fields.name}, .doc = concat(view_of(one.doc))});
+      made.members.back().structure = add_struct(std::move(fields));
+    }
+    out_.enums.push_back(std::move(cases));
   }
 
   /// A value of one of the rules' types. For an array, the C type is that of its innermost elements.
@@ -99,6 +159,10 @@ class InterfaceBuilder {
         made.elements = std::max(made.elements, 1) * type.length;
         break;
       case ValueKind::Record:
+      case ValueKind::List:
+      case ValueKind::Union:
+      case ValueKind::Text:
+      case ValueKind::Big:
         made.structure = struct_of(type);
         made.type = {out_.structs[made.structure].name};
         break;
@@ -109,7 +173,8 @@ class InterfaceBuilder {
   }
 
   CParameter member(const rel::VariableInfo& variable) {
-    CParameter made = value(view_of(variable.name), schema_.types[variable.type]);
+    const std::string_view name = view_of(variable.name);
+    CParameter made = value(name.substr(name.find('.') + 1), schema_.types[variable.type]);
     made.offset = variable.offset;
     made.doc = view_of(variable.doc);
     return made;
@@ -221,6 +286,7 @@ class InterfaceBuilder {
 
   void add_global(int32_t index) {
     const rel::VariableInfo& global = schema_.globals[index];
+    if (rel::is_waiting_state(global.name)) return;
     add_read(start(concat("get_", view_of(global.name)), variable_doc("", global)), "global", {index}, global.type);
   }
 
@@ -257,8 +323,8 @@ class InterfaceBuilder {
       add_columns(object_type, name, schema_.types[type.element], first, outer * type.length);
     } else if (rel::has_members(type)) {
       for (const rel::VariableInfo& member : rel::members_of(schema_, type)) {
-        add_columns(object_type, concat(name, '_', view_of(member.name)), schema_.types[member.type],
-                    first + outer * member.offset, copies);
+        add_columns(object_type, concat(name, '_', join(split(view_of(member.name), '.'), "_")),
+                    schema_.types[member.type], first + outer * member.offset, copies);
       }
     } else if (copies > 0) {
       forward(start("column_" + name, ""), "rel_api_element_column", {object_type, first, copies},
@@ -293,15 +359,26 @@ class InterfaceBuilder {
     for (const char* used_in_bodies : {"world_", "keys_", "given_"}) names_.claim(used_in_bodies);
     NameScope methods(&names_);
     for (const char* own : {"get", "copy_from", "rules_hash"}) methods.claim(own);
+    std::set<std::string> taking_pointers;
     const auto name = [&](Export& function) {
       name_locals(function.parameters);
-      if (!function.method.empty()) function.method = methods.claim_bare(function.method);
+      if (function.method.empty()) return;
+      const bool takes_pointer = function.parameters.size() > 1 && function.parameters[1].type.abi == Abi::Pointer;
+      if (function.function >= 0 && !takes_pointer && taking_pointers.contains(function.method))
+        function.overload = function.method;
+      if (function.function < 0 && takes_pointer) taking_pointers.insert(function.method);
+      function.method = methods.claim_bare(function.method);
     };
-    for (Export& function : out_.exports) name(function);
+    for (Export& function : out_.exports) {
+      if (!function.yields) name(function);
+    }
     for (Export& function : out_.inlines) name(function);
     for (CRelation& relation : out_.relations) {
       name(relation.find);
       name(relation.match);
+    }
+    for (Export& function : out_.exports) {
+      if (function.yields) name(function);
     }
     for (CStruct& type : out_.structs) name_locals(type.members);
     for (CEvent& event : out_.events) name_locals(event.values);

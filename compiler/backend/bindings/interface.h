@@ -47,7 +47,11 @@ struct CParameter {
 /// result is unpacked only if the status is ok.
 struct Export {
   std::string name;
-  std::string method;  ///< In the C++ class; empty if it has none.
+  std::string method;   ///< In the C++ class; empty if it has none.
+  bool yields = false;  ///< Its method is named after the game's own, which had their names first.
+  /// A second name for the method, which a generic one that takes a pointer has too. A call with 0 then cannot mean
+  /// that.
+  std::string overload;
   std::string doc;
   CType result;
   std::vector<CParameter> parameters;
@@ -79,13 +83,17 @@ struct CEnum {
   std::vector<CConstant> members;
 };
 
-/// A record as a struct, with the functions that convert it to words and back.
+/// A value that is no C scalar, with the functions that convert it to words and back.
 struct CStruct {
   std::string name;
   std::string pack;
   std::string unpack;
   std::string doc;
+  /// A list has its length and items. A union has its case, and then a struct for each case that has fields.
   std::vector<CParameter> members;
+  rel::ValueKind kind = rel::ValueKind::Record;
+  int32_t capacity = 0;             ///< Of a list.
+  std::vector<std::string> labels;  ///< A union's constant for each member after the first; or every value of `text`.
 };
 
 /// An event's values as a struct, and the function that fills one.
@@ -126,6 +134,10 @@ Interface describe_interface(const rel::Schema& schema, std::string_view prefix)
 
 /// The functions that every game has, named as `prefix_world_new` and so on.
 std::vector<Export> generic_exports(const std::string& prefix);
+
+/// Those that a game has if it uses `big`.
+std::vector<Export> big_exports(const std::string& prefix);
+bool has_kind(const rel::Schema& schema, rel::ValueKind kind);
 
 /// The text of `game.h`.
 std::string c_header(const Interface& interface);

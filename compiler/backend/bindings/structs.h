@@ -10,7 +10,8 @@
 namespace relc {
 
 /// The names that this text uses without the game's prefix. No name from the rules may hide them.
-inline constexpr std::string_view kConversionNames[] = {"rel_load_32", "rel_store_32", "words_", "status_", "i_"};
+inline constexpr std::string_view kConversionNames[] = {"rel_load_32", "rel_store_32", "rel_size",
+                                                        "words_",      "status_",      "i_"};
 
 enum class Direction : uint8_t { Pack, Unpack };
 

@@ -38,9 +38,9 @@ std::string literal(const Node& node) {
 }
 
 std::string site_literal(rel::Site site) {
-  constexpr std::string_view kCauses[] = {"Ok",           "Required",    "BadArgument", "Ended", "Overflow",
-                                          "DivideByZero", "OutOfRange",  "None",        "Empty", "SameSlot",
-                                          "OutOfMemory",  "Expectation", "Interrupted"};
+  constexpr std::string_view kCauses[] = {"Ok",           "Required",    "BadArgument", "Ended",  "Overflow",
+                                          "DivideByZero", "OutOfRange",  "None",        "Empty",  "SameSlot",
+                                          "OutOfMemory",  "Expectation", "Interrupted", "Runaway"};
   return concat("site(Cause::", kCauses[static_cast<int>(site.cause())], ", ", site.file(), ", ", site.line(),
                 site.text() != 0 ? concat(", ", site.text()) : "", ")");
 }

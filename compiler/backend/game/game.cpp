@@ -1,6 +1,9 @@
 // Which entry points a built game has.
 #include "compiler/backend/game/game.h"
 
+#include <set>
+
+#include "runtime/engine/course.h"
 #include "runtime/engine/lookup.h"
 #include "runtime/start/entry_table.h"
 
@@ -13,13 +16,18 @@ std::vector<ir::EntryPoint> outside_entries(const rel::Schema& schema) {
   for (const rel::VariableInfo& global : schema.globals) {
     if (global.initialiser >= 0) makes_world[global.initialiser] = true;
   }
+  // Views and bots call these.
+  const rel::CourseInfo& course = rel::course_of(schema);
+  std::set<int32_t> helpers(course.movers.begin(), course.movers.end());
+  helpers.insert(course.imagine);
+  for (const rel::SecretInfo& secret : course.secrets) helpers.insert(secret.unless);
   // A step of play calls this even if it is private.
   const int32_t tick = rel::find_tick(schema);
 
   std::vector<ir::EntryPoint> entries;
   for (int32_t index = 0; index < schema.functions.size; ++index) {
     const rel::FunctionInfo& function = schema.functions[index];
-    if (rel::is_public(function) || makes_world[index] || index == tick)
+    if (rel::is_public(function) || makes_world[index] || index == tick || helpers.contains(index))
       entries.push_back({index, rel::CallMode::Commit});
     if (rel::is_public(function) && rel::changes_world(function.kind)) {
       entries.push_back({index, rel::CallMode::Dry});

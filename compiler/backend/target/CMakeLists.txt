@@ -9,7 +9,9 @@ else()
 endif()
 relc_add_runtime(x86_64 x86_64-linux-gnu -O2 -Os -fPIC)
 relc_add_runtime(aarch64 aarch64-linux-gnu -O2 -Os -fPIC -mno-outline-atomics)
-relc_add_runtime(wasm32 wasm32-wasi -Oz -Oz -fno-slp-vectorize -msimd128 -mbulk-memory -mnontrapping-fptoint)
+set(wasm_flags -fno-slp-vectorize -msimd128 -mbulk-memory -mnontrapping-fptoint)
+relc_add_runtime(wasm32 wasm32-wasi -Oz -Oz ${wasm_flags})
+relc_add_runtime(wasm32_plain wasm32-wasi -Oz -Oz ${wasm_flags} -DREL_PLAIN)
 
 # The JIT reads this part alone, which keeps its start cheap.
 relc_embed(target host_table_bitcode ${CMAKE_CURRENT_BINARY_DIR}/${CMAKE_SYSTEM_PROCESSOR}/table.bc)

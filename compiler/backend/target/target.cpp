@@ -7,6 +7,8 @@
 #include "embedded/host_table_bitcode.h"
 #include "embedded/wasm32_bitcode.h"
 #include "embedded/wasm32_object.h"
+#include "embedded/wasm32_plain_bitcode.h"
+#include "embedded/wasm32_plain_object.h"
 #include "embedded/x86_64_bitcode.h"
 #include "embedded/x86_64_object.h"
 
@@ -22,6 +24,16 @@ const Platform& platform_of(Architecture architecture) {
        "wasi-libc libc++-19-dev-wasm32", "wasm-ld-19", "lld-19"},
   };
   return platforms[static_cast<int>(architecture)];
+}
+
+const Platform& plain_wasm_platform() {
+  static const Platform platform = [] {
+    Platform plain = platform_of(Architecture::Wasm);
+    plain.bitcode = embedded::wasm32_plain_bitcode();
+    plain.object = embedded::wasm32_plain_object();
+    return plain;
+  }();
+  return platform;
 }
 
 const Platform& host_platform() {

@@ -23,6 +23,8 @@ struct Platform {
 
 const Platform& platform_of(Architecture architecture);
 const Platform& host_platform();
+/// With the smaller runtime that `rel::kIsPlainRuntime` describes.
+const Platform& plain_wasm_platform();
 /// Takes the usual spellings, such as `arm64` and `aarch64-unknown-linux-gnu`. Null for any other platform.
 const Platform* find_platform(std::string_view triple);
 

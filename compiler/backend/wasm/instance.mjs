@@ -16,6 +16,8 @@ const CODES = {
   8: "empty",
   9: "same slot",
   10: "out of memory",
+  12: "interrupted",
+  13: "runaway",
   32: "bad save",
   33: "would lose data",
   34: "misuse",
@@ -117,6 +119,20 @@ export class Instance {
   string(address) {
     const rest = new Uint8Array(this.memory.buffer, address >>> 0);
     return new TextDecoder().decode(rest.subarray(0, rest.indexOf(0)));
+  }
+
+  /** @param {bigint[]} words The two of a big. @returns {string} */
+  writeBig(words) {
+    return this.withWords(words, 8, (address) => {
+      this.api.game_write_big(address, address + 16);
+      return this.string(address + 16);
+    });
+  }
+
+  /** @param {string} text @returns {bigint[] | undefined} */
+  readBig(text) {
+    return this.withCopy(new TextEncoder().encode(text), (digits) =>
+      this.withWords([], 2, (out) => (this.api.game_read_big(digits, out) ? [...this.words(out, 2)] : undefined)));
   }
 
   /** @param {number} status @param {number} error The address of a `rel_error`. @returns {Failure} */

@@ -7,8 +7,10 @@
 #include "compiler/base/json.h"
 #include "compiler/base/runtime_text.h"
 #include "compiler/base/text.h"
+#include "runtime/engine/course.h"
 #include "runtime/engine/lookup.h"
 #include "runtime/engine/value.h"
+#include "runtime/text/big_text.h"
 #include "runtime/text/number.h"
 
 namespace relc {
@@ -45,9 +47,17 @@ class SchemaWriter {
     list("enums", schema_.enums, [&](const rel::EnumInfo& info) {
       json_.begin_object().key("name").string(view_of(info.name));
       list("members", info.members, [&](const rel::String& member) { json_.string(view_of(member)); });
+      list("fields", info.fields, [&](const rel::VariableInfo& field) { enum_field(field, info.members.size); });
       json_.end_object();
     });
     list("records", schema_.records, [&](const rel::StructInfo& info) { structure(info, true); });
+    list("unions", schema_.unions, [&](const rel::UnionInfo& info) { cases(info); });
+    list("texts", schema_.strings, [&](const rel::String& text) { json_.string(view_of(text)); });
+    if (const int32_t players = rel::course_of(schema_).players; players >= 0) type("players", players);
+    json_.key("hasSecrets")
+        .boolean(rel::has_secrets(schema_))
+        .key("imagines")
+        .boolean(rel::course_of(schema_).imagine >= 0);
     list("constants", schema_.constants, [&](const rel::VariableInfo& info) { constant(info); });
     variables("globals", schema_.globals);
     list("objectTypes", schema_.object_types, [&](const rel::StructInfo& info) { structure(info); });
@@ -74,8 +84,8 @@ class SchemaWriter {
   }
 
   void type(std::string_view key, int32_t index) {
-    constexpr std::string_view kKinds[] = {"void", "int",       "fixed", "float", "bool",
-                                           "enum", "reference", "array", "record"};
+    constexpr std::string_view kKinds[] = {"void",  "int",    "fixed", "float", "bool", "enum", "reference",
+                                           "array", "record", "list",  "union", "text", "big"};
     const rel::TypeInfo& info = schema_.types[index];
     json_.key(key).begin_object().key("kind").string(kKinds[static_cast<int>(info.kind)]);
     if (info.kind == ValueKind::Int && (info.low.get() != INT64_MIN || info.high.get() != INT64_MAX)) {
@@ -88,14 +98,28 @@ class SchemaWriter {
       type("element", info.element);
       json_.key("length").integer(info.length);
       if (info.declaration >= 0) json_.key("indexEnum").string(view_of(schema_.enums[info.declaration].name));
+    } else if (info.kind == ValueKind::List) {
+      type("element", info.element);
+      json_.key("capacity").integer(info.length);
+    } else if (info.kind == ValueKind::Union) {
+      json_.key("name").string(view_of(schema_.unions[info.declaration].name)).key("words").integer(info.words);
     } else if (info.kind == ValueKind::Record) {
       json_.key("name").string(view_of(schema_.records[info.declaration].name)).key("words").integer(info.words);
     }
     json_.end_object();
   }
 
-  std::string literal(const rel::Part& part, const rel::List<rel::SplitWord>& words) const {
-    const auto word = [&] { return words[static_cast<int64_t>(part.position())].get(); };
+  /// In brackets, a key is a plain property even if it is `__proto__`.
+  std::string fields_literal(const rel::Part& part, const rel::List<rel::VariableInfo>& fields,
+                             const Word* words) const {
+    const auto field = [&](const rel::VariableInfo& member) {
+      return concat('[', quote_json(short_name(member)), "]:", literal(part.member(schema_, member), words));
+    };
+    return concat('{', join(fields, ",", field), '}');
+  }
+
+  std::string literal(const rel::Part& part, const Word* words) const {
+    const auto word = [&] { return words[part.position()]; };
     switch (part.type->kind) {
       case ValueKind::Void:
       case ValueKind::Reference: return "null";
@@ -104,23 +128,58 @@ class SchemaWriter {
       case ValueKind::Float: return js_float_literal(rel::float_from_word(word()));
       case ValueKind::Bool: return word() != 0 ? "true" : "false";
       case ValueKind::Enum: return quote_json(view_of(schema_.enums[part.type->declaration].members[word()]));
-      case ValueKind::Array: {
-        const auto element = [&](int32_t at) { return literal(part.element(schema_, at), words); };
-        return concat('[', join(std::views::iota(0, part.type->length), ",", element), ']');
+      case ValueKind::Text: return quote_json(view_of(schema_.strings[word()]));
+      case ValueKind::Array:
+      case ValueKind::List: {
+        const rel::Elements elements(schema_, part, words);
+        return concat(
+            '[',
+            join(std::views::iota(0, elements.size()), ",", [&](int32_t at) { return literal(elements[at], words); }),
+            ']');
       }
-      case ValueKind::Record: {
-        // In brackets, a key is a plain property even if it is `__proto__`.
-        const auto field = [&](const rel::VariableInfo& member) {
-          return concat('[', quote_json(view_of(member.name)), "]:", literal(part.member(schema_, member), words));
-        };
-        return concat('{', join(rel::members_of(schema_, *part.type), ",", field), '}');
+      case ValueKind::Record: return fields_literal(part, rel::members_of(schema_, *part.type), words);
+      case ValueKind::Union: {
+        const rel::CaseInfo& which = rel::case_of(schema_, part, words);
+        const std::string name = quote_json(view_of(which.name));
+        return which.fields.size == 0 ? name : concat("{[", name, "]:", fields_literal(part, which.fields, words), '}');
+      }
+      case ValueKind::Big: {
+        rel::TextBuffer text;
+        rel::write_big(text, rel::big_at(part, words));
+        return quote_json(to_string(text));
       }
     }
     return {};
   }
 
-  void value(const rel::VariableInfo& info) {
-    json_.key("value").raw(literal({&schema_.types[info.type]}, info.value));
+  /// An enum's field has several values.
+  std::string literal_of(const rel::VariableInfo& info, int32_t which = 0) const {
+    const rel::TypeInfo& type = schema_.types[info.type];
+    std::vector<Word> words;
+    for (int32_t word = 0; word < type.words; ++word)
+      words.push_back(info.value[int64_t{which} * type.words + word].get());
+    return literal({&type}, words.data());
+  }
+
+  void value(const rel::VariableInfo& info) { json_.key("value").raw(literal_of(info)); }
+
+  void enum_field(const rel::VariableInfo& info, int32_t members) {
+    begin_named(info);
+    type("type", info.type);
+    json_.key("values").begin_array();
+    for (int32_t member = 0; member < members; ++member) json_.raw(literal_of(info, member));
+    json_.end_array().end_object();
+  }
+
+  void cases(const rel::UnionInfo& info) {
+    if (rel::is_waiting_state(info.name)) return;
+    begin_named(info);
+    list("cases", info.cases, [&](const rel::CaseInfo& one) {
+      begin_named(one);
+      variables("fields", one.fields, true);
+      json_.end_object();
+    });
+    json_.end_object();
   }
 
   void constant(const rel::VariableInfo& info) {
@@ -133,7 +192,8 @@ class SchemaWriter {
 
   void variables(std::string_view key, const rel::List<rel::VariableInfo>& items, bool with_defaults = false) {
     list(key, items, [&](const rel::VariableInfo& info) {
-      begin_named(info);
+      if (key == "globals" && rel::is_waiting_state(info.name)) return;
+      json_.begin_object().key("name").string(short_name(info)).key("doc").string(view_of(info.doc));
       type("type", info.type);
       if (key == "parameters" && schema_.types[info.type].kind == ValueKind::Reference) {
         json_.key("takesNone").boolean(info.takes_none != 0);
@@ -154,6 +214,8 @@ class SchemaWriter {
     if (!rel::is_public(info)) return;
     begin_named(info).key("kind").string(kKinds[static_cast<int>(info.kind)]);
     json_.key("index").integer(&info - schema_.functions.begin());
+    if (rel::is_answer(schema_, static_cast<int32_t>(&info - schema_.functions.begin())))
+      json_.key("isAnswer").boolean(true);
     object_type_name("owner", info.owner);
     variables("parameters", info.parameters);
     type("result", info.result);

@@ -5,17 +5,26 @@ export type Int = number | bigint;
 /** A decimal string only where a number would not be exact. */
 export type Fixed = number | string;
 export type Id = Int;
-/** An enum member is its name, `none` is null, and a record is a plain object with all its fields. */
+/** It is read as text, such as "1.5e300". */
+export type Big = string | number | bigint;
+/** A member's name, or a number. A game without `players` has the one player 0. */
+export type Player = string | number;
+/**
+ * An enum member is its name, `none` is null, a list is an array, and a record is a plain object with all its fields.
+ * A union is the name of its case, or `{ go: { to: 3 } }` if the case has fields.
+ */
 export type Value = number | bigint | string | boolean | null | Value[] | { [field: string]: Value };
 export type Values = Record<string, Value>;
 
 export type Type =
-  | { kind: "void" | "fixed" | "float" | "bool" }
+  | { kind: "void" | "fixed" | "float" | "bool" | "text" | "big" }
   | { kind: "int"; low?: Int; high?: Int }
   | { kind: "enum"; name: string }
   | { kind: "reference"; name: string | null }
   | { kind: "array"; element: Type; length: number; indexEnum?: string }
-  | { kind: "record"; name: string; words: number };
+  | { kind: "list"; element: Type; capacity: number }
+  | { kind: "record"; name: string; words: number }
+  | { kind: "union"; name: string; words: number };
 
 /** A constant, global, field or parameter. */
 export interface Variable {
@@ -45,6 +54,8 @@ export interface Callable {
   doc: string;
   kind: "fn" | "formula" | "invariant" | "conserved" | "transaction" | "action";
   index: number;
+  /** Whether it is an action that answers a question. */
+  isAnswer?: boolean;
   /** The object type whose formula this is. */
   owner: string | null;
   parameters: Variable[];
@@ -53,8 +64,16 @@ export interface Callable {
 
 export interface Schema {
   source: string;
-  enums: { name: string; members: string[] }[];
+  /** Each field has one value for each member. */
+  enums: { name: string; members: string[]; fields: (Variable & { values: Value[] })[] }[];
   records: StructType[];
+  unions: { name: string; doc: string; cases: { name: string; doc: string; fields: Variable[] }[] }[];
+  /** Every value of type `text`. */
+  texts: string[];
+  players?: Type;
+  hasSecrets: boolean;
+  /** Whether the rules have an `imagine`, which bots need if there are secrets. */
+  imagines: boolean;
   constants: (Variable & { value: Value })[];
   globals: Variable[];
   objectTypes: StructType[];
@@ -100,6 +119,14 @@ export interface Column {
   ids: BigInt64Array;
 }
 
+/** What one player sees, as the console's `:view` gives it. A hidden value is "?". */
+export interface View {
+  globals: Values;
+  formulas: Values;
+  objects: Record<string, Values[]>;
+  asked?: Player | null;
+}
+
 export interface WorldOptions {
   seed?: Int;
   /** In bytes. */
@@ -120,8 +147,22 @@ export interface AnyWorld {
   /** A global, constant, formula or fn. */
   read(name: string, ...args: Value[]): Value;
 
-  moves(): Move[];
+  /** Those of one player and those that are anyone's, or else all. */
+  moves(player?: Player): Move[];
   play(move: Move): Outcome;
+  /** Whose the move would be; null for anyone's. */
+  mover(move: Move): Player | null;
+  /** Whether a question is open, and who must answer it. */
+  isAsking(): boolean;
+  asked(): Player | null;
+  view(player: Player): View;
+  /** What the player sees of the last transaction's output, and of a move that is about to be made. */
+  seenOutput(player: Player): string[];
+  seenMove(player: Player, move: Move): string;
+  /** The move that "random", "greedy:NAME" or "mcts:N" picks, or null if the player has none. */
+  choose(player: Player, bot?: string, seed?: Int): Move | null;
+  /** Changes the draws to come, and nothing else. */
+  reseed(seed: Int): void;
   /** What the last transaction, or else the initialisers, emitted and printed. */
   output(): Output[];
   /** Answers one line of the console, if the game was built with `--console`. */
@@ -159,6 +200,7 @@ export interface AnyGame<GameWorld = AnyWorld> {
   schema: Schema;
   /** 16 hexadecimal digits, for a network handshake. */
   rulesHash: string;
+  players: Player[];
   createWorld(options?: WorldOptions): GameWorld;
 }
 

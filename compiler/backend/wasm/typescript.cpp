@@ -46,6 +46,7 @@ class DeclarationWriter {
       }
     });
     interface("Records", [&] { structs(schema_.records); });
+    interface("Unions", [&] { unions(); });
     interface("Objects", [&] { structs(schema_.object_types); });
     interface("Events", [&] { structs(schema_.events); });
     interface("Transactions", [&] { functions(true); });
@@ -84,6 +85,10 @@ class DeclarationWriter {
       case ValueKind::Bool: return "boolean";
       case ValueKind::Enum: return concat("Enums[", quoted(schema_.enums[info.declaration].name), ']');
       case ValueKind::Reference: return "Id | null";
+      case ValueKind::Text: return "string";
+      case ValueKind::Big: return "Big";
+      case ValueKind::Union: return concat("Unions[", quoted(schema_.unions[info.declaration].name), ']');
+      case ValueKind::List:
       case ValueKind::Array: return concat("Array<", type(info.element), '>');
       case ValueKind::Record: return concat("Records[", quoted(schema_.records[info.declaration].name), ']');
     }
@@ -93,10 +98,26 @@ class DeclarationWriter {
   void structs(const rel::List<rel::StructInfo>& infos) {
     for (const rel::StructInfo& info : infos) {
       begin_member(info);
-      const auto field = [&](const rel::VariableInfo& variable) {
-        return concat(quoted(variable.name), ": ", type(variable.type));
-      };
-      append(out_, ": { ", join(info.fields, "; ", field), " };\n");
+      append(out_, ": ", object_of(info.fields), ";\n");
+    }
+  }
+
+  std::string object_of(const rel::List<rel::VariableInfo>& fields) const {
+    const auto field = [&](const rel::VariableInfo& variable) {
+      return concat(quote_json(short_name(variable)), ": ", type(variable.type));
+    };
+    return concat("{ ", join(fields, "; ", field), " }");
+  }
+
+  void unions() {
+    const auto one = [&](const rel::CaseInfo& info) {
+      return info.fields.size == 0 ? quoted(info.name)
+                                   : concat("{ ", quoted(info.name), ": ", object_of(info.fields), " }");
+    };
+    for (const rel::UnionInfo& info : schema_.unions) {
+      if (!is_visible(info.name)) continue;
+      begin_member(info);
+      append(out_, ": ", join(info.cases, " | ", one), ";\n");
     }
   }
 

@@ -47,7 +47,9 @@ function parseFloatBits(value) {
 /** @param {Type} type @returns {number} */
 export function wordsOf(type) {
   if (type.kind === "array") return type.length * wordsOf(type.element);
-  if (type.kind === "record") return type.words;
+  if (type.kind === "list") return 2 + type.capacity * wordsOf(type.element);
+  if (type.kind === "record" || type.kind === "union") return type.words;
+  if (type.kind === "big") return 2;
   return type.kind === "void" ? 0 : 1;
 }
 
@@ -103,9 +105,18 @@ function wrongType(name, wanted, value) {
 export class Codec {
   #enums;
   #records;
+  #unions;
+  #texts;
+  #bigs;
 
-  /** @param {Schema} schema */
-  constructor(schema) {
+  /** @param {Schema} schema @param {Pick<import("./instance.mjs").Instance, "readBig" | "writeBig">} bigs */
+  constructor(schema, bigs) {
+    this.#texts = schema.texts;
+    this.#bigs = bigs;
+    this.#unions = new Map(schema.unions.map(({ name, cases }) => {
+      let end = 1;
+      return [name, cases.map((one) => ({ ...one, offset: (end += wordsOfAll(one.fields)) - wordsOfAll(one.fields) }))];
+    }));
     this.#enums = new Map(schema.enums.map(({ name, members }) => [name, members]));
     this.#records = new Map(schema.records.map(({ name, fields }) => [name, fields]));
   }
@@ -120,7 +131,12 @@ export class Codec {
     return this.#records.get(name) ?? [];
   }
 
-  /** @param {Type} type @param {BigInt64Array} words @returns {Value} */
+  /** Each has the offset of its first field. @param {{name: string}} type */
+  #cases({ name }) {
+    return this.#unions.get(name) ?? [];
+  }
+
+  /** `words` is a copy, since a big's text may grow the memory. @param {Type} type @param {BigInt64Array} words @returns {Value} */
   decode(type, words, part = new Part()) {
     const word = words[part.position];
     switch (type.kind) {
@@ -144,6 +160,19 @@ export class Codec {
           this.decode(type.element, words, part.element(type.length, at)));
       case "record":
         return this.decodeAll(this.#fields(type), words, part);
+      case "text":
+        return this.#texts[Number(word)];
+      case "big":
+        return this.#bigs.writeBig([word, words[part.member(1).position]]);
+      case "list": {
+        const start = Number(words[part.member(1).position]);
+        return Array.from({ length: Number(word) }, (_, at) =>
+          this.decode(type.element, words, part.member(2).element(type.capacity, (start + at) % type.capacity)));
+      }
+      case "union": {
+        const { name, fields, offset } = this.#cases(type)[Number(word)];
+        return fields.length === 0 ? name : { [name]: this.decodeAll(fields, words, part.member(offset)) };
+      }
     }
   }
 
@@ -193,6 +222,30 @@ export class Codec {
       }
       case "record":
         return this.#encodeFields(type.name, this.#fields(type), value, name, words, part);
+      case "text":
+        return store(undefined);
+      case "big": {
+        const both = ["number", "bigint", "string"].includes(typeof value) ? this.#bigs.readBig(String(value)) : undefined;
+        words[part.member(1).position] = both?.[1] ?? 0n;
+        return store(both?.[0]);
+      }
+      case "list": {
+        const items = /** @type {unknown[]} */ (value);
+        if (!(Array.isArray(value) || ArrayBuffer.isView(value)) || !(items.length <= type.capacity)) {
+          throw new TypeError(`${name} must be an array of at most ${type.capacity}`);
+        }
+        for (let at = 0; at < items.length; at++) {
+          this.encode(type.element, items[at], `${name}[${at}]`, words, part.member(2).element(type.capacity, at));
+        }
+        return store(BigInt(items.length));
+      }
+      case "union": {
+        const entries = typeof value === "object" && value !== null ? Object.entries(value) : [[value, {}]];
+        const position = this.#cases(type).findIndex((one) => entries.length === 1 && one.name === entries[0][0]);
+        store(position < 0 ? undefined : BigInt(position), type.name);
+        const { name: own, fields, offset } = this.#cases(type)[position];
+        return this.#encodeFields(`${type.name}.${own}`, fields, entries[0][1], `${name}.${own}`, words, part.member(offset));
+      }
     }
   }
 
@@ -217,7 +270,7 @@ export class Codec {
       throw new TypeError(`${callee} takes (${names}), but was given ${values.length}`);
     }
     /** @type {bigint[]} */
-    const words = [];
+    const words = new Array(wordsOfAll(parameters)).fill(0n);
     const parts = new Part().members(parameters);
     parameters.forEach(({ name, type }, index) => this.encode(type, values[index], name, words, parts[index]));
     return words;
@@ -233,6 +286,11 @@ export class Codec {
       for (; type.kind === "array"; type = type.element) member = member.element(type.length, 0);
       const name = prefix + variables[index].name;
       if (type.kind === "record") return this.leaves(this.#fields(type), `${name}.`, member);
+      if (type.kind === "union") {
+        const inside = this.#cases(type).map((one) => this.leaves(one.fields, `${name}.${one.name}.`, member.member(one.offset)));
+        return [{ name: `${name}.case`, first: member.base, count: member.outer }, ...inside.flat()];
+      }
+      if (type.kind === "list") return { name: `${name}.length`, first: member.base, count: member.outer };
       return { name, first: member.base, count: member.outer };
     });
   }

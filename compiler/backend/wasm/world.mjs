@@ -38,6 +38,13 @@ function byName(items, make) {
   return Object.fromEntries(items.map((item) => [item.name, make(item.name)]));
 }
 
+/** @param {import("./types").Schema} schema @returns {import("./types").Player[]} */
+function playersOf({ players, enums }) {
+  if (players?.kind === "enum") return enums[indexOfName(enums, players.name, "enum")].members;
+  if (players?.kind !== "int") return [0];
+  return Array.from({ length: Number(players.high) - Number(players.low) + 1 }, (_, seat) => Number(players.low) + seat);
+}
+
 /** @implements {AnyWorld} */
 class World {
   #game;
@@ -97,7 +104,7 @@ class World {
 
   /** @param {import("./types").Type} type @param {number} address */
   #decode(type, address) {
-    return this.#game.codec.decode(type, this.#wasm.words(address, wordsOf(type)));
+    return this.#game.codec.decode(type, this.#wasm.words(address, wordsOf(type)).slice());
   }
 
   /** @param {string} name */
@@ -154,18 +161,99 @@ class World {
     });
   }
 
-  moves() {
-    return this.#wasm.withBytes(8, (out) => {
-      this.#orThrow(this.#api("moves", out, out + 4));
-      const [first, count] = this.#wasm.members(out, 2);
-      return Array.from({ length: count }, (_, index) => {
-        const move = first + 16 * index;
-        const [, nameAddress, address, size] = this.#wasm.members(move, 4);
-        const { name, parameters } = this.#transaction(this.#wasm.string(nameAddress));
-        const args = Object.values(this.#game.codec.decodeAll(parameters, this.#wasm.words(address, size)));
-        return { name, args, text: this.#wasm.string(this.#api("move_text", move)) };
-      });
+  /** @param {number} move The address of a `rel_move`. */
+  #move(move) {
+    const [, nameAddress, address, size] = this.#wasm.members(move, 4);
+    const { name, parameters } = this.#transaction(this.#wasm.string(nameAddress));
+    const args = Object.values(this.#game.codec.decodeAll(parameters, this.#wasm.words(address, size)));
+    return { name, args, text: this.#wasm.string(this.#api("move_text", move)) };
+  }
+
+  /**
+   * Runs `body` with the address of the move as a `rel_move`.
+   * @template T @param {import("./types").Move} move @param {(address: number) => T} body @returns {T}
+   */
+  #withMove({ name, args }, body) {
+    const { index, parameters } = this.#transaction(name);
+    const words = this.#game.codec.encodeAll(name, parameters, args);
+    return this.#wasm.withWords(words, 2, (address) => {
+      this.#wasm.members(address + 8 * words.length, 4).set([index, 0, address, words.length]);
+      return body(address + 8 * words.length);
     });
+  }
+
+  /** @param {import("./types").Player} player @returns {number} */
+  #seat(player) {
+    if (!this.#wasm.api.game_world_view) throw new TypeError("the game has no players; build it with --console for bots and views");
+    const seat = this.#game.players.indexOf(player);
+    if (seat < 0) throw new TypeError(`there is no player ${player}`);
+    return seat;
+  }
+
+  /** Calls a function whose last parameter takes a text. @param {string} name @param {number[]} args */
+  #text(name, ...args) {
+    return this.#wasm.withBytes(4, (out) => {
+      this.#orThrow(this.#api(name, ...args, out));
+      return this.#wasm.string(this.#wasm.members(out, 1)[0]);
+    });
+  }
+
+  /** @param {import("./types").Player} [player] */
+  moves(player) {
+    return this.#wasm.withBytes(8, (out) => {
+      this.#orThrow(player === undefined ? this.#api("moves", out, out + 4) : this.#api("seat_moves", this.#seat(player), out, out + 4));
+      const [first, count] = this.#wasm.members(out, 2);
+      return Array.from({ length: count }, (_, index) => this.#move(first + 16 * index));
+    });
+  }
+
+  /** @param {import("./types").Move} move */
+  mover(move) {
+    if (!this.#game.schema.players) return null;
+    return this.#withMove(move, (address) =>
+      this.#wasm.withBytes(4, (out) => {
+        this.#orThrow(this.#api("mover", address, out));
+        return this.#game.players[this.#wasm.members(out, 1)[0]] ?? null;
+      }));
+  }
+
+  isAsking() {
+    return Boolean(this.#wasm.api.game_world_is_asking) && this.#api("is_asking") !== 0;
+  }
+
+  asked() {
+    return this.isAsking() ? this.#game.players[this.#api("asked")] ?? null : null;
+  }
+
+  /** @param {import("./types").Player} player */
+  view(player) {
+    return JSON.parse(this.#text("view", this.#seat(player)));
+  }
+
+  /** @param {import("./types").Player} player */
+  seenOutput(player) {
+    return this.#text("seen_output", this.#seat(player)).split("\n").slice(0, -1);
+  }
+
+  /** @param {import("./types").Player} player @param {import("./types").Move} move */
+  seenMove(player, move) {
+    return this.#withMove(move, (address) => this.#text("seen_move", this.#seat(player), address));
+  }
+
+  /** @param {import("./types").Player} player @param {number | bigint} seed */
+  choose(player, bot = "mcts", seed = 0) {
+    return this.#wasm.withCopy(new TextEncoder().encode(bot), (name) =>
+      this.#wasm.withBytes(16, (move) => {
+        const status = this.#api("choose", this.#seat(player), name, BigInt(seed), move);
+        if (STATUSES[status] === "refused") return null;
+        this.#orThrow(status);
+        return this.#move(move);
+      }));
+  }
+
+  /** @param {number | bigint} seed */
+  reseed(seed) {
+    this.#api("reseed", BigInt(seed));
   }
 
   /** @param {import("./types").Move} move */
@@ -181,7 +269,7 @@ class World {
       while (this.#api("next_output", cursor, output)) {
         const [index, address, size] = this.#wasm.members(output, 3);
         const event = this.#game.schema.events[index];
-        const values = this.#game.codec.decodeAll(event?.fields ?? [], this.#wasm.words(address, size));
+        const values = this.#game.codec.decodeAll(event?.fields ?? [], this.#wasm.words(address, size).slice());
         outputs.push({ event: event?.name ?? null, values, text: this.#wasm.string(this.#api("output_text", output)) });
       }
       return outputs;
@@ -222,7 +310,7 @@ class World {
     const size = wordsOfAll(fields);
     return this.#wasm.withWords([], size, (address) => {
       this.#orThrow(this.#api("read_object", type, this.#id(id), address));
-      return this.#game.codec.decodeAll(fields, this.#wasm.words(address, size));
+      return this.#game.codec.decodeAll(fields, this.#wasm.words(address, size).slice());
     });
   }
 
@@ -347,8 +435,9 @@ export class Game {
     this.rulesHash = hexadecimal(wasm.api.game_rules_hash());
     if (this.rulesHash !== rulesHash) throw new Error("the .wasm file and this module were built from different rules");
     this.wasm = wasm;
-    this.codec = new Codec(schema);
+    this.codec = new Codec(schema, wasm);
     this.leaves = schema.objectTypes.map(({ fields }) => this.codec.leaves(fields));
+    this.players = playersOf(schema);
     this.transactions = schema.functions.filter(changesWorld);
     this.pure = schema.functions.filter((callable) => !changesWorld(callable) && callable.owner === null);
     /** @type {FinalizationRegistry<number>} */

@@ -21,12 +21,26 @@ using rel::WorldImage;
 /// The name and the value of each scalar.
 using Cells = std::vector<std::pair<std::string, std::string>>;
 
-void add_cell(Cells& cells, const WorldImage& image, const ImageVariable& slot, rel::Part scalar) {
-  TextBuffer name;
-  TextBuffer value;
-  image.write_name(name, slot, scalar.position());
-  rel::write_value(value, *image.schema, scalar, slot.words);
-  cells.emplace_back(to_string(name), to_string(value));
+/// Leaves out what is the same in `twin`, if there is one. A union or a big is one cell, and a list has its length.
+void add_cells(Cells& cells, const WorldImage& image, const ImageVariable& slot, rel::Part part,
+               const rel::Word* twin) {
+  const rel::Schema& schema = *image.schema;
+  if (part.type->kind == rel::ValueKind::Record) {
+    for (const rel::VariableInfo& field : rel::members_of(schema, *part.type))
+      add_cells(cells, image, slot, part.member(schema, field), twin);
+  } else if (rel::has_elements(*part.type)) {
+    if (part.type->kind == rel::ValueKind::List)
+      add_cells(cells, image, slot, part.member(schema, rel::kListLength), twin);
+    const rel::Elements elements(schema, part, slot.words);
+    const int32_t shared = twin != nullptr ? rel::Elements(schema, part, twin).size() : 0;
+    for (int32_t i = 0; i < elements.size(); ++i)
+      add_cells(cells, image, slot, elements[i], i < shared ? twin : nullptr);
+  } else if (twin == nullptr || !rel::is_scalar(*part.type) || twin[part.position()] != slot.words[part.position()]) {
+    TextBuffer name;
+    TextBuffer value;
+    rel::write_value(value, schema, part, slot.words);
+    cells.emplace_back(to_string(image.write_name(name, slot, part)), to_string(value));
+  }
 }
 
 std::string schema_text(const WorldImage& image) {
@@ -92,11 +106,7 @@ class WorldComparison {
       const rel::Word* twin = nullptr;
       if (same_schema_)
         twin = other.variable(other_row, other.variables_of(other_row)[&info - image.variables_of(row).begin()]).words;
-      rel::each_scalar(*image.schema, {&slot.type}, [&](rel::Part scalar) {
-        const size_t word = scalar.position();
-        if (twin == nullptr || twin[word] != slot.words[word]) add_cell(cells, image, slot, scalar);
-        return true;
-      });
+      if (!image.is_idle(slot)) add_cells(cells, image, slot, slot.whole(), twin);
     }
     return cells;
   }

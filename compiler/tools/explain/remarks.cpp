@@ -54,6 +54,8 @@ std::string obstacle_text(Obstacle obstacle) {
     case Obstacle::RunningCheck: return "a check depends on what earlier rows left in a global or variable";
     case Obstacle::SlowCheck: return "a check would have to be worked out twice, and slowly";
     case Obstacle::SumsFloats: return "it sums floats, which round at each step";
+    case Obstacle::UsesScratch: return "it sorts, searches or queues events";
+    case Obstacle::ChangesVar: return "it changes a `var` parameter";
     case Obstacle::InnerFastForwards: return "the loops inside it are fast-forwarded instead";
     case Obstacle::TooShort: return "it is too short to gain";
   }

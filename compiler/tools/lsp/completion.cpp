@@ -36,13 +36,16 @@ enum class ItemKind : int {
 ItemKind item_kind(SymbolKind kind) {
   switch (kind) {
     case SymbolKind::Constant: return ItemKind::Constant;
+    case SymbolKind::Union:
     case SymbolKind::Enum: return ItemKind::Enum;
+    case SymbolKind::Case:
     case SymbolKind::Member: return ItemKind::EnumMember;
     case SymbolKind::Alias:
     case SymbolKind::Record:
     case SymbolKind::ObjectType: return ItemKind::Struct;
     case SymbolKind::Field:
     case SymbolKind::RecordField:
+    case SymbolKind::CaseField:
     case SymbolKind::EventField:
     case SymbolKind::EnumField: return ItemKind::Field;
     case SymbolKind::Event: return ItemKind::Event;
@@ -59,6 +62,8 @@ ItemKind item_kind(BuiltinHelp::Sort sort) {
     case BuiltinHelp::Sort::Value: return ItemKind::Constant;
     case BuiltinHelp::Sort::Type: return ItemKind::Struct;
     case BuiltinHelp::Sort::Function:
+    case BuiltinHelp::Sort::Source:
+    case BuiltinHelp::Sort::Edit:
     case BuiltinHelp::Sort::Aggregate: break;
   }
   return ItemKind::Function;
@@ -163,6 +168,10 @@ class Completer {
       items_[concat(symbol.name, suffix)] = {item_kind(symbol.kind), describe(analysis_, symbol), symbol.doc};
   }
 
+  void add(const BuiltinHelp& builtin) {
+    items_.emplace(builtin.name, Item{item_kind(builtin.sort), std::string(builtin.usage), builtin.help});
+  }
+
   template <typename Wanted>
   void add_all(Wanted wanted, std::string_view suffix = "") {
     for (const Symbol& symbol : analysis_.symbols()) {
@@ -183,10 +192,11 @@ class Completer {
 
   void add_members() {
     const Symbol* named = symbol_at(word_ - 1);
-    const bool names_type = named != nullptr && (named->kind == SymbolKind::Enum || named->kind == SymbolKind::Alias);
-    if (names_type && named->type != nullptr && named->type->is(TypeKind::Enum)) {
-      return add_all(
-          [&](const Symbol& one) { return one.kind == SymbolKind::Member && one.owner == named->type->declaration; });
+    const bool names_type = named != nullptr && (named->kind == SymbolKind::Enum || named->kind == SymbolKind::Union ||
+                                                 named->kind == SymbolKind::Alias);
+    if (names_type && named->type != nullptr && (named->type->is(TypeKind::Enum) || named->type->is(TypeKind::Union))) {
+      const SymbolKind part = named->type->is(TypeKind::Enum) ? SymbolKind::Member : SymbolKind::Case;
+      return add_all([&](const Symbol& one) { return one.kind == part && one.owner == named->type->declaration; });
     }
     const bool is_value =
         named != nullptr && !names_type && named->kind != SymbolKind::ObjectType && named->kind != SymbolKind::Record;
@@ -205,6 +215,10 @@ class Completer {
     } else if (type.is(TypeKind::Reference)) {
       items_["id"] = {ItemKind::Property, "id: int"};
       add_all([&](const Symbol& one) { return belongs_to_object(one) && one.owner == type.declaration; });
+    }
+    for (const BuiltinHelp& edit : builtin_help()) {
+      const bool applies = type.is(TypeKind::List) || (type.is_array() && edit.name == "shuffle");
+      if (edit.sort == BuiltinHelp::Sort::Edit && applies) add(edit);
     }
     for (const char element : std::string_view("xyzw").substr(0, type.is_array() ? type.length : 0)) {
       items_[concat(element)] = {ItemKind::Property};
@@ -246,9 +260,10 @@ class Completer {
 
   /// A later name hides an earlier one.
   void add_values() {
-    add_keywords(syntax::kReservedWords | TokenKind::Apply);
+    add_keywords(syntax::kReservedWords | TokenKind::Apply | TokenKind::Match | TokenKind::While | TokenKind::Ask |
+                 TokenKind::Resolve);
     for (const BuiltinHelp& builtin : builtin_help()) {
-      items_.emplace(builtin.name, Item{item_kind(builtin.sort), std::string(builtin.usage), builtin.help});
+      if (builtin.sort != BuiltinHelp::Sort::Edit) add(builtin);
     }
     if (analysis_.owner_at(file_, word_) >= 0) items_["self"] = {ItemKind::Variable};
     for (const Symbol* symbol : analysis_.visible_at(file_, word_)) add(*symbol);

@@ -1,6 +1,7 @@
 // Symbols as hover and completion show them.
 #include "compiler/tools/lsp/describe.h"
 
+#include "compiler/base/json.h"
 #include "compiler/base/runtime_text.h"
 #include "compiler/sema/type_name.h"
 #include "runtime/text/number.h"
@@ -37,6 +38,14 @@ std::string describe_record(const Program& program, const Symbol& record) {
   return concat("record ", record.name, " { ", join(record.type->members, ", ", field), " }");
 }
 
+std::string describe_case(const Program& program, const Union& whole, const UnionCase& one) {
+  if (one.fields.empty() || whole.type->members.empty()) return one.name;
+  const auto field = [&](const Declaration& own) {
+    return typed(program, own.name, whole.type->members[one.first_member + (&own - one.fields.data())].type);
+  };
+  return concat(one.name, '(', join(one.fields, ", ", field), ')');
+}
+
 std::string describe_function(const Program& program, const Symbol& symbol) {
   const Function& function = program.functions[symbol.index];
   const std::string owner = symbol.owner < 0 ? "" : program.object_types[symbol.owner].name + '.';
@@ -45,7 +54,7 @@ std::string describe_function(const Program& program, const Symbol& symbol) {
     case FunctionKind::Invariant: return typed(program, "invariant " + symbol.name, symbol.type);
     case FunctionKind::Conserved: return typed(program, "conserve " + symbol.name, symbol.type);
     case FunctionKind::Fn: return "fn " + signature(program, function);
-    case FunctionKind::Action: return "action " + signature(program, function);
+    case FunctionKind::Action: return (function.is_answer() ? "answer " : "action ") + signature(program, function);
     case FunctionKind::Transaction:
       return concat(function.is_private ? "private " : "", "transaction ", signature(program, function));
     case FunctionKind::Initialiser:
@@ -71,6 +80,10 @@ std::string constant_value(const Program& program, const Constant& constant) {
     case TypeKind::Float:
       rel::write_float(text, word);
       return concat(" = ", to_string(text), rel::is_finite_float(word) ? "f" : "");
+    case TypeKind::Text: return " = " + quote_json(program.strings[word]);
+    case TypeKind::List:
+    case TypeKind::Union:
+    case TypeKind::Big:
     case TypeKind::Void:
     case TypeKind::Error:
     case TypeKind::Reference:
@@ -104,6 +117,18 @@ std::string describe(const Analysis& analysis, const Symbol& symbol) {
     case SymbolKind::Function: return describe_function(program, symbol);
     case SymbolKind::Record: return describe_record(program, symbol);
     case SymbolKind::RecordField: return concat(program.records[symbol.owner].name, '.', plain);
+    case SymbolKind::Union: {
+      const Union& declared = program.unions[symbol.index];
+      return concat(
+          "union ", symbol.name, " { ",
+          join(declared.cases, ", ", [&](const UnionCase& one) { return describe_case(program, declared, one); }),
+          " }");
+    }
+    case SymbolKind::Case: {
+      const Union& declared = program.unions[symbol.owner];
+      return concat(declared.name, '.', describe_case(program, declared, declared.cases[symbol.index]));
+    }
+    case SymbolKind::CaseField:
     case SymbolKind::Alias:
     case SymbolKind::EventField:
     case SymbolKind::Parameter:

@@ -1,1 +1,1 @@
-relc_component(tool_play DEPENDS tool_common runtime_text)
+relc_component(tool_play DEPENDS tool_common runtime_bots)

@@ -2,18 +2,23 @@
 #include "compiler/tools/play/game.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "compiler/base/runtime_text.h"
 #include "compiler/base/text.h"
+#include "compiler/sema/effects.h"
 #include "compiler/tools/common/input.h"
 #include "compiler/tools/play/error.h"
 #include "runtime/engine/lookup.h"
+#include "runtime/text/format.h"
+#include "runtime/view/view_text.h"
 
 namespace relc::play {
 namespace {
 
 Measure measure_of_function(const rel::Schema& schema, int32_t index) {
   const rel::FunctionInfo& function = schema.functions[index];
-  return {function.name.begin(), &schema.types[function.result], false, index};
+  return {function.name.begin(), schema.types[function.result].kind, false, index, {&schema.types[function.result]}};
 }
 
 }  // namespace
@@ -22,7 +27,13 @@ Game::Game(const Rules& rules)
     : rules(rules), schema(rules.schema()), path(rules.program().sources->file(0).path), tick(rel::find_tick(schema)) {
   for (int32_t index = 0; index < schema.globals.size; ++index) {
     const rel::TypeInfo& type = schema.types[schema.globals[index].type];
-    add_measures({schema.globals[index].name.begin(), &type, true, index}, {&type});
+    if (rel::is_waiting_state(schema.globals[index].name)) continue;
+    add_measures({schema.globals[index].name.begin(), type.kind, true, index, {&type}}, {&type});
+  }
+  for (int32_t seat = 0; seat < rel::seat_count(schema); ++seat) {
+    rel::TextBuffer name;
+    rel::write_seat(name, schema, seat);
+    seats.push_back(to_string(name));
   }
   for (int32_t index = 0; index < schema.functions.size; ++index) {
     const rel::FunctionInfo& function = schema.functions[index];
@@ -36,17 +47,54 @@ Game::Game(const Rules& rules)
   if (tick >= 0) value_words = std::max<size_t>(value_words, schema.types[schema.functions[tick].result].words);
 }
 
-void Game::add_measures(const Measure& whole, rel::Part part) {
-  if (part.type->kind == rel::ValueKind::Record) {
-    for (const rel::VariableInfo& field : rel::members_of(schema, *part.type)) {
-      Measure inner = whole;
-      append(inner.name, '.', field.name.begin());
-      add_measures(inner, part.member(schema, field));
-    }
-  } else if (rel::is_scalar(*part.type) && part.type->kind != rel::ValueKind::Reference) {
-    measures.push_back({whole.name, part.type, whole.is_global, whole.index, part.position()});
-    value_words = std::max<size_t>(value_words, whole.type->words);
+void Game::add_measures(Measure measure, rel::Part part) {
+  constexpr int64_t kMostWordsOfArray = 1024;
+  const rel::TypeInfo& type = *part.type;
+  const auto add_inner = [&](std::string_view selector, rel::Part inner) {
+    Measure own = measure;
+    own.name += selector;
+    add_measures(std::move(own), inner);
+  };
+  measure.kind = type.kind;
+  switch (type.kind) {
+    case rel::ValueKind::Record:
+      for (const rel::VariableInfo& field : rel::members_of(schema, type))
+        add_inner(concat('.', view_of(field.name)), part.member(schema, field));
+      return;
+    case rel::ValueKind::Array:
+      for (int32_t index = 0; index < type.length && !measure.is_global && type.words <= kMostWordsOfArray; ++index) {
+        rel::TextBuffer selector;
+        rel::write_index(selector, schema, type, index);
+        add_inner(to_string(selector), part.element(schema, index));
+      }
+      return;
+    case rel::ValueKind::Void:
+    case rel::ValueKind::Reference:
+    case rel::ValueKind::Text: return;
+    case rel::ValueKind::List:
+      measure.name = concat("len(", measure.name, ')');
+      measure.kind = rel::ValueKind::Int;
+      break;
+    case rel::ValueKind::Big:
+      measure.name = concat("log10(", measure.name, ')');
+      measure.kind = rel::ValueKind::Float;
+      break;
+    case rel::ValueKind::Union:
+      for (const rel::CaseInfo& one : schema.unions[type.declaration].cases)
+        measure.members.emplace_back(view_of(one.name));
+      measure.kind = rel::ValueKind::Enum;
+      break;
+    case rel::ValueKind::Enum:
+      for (const rel::String& member : schema.enums[type.declaration].members)
+        measure.members.emplace_back(view_of(member));
+      break;
+    case rel::ValueKind::Int:
+    case rel::ValueKind::Fixed:
+    case rel::ValueKind::Float:
+    case rel::ValueKind::Bool: break;
   }
+  value_words = std::max<size_t>(value_words, std::exchange(measure.part, part).type->words);
+  measures.push_back(std::move(measure));
 }
 
 Measure Game::find_measure(const std::string& name, const std::string& option) const {
@@ -55,7 +103,7 @@ Measure Game::find_measure(const std::string& name, const std::string& option) c
   for (const int32_t invariant : invariants) known.push_back(measure_of_function(schema, invariant));
   std::vector<std::string_view> names;
   for (const Measure& measure : known) {
-    if (measure.name == name) return measure;
+    if (measure.name == name || measure.name == concat("log10(", name, ')')) return measure;
     names.push_back(measure.name);
   }
   const std::string_view nearest = nearest_name(name, names);
@@ -67,6 +115,15 @@ World Game::make_blank() const {
   World world = rules.make_blank();
   if (world == nullptr) throw out_of_memory_error();
   return world;
+}
+
+bool draws_random_numbers(const Program& program) {
+  bool draws = false;
+  for (const Function& function : program.functions) {
+    if (function.kind == FunctionKind::Test) continue;
+    for_each_effect(program, function.body, [&](const Effect& effect) { draws = draws || effect.is<effect::Draw>(); });
+  }
+  return draws;
 }
 
 void warn_if_unplayable(const Game& game) {

@@ -10,13 +10,15 @@
 
 namespace relc::play {
 
-/// One number, bool or enum member: a global, a formula, or a field of a record that one of those holds.
+/// One number, bool or member in a global or formula: all of it, a field, the case of a union, the length of a list,
+/// the logarithm of a big, or an element of a formula's array.
 struct Measure {
   std::string name;
-  const rel::TypeInfo* type = nullptr;
+  rel::ValueKind kind = rel::ValueKind::Int;
   bool is_global = false;
   int32_t index = -1;  ///< Among the globals or the functions.
-  size_t word = 0;     ///< Its position in the whole value.
+  rel::Part part{};    ///< Where it is in the whole value.
+  std::vector<std::string> members;
 };
 
 struct Game {
@@ -31,14 +33,17 @@ struct Game {
   std::string path;
   int32_t tick;  ///< -1 if there is none.
   bool has_actions = false;
+  std::vector<std::string> seats;  ///< Their names.
   std::vector<int32_t> invariants;
   /// The program's own globals, then its formulas.
   std::vector<Measure> measures;
   size_t value_words = 1;  ///< Enough for the whole value of any measure, and for the result of `tick`.
 
  private:
-  void add_measures(const Measure& whole, rel::Part part);
+  void add_measures(Measure measure, rel::Part part);
 };
+
+bool draws_random_numbers(const Program& program);
 
 /// Says on standard error if the game has no step to take.
 void warn_if_unplayable(const Game& game);

@@ -33,19 +33,42 @@ void Play::copy_from(const Play& other) {
 }
 
 const rel::MoveList& Play::moves() {
-  switch (moves_.find(*world_)) {
-    case rel::MoveList::Result::Ok: return moves_;
-    case rel::MoveList::Result::Fault: fail_in(describe(moves_.culprit()));
+  if (const rel::MoveList::Result result = moves_.find(*world_); result != rel::MoveList::Result::Ok)
+    fail_to_list(result, moves_);
+  return moves_;
+}
+
+const rel::SeatMoves& Play::moves_of(int32_t seat) {
+  if (const rel::MoveList::Result result = seat_moves_.find(*world_, seat); result != rel::MoveList::Result::Ok)
+    fail_to_list(result, seat_moves_);
+  return seat_moves_;
+}
+
+Word Play::payoff(int32_t seat) {
+  const Word player = rel::player_in(game_.schema, seat);
+  const int32_t function = rel::course_of(game_.schema).payoff;
+  Word won = 0;
+  if (world_->call(function, rel::CallMode::Commit, &player, &won) != rel::Status::Ok)
+    fail_in(describe({function, &player}));
+  return won;
+}
+
+template <typename Moves>
+void Play::fail_to_list(rel::MoveList::Result result, const Moves& moves) const {
+  switch (result) {
+    case rel::MoveList::Result::Fault: fail_in(describe(moves.culprit()));
     case rel::MoveList::Result::TooMany:
-      throw PlayError{concat("the action `", game_.schema.functions[moves_.culprit().function].name.begin(),
+      throw PlayError{concat("the action `", game_.schema.functions[moves.culprit().function].name.begin(),
                              "` has more than ", grouped(rel::MoveList::kMostCandidates),
                              " lists of arguments to try")};
+    case rel::MoveList::Result::Ok:
     case rel::MoveList::Result::OutOfMemory: break;
   }
   throw out_of_memory_error();
 }
 
-Word Play::read(const Measure& measure) {
+Word Play::read(const Measure& measure, const Measure* last) {
+  if (last != nullptr && last->index == measure.index && last->is_global == measure.is_global) return word_of(measure);
   Word value = 0;
   if (!try_read(measure, value)) fail_in(measure.name);
   return value;
@@ -57,8 +80,15 @@ bool Play::try_read(const Measure& measure, Word& value) {
   } else if (world_->call(measure.index, rel::CallMode::Commit, nullptr, value_.data()) != rel::Status::Ok) {
     return false;
   }
-  value = value_[measure.word];
+  value = word_of(measure);
   return true;
+}
+
+Word Play::word_of(const Measure& measure) const {
+  if (measure.part.type->kind != rel::ValueKind::Big) return value_[measure.part.position()];
+  const rel::Big number = rel::big_at(measure.part, value_.data());
+  const rel::Big power = rel::apply(rel::BigFunction::Log10, number, number);
+  return power.scale < 0 ? rel::kCanonicalNan : rel::apply(rel::BigFunction::ToFloat, power, power).significand;
 }
 
 std::string Play::describe(rel::Move move) const {

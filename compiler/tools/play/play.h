@@ -7,7 +7,7 @@
 
 #include "compiler/tools/play/error.h"
 #include "compiler/tools/play/game.h"
-#include "runtime/engine/moves.h"
+#include "runtime/engine/players.h"
 
 namespace relc::play {
 
@@ -39,21 +39,30 @@ class Play {
 
   /// The list is valid until moves are listed again.
   const rel::MoveList& moves();
+  /// As `rel::SeatMoves::find`. It is valid until this is called again.
+  const rel::SeatMoves& moves_of(int32_t seat);
+  Word payoff(int32_t seat);
   bool ended() { return evaluate(game_.schema.ended) != 0; }
-  Word read(const Measure& measure);
+  /// `last` is the measure that has just been read, if any.
+  Word read(const Measure& measure, const Measure* last = nullptr);
   /// False if the formula faults.
   bool try_read(const Measure& measure, Word& value);
 
   /// The move as a console line, such as `take(2)`.
   std::string describe(rel::Move move) const;
 
+  /// Throws with the script so far.
+  [[noreturn]] void fail(const std::string& message, const std::string& last_line = "") const;
+
  private:
+  Word word_of(const Measure& measure) const;
+  template <typename Moves>
+  [[noreturn]] void fail_to_list(rel::MoveList::Result result, const Moves& moves) const;
   Word evaluate(int32_t formula);
   void follow_up(rel::Move move, rel::Status status);
   void check_invariants();
   std::string console_line(rel::Move move) const;
   std::string failure_text() const;
-  [[noreturn]] void fail(const std::string& message, const std::string& last_line) const;
   [[noreturn]] void fail_in(const std::string& line) const;
 
   const Game& game_;
@@ -62,6 +71,7 @@ class Play {
   World blank_;
   World world_;
   rel::MoveList moves_;
+  rel::SeatMoves seat_moves_;
   std::vector<Word> value_;  ///< Receives the result of `tick`, and the value that a measure is a part of.
 };
 

@@ -6,6 +6,7 @@
 #include "compiler/base/text.h"
 #include "compiler/tools/play/layout.h"
 #include "compiler/tools/report/report.h"
+#include "compiler/tools/sim/balance.h"
 #include "compiler/tools/sim/charts.h"
 #include "compiler/tools/sim/summary.h"
 #include "embedded/sim_css.h"
@@ -25,6 +26,15 @@ Html statistics_table(const Tally& tally) {
   Html content = report_table(columns, rows);
   for (const std::string& sentence : caveats(tally)) content += tag("p.muted", sentence);
   return tag("div.card", content);
+}
+
+Html table_card(const Table& table) {
+  if (table.empty()) return {};
+  std::vector<TableColumn> columns;
+  for (const std::string& heading : table[0]) columns.push_back({heading, !columns.empty()});
+  std::vector<std::vector<Html>> rows;
+  for (const std::vector<std::string>& row : std::span(table).subspan(1)) rows.emplace_back(row.begin(), row.end());
+  return tag("div.card", report_table(columns, rows));
 }
 
 Html member_bars(const Series& series) {
@@ -47,7 +57,11 @@ bool ever_changes(const Series& series) {
 
 }  // namespace
 
-std::string summary_page(const Tally& tally) {
+std::string summary_page(const std::vector<Tally>& tallies) {
+  const Tally& tally = tallies[0];
+  const std::string title = "Simulation of " + tally.experiment.game;
+  if (!tally.experiment.constant.empty())
+    return report_page(title, describe(tally.experiment), table_card(comparison_table(tallies)), embedded::sim_css());
   const int64_t runs = tally.experiment.runs;
   Html content = report_figures({{grouped(runs), "runs"},
                                  {percentage(tally.ended, runs), "ended"},
@@ -69,10 +83,11 @@ std::string summary_page(const Tally& tally) {
       "Step by step, the solid line is the median and the dashed one the mean. The bands hold the middle "
       "50% and 90% of the runs that got so far, among the first ",
       grouped(std::min(runs, kSampledRuns)), ". A value that never changes has no chart.");
+  if (!tally.moves.empty())
+    content += report_section("Balance", table_card(payoff_table(tally)) + table_card(move_table(tally)));
   content += report_section("At the end of a run", tag("div.grid", outcomes) + statistics_table(tally));
   content += report_section("Distributions", tag("p.muted", legend) + tag("div.grid", charts));
-  return report_page("Simulation of " + tally.experiment.game, describe(tally.experiment), content,
-                     embedded::sim_css());
+  return report_page(title, describe(tally.experiment), content, embedded::sim_css());
 }
 
 }  // namespace relc::play

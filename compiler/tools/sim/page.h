@@ -7,6 +7,6 @@
 
 namespace relc::play {
 
-std::string summary_page(const Tally& tally);
+std::string summary_page(const std::vector<Tally>& tallies);
 
 }  // namespace relc::play

@@ -15,7 +15,7 @@
 namespace relc::play {
 namespace {
 
-constexpr std::string_view kPartHeading = "relc sim part 1\n";
+constexpr std::string_view kPartHeading = "relc sim part 2\n";
 
 using Counts = boost::unordered_flat_map<uint64_t, int64_t>;
 
@@ -92,46 +92,52 @@ struct PartReader : Archive<PartReader> {
   std::string_view rest;
 };
 
-Tally read_part(const std::string& path, Shard& shard) {
+std::vector<Tally> read_part(const std::string& path, Shard& shard) {
   const FileContents file = read_file(path);
   if (!file.ok()) throw PlayError{concat("cannot read ", path, ": ", file.error)};
-  if (!file.text.starts_with(kPartHeading)) throw PlayError{concat(path, " is not a part that `relc sim -o` wrote")};
+  if (!file.text.starts_with(kPartHeading))
+    throw PlayError{
+        concat(path, " is not a part that `relc sim -o` wrote",
+               file.text.starts_with(kPartHeading.substr(0, kPartHeading.size() - 2)) ? " in this version" : "")};
   PartReader reader(std::string_view(file.text).substr(kPartHeading.size()));
   const uint64_t checksum = reader.number();
   if (checksum != llvm::xxh3_64bits(reader.rest)) throw PlayError{concat(path, " is cut short or damaged")};
-  Tally tally;
-  reader(shard.index, shard.count, tally);
-  return tally;
+  std::vector<Tally> tallies;
+  reader(shard.index, shard.count, tallies);
+  return tallies;
 }
 
 std::string shard_name(Shard shard) { return concat(shard.index == 0 ? shard.count : shard.index, '/', shard.count); }
 
 }  // namespace
 
-std::string encode_part(Shard shard, Tally tally) {
+std::string encode_part(Shard shard, std::vector<Tally> tallies) {
   PartWriter body;
-  body(shard.index, shard.count, tally);
+  body(shard.index, shard.count, tallies);
   PartWriter checksum;
   checksum.number(llvm::xxh3_64bits(body.bytes));
   return concat(kPartHeading, checksum.bytes, body.bytes);
 }
 
-Tally merge_parts(const std::vector<std::string>& paths) {
+std::vector<Tally> merge_parts(const std::vector<std::string>& paths) {
+  const auto are_alike = [](const Tally& a, const Tally& b) {
+    return a.experiment == b.experiment && a.series.size() == b.series.size() && a.seats.size() == b.seats.size() &&
+           a.moves.size() == b.moves.size();
+  };
   Shard first;
-  Tally whole = read_part(paths.front(), first);
+  std::vector<Tally> whole = read_part(paths.front(), first);
   std::map<int64_t, std::string> seen = {{first.index, paths.front()}};
   for (size_t index = 1; index < paths.size(); ++index) {
     Shard shard;
-    const Tally part = read_part(paths[index], shard);
-    if (part.experiment != whole.experiment || shard.count != first.count ||
-        part.series.size() != whole.series.size()) {
+    const std::vector<Tally> part = read_part(paths[index], shard);
+    if (shard.count != first.count || !std::ranges::equal(part, whole, are_alike)) {
       throw PlayError{
           concat(paths[index], " and ", paths.front(), " come from different rules, options or shard counts")};
     }
     if (const auto [known, is_new] = seen.emplace(shard.index, paths[index]); !is_new) {
       throw PlayError{concat(paths[index], " and ", known->second, " are both shard ", shard_name(shard))};
     }
-    whole.merge(part);
+    for (size_t value = 0; value < whole.size(); ++value) whole[value].merge(part[value]);
   }
   for (int64_t index = 0; index < first.count; ++index) {
     if (!seen.contains(index)) throw PlayError{concat("shard ", shard_name({index, first.count}), " is missing")};

@@ -18,9 +18,10 @@ struct Shard {
   int64_t end_run(int64_t runs) const { return Shard{index + 1, count}.first_run(runs); }
 };
 
-std::string encode_part(Shard shard, Tally tally);
+/// There is a tally for each value of `--set`, or else one.
+std::string encode_part(Shard shard, std::vector<Tally> tallies);
 
 /// Throws a `PlayError` unless the files are whole, and are each shard of one experiment once.
-Tally merge_parts(const std::vector<std::string>& paths);
+std::vector<Tally> merge_parts(const std::vector<std::string>& paths);
 
 }  // namespace relc::play

@@ -5,8 +5,9 @@
 #include <optional>
 
 #include "compiler/tools/play/play.h"
-#include "compiler/tools/sim/candidates.h"
+#include "compiler/tools/sim/scorer.h"
 #include "compiler/tools/sim/tally.h"
+#include "runtime/bots/bot.h"
 
 namespace relc::play {
 
@@ -18,11 +19,12 @@ class Player {
   void play(int64_t run, bool takes_samples, Tally& tally);
 
  private:
-  uint64_t draw();
-  uint64_t draw_below(uint64_t count);
+  void seat_bots();
   void try_every_move();
-  bool take_step();
-  bool guess_move();
+  bool take_step(Tally& tally);
+  bool guess_move(Tally& tally);
+  bool make_move(rel::Move move, Tally& tally);
+  bool let_bots_move(Tally& tally);
   rel::Move choose_among(const rel::MoveList& moves);
   void take_sample(size_t sample, int64_t step, Tally& tally);
 
@@ -32,9 +34,11 @@ class Player {
   Play play_;
   Reproduction trial_transcript_;
   Play trial_;  ///< Where moves are tried, to see which leaves the most.
-  Candidates candidates_;
-  uint64_t random_state_ = 0;  ///< The player's own, so that a script needs only the world's seed.
-  uint64_t next_draw_ = 0;     ///< Mixed while the rules run, so that the next move does not wait for it.
+  rel::Candidates candidates_;
+  rel::Dice dice_;  ///< The player's own, so that a script needs only the world's seed.
+  Scorer scorer_;
+  std::vector<rel::Strategy> strategies_;  ///< For each seat, unless all are `random`.
+  rel::Bot bot_;
 };
 
 }  // namespace relc::play

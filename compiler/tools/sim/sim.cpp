@@ -8,6 +8,7 @@
 #include "compiler/tools/sim/page.h"
 #include "compiler/tools/sim/simulate.h"
 #include "compiler/tools/sim/summary.h"
+#include "compiler/tools/sim/variants.h"
 
 namespace relc {
 
@@ -22,6 +23,7 @@ struct SimOptions {
   bool has_steps = false;
   bool has_seed = false;
   Workload workload;
+  std::string setting;
   std::string shard;
   std::string part;
   std::vector<std::string> parts;
@@ -48,6 +50,7 @@ bool parse_shard(std::string_view text, Shard& shard) {
 
 /// Returns what is wrong with the options, if anything.
 std::string check_usage(SimOptions& options) {
+  if (!options.setting.empty() && options.setting.find('=') == std::string::npos) return "--set takes NAME=A,B,C";
   if (!options.parts.empty()) {
     const bool has_others = !options.shard.empty() || !options.part.empty();
     return has_others ? "--merge does not go with --shard or -o" : "";
@@ -66,36 +69,27 @@ void write_result(const SimOptions& options, const std::string& path, const std:
   if (!error.empty()) throw PlayError{error};
 }
 
-void write_reports(const SimOptions& options, const Tally& tally) {
-  write_to(stdout, options.json ? summary_json(tally) : summary_text(tally));
-  if (!options.csv.empty()) write_result(options, options.csv, summary_csv(tally));
-  if (!options.html.empty()) write_result(options, options.html, summary_page(tally));
+void write_reports(const SimOptions& options, const std::vector<Tally>& tallies) {
+  write_to(stdout, options.json ? summary_json(tallies) : summary_text(tallies));
+  if (!options.csv.empty()) write_result(options, options.csv, summary_csv(tallies));
+  if (!options.html.empty()) write_result(options, options.html, summary_page(tallies));
 }
 
 /// The parts say all that is needed. Rules and options that are given as well must be the ones that made them.
 void merge(const SimOptions& options) {
-  const Tally tally = merge_parts(options.parts);
-  const Experiment& made = tally.experiment;
+  const std::vector<Tally> tallies = merge_parts(options.parts);
+  const Experiment& made = tallies.back().experiment;
   const Experiment& given = options.experiment;
-  if (!options.file.empty() && given.rules_hash != made.rules_hash) {
+  if (!options.file.empty() && (given.constant == made.constant || !given.constant.empty()) &&
+      given.rules_hash != made.rules_hash) {
     throw PlayError{concat("the parts come from other rules than those in ", options.file)};
   }
   if ((options.has_runs && given.runs != made.runs) || (options.has_steps && given.steps != made.steps) ||
-      (options.has_seed && given.seed != made.seed) || (!given.maximize.empty() && given.maximize != made.maximize)) {
+      (options.has_seed && given.seed != made.seed) || (!given.maximize.empty() && given.maximize != made.maximize) ||
+      (!given.bots.empty() && given.bots != made.bots)) {
     throw PlayError{"the parts come from other options: " + describe(made)};
   }
-  write_reports(options, tally);
-}
-
-void play_runs(SimOptions& options, const Game& game) {
-  warn_if_unplayable(game);
-  options.workload.takes_samples = !options.html.empty() || !options.part.empty();
-  Tally tally = simulate(game, options.experiment, options.workload);
-  if (options.part.empty()) {
-    write_reports(options, tally);
-  } else {
-    write_result(options, options.part, encode_part(options.workload.shard, std::move(tally)));
-  }
+  write_reports(options, tallies);
 }
 
 ExitStatus sim(SimOptions& options) {
@@ -103,16 +97,31 @@ ExitStatus sim(SimOptions& options) {
     fail_with(problem + "\nSee 'relc sim --help'.");
     return ExitStatus::Usage;
   }
-  std::unique_ptr<Rules> rules;
-  if (!options.file.empty()) {
-    const std::shared_ptr<const Program> program = compile_and_report(options.file);
-    if (program == nullptr) return ExitStatus::Failure;
+  const std::vector<Variant> variants =
+      options.file.empty() ? std::vector<Variant>{} : compile_variants(options.file, options.setting);
+  if (!options.file.empty() && variants.empty()) return ExitStatus::Failure;
+  options.workload.takes_samples = !options.html.empty() || !options.part.empty();
+  std::vector<Tally> tallies;
+  for (const auto& [constant, value, program] : variants) {
     options.sources = program->sources;
-    rules = load_rules(program, options.engine.rules_options());
-    options.experiment.game = program->sources->file(0).base_name();
-    options.experiment.rules_hash = rules->schema().rules_hash.get();
+    const std::unique_ptr<Rules> rules = load_rules(program, options.engine.rules_options());
+    Experiment& experiment = options.experiment;
+    experiment.game = program->sources->file(0).base_name();
+    experiment.rules_hash = rules->schema().rules_hash.get();
+    experiment.constant = constant;
+    experiment.value = value;
+    if (!options.parts.empty()) continue;
+    const Game game(*rules);
+    if (tallies.empty()) warn_if_unplayable(game);
+    tallies.push_back(simulate(game, experiment, options.workload));
   }
-  options.parts.empty() ? play_runs(options, Game(*rules)) : merge(options);
+  if (!options.parts.empty()) {
+    merge(options);
+  } else if (options.part.empty()) {
+    write_reports(options, tallies);
+  } else {
+    write_result(options, options.part, encode_part(options.workload.shard, std::move(tallies)));
+  }
   return ExitStatus::Success;
 }
 
@@ -152,6 +161,14 @@ Command sim_command() {
                .help = "Pick the move that leaves this formula or global highest",
                .text = &experiment.maximize,
                .value_name = "NAME"},
+              {.names = "--bot",
+               .help = "How all players, or one, choose: random, greedy:NAME or mcts:N",
+               .each = &experiment.bots,
+               .value_name = "[SEAT:]KIND"},
+              {.names = "--set",
+               .help = "Compare the values of a constant",
+               .text = &options->setting,
+               .value_name = "NAME=A,B,C"},
               {.names = "--html", .help = "Write a page with charts", .text = &options->html, .value_name = "OUT"},
               {.names = "--csv", .help = "Write the summary as CSV", .text = &options->csv, .value_name = "OUT"},
               {.names = "--json", .help = "Print JSON", .flag = &options->json},

@@ -23,8 +23,11 @@ std::string describe(const Experiment& experiment);
 /// A sentence for each measure whose statistics are approximate or leave something out.
 std::vector<std::string> caveats(const Tally& tally);
 
-std::string summary_text(const Tally& tally);
-std::string summary_json(const Tally& tally);
-std::string summary_csv(const Tally& tally);
+/// With `--set`, these compare its values.
+std::string summary_text(const std::vector<Tally>& tallies);
+std::string summary_json(const std::vector<Tally>& tallies);
+std::string summary_csv(const std::vector<Tally>& tallies);
+/// A row for each mean, share and payoff, and a column for each value of `--set`.
+std::vector<std::vector<std::string>> comparison_table(const std::vector<Tally>& tallies);
 
 }  // namespace relc::play

@@ -3,6 +3,9 @@
 
 #include <algorithm>
 
+#include "compiler/base/text.h"
+#include "runtime/engine/players.h"
+
 namespace relc::play {
 namespace {
 
@@ -27,18 +30,51 @@ Tally::Tally(const Game& game, const Experiment& experiment) : experiment(experi
   for (const Measure& measure : game.measures) {
     Series& added = series.emplace_back();
     added.name = measure.name == "steps" ? "game.steps" : measure.name;
-    if (measure.type->kind == rel::ValueKind::Enum) {
-      for (const rel::String& member : game.schema.enums[measure.type->declaration].members) {
-        added.members.emplace_back(member.begin());
-      }
+    added.members = measure.members;
+    added.at_end = {measure.kind, std::max(kBucketsAtEnd, static_cast<int64_t>(added.members.size()))};
+  }
+  const rel::Schema& schema = game.schema;
+  const int32_t payoff = rel::course_of(schema).payoff;
+  const rel::ValueKind kind = payoff < 0 ? rel::ValueKind::Int : schema.types[schema.functions[payoff].result].kind;
+  for (const std::string& name : payoff < 0 ? std::vector<std::string>{} : game.seats)
+    seats.push_back({name, {kind, kBucketsAtEnd}});
+  for_each_tallied_move(schema, [&](int32_t function, int32_t parameter, int32_t member) {
+    const rel::FunctionInfo& action = schema.functions[function];
+    std::string name = action.name.begin();
+    if (parameter >= 0) {
+      std::vector<std::string> arguments(action.parameters.size, "_");
+      arguments[parameter] =
+          schema.enums[schema.types[action.parameters[parameter].type].declaration].members[member].begin();
+      append(name, '(', join(arguments, ", "), ')');
     }
-    added.at_end = {measure.type->kind, std::max(kBucketsAtEnd, static_cast<int64_t>(added.members.size()))};
+    moves.push_back({name, 0, {kind, kBucketsInSample}});
+  });
+}
+
+void for_each_tallied_move(const rel::Schema& schema, const std::function<void(int32_t, int32_t, int32_t)>& visit) {
+  for (int32_t function = 0; function < schema.functions.size && rel::seat_count(schema) > 0; ++function) {
+    const rel::FunctionInfo& action = schema.functions[function];
+    if (action.kind != FunctionKind::Action || action.is_private != 0) continue;
+    visit(function, -1, 0);
+    for (int32_t parameter = 0; parameter < action.parameters.size; ++parameter) {
+      const rel::TypeInfo& type = schema.types[action.parameters[parameter].type];
+      for (int32_t member = 0; type.kind == rel::ValueKind::Enum && member <= type.high.get(); ++member)
+        visit(function, parameter, member);
+    }
   }
 }
 
 void Tally::merge(const Tally& other) {
   ended += other.ended;
   stuck += other.stuck;
+  for (size_t seat = 0; seat < seats.size(); ++seat) {
+    seats[seat].payoffs.merge(other.seats[seat].payoffs);
+    seats[seat].wins += other.seats[seat].wins;
+  }
+  for (size_t move = 0; move < moves.size(); ++move) {
+    moves[move].payoffs.merge(other.moves[move].payoffs);
+    moves[move].plays += other.moves[move].plays;
+  }
   for (size_t index = 0; index < series.size(); ++index) {
     Series& mine = series[index];
     const Series& theirs = other.series[index];

@@ -9,8 +9,11 @@ namespace relc::play {
 
 using rel::Word;
 
-StateCodec::StateCodec(const rel::Schema& schema, uint64_t usual_random_state)
-    : schema_(schema), usual_random_state_(usual_random_state), starts_(schema.object_types.size + 1) {
+StateCodec::StateCodec(const rel::Schema& schema, uint64_t usual_random_state, bool keeps_ids)
+    : schema_(schema),
+      usual_random_state_(usual_random_state),
+      keeps_ids_(keeps_ids || schema.reveals_ids != 0),
+      starts_(schema.object_types.size + 1) {
   int32_t widest = schema.global_words;
   for (const rel::VariableInfo& global : schema.globals) {
     Packers& leaves = globals_.emplace_back();
@@ -79,7 +82,7 @@ void StateCodec::list_objects(const rel::Engine& world, BitWriter& out) {
     world.list(type, ids_.data() + starts_[type]);
   }
   last_number_ = starts_.back();
-  if (schema_.reveals_ids == 0) return;
+  if (!keeps_ids_) return;
   last_number_ = static_cast<uint64_t>(world.next_id() - 1);
   out.put_small(last_number_);
   for (size_t object = 0; object < starts_.back(); ++object) out.put(ids_[object], std::bit_width(last_number_));
@@ -87,16 +90,15 @@ void StateCodec::list_objects(const rel::Engine& world, BitWriter& out) {
 
 void StateCodec::take_objects(BitReader& in) {
   for (int32_t type = 0; type < schema_.object_types.size; ++type) starts_[type + 1] = starts_[type] + in.take_small();
-  const bool has_ids = schema_.reveals_ids != 0;
-  last_number_ = has_ids ? in.take_small() : starts_.back();
+  last_number_ = keeps_ids_ ? in.take_small() : starts_.back();
   ids_.resize(starts_.back());
   for (size_t object = 0; object < ids_.size(); ++object) {
-    ids_[object] = static_cast<Word>(has_ids ? in.take(std::bit_width(last_number_)) : object + 1);
+    ids_[object] = static_cast<Word>(keeps_ids_ ? in.take(std::bit_width(last_number_)) : object + 1);
   }
 }
 
 uint64_t StateCodec::number_of(const rel::Engine& world, Word id) const {
-  if (id == 0 || schema_.reveals_ids != 0) return id;
+  if (id == 0 || keeps_ids_) return id;
   const int32_t type = world.type_of(id);
   return std::lower_bound(ids_.data() + starts_[type], ids_.data() + starts_[type + 1], id) - ids_.data() + 1;
 }

@@ -14,7 +14,8 @@ namespace relc::play {
 class StateCodec {
  public:
   /// A world that has drawn no number since `usual_random_state` spends one bit on its generator.
-  StateCodec(const rel::Schema& schema, uint64_t usual_random_state);
+  /// Objects are numbered afresh, unless the rules can tell or it `keeps_ids`.
+  StateCodec(const rel::Schema& schema, uint64_t usual_random_state, bool keeps_ids = false);
 
   /// The words are valid until the next `encode`.
   const std::vector<uint64_t>& encode(const rel::Engine& world);
@@ -43,6 +44,7 @@ class StateCodec {
 
   const rel::Schema& schema_;
   uint64_t usual_random_state_;
+  bool keeps_ids_;
   std::vector<Packers> globals_;
   std::vector<Packers> fields_;  ///< For each object type.
 

@@ -62,8 +62,9 @@ struct Model {
 
   uint64_t hash() const {
     WorldHash hash(next_id, 0);
-    hash.add_global_word(small);
-    for (const Word word : large) hash.add_global_word(word);
+    int64_t position = 0;
+    hash.add_global_word(position++, small);
+    for (const Word word : large) hash.add_global_word(position++, word);
     for (auto [id, object] : objects) {
       if (object.type == kFrog && objects.count(object.words[kPalWord]) == 0) object.words[kPalWord] = 0;
       hash.add_object(object.type, id, object.words.data(), std::ssize(object.words));

@@ -1,0 +1,1 @@
+relc_component(course DEPENDS desugar)

@@ -1,0 +1,1 @@
+relc_component(runtime_bots DEPENDS runtime_view)

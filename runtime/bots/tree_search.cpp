@@ -1,0 +1,209 @@
+// UCB1 among the moves that are on offer, random playouts, and exact values where the tree reaches the end.
+#include "runtime/bots/tree_search.h"
+
+#include <string.h>
+
+namespace rel {
+namespace {
+
+constexpr int32_t kMostPlayoutSteps = 1000;
+
+/// Within 0.06 of the natural logarithm, and the same on every platform.
+double rough_log(uint32_t count) {
+  constexpr double kLn2 = 0.6931471805599453;
+  return static_cast<double>(word_from_double(count) - word_from_double(1)) * 0x1p-52 * kLn2;
+}
+
+/// By Newton's method, since the runtime does without the mathematical library.
+double rough_root(double square) {
+  if (square <= 0) return 0;
+  double root = double_from_word(word_from_double(square) / 2 + word_from_double(1) / 2);
+  return (root + square / root) / 2;
+}
+
+}  // namespace
+
+bool TreeSearch::choose(Trial& trial, const Strategy& strategy, int32_t seat, const SeatMoves& moves, size_t& choice) {
+  const Schema& schema = trial.world().schema();
+  score_ = strategy.score;
+  outcomes_ = 0;
+  least_ = most_ = 0;
+  arguments_.clear();
+  known_.clear();
+  if (!nodes_.assign(1) || !scores_.assign(static_cast<size_t>(seat_count(schema) > 0 ? seat_count(schema) : 1)))
+    return trial.fail_for_memory();
+  // The children of the root are nodes 1 and up.
+  uint32_t last = 0;
+  for (size_t index = 0; index < moves.size(); ++index) {
+    const auto words = static_cast<size_t>(schema.functions[moves[index].function].parameter_words);
+    if (child_for(0, last, moves[index], words, seat) == 0) return trial.fail_for_memory();
+  }
+  for (int32_t playout = 0; playout < strategy.playouts; ++playout) {
+    if (!play_out(trial)) return false;
+  }
+  // A certain outcome counts as it is. Among the others, the most tried is the best.
+  size_t tried = 0;
+  size_t certain = 0;
+  for (size_t index = 1; index <= moves.size(); ++index) {
+    const Node& node = nodes_[index];
+    if (node.known != 0) {
+      if (certain == 0 || known_score(node) > known_score(nodes_[certain])) certain = index;
+    } else if (tried == 0 || node.visits > nodes_[tried].visits ||
+               (node.visits == nodes_[tried].visits && node.total > nodes_[tried].total)) {
+      tried = index;
+    }
+  }
+  const bool takes_certain = tried == 0 || (certain != 0 && known_score(nodes_[certain]) > least_ &&
+                                            known_score(nodes_[certain]) * nodes_[tried].visits >= nodes_[tried].total);
+  choice = (takes_certain ? certain : tried) - 1;
+  return true;
+}
+
+/// `hint` is the child that was found last, since moves mostly come in the same order. It gives 0 without memory.
+uint32_t TreeSearch::child_for(uint32_t parent, uint32_t& hint, Move move, size_t words, int32_t seat) {
+  const auto matches = [&](const Node& node) {
+    return node.function == move.function && node.seat == seat &&
+           memcmp(arguments_.data() + node.arguments, move.arguments, words * sizeof(Word)) == 0;
+  };
+  const uint32_t next = hint == 0 ? nodes_[parent].first_child : nodes_[hint].sibling;
+  if (next != 0 && matches(nodes_[next])) return hint = next;
+  for (uint32_t child = nodes_[parent].offers == 0 && parent == 0 ? 0 : nodes_[parent].first_child; child != 0;
+       child = nodes_[child].sibling) {
+    if (matches(nodes_[child])) return hint = child;
+  }
+  const auto added = static_cast<uint32_t>(nodes_.size());
+  if (!nodes_.push({move.function, seat, arguments_.size(), 0, next, 0, 0, 0, 0, false}) ||
+      !arguments_.append(move.arguments, words))
+    return 0;
+  (hint == 0 ? nodes_[parent].first_child : nodes_[hint].sibling) = added;
+  return hint = added;
+}
+
+/// Lists the children that can be played now. If several players can move, it is the turn of one at random.
+bool TreeSearch::offer(Trial& trial, uint32_t parent) {
+  offered_.clear();
+  if (parent == 0 || nodes_[parent].is_sure) {
+    for (uint32_t child = nodes_[parent].first_child; child != 0; child = nodes_[child].sibling) offered_.push(child);
+    return !offered_.failed() || trial.fail_for_memory();
+  }
+  if (!trial.list()) return false;
+  const SeatMoves& moves = trial.moves;
+  if (moves.size() == 0) return true;
+  int32_t seat = moves.mover(static_cast<size_t>(trial.dice.below(moves.size())));
+  if (seat == kAnyone) seat = static_cast<int32_t>(trial.dice.below(scores_.size()));
+  uint32_t hint = 0;
+  for (size_t index = 0; index < moves.size(); ++index) {
+    if (moves.mover(index) != seat && moves.mover(index) != kAnyone) continue;
+    const auto words = static_cast<size_t>(trial.world().schema().functions[moves[index].function].parameter_words);
+    if (child_for(parent, hint, moves[index], words, seat) == 0 || !offered_.push(hint)) return trial.fail_for_memory();
+  }
+  return true;
+}
+
+uint32_t TreeSearch::select(Trial& trial) const {
+  constexpr double kExploration = 0.8;
+  const double spread = most_ > least_ ? most_ - least_ : 1;
+  const auto first = static_cast<size_t>(trial.dice.below(offered_.size()));
+  uint32_t best = 0;
+  double best_bound = 0;
+  for (size_t i = 0; i < offered_.size(); ++i) {
+    const uint32_t child = offered_[i + first < offered_.size() ? i + first : i + first - offered_.size()];
+    const Node& node = nodes_[child];
+    if (node.visits == 0) return child;
+    const double bound = node.known != 0 ? known_score(node)
+                                         : node.total / node.visits +
+                                               kExploration * spread * rough_root(rough_log(node.offers) / node.visits);
+    if (best != 0 && bound <= best_bound) continue;
+    best = child;
+    best_bound = bound;
+  }
+  return best;
+}
+
+bool TreeSearch::play_out(Trial& trial) {
+  if (!trial.imagine()) return false;
+  const uint64_t undrawn = trial.world().random_state();
+  bool is_certain = !has_secrets(trial.world().schema());
+  path_.clear();
+  uint32_t here = 0;
+  while (here == 0 || (nodes_[here].visits > 0 && nodes_[here].known == 0)) {
+    if (!offer(trial, here)) return false;
+    if (offered_.empty()) break;
+    if (here != 0 && !nodes_[here].is_sure) {
+      for (size_t index = 0; index < trial.moves.size(); ++index) {
+        is_certain &= scores_.size() == 1 || trial.moves.mover(index) == nodes_[offered_[0]].seat;
+      }
+      nodes_[here].is_sure = is_certain;
+    }
+    for (const uint32_t child : offered_) ++nodes_[child].offers;
+    here = select(trial);
+    if (!path_.push(here)) return trial.fail_for_memory();
+    // A move of the real world may be refused in an imagined one, or with other draws. That counts as the worst.
+    if (!trial.step(move_of(nodes_[here]))) {
+      ++nodes_[here].visits;
+      nodes_[here].total += least_;
+      return !trial.has_failed();
+    }
+    is_certain &= trial.world().random_state() == undrawn;
+  }
+  if (const size_t known = nodes_[here].known; known != 0) {
+    memcpy(scores_.data(), &known_[known - 1], scores_.size() * sizeof(double));
+  } else {
+    int32_t steps = 0;
+    while (steps < kMostPlayoutSteps && trial.step_at_random()) ++steps;
+    for (size_t seat = 0; seat < scores_.size(); ++seat) {
+      if (!trial.score(score_, static_cast<int32_t>(seat), scores_[seat])) return false;
+      note(scores_[seat]);
+    }
+    if (is_certain && steps == 0) {
+      nodes_[here].known = known_.size() + 1;
+      if (!known_.append(scores_.data(), scores_.size())) return trial.fail_for_memory();
+    }
+  }
+  back_up(nodes_[here].known != 0);
+  return true;
+}
+
+void TreeSearch::back_up(bool is_certain) {
+  ++nodes_[0].visits;
+  for (size_t depth = path_.size(); depth-- > 0;) {
+    Node& node = nodes_[path_[depth]];
+    ++node.visits;
+    node.total += scores_[static_cast<size_t>(node.seat)];
+    if (is_certain && node.known == 0) settle(path_[depth]);
+    is_certain = node.known != 0;
+  }
+}
+
+/// Its outcome is certain once each child's is, or one child's cannot be bettered.
+void TreeSearch::settle(uint32_t parent) {
+  const Node* best = nullptr;
+  bool are_all_known = true;
+  for (uint32_t child = nodes_[parent].first_child; child != 0; child = nodes_[child].sibling) {
+    const Node& node = nodes_[child];
+    are_all_known &= node.known != 0;
+    if (node.known != 0 && (best == nullptr || known_score(node) > known_score(*best))) best = &node;
+  }
+  if (best != nullptr && nodes_[parent].is_sure && (are_all_known || is_best_possible(known_score(*best))))
+    nodes_[parent].known = best->known;
+}
+
+void TreeSearch::note(double score) {
+  if (outcomes_ == 0) {
+    least_ = most_ = between_ = score;
+    outcomes_ = 1;
+  }
+  if (score == least_ || score == most_ || score == between_) return;
+  between_ = score < least_ ? least_ : score > most_ ? most_ : score;
+  if (score < least_) least_ = score;
+  if (score > most_) most_ = score;
+  if (outcomes_ < 4) ++outcomes_;
+}
+
+/// The rules give no bound on a score. Where there have been only wins, draws and losses, a win is taken to be one.
+bool TreeSearch::is_best_possible(double score) const {
+  constexpr uint32_t kLeastEvidence = 20;
+  return score == most_ && scores_.size() > 1 && outcomes_ >= 2 && outcomes_ <= 3 && nodes_[0].visits >= kLeastEvidence;
+}
+
+}  // namespace rel

@@ -1,0 +1,224 @@
+// Roots, powers, logarithms and conversions of `big`s.
+#include "runtime/engine/big.h"
+
+#include <math.h>
+
+#include "runtime/engine/long_float.h"
+
+namespace rel {
+namespace {
+
+/// An exponent of 2^60 takes 60 of a logarithm's bits, and the result 53 more.
+using Long = LongFloat<2>;
+
+constexpr Long kLn2 = {{0xC9E3B39803F2F6AF, 0xB17217F7D1CF79AB}, 0, false};
+constexpr Long kLog2OfE = {{0xBE87FED0691D3E88, 0xB8AA3B295C17F0BB}, 1, false};
+constexpr Long kLog10Of2 = {{0x8F8959AC0B7C9178, 0x9A209A84FBCFF798}, -1, false};
+
+/// A whole number from 2^53 up has no fraction to round.
+bool is_at_least_power_of_two(Big number, Word power) { return Long::of(number).exponent > power; }
+
+/// By Newton's method, from a double's 53 bits.
+Long reciprocal(const Long& number) {
+  Long fraction = number;
+  fraction.exponent = 0;
+  Long guess = Long::of(Big{word_from_double(1 / to_double(fraction.to_big())), kBigUnitScale});
+  for (int step = 0; step < 2; ++step) guess = guess + guess * (Long::of(1) + -(fraction * guess));
+  guess.exponent -= number.exponent;
+  return guess;
+}
+
+/// `numerator / 2^128`, as two limbs from the least.
+struct Fraction {
+  uint64_t low;
+  uint64_t high;
+};
+
+constexpr Fraction one_over(uint64_t divisor) {
+  uint64_t digits[4] = {};
+  uint64_t rest = 1;
+  for (uint64_t& digit : digits) {
+    digit = (rest << 32) / divisor;
+    rest = (rest << 32) % divisor;
+  }
+  return {digits[2] << 32 | digits[3], digits[0] << 32 | digits[1]};
+}
+
+Fraction product(Fraction a, Fraction b) {
+  uint64_t middle = 0;
+  uint64_t other = 0;
+  multiply_add(a.high, b.low, 0, middle);
+  multiply_add(a.low, b.high, 0, other);
+  const uint64_t low = multiply_add(a.high, b.high, middle, other);
+  return {low, other};
+}
+
+Fraction sum(Fraction a, Fraction b) { return {a.low + b.low, a.high + b.high + (a.low + b.low < a.low ? 1 : 0)}; }
+
+/// Of a number from 0 up to 1.
+Fraction fraction_of(const Long& number) {
+  const Word shift = -number.exponent;
+  if (number.is_zero() || shift >= 128) return {0, 0};
+  if (shift >= 64) return {number.limbs[1] >> (shift - 64), 0};
+  return {number.limbs[0] >> shift | number.limbs[1] << 1 << (63 - shift), number.limbs[1] >> shift};
+}
+
+Long one_plus(Fraction fraction) {
+  return {{fraction.low >> 1 | fraction.high << 63, fraction.high >> 1 | uint64_t{1} << 63}, 1, false};
+}
+
+struct SeriesTerms {
+  static constexpr int kCount = 24;
+  Fraction odd[kCount] = {};  ///< 1/3, 1/5 and so on.
+
+  constexpr SeriesTerms() {
+    for (int term = 0; term < kCount; ++term) odd[term] = one_over(2 * static_cast<uint64_t>(term) + 3);
+  }
+};
+
+/// Of a positive number, by the series of atanh.
+Long binary_logarithm(Big number) {
+  static constexpr SeriesTerms kTerms;
+  constexpr uint64_t kHalfRootOfTwo = 0xB504F333F9DE6484;
+  Long near_one = Long::of(number);
+  const Word whole = near_one.exponent - (near_one.limbs[1] < kHalfRootOfTwo ? 1 : 0);
+  near_one.exponent -= whole;
+  const Long ratio = (near_one + Long::of(-1)) * reciprocal(near_one + Long::of(1));
+  const Fraction square = fraction_of(ratio * ratio);
+  Fraction series = {0, 0};
+  for (int term = SeriesTerms::kCount - 1; term >= 0; --term) series = product(sum(series, kTerms.odd[term]), square);
+  Long part = ratio * one_plus(series) * kLog2OfE;
+  ++part.exponent;
+  return Long::of(whole) + part;
+}
+
+struct Factorials {
+  static constexpr int kCount = 19;
+  Fraction inverse[kCount] = {};  ///< 1/2!, 1/3! and so on.
+
+  constexpr Factorials() {
+    uint64_t digits[4] = {uint64_t{1} << 32};
+    for (int term = 0; term < kCount; ++term) {
+      uint64_t rest = 0;
+      for (uint64_t& digit : digits) {
+        const uint64_t dividend = (rest << 32) + digit;
+        digit = dividend / static_cast<uint64_t>(term + 2);
+        rest = dividend % static_cast<uint64_t>(term + 2);
+      }
+      inverse[term] = {digits[2] << 32 | digits[3], digits[0] << 32 | digits[1]};
+    }
+  }
+};
+
+Big power_of_two(const Long& power) {
+  static constexpr Factorials kFactorials;
+  if (!power.is_zero() && power.exponent > 61) return {0, power.is_negative ? 0 : kBigOverflow};
+  Word whole = power.to_int();
+  Long rest = power + Long::of(-whole);
+  if (rest.is_negative && !rest.is_zero()) {
+    rest = rest + Long::of(1);
+    --whole;
+  }
+  const Fraction x = fraction_of(rest * kLn2);
+  Fraction series = {0, 0};
+  for (int term = Factorials::kCount - 1; term >= 0; --term)
+    series = product(sum(series, kFactorials.inverse[term]), x);
+  Long result = one_plus(sum(x, product(series, x)));
+  result.exponent += whole;
+  return result.to_big();
+}
+
+Big rounded(Big x, double (*round_double)(double)) {
+  if (is_at_least_power_of_two(x, 53)) return x;
+  // Any tiny number rounds like any other of its sign.
+  return normal_big(
+      word_from_double(round_double(double_from_word(x.significand) * (x.scale < kBigUnitScale ? 0x1p-300 : 1))),
+      kBigUnitScale);
+}
+
+Big power(Big x, Big y) {
+  if (y.significand == 0) return big_from_int(1);
+  if (x.significand == 0) return {0, y.significand < 0 ? kBigDivideByZero : 0};
+  const bool is_whole = rounded(y, floor).significand == y.significand;
+  if (x.significand < 0 && !is_whole) return {0, kBigOutOfRange};
+  const bool is_small = is_whole && !is_at_least_power_of_two(y, 53);
+  const Word count = is_small ? Long::of(y).to_int() : 0;
+  constexpr Word kMostSquared = Word{1} << 20;
+  const Long base = Long::of(x);
+  if (count > 0 && count < kMostSquared && base.exponent > -INT32_MAX && base.exponent < INT32_MAX) {
+    return base.power(static_cast<uint64_t>(count)).to_big();
+  }
+  const Big magnitude = power_of_two(binary_logarithm({x.significand & INT64_MAX, x.scale}) * Long::of(y));
+  return x.significand < 0 && count % 2 != 0 ? -magnitude : magnitude;
+}
+
+Big square_root(Big x) {
+  if (x.significand <= 0) return {0, x.significand < 0 ? kBigOutOfRange : 0};
+  return make_big(word_from_double(sqrt(double_from_word(x.significand))), (x.scale - kBigUnitScale) * 256);
+}
+
+/// The word for a number that has been cut or rounded, if it fits.
+Big to_word(const Long& number, bool rounds) {
+  const Long magnitude = (number.is_negative ? -number : number) + Long::of(rounds ? 1 : 0, -1);
+  if (magnitude.exponent < 64) return {number.is_negative ? -magnitude.to_int() : magnitude.to_int(), 0};
+  const bool is_least = number.is_negative && magnitude.exponent == 64 && magnitude.limbs[1] == uint64_t{1} << 63;
+  return {INT64_MIN, is_least ? 0 : kBigOutOfRange};
+}
+
+}  // namespace
+
+Big make_big(Word bits, Word exponent) {
+  constexpr Word kField = Word{0x7FF} << 52;
+  if ((bits & kField) == 0) {
+    if ((bits & INT64_MAX) == 0) return {};
+    return make_big(word_from_double(double_from_word(bits) * 0x1p64), exponent - 64);
+  }
+  if (exponent > 2 * kLargestBigExponent || exponent < -2 * kLargestBigExponent)
+    return {0, exponent > 0 ? kBigOverflow : 0};
+  exponent += ((bits & kField) >> 52) - 1023;
+  if (exponent > kLargestBigExponent) return {0, kBigOverflow};
+  if (exponent < -kLargestBigExponent) return {};
+  const Word shifted = exponent + 256 + kBigUnitScale * 512;
+  return {(bits & ~kField) | (shifted % 512 + 1023 - 256) << 52, shifted / 512};
+}
+
+Big big_from_fixed(Word millionths) {
+  constexpr Word kExact = Word{1} << 53;
+  if (millionths < -kExact || millionths > kExact) return (Long::of(millionths) / Long::of(kFixedOne)).to_big();
+  return normal_big(word_from_double(static_cast<double>(millionths) / kFixedOne), kBigUnitScale);
+}
+
+bool is_valid(Big number) {
+  if (number.scale < 0 || number.scale > 2 * kBigUnitScale) return false;
+  const Big normal = normal_big(number.significand, number.scale);
+  return normal.significand == number.significand && normal.scale == number.scale;
+}
+
+double to_double(Big number) {
+  const Word steps = number.scale - kBigUnitScale;
+  return ldexp(double_from_word(number.significand), static_cast<int>(steps < -4 ? -4 : steps > 4 ? 4 : steps) * 512);
+}
+
+Big apply(BigFunction function, Big x, Big y) {
+  const Big no_logarithm = {0, kBigOutOfRange};
+  switch (function) {
+    case BigFunction::SquareRoot: return square_root(x);
+    case BigFunction::Floor: return rounded(x, floor);
+    case BigFunction::Ceil: return rounded(x, ceil);
+    case BigFunction::Round: return rounded(x, round);
+    case BigFunction::Power: return power(x, y);
+    case BigFunction::Log10: return x.significand > 0 ? (binary_logarithm(x) * kLog10Of2).to_big() : no_logarithm;
+    case BigFunction::Ln: return x.significand > 0 ? (binary_logarithm(x) * kLn2).to_big() : no_logarithm;
+    case BigFunction::Exp: return power_of_two(Long::of(x) * kLog2OfE);
+    case BigFunction::FromFixed: return big_from_fixed(x.significand);
+    case BigFunction::FromFloat:
+      if ((x.significand & 0x7F800000) == 0x7F800000) return {0, kBigOutOfRange};
+      return make_big(word_from_double(float_from_word(x.significand)), 0);
+    case BigFunction::ToInt: return to_word(Long::of(x), false);
+    case BigFunction::ToFixed: return to_word(Long::of(x) * Long::of(kFixedOne), true);
+    case BigFunction::ToFloat: break;
+  }
+  return {word_from_float(static_cast<float>(to_double(x))), 0};
+}
+
+}  // namespace rel
