@@ -2,7 +2,7 @@
 
 The transcript is in the program's comments. `//> line` goes to the console, and each `//< line` is the next one that it
 must print. `//> line => answer` is both. An answer may leave out its place; or it may give it as `(@name)`, for the
-line of the program that ends in `// @name`.
+line of the program that ends in `// @name`. The compiler must not warn, unless a line of the program starts `// WARNS`.
 """
 
 import difflib
@@ -36,12 +36,13 @@ def problems(path: Path) -> list[str]:
     commands, answers = read_transcript(path)
     tests = len(re.findall(r'^test "', path.read_text(encoding="utf-8"), re.MULTILINE))
     found = [] if tests or answers else [f"{path} checks nothing"]
+    may_warn = "\n// WARNS" in path.read_text(encoding="utf-8")
     outputs = set()
     for engine in ENGINES:
         if tests:
             result = relc("test", str(path), engine)
             summary = re.search(r"(\d+) passed, 0 failed\n$", result.stdout)
-            if result.returncode != 0 or result.stderr or not summary or int(summary[1]) < tests:
+            if result.returncode != 0 or (result.stderr and not may_warn) or not summary or int(summary[1]) < tests:
                 found.append(f"relc test {path} {engine}:\n{result.stderr}{result.stdout}")
         if answers:
             result = relc("run", str(path), engine, script="\n".join([*commands, ":dump", ":hash\n"]))
@@ -49,7 +50,7 @@ def problems(path: Path) -> list[str]:
             printed = result.stdout.splitlines()[:-2]
             for i, (line, answer) in enumerate(zip(printed, answers, strict=False)):
                 printed[i] = answer if re.fullmatch(re.escape(answer) + r" \(\S+\.rel:\d+\)", line) else line
-            if printed != answers or result.stderr:
+            if printed != answers or (result.stderr and not may_warn):
                 changes = "\n".join(difflib.unified_diff(answers, printed, "expected", "printed", lineterm="", n=1))
                 found.append(f"relc run {path} {engine}:\n{result.stderr}{changes}")
     if len(outputs) > 1 and not found:

@@ -21,6 +21,10 @@ std::vector<int32_t> split_each(std::vector<Declared>& declarations, Adapt adapt
     for (const Leaf& leaf : whole.type->leaves) {
       declarations.push_back({{whole.name + leaf.path, whole.doc, whole.name_span}, leaf.type});
       adapt(declarations.back(), whole, leaf);
+      if constexpr (requires { whole.subscripts; }) {
+        for (const size_t position : leaf.subscripts)
+          declarations.back().subscripts.push_back(leaf.path.size() - position);
+      }
     }
   }
   return firsts;

@@ -62,7 +62,7 @@ Node* Function::add_param(Ty type, std::string_view param_name) {
 }
 
 Memory Function::add_array(int64_t elements, rel::Storage storage) {
-  arrays.push_back((elements * rel::size_of(storage) + 7) / 8);
+  arrays.push_back(elements);
   return array_memory(Space::Local, static_cast<int32_t>(arrays.size()) - 1, storage);
 }
 

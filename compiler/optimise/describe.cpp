@@ -60,22 +60,29 @@ class Describer {
     const Node& element = *access.element;
     const Type* type = nullptr;
     std::string text;
+    Subscripts subscripts;
     if (access.memory.space == ir::Space::Field) {
       const Field& field = program_.object_types[access.memory.id].fields[access.memory.field];
       text = concat(value(*access.row, kAtom), ".", field.name);
       type = field.type;
+      subscripts = field.subscripts;
     } else if (access.memory.space == ir::Space::Global) {
       text = program_.globals[access.memory.id].name;
       type = program_.globals[access.memory.id].type;
+      subscripts = program_.globals[access.memory.id].subscripts;
     } else {
       if (access.memory.is_world()) return "random state";
       return concat(access.memory.space == ir::Space::Tally ? "tally[" : "table[", value(element, kAny), "]");
     }
-    if (!element.is_const()) return concat(text, "[", value(element, kAny), "]");
+    size_t depth = 0;
+    const auto add_index = [&](const std::string& index) {
+      return text.insert(text.size() - (depth < subscripts.size() ? subscripts[depth++] : 0), concat('[', index, ']'));
+    };
+    if (!element.is_const()) return add_index(value(element, kAny));
     for (int64_t index = element.constant(); type->is_array(); index %= (type = type->element)->words) {
       const int64_t position = index / type->element->words;
       const bool is_member = type->declaration >= 0 && position >= 0 && position < type->length;
-      append(text, "[", is_member ? program_.enums[type->declaration].members[position].name : concat(position), "]");
+      add_index(is_member ? program_.enums[type->declaration].members[position].name : concat(position));
     }
     return text;
   }

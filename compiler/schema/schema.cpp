@@ -51,7 +51,7 @@ std::vector<Variable> fields_of(const Type& type, std::span<const Declaration> d
   std::vector<Variable> fields;
   for (const Declaration& declared : declarations) {
     const Member& member = type.members[first + fields.size()];
-    fields.push_back({.name = member.name, .doc = declared.doc, .type = member.type, .value = member.initial});
+    fields.push_back({.name = declared.name, .doc = declared.doc, .type = member.type, .value = member.initial});
   }
   return fields;
 }

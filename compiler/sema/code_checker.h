@@ -182,6 +182,8 @@ class CodeChecker {
   const Expr* list_edit(const syntax::Expr& written, const Expr* place, Edit edit);
   const Expr* method(const syntax::Expr& written);
   /// The two sides of `==` or `!=`. If one is a list, they become lists of one type.
+  /// Whether it is an `[… for …]` of a form that no array has.
+  bool makes_only_lists(const syntax::Expr& written);
   Exprs compared(const syntax::Expr& written);
 
   // matching.cpp

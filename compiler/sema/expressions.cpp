@@ -279,8 +279,7 @@ const Expr* CodeChecker::array_fill(const syntax::Expr& written, const Type* wan
 const Expr* CodeChecker::array_for(const syntax::Expr& written, const Type* wanted) {
   const syntax::Clause& only = written.clauses[0];
   const syntax::Expr& source = ungrouped(*only.source);
-  if (written.clauses.size() > 1 || only.filter != nullptr || only.key != nullptr || only.limit != nullptr ||
-      builtin_source(source)) {
+  if (makes_only_lists(written)) {
     diagnostics_.report(diag::kUntypedList, written.span).help("state it, as in `let xs: [int; ..=10] = [… for …]`");
     return abandon(written);
   }

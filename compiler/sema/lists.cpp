@@ -112,17 +112,25 @@ const Type* CodeChecker::Alternatives::finish(std::string_view what, Span at) {
   return checker_.build_.unify(values, what, at);
 }
 
+bool CodeChecker::makes_only_lists(const syntax::Expr& written) {
+  if (written.kind != syntax::ExprKind::ArrayFor) return false;
+  const syntax::Clause& only = written.clauses[0];
+  return written.clauses.size() > 1 || only.filter != nullptr || only.key != nullptr || only.limit != nullptr ||
+         builtin_source(ungrouped(*only.source));
+}
+
 Exprs CodeChecker::compared(const syntax::Expr& written) {
   const auto is_literal = [&](size_t side) {
     const syntax::Expr& operand = ungrouped(*written.operands[side]);
     return operand.kind == syntax::ExprKind::Array || operand.kind == syntax::ExprKind::ArrayFor ||
            builtin_source(operand);
   };
-  const size_t first = session_.has_list_types && is_literal(0) && !is_literal(1) ? 1 : 0;
+  const auto is_list = [&](size_t side) { return makes_only_lists(ungrouped(*written.operands[side])); };
+  const size_t first = is_list(0) || (session_.has_list_types && is_literal(0) && !is_literal(1)) ? 1 : 0;
   Exprs sides(2);
   const Type* known = (sides[first] = value(*written.operands[first]))->type;
   const syntax::Expr& other = ungrouped(*written.operands[1 - first]);
-  if (known->is(TypeKind::List) && is_literal(1 - first)) {
+  if (known->is(TypeKind::List) ? is_literal(1 - first) : known->is_array() && is_list(1 - first)) {
     // One more element than the list can have is enough to tell them apart.
     const Type* roomy = types_.list(plain(types_, known->element), known->length + 1);
     sides[1 - first] = value_as(other, roomy);

@@ -4,6 +4,7 @@
 
 #include "compiler/base/diagnostics/sema.def"
 #include "compiler/sema/code_checker.h"
+#include "compiler/sema/exact_operands.h"
 #include "compiler/sema/shapes.h"
 
 namespace relc::sema {
@@ -76,12 +77,17 @@ void CodeChecker::expect(const syntax::Expr& grouped, Span span, Block& out) {
   Text text{.pieces = {"expected " + on_one_line(program_.sources->text(written.span))}};
   Exprs sides;
   if (const auto* compare = test->as<expr::Compare>()) {
-    for (const Expr* side : {compare->left, compare->right}) {
+    Exprs operands;
+    for (const Expr* operand : {compare->left, compare->right}) {
+      // An int beside a fixed need not fit in one.
+      const Expr* side = before_widening(operand);
       const int32_t local = add_temporary(plain(types_, side->type), side->span);
       out.push_back(build_.statement(stmt::Let{local, side}, span));
       sides.push_back(read_local(local, *side));
+      operands.push_back(side == operand ? sides.back()
+                                         : build_.make(expr::Convert{sides.back()}, operand->type, *operand));
     }
-    test = build_.make(expr::Compare{compare->op, sides[0], sides[1]}, test->type, *test);
+    test = build_.make(expr::Compare{compare->op, operands[0], operands[1]}, test->type, *test);
     text = {.pieces = {text.pieces[0] + ", but the left side is ", " and the right side is ", ""},
             .holes = {sides[0]->type, sides[1]->type}};
   }

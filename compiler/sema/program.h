@@ -25,6 +25,9 @@ struct Declaration {
   Span name_span;
 };
 
+/// For a leaf that `desugar` has made a variable: how many letters of its name follow each index, as in `bag[1].count`.
+using Subscripts = std::vector<size_t>;
+
 struct Constant : Declaration {
   const Type* type = nullptr;
   std::vector<Word> value;
@@ -57,6 +60,7 @@ struct Union : Declaration {
 struct Global : Declaration {
   const Type* type = nullptr;
   int32_t initialiser = -1;  ///< A function that assigns it, if it has one.
+  Subscripts subscripts;
 };
 
 /// A key or field of an object type, or a value of an event.
@@ -65,6 +69,7 @@ struct Field : Declaration {
   KeyMark mark = KeyMark::Plain;
   std::vector<Word> initial;   ///< Its default; empty for the zero value.
   bool starts_unused = false;  ///< After `desugar`: it holds the items of a list that starts empty.
+  Subscripts subscripts;
 };
 
 /// A kind, or if it has keys, a relation.

@@ -96,6 +96,7 @@ std::vector<Leaf> TypeTable::leaves_of(const Type& type) {
       leaf.type = array(leaf.type, type.length, type.declaration);
       leaf.offset *= type.length;
       leaf.list = -1;
+      leaf.subscripts.insert(leaf.subscripts.begin(), 0);
       leaves.push_back(std::move(leaf));
     }
   }
@@ -110,7 +111,9 @@ std::vector<Leaf> TypeTable::leaves_of(const Type& type) {
       leaf.offset += member.offset;
       if (leaf.list >= 0) leaf.list += member.first_leaf;
       if (type.is(TypeKind::List) && member.type->is_array() && !member.type->has_list) leaf.list = 0;
-      leaf.path.insert(0, "." + member.name);
+      const std::string step = type.is(TypeKind::List) && member.type->is_array() ? "" : "." + member.name;
+      leaf.path.insert(0, step);
+      for (size_t& position : leaf.subscripts) position += step.size();
       leaves.push_back(std::move(leaf));
     }
   }

@@ -77,6 +77,15 @@ void fill(SDL_Renderer* renderer, SDL_Color colour, SDL_Point middle, int width,
 void draw(SDL_Renderer* renderer, skirmish_world* world) {
   fill(renderer, kGrass, {kWidth / 2, kHeight / 2}, kWidth, kHeight);
 
+  constexpr int kColumns = 16;
+  constexpr int kCell = kWidth / kColumns;
+  int64_t walls[kColumns * 10];
+  skirmish_get_walls(world, walls);
+  for (int cell = 0; cell < kColumns * 10; ++cell) {
+    const SDL_Point middle = {cell % kColumns * kCell + kCell / 2, cell / kColumns * kCell + kCell / 2};
+    if (walls[cell] != 0) fill(renderer, kChalk, middle, kCell, kCell);
+  }
+
   Column grip;
   skirmish_column_Flag_grip(world, &grip);
   Positions(world, skirmish_column_Flag_pos).for_each([&](size_t row, SDL_Point at) {

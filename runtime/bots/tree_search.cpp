@@ -59,20 +59,23 @@ bool TreeSearch::choose(Trial& trial, const Strategy& strategy, int32_t seat, co
   return true;
 }
 
+bool TreeSearch::is_same_move(const Node& node, Move move, size_t words, int32_t seat) const {
+  bool is_same = node.function == move.function && node.seat == seat;
+  for (size_t word = 0; is_same && word < words; ++word)
+    is_same = arguments_[node.arguments + word] == move.arguments[word];
+  return is_same;
+}
+
 /// `hint` is the child that was found last, since moves mostly come in the same order. It gives 0 without memory.
 uint32_t TreeSearch::child_for(uint32_t parent, uint32_t& hint, Move move, size_t words, int32_t seat) {
-  const auto matches = [&](const Node& node) {
-    return node.function == move.function && node.seat == seat &&
-           memcmp(arguments_.data() + node.arguments, move.arguments, words * sizeof(Word)) == 0;
-  };
+  const auto matches = [&](const Node& node) { return is_same_move(node, move, words, seat); };
   const uint32_t next = hint == 0 ? nodes_[parent].first_child : nodes_[hint].sibling;
   if (next != 0 && matches(nodes_[next])) return hint = next;
-  for (uint32_t child = nodes_[parent].offers == 0 && parent == 0 ? 0 : nodes_[parent].first_child; child != 0;
-       child = nodes_[child].sibling) {
+  for (uint32_t child = parent == 0 ? 0 : nodes_[parent].first_child; child != 0; child = nodes_[child].sibling) {
     if (matches(nodes_[child])) return hint = child;
   }
   const auto added = static_cast<uint32_t>(nodes_.size());
-  if (!nodes_.push({move.function, seat, arguments_.size(), 0, next, 0, 0, 0, 0, false}) ||
+  if (!nodes_.push({move.function, seat, arguments_.size(), 0, next, 0, 0, 0, 0, 0, 0, false}) ||
       !arguments_.append(move.arguments, words))
     return 0;
   (hint == 0 ? nodes_[parent].first_child : nodes_[hint].sibling) = added;
@@ -101,7 +104,15 @@ bool TreeSearch::offer(Trial& trial, uint32_t parent) {
 }
 
 uint32_t TreeSearch::select(Trial& trial) const {
-  constexpr double kExploration = 0.8;
+  constexpr double kExploration = 0.6;
+  if (const uint32_t killer = path_.empty() ? 0 : nodes_[path_.size() == 1 ? 0 : path_[path_.size() - 2]].killer;
+      killer != 0) {
+    const Node& known = nodes_[killer];
+    const auto words = static_cast<size_t>(trial.world().schema().functions[known.function].parameter_words);
+    for (const uint32_t child : offered_) {
+      if (nodes_[child].visits == 0 && is_same_move(nodes_[child], move_of(known), words, known.seat)) return child;
+    }
+  }
   const double spread = most_ > least_ ? most_ - least_ : 1;
   const auto first = static_cast<size_t>(trial.dice.below(offered_.size()));
   uint32_t best = 0;
@@ -166,17 +177,37 @@ bool TreeSearch::play_out(Trial& trial) {
 
 void TreeSearch::back_up(bool is_certain) {
   ++nodes_[0].visits;
-  for (size_t depth = path_.size(); depth-- > 0;) {
-    Node& node = nodes_[path_[depth]];
+  for (const uint32_t index : path_) {
+    Node& node = nodes_[index];
     ++node.visits;
     node.total += scores_[static_cast<size_t>(node.seat)];
-    if (is_certain && node.known == 0) settle(path_[depth]);
-    is_certain = node.known != 0;
+    if (scores_.size() == 2) node.others += scores_[static_cast<size_t>(1 - node.seat)];
+  }
+  size_t depth = path_.size() - 1;
+  for (; is_certain && depth > 0; --depth) {
+    settle(path_[depth - 1], depth == 1 ? 0 : path_[depth - 2]);
+    if (nodes_[path_[depth - 1]].known == 0) break;
+  }
+  const Node& highest = nodes_[path_[depth]];
+  if (is_certain && depth + 1 < path_.size() && scores_.size() == 2 && known_score(highest) == least_)
+    discount_blunder(depth);
+}
+
+/// Nobody makes a move that is sure to lose, so the playouts through it say nothing of the moves before it.
+void TreeSearch::discount_blunder(size_t depth) {
+  const Node& blunder = nodes_[path_[depth]];
+  if (depth == 0 || nodes_[path_[depth - 1]].visits <= blunder.visits) return;
+  for (size_t above = 0; above < depth; ++above) {
+    Node& node = nodes_[path_[above]];
+    const bool is_same_player = node.seat == blunder.seat;
+    node.visits -= blunder.visits;
+    node.total -= is_same_player ? blunder.total : blunder.others;
+    node.others -= is_same_player ? blunder.others : blunder.total;
   }
 }
 
 /// Its outcome is certain once each child's is, or one child's cannot be bettered.
-void TreeSearch::settle(uint32_t parent) {
+void TreeSearch::settle(uint32_t parent, uint32_t grandparent) {
   const Node* best = nullptr;
   bool are_all_known = true;
   for (uint32_t child = nodes_[parent].first_child; child != 0; child = nodes_[child].sibling) {
@@ -184,8 +215,10 @@ void TreeSearch::settle(uint32_t parent) {
     are_all_known &= node.known != 0;
     if (node.known != 0 && (best == nullptr || known_score(node) > known_score(*best))) best = &node;
   }
-  if (best != nullptr && nodes_[parent].is_sure && (are_all_known || is_best_possible(known_score(*best))))
-    nodes_[parent].known = best->known;
+  if (best == nullptr || !nodes_[parent].is_sure) return;
+  const bool refutes = is_best_possible(known_score(*best));
+  if (refutes) nodes_[grandparent].killer = static_cast<uint32_t>(best - nodes_.data());
+  if (refutes || are_all_known) nodes_[parent].known = best->known;
 }
 
 void TreeSearch::note(double score) {

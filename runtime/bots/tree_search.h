@@ -29,9 +29,11 @@ class TreeSearch {
     size_t arguments;
     uint32_t first_child;
     uint32_t sibling;
+    uint32_t killer;  ///< A grandchild that refuted one child, and is the first to be tried against the others.
     uint32_t visits;
     uint32_t offers;  ///< How often it could have been played.
     double total;     ///< Of its player's scores.
+    double others;    ///< Of the other's, if there are two players.
     /// If nothing from here on is hidden or drawn and the outcome is certain: one more than where `known_` has it.
     size_t known;
     bool is_sure;  ///< It has all its children, and no draw led to it.
@@ -41,8 +43,10 @@ class TreeSearch {
   bool offer(Trial& trial, uint32_t parent);
   uint32_t child_for(uint32_t parent, uint32_t& hint, Move move, size_t words, int32_t seat);
   uint32_t select(Trial& trial) const;
+  bool is_same_move(const Node& node, Move move, size_t words, int32_t seat) const;
   void back_up(bool is_certain);
-  void settle(uint32_t parent);
+  void settle(uint32_t parent, uint32_t grandparent);
+  void discount_blunder(size_t depth);
   void note(double score);
   bool is_best_possible(double score) const;
   double known_score(const Node& node) const { return known_[node.known - 1 + static_cast<size_t>(node.seat)]; }

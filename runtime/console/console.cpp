@@ -81,9 +81,10 @@ Answer answer_file_error(const char* verb, Chars path, Chars cause, TextBuffer& 
 
 /// Reads the player after `:moves` or `:view`. Gives -1, and appends the error, unless it is one.
 int32_t read_seat(const Schema& schema, Chars operands, TextBuffer& out) {
-  Chars name = operands.first(0);
-  while (name.size < operands.size && !is_space(operands[name.size])) ++name.size;
-  const int32_t seat = Scanner(operands.from(name.size)).at_end() ? find_seat(schema, name) : -1;
+  operands = trim_spaces(operands);
+  size_t end = 0;
+  while (end < operands.size && !is_space(operands[end])) ++end;
+  const int32_t seat = Scanner(operands.from(end)).at_end() ? find_seat(schema, operands.first(end)) : -1;
   if (seat >= 0) return seat;
   if (seat_count(schema) == 0) {
     out << "error: the game has no players\n";

@@ -128,18 +128,22 @@ Big power_of_two(const Long& power) {
   return result.to_big();
 }
 
-Big rounded(Big x, double (*round_double)(double)) {
+/// It does without `floor` and its kin, which are not in the C library proper.
+Big rounded(Big x, BigFunction how) {
   if (is_at_least_power_of_two(x, 53)) return x;
   // Any tiny number rounds like any other of its sign.
-  return normal_big(
-      word_from_double(round_double(double_from_word(x.significand) * (x.scale < kBigUnitScale ? 0x1p-300 : 1))),
-      kBigUnitScale);
+  const double number = double_from_word(x.significand) * (x.scale < kBigUnitScale ? 0x1p-300 : 1);
+  const auto whole = static_cast<Word>(number);
+  const double rest = number - static_cast<double>(whole);
+  const bool goes_up = how == BigFunction::Round ? rest >= 0.5 : how == BigFunction::Ceil && rest > 0;
+  const bool goes_down = how == BigFunction::Round ? rest <= -0.5 : how == BigFunction::Floor && rest < 0;
+  return big_from_int(whole + (goes_up ? 1 : 0) - (goes_down ? 1 : 0));
 }
 
 Big power(Big x, Big y) {
   if (y.significand == 0) return big_from_int(1);
   if (x.significand == 0) return {0, y.significand < 0 ? kBigDivideByZero : 0};
-  const bool is_whole = rounded(y, floor).significand == y.significand;
+  const bool is_whole = rounded(y, BigFunction::Floor).significand == y.significand;
   if (x.significand < 0 && !is_whole) return {0, kBigOutOfRange};
   const bool is_small = is_whole && !is_at_least_power_of_two(y, 53);
   const Word count = is_small ? Long::of(y).to_int() : 0;
@@ -196,16 +200,18 @@ bool is_valid(Big number) {
 
 double to_double(Big number) {
   const Word steps = number.scale - kBigUnitScale;
-  return ldexp(double_from_word(number.significand), static_cast<int>(steps < -4 ? -4 : steps > 4 ? 4 : steps) * 512);
+  double value = double_from_word(number.significand);
+  for (Word step = 0; step < 4 && step < (steps < 0 ? -steps : steps); ++step) value *= steps < 0 ? 0x1p-512 : 0x1p512;
+  return value;
 }
 
 Big apply(BigFunction function, Big x, Big y) {
   const Big no_logarithm = {0, kBigOutOfRange};
   switch (function) {
     case BigFunction::SquareRoot: return square_root(x);
-    case BigFunction::Floor: return rounded(x, floor);
-    case BigFunction::Ceil: return rounded(x, ceil);
-    case BigFunction::Round: return rounded(x, round);
+    case BigFunction::Floor:
+    case BigFunction::Ceil:
+    case BigFunction::Round: return rounded(x, function);
     case BigFunction::Power: return power(x, y);
     case BigFunction::Log10: return x.significand > 0 ? (binary_logarithm(x) * kLog10Of2).to_big() : no_logarithm;
     case BigFunction::Ln: return x.significand > 0 ? (binary_logarithm(x) * kLn2).to_big() : no_logarithm;

@@ -25,12 +25,16 @@ constexpr Word kBigDivideByZero = -3;
 /// Rounds nothing: the result is `bits`, a finite double, times 2^`exponent`, unless that is too large or too small.
 Big make_big(Word bits, Word exponent);
 
+/// Whether `normal_big` is sure to leave them as they are.
+inline bool is_normal_big(Word bits, Word scale) {
+  constexpr auto kSafeScales = static_cast<uint64_t>(kLargestBigExponent / 512 - 1);
+  return (static_cast<uint64_t>(bits) >> 52 & 0x7FF) - (1023 - 256) < 512 &&
+         static_cast<uint64_t>(scale) - kBigUnitScale + kSafeScales <= 2 * kSafeScales;
+}
+
 /// A double and a scale that an operation has left, in their one form.
 inline Big normal_big(Word bits, Word scale) {
-  constexpr auto kSafeScales = static_cast<uint64_t>(kLargestBigExponent / 512 - 1);
-  const bool is_normal = (static_cast<uint64_t>(bits) >> 52 & 0x7FF) - (1023 - 256) < 512 &&
-                         static_cast<uint64_t>(scale) - kBigUnitScale + kSafeScales <= 2 * kSafeScales;
-  if (is_normal) return {bits, scale};
+  if (is_normal_big(bits, scale)) return {bits, scale};
   // The operands of a sum may have cancelled, or been zero.
   if (static_cast<uint64_t>(bits) << 1 == 0) return {};
   return make_big(bits, static_cast<Word>((static_cast<uint64_t>(scale) - kBigUnitScale) * 512));

@@ -193,7 +193,7 @@ class SavedSchemaReader {
 
   bool read_name(const JsonNode& node, String& name) {
     const Chars text = node.text();
-    bool is_name = node.kind == JsonKind::Text && is_name_start(text[0]);
+    bool is_name = node.kind == JsonKind::Text && (is_name_start(text[0]) || text[0] == '$');
     for (const char c : text) is_name = is_name && c > ' ' && c <= '~';
     if (!is_name) {
       write_quoted(node.locate(problem_).text, text);

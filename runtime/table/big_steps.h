@@ -22,10 +22,15 @@ REL_INLINE_FUNCTION int64_t rel_big_quotient(int64_t a, int64_t b) {
 }
 REL_INLINE_FUNCTION int64_t rel_big_of_int(int64_t whole) { return word_from_double(static_cast<double>(whole)); }
 
+/// One of the two words of `normal_big`.
+REL_FUNCTION int64_t rel_big_rescaled(int64_t bits, int64_t scale, int32_t word);
+
 REL_INLINE_FUNCTION int64_t rel_big_significand(int64_t bits, int64_t scale) {
-  return normal_big(bits, scale).significand;
+  return REL_LIKELY(is_normal_big(bits, scale)) ? bits : rel_big_rescaled(bits, scale, 0);
 }
-REL_INLINE_FUNCTION int64_t rel_big_scale(int64_t bits, int64_t scale) { return normal_big(bits, scale).scale; }
+REL_INLINE_FUNCTION int64_t rel_big_scale(int64_t bits, int64_t scale) {
+  return REL_LIKELY(is_normal_big(bits, scale)) ? scale : rel_big_rescaled(bits, scale, 1);
+}
 
 REL_INLINE_FUNCTION int64_t rel_big_less(int64_t a, int64_t a_scale, int64_t b, int64_t b_scale) {
   return is_less({a, a_scale}, {b, b_scale}) ? 1 : 0;

@@ -17,7 +17,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from engines import ENGINES, REFERENCE, Bench
-from generator import DEFAULT_FEATURES, FEATURES, Case, generate
+from generator import DEFAULT_FEATURES, FAMILIES, FEATURES, Case, generate
 from shrink import shrink
 
 ANSWER = re.compile(r"^(ok|refused|fault: [a-z ]*[a-z]|error)\b", re.MULTILINE)
@@ -27,7 +27,7 @@ def first_difference(expected, found):
     if expected.tests and found.tests and not found.tests.agrees_with(expected.tests):
         return "in its tests, " + first_difference(expected.tests, found.tests)
     if found.status != expected.status and not found.status.startswith("exit"):
-        return f"{found.status}\n{found.errors[-2000:]}"
+        return found.status + "\n" + found.errors.rpartition("help:")[2][-2000:]
     pairs = itertools.zip_longest(expected.output.splitlines(), found.output.splitlines(), fillvalue="(nothing)")
     for number, (wanted, got) in enumerate(pairs, 1):
         if wanted != got:
@@ -59,9 +59,13 @@ def keep(options, seed, case):
     return f"kept as {options.keep / f'{seed}.rel'} and .txt"
 
 
+def case_for(options, seed):
+    return FAMILIES[options.family](seed) if options.family else generate(seed, options.small, options.features)
+
+
 def examine(options, seed):
     """Returns a verdict, a report if it is bad, and a count of the reference's answers by kind."""
-    case = generate(seed, options.small, options.features)
+    case = case_for(options, seed)
     if "wasm" in options.engines:  # It has no files.
         case = Case(case.program, re.sub(r"^:(save|load) .*\n", "", case.script, flags=re.MULTILINE))
     with tempfile.TemporaryDirectory(prefix="relc-differential-") as folder:
@@ -112,6 +116,7 @@ def parse_options():
     parser.add_argument("--print-script", type=int, metavar="SEED", help="only print that seed's script")
     parser.add_argument("--write", action="store_true", help="only write each seed's program and script under --keep")
     parser.add_argument("--small", action="store_true", help="generate programs of a rule or two")
+    parser.add_argument("--family", choices=FAMILIES, help="generate programs of this sort alone")
     parser.add_argument("--relc", default="relc")
     parser.add_argument("--seeds", type=seed_range, default=range(100), metavar="A..B", help="B is left out")
     for name, known, default in [("--engines", ENGINES, ["O0", "O2"]), ("--features", FEATURES, DEFAULT_FEATURES)]:
@@ -145,12 +150,12 @@ def compare(options):
 def main():
     parser, options = parse_options()
     if options.print is not None:
-        sys.stdout.write(generate(options.print, options.small, options.features).program)
+        sys.stdout.write(case_for(options, options.print).program)
     elif options.print_script is not None:
-        sys.stdout.write(generate(options.print_script, options.small, options.features).script)
+        sys.stdout.write(case_for(options, options.print_script).script)
     elif options.write:
         for seed in options.seeds:
-            keep(options, seed, generate(seed, options.small, options.features))
+            keep(options, seed, case_for(options, seed))
     else:
         try:
             options.relc = program_path(options.relc)

@@ -209,7 +209,7 @@ class Session(unittest.TestCase):
             self.assertEqual(self.completions(line), fields, line)
         self.assertEqual(self.completions("frog.mood = Mood.|"), {"calm", "angry"})
         self.assertEqual(self.completions("score = frog.mood.|"), {"cost"})
-        self.assertEqual(self.completions("frog.at.|"), {"x", "y"})
+        self.assertEqual(self.completions("frog.at.|"), {"x", "y", "shuffle"})
         self.assertEqual(self.completions("spawn |"), {"Frog"})
         self.assertEqual(self.completions("link |"), {"likes"})
         self.assertEqual(self.completions("emit B|"), {"Bitten"})

@@ -173,8 +173,7 @@ class InterfaceBuilder {
   }
 
   CParameter member(const rel::VariableInfo& variable) {
-    const std::string_view name = view_of(variable.name);
-    CParameter made = value(name.substr(name.find('.') + 1), schema_.types[variable.type]);
+    CParameter made = value(view_of(variable.name), schema_.types[variable.type]);
     made.offset = variable.offset;
     made.doc = view_of(variable.doc);
     return made;

@@ -113,7 +113,7 @@ class SchemaWriter {
   std::string fields_literal(const rel::Part& part, const rel::List<rel::VariableInfo>& fields,
                              const Word* words) const {
     const auto field = [&](const rel::VariableInfo& member) {
-      return concat('[', quote_json(short_name(member)), "]:", literal(part.member(schema_, member), words));
+      return concat('[', quote_json(view_of(member.name)), "]:", literal(part.member(schema_, member), words));
     };
     return concat('{', join(fields, ",", field), '}');
   }
@@ -193,7 +193,7 @@ class SchemaWriter {
   void variables(std::string_view key, const rel::List<rel::VariableInfo>& items, bool with_defaults = false) {
     list(key, items, [&](const rel::VariableInfo& info) {
       if (key == "globals" && rel::is_waiting_state(info.name)) return;
-      json_.begin_object().key("name").string(short_name(info)).key("doc").string(view_of(info.doc));
+      begin_named(info);
       type("type", info.type);
       if (key == "parameters" && schema_.types[info.type].kind == ValueKind::Reference) {
         json_.key("takesNone").boolean(info.takes_none != 0);

@@ -11,10 +11,6 @@ namespace relc {
 
 /// False for what the standard library or the compiler keeps to itself, and for a constant that the program hides.
 inline bool is_visible(const rel::String& name) { return view_of(name).find('.') == std::string_view::npos; }
-/// A union's field has the name of its case before its own.
-inline std::string_view short_name(const rel::VariableInfo& field) {
-  return view_of(field.name).substr(view_of(field.name).find('.') + 1);
-}
 
 /// An expression of the type `Schema` in types.d.ts. It can stand inside an HTML `<script>`.
 std::string schema_literal(const rel::Schema& schema);

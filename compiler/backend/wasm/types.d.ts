@@ -123,7 +123,7 @@ export interface Column {
 export interface View {
   globals: Values;
   formulas: Values;
-  objects: Record<string, Values[]>;
+  objects: { id: Id; type: string; fields: Values }[];
   asked?: Player | null;
 }
 

@@ -104,7 +104,7 @@ class DeclarationWriter {
 
   std::string object_of(const rel::List<rel::VariableInfo>& fields) const {
     const auto field = [&](const rel::VariableInfo& variable) {
-      return concat(quote_json(short_name(variable)), ": ", type(variable.type));
+      return concat(quoted(variable.name), ": ", type(variable.type));
     };
     return concat("{ ", join(fields, "; ", field), " }");
   }

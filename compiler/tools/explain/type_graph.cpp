@@ -30,10 +30,12 @@ struct TypeBox {
   }
 };
 
-/// The box that a field's arrow goes to, or -1. The last box stands for `object`.
+/// The box that a field's first reference goes to, or -1. The last box stands for `object`.
 int32_t box_referred_to(const Program& program, const Field& field) {
-  const Type* type = field.type->innermost();
-  if (!type->is(TypeKind::Reference)) return -1;
+  const auto leaf =
+      std::ranges::find_if(field.type->leaves, [](const Leaf& one) { return one.scalar()->is(TypeKind::Reference); });
+  if (leaf == field.type->leaves.end()) return -1;
+  const Type* type = leaf->scalar();
   return type->declaration >= 0 ? type->declaration : static_cast<int32_t>(program.object_types.size());
 }
 

@@ -1,6 +1,11 @@
-"""A seeded generator of valid Rel programs and console scripts: `generate(seed)`."""
+"""Seeded generators of valid Rel programs and console scripts."""
 
+from .course import generate_course
 from .model import DEFAULT_FEATURES, FEATURES
 from .program import Case, generate
+from .values import generate_values
 
-__all__ = ["DEFAULT_FEATURES", "FEATURES", "Case", "generate"]
+# Besides `generate`, each of these makes programs of one sort from a seed.
+FAMILIES = {"values": generate_values, "course": generate_course}
+
+__all__ = ["DEFAULT_FEATURES", "FAMILIES", "FEATURES", "Case", "generate"]
