@@ -38,7 +38,12 @@ bool TreeSearch::choose(Trial& trial, const Strategy& strategy, int32_t seat, co
     const auto words = static_cast<size_t>(schema.functions[moves[index].function].parameter_words);
     if (child_for(0, last, moves[index], words, seat) == 0) return trial.fail_for_memory();
   }
-  for (int32_t playout = 0; playout < strategy.playouts; ++playout) {
+  size_t slots = 16;
+  while (slots < static_cast<size_t>(strategy.playouts) && slots < (1U << 20)) slots *= 2;
+  if (!positions_.assign(2 * slots)) return trial.fail_for_memory();
+  // A game that ends inside the tree is cheap, and is no playout.
+  playouts_ = 0;
+  for (int64_t round = 0; playouts_ < strategy.playouts && round < int64_t{3} * strategy.playouts; ++round) {
     if (!play_out(trial)) return false;
   }
   // A certain outcome counts as it is. Among the others, the most tried is the best.
@@ -53,8 +58,11 @@ bool TreeSearch::choose(Trial& trial, const Strategy& strategy, int32_t seat, co
       tried = index;
     }
   }
-  const bool takes_certain = tried == 0 || (certain != 0 && known_score(nodes_[certain]) > least_ &&
-                                            known_score(nodes_[certain]) * nodes_[tried].visits >= nodes_[tried].total);
+  // Random playouts flatter a move, so it has to promise clearly more than what is certain.
+  const double assured = certain == 0 ? least_ : known_score(nodes_[certain]);
+  const bool takes_certain =
+      tried == 0 ||
+      (assured > least_ && (assured + (most_ - least_) / 4) * nodes_[tried].visits >= nodes_[tried].total);
   choice = (takes_certain ? certain : tried) - 1;
   return true;
 }
@@ -104,7 +112,7 @@ bool TreeSearch::offer(Trial& trial, uint32_t parent) {
 }
 
 uint32_t TreeSearch::select(Trial& trial) const {
-  constexpr double kExploration = 0.6;
+  constexpr double kExploration = 0.8;
   if (const uint32_t killer = path_.empty() ? 0 : nodes_[path_.size() == 1 ? 0 : path_[path_.size() - 2]].killer;
       killer != 0) {
     const Node& known = nodes_[killer];
@@ -120,7 +128,7 @@ uint32_t TreeSearch::select(Trial& trial) const {
   for (size_t i = 0; i < offered_.size(); ++i) {
     const uint32_t child = offered_[i + first < offered_.size() ? i + first : i + first - offered_.size()];
     const Node& node = nodes_[child];
-    if (node.visits == 0) return child;
+    if (node.visits == 0 || (node.known != 0 && is_best_possible(known_score(node)))) return child;
     const double bound = node.known != 0 ? known_score(node)
                                          : node.total / node.visits +
                                                kExploration * spread * rough_root(rough_log(node.offers) / node.visits);
@@ -131,6 +139,17 @@ uint32_t TreeSearch::select(Trial& trial) const {
   return best;
 }
 
+/// The slot is taken over if it was another position's.
+TreeSearch::Position& TreeSearch::position_here(Engine& world) {
+  const uint64_t draws = world.random_state();
+  world.set_counters(world.next_id(), path_.size());
+  const uint64_t key = world.hash();
+  world.set_counters(world.next_id(), draws);
+  Position& slot = positions_[static_cast<size_t>(key) & (positions_.size() - 1)];
+  if (slot.key != key) slot = {key, 0};
+  return slot;
+}
+
 bool TreeSearch::play_out(Trial& trial) {
   if (!trial.imagine()) return false;
   const uint64_t undrawn = trial.world().random_state();
@@ -138,6 +157,13 @@ bool TreeSearch::play_out(Trial& trial) {
   path_.clear();
   uint32_t here = 0;
   while (here == 0 || (nodes_[here].visits > 0 && nodes_[here].known == 0)) {
+    // Moves in another order may have led to the same world. Its children are shared.
+    Position* position =
+        here != 0 && is_certain && nodes_[here].first_child == 0 ? &position_here(trial.world()) : nullptr;
+    if (position != nullptr && position->node != 0) {
+      nodes_[here].first_child = nodes_[position->node].first_child;
+      nodes_[here].is_sure = true;
+    }
     if (!offer(trial, here)) return false;
     if (offered_.empty()) break;
     if (here != 0 && !nodes_[here].is_sure) {
@@ -145,6 +171,7 @@ bool TreeSearch::play_out(Trial& trial) {
         is_certain &= scores_.size() == 1 || trial.moves.mover(index) == nodes_[offered_[0]].seat;
       }
       nodes_[here].is_sure = is_certain;
+      if (position != nullptr && is_certain) position->node = here;
     }
     for (const uint32_t child : offered_) ++nodes_[child].offers;
     here = select(trial);
@@ -162,6 +189,7 @@ bool TreeSearch::play_out(Trial& trial) {
   } else {
     int32_t steps = 0;
     while (steps < kMostPlayoutSteps && trial.step_at_random()) ++steps;
+    playouts_ += steps > 0 || !is_certain ? 1 : 0;
     for (size_t seat = 0; seat < scores_.size(); ++seat) {
       if (!trial.score(score_, static_cast<int32_t>(seat), scores_[seat])) return false;
       note(scores_[seat]);
@@ -196,7 +224,9 @@ void TreeSearch::back_up(bool is_certain) {
 /// Nobody makes a move that is sure to lose, so the playouts through it say nothing of the moves before it.
 void TreeSearch::discount_blunder(size_t depth) {
   const Node& blunder = nodes_[path_[depth]];
-  if (depth == 0 || nodes_[path_[depth - 1]].visits <= blunder.visits) return;
+  for (size_t above = 0; above < depth; ++above) {
+    if (nodes_[path_[above]].visits <= blunder.visits) return;
+  }
   for (size_t above = 0; above < depth; ++above) {
     Node& node = nodes_[path_[above]];
     const bool is_same_player = node.seat == blunder.seat;

@@ -16,7 +16,8 @@ class TreeSearch {
         path_(allocator),
         offered_(allocator),
         scores_(allocator),
-        known_(allocator) {}
+        known_(allocator),
+        positions_(allocator) {}
 
   /// `trial` has begun. False if it fails.
   bool choose(Trial& trial, const Strategy& strategy, int32_t seat, const SeatMoves& moves, size_t& choice);
@@ -39,7 +40,14 @@ class TreeSearch {
     bool is_sure;  ///< It has all its children, and no draw led to it.
   };
 
+  /// A node that has all its children, by its world and its depth.
+  struct Position {
+    uint64_t key;
+    uint32_t node;
+  };
+
   bool play_out(Trial& trial);
+  Position& position_here(Engine& world);
   bool offer(Trial& trial, uint32_t parent);
   uint32_t child_for(uint32_t parent, uint32_t& hint, Move move, size_t words, int32_t seat);
   uint32_t select(Trial& trial) const;
@@ -58,6 +66,8 @@ class TreeSearch {
   Buffer<uint32_t> offered_;
   Buffer<double> scores_;  ///< Of the last playout, for each seat.
   Buffer<double> known_;
+  Buffer<Position> positions_;
+  int64_t playouts_ = 0;  ///< Those that have gone on beyond the tree.
   Score score_;
   double least_ = 0;
   double most_ = 0;
