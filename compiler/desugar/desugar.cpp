@@ -2,6 +2,7 @@
 #include "compiler/desugar/desugar.h"
 
 #include "compiler/desugar/expander.h"
+#include "compiler/desugar/list_moves.h"
 #include "compiler/desugar/splitter.h"
 
 namespace relc {
@@ -36,6 +37,8 @@ Program copy_declarations(const Program& written) {
 
 std::unique_ptr<const Program> desugar(const Program& written) {
   auto program = std::make_unique<Program>(copy_declarations(written));
+  desugaring::share_ended_checks(*program);
+  desugaring::add_move_lister(*program);
   desugaring::expand_sugar(*program);
   desugaring::split_into_leaves(*program);
   return program;

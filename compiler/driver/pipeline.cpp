@@ -26,7 +26,7 @@ struct Pass {
 /// The optimiser. Each function goes through all of it before its callers start.
 std::vector<Pass> schedule() {
   using optimise::Stage;
-  std::vector<Pass> passes;
+  std::vector<Pass> passes = {{"hoist_guards", optimise::hoist_guards}};
   const auto clean = [&](Stage stage) {
     passes.push_back({"simplify", [stage](const optimise::Unit& unit) { optimise::simplify(unit, stage); }});
     passes.push_back({"remove_dead_code", optimise::remove_dead_code});

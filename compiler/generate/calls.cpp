@@ -10,6 +10,7 @@ namespace {
 
 /// Past so many nodes, a function inlines nothing more.
 constexpr int32_t kFunctionBudget = 12000;
+constexpr int32_t kMoveBudget = 40000;
 /// A function gets a copy for each long array of the world that it is given, up to so many.
 constexpr size_t kMostCopies = 8;
 constexpr int64_t kLongestCopiedArgument = 16;
@@ -78,10 +79,16 @@ Value Generator::evaluate(const Expr& expr, const expr::Attempt& call, Node* /*g
   const Function& callee = program_.functions[call.function];
   const Arguments arguments = evaluate_arguments(callee, call.arguments);
   Node* outer = std::exchange(quiet_, ir_.boolean(true));
+  const bool is_move =
+      call.is_dry_run && callee.kind == FunctionKind::Action && (in_aggregate_ || !frame_->loops.empty());
+  const bool was_trying_move = std::exchange(is_trying_move_, is_move);
   Node* ok = atomic(call.is_dry_run ? ir::Scope::Can : ir::Scope::Try, [&] {
     admit(callee, arguments, Caller::Trying, expr.at, !call.skips_ended_check);
-    invoke(call.function, arguments);
+    // Only guards that are in sight can be hoisted out of the loop.
+    is_move&& shared_.inline_calls&& ir_.function().node_count() < kMoveBudget ? expand(callee, arguments)
+                                                                               : invoke(call.function, arguments);
   });
+  is_trying_move_ = was_trying_move;
   quiet_ = outer;
   return {ok};
 }
@@ -106,8 +113,10 @@ void Generator::admit(const Function& callee, const std::vector<Value>& values, 
 }
 
 Value Generator::invoke(int32_t function, const Arguments& arguments) {
+  const bool is_move = is_trying_move_ && frame_->function->is_wrapper && program_.functions[function].copy_of >= 0;
+  const int32_t budget = is_trying_move_ ? kMoveBudget : kFunctionBudget;
   const bool is_inlined =
-      shared_.inline_calls && plan_.inlines(function, in_repeat_) && ir_.function().node_count() < kFunctionBudget;
+      shared_.inline_calls && (is_move || plan_.inlines(function, in_repeat_)) && ir_.function().node_count() < budget;
   return is_inlined ? expand(program_.functions[function], arguments) : call_out_of_line(function, arguments);
 }
 
@@ -272,10 +281,12 @@ Generator::Arguments Generator::entry_arguments(const Function& callee, View& wo
 
 void Generator::entry(ir::EntryPoint point) {
   constexpr std::string_view kPrefixes[] = {"do", "check", "repeat"};
-  const Function& callee = program_.functions[point.function];
+  const bool lists_moves = point.mode == rel::CallMode::Moves;
+  const Function& callee = program_.functions[lists_moves ? program_.move_lister : point.function];
   ir::Function& target = ir_.function();
-  target.name =
-      name_for(program_, point.function, callee.changes_world() ? kPrefixes[static_cast<int>(point.mode)] : "get");
+  target.name = lists_moves ? "list_moves"
+                            : name_for(program_, point.function,
+                                       callee.changes_world() ? kPrefixes[static_cast<int>(point.mode)] : "get");
   target.role = ir::Role::Entry;
   target.source = point.function;
   target.mode = point.mode;
@@ -300,7 +311,7 @@ void Generator::entry(ir::EntryPoint point) {
       return;
     }
     const Value result = call_once();
-    if (point.mode != rel::CallMode::Commit) return;
+    if (point.mode == rel::CallMode::Dry) return;
     int64_t offset = 0;
     const auto give = [&](const Value& value, const Type* type) {
       each_index(type->words, [&](Node* index) {

@@ -260,6 +260,7 @@ class Generator {
   int64_t steps_ = 0;
   bool in_aggregate_ = false;
   bool in_repeat_ = false;
+  bool is_trying_move_ = false;  ///< Under a `can` of an action, in a loop.
 };
 
 }  // namespace relc::generate

@@ -174,6 +174,11 @@ void Generator::statement(const Stmt& stmt, const stmt::Expect& expect) {
 
 /// The reason's holes are evaluated only on failure, and not if `quiet` is true.
 void Generator::fail_unless(const Expr& condition, rel::Site failure, const Message& reason, Node* quiet) {
+  // Apart, the halves can be tested in different loops.
+  if (const auto* both = condition.as<expr::Logical>(); both != nullptr && both->is_and && is_trying_move_) {
+    fail_unless(*both->left, failure, reason, quiet);
+    return fail_unless(*both->right, failure, reason, quiet);
+  }
   Node* holds = scalar(condition);
   if (reason.holes.empty() || quiet->is_const(1)) return ir_.check(holds, failure);
   ir_.if_then(

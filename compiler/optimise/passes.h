@@ -45,6 +45,7 @@ void simplify_copy(const Unit& unit, Region& region);
 /// Removes what nothing depends on, which in a `can` is all but its guards.
 void remove_dead_code(const Unit& unit);
 /// Makes variables of the local arrays that are only ever indexed by constants.
+void hoist_guards(const Unit& unit);
 void split_arrays(const Unit& unit);
 /// Multiplies each run of stores into one matrix, and moves what is left of them after the guards.
 void fuse_stores(const Unit& unit);

@@ -69,6 +69,17 @@ struct FastForwarded {
   bool operator==(const FastForwarded&) const = default;
 };
 
+/// A guard is tested, or taken as a bound, ahead of the loop over an argument.
+struct GuardHoisted {
+  std::string argument;
+  bool operator==(const GuardHoisted&) const = default;
+};
+
+/// The guards after a statement are tested for each list of arguments.
+struct HoistingStopped {
+  bool operator==(const HoistingStopped&) const = default;
+};
+
 /// A `can` makes no change that it would have to undo.
 struct ReducedToGuards {
   bool operator==(const ReducedToGuards&) const = default;
@@ -84,8 +95,8 @@ struct Declined {
 };
 
 /// What a pass did or could not do. tools/explain/remarks.cpp has the words for each.
-using Finding =
-    std::variant<LoopsFused, MadeBulk, Sifted, LookedUp, Scanned, Unrolled, FastForwarded, ReducedToGuards, Declined>;
+using Finding = std::variant<LoopsFused, MadeBulk, Sifted, LookedUp, Scanned, Unrolled, FastForwarded, ReducedToGuards,
+                             GuardHoisted, HoistingStopped, Declined>;
 
 struct Remark {
   Finding finding;

@@ -14,7 +14,9 @@ constexpr int64_t kLargeFunction = 1500;
 
 Inlining::Inlining(const Program& program) : sizes_(program.functions.size()), uses_(program.functions.size()) {
   for (const Function& function : program.functions) {
-    if (function.kind == FunctionKind::Test) continue;
+    if (function.kind == FunctionKind::Test || function.serves_tests ||
+        &function == &program.functions[program.move_lister])
+      continue;
     walk_expressions(function.body, [&](const Expr& expr) {
       if (const int32_t callee = callee_of(expr); callee >= 0) ++uses_[callee];
     });

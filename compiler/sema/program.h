@@ -202,6 +202,9 @@ struct Program {
   /// of a transaction that is written in the test's own body.
   int32_t check_invariants = -1;
 
+  /// Only after `desugar`: the function that `rel::CallMode::Moves` runs.
+  int32_t move_lister = -1;
+
   /// For a desugared program, the one that it was made from, which must outlive it.
   const Program* written = nullptr;
   /// The program that users, saves and the schema know.

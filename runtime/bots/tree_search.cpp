@@ -53,8 +53,8 @@ bool TreeSearch::choose(Trial& trial, const Strategy& strategy, int32_t seat, co
     const Node& node = nodes_[index];
     if (node.known != 0) {
       if (certain == 0 || known_score(node) > known_score(nodes_[certain])) certain = index;
-    } else if (tried == 0 || node.visits > nodes_[tried].visits ||
-               (node.visits == nodes_[tried].visits && node.total > nodes_[tried].total)) {
+    } else if (tried == 0 || node.picks > nodes_[tried].picks ||
+               (node.picks == nodes_[tried].picks && node.total > nodes_[tried].total)) {
       tried = index;
     }
   }
@@ -83,7 +83,7 @@ uint32_t TreeSearch::child_for(uint32_t parent, uint32_t& hint, Move move, size_
     if (matches(nodes_[child])) return hint = child;
   }
   const auto added = static_cast<uint32_t>(nodes_.size());
-  if (!nodes_.push({move.function, seat, arguments_.size(), 0, next, 0, 0, 0, 0, 0, 0, false}) ||
+  if (!nodes_.push({move.function, seat, arguments_.size(), 0, next, 0, 0, 0, 0, 0, 0, 0, false}) ||
       !arguments_.append(move.arguments, words))
     return 0;
   (hint == 0 ? nodes_[parent].first_child : nodes_[hint].sibling) = added;
@@ -207,6 +207,7 @@ void TreeSearch::back_up(bool is_certain) {
   ++nodes_[0].visits;
   for (const uint32_t index : path_) {
     Node& node = nodes_[index];
+    ++node.picks;
     ++node.visits;
     node.total += scores_[static_cast<size_t>(node.seat)];
     if (scores_.size() == 2) node.others += scores_[static_cast<size_t>(1 - node.seat)];

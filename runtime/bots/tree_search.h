@@ -31,7 +31,8 @@ class TreeSearch {
     uint32_t first_child;
     uint32_t sibling;
     uint32_t killer;  ///< A grandchild that refuted one child, and is the first to be tried against the others.
-    uint32_t visits;
+    uint32_t picks;
+    uint32_t visits;  ///< The picks that still count.
     uint32_t offers;  ///< How often it could have been played.
     double total;     ///< Of its player's scores.
     double others;    ///< Of the other's, if there are two players.

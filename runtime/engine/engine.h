@@ -15,6 +15,7 @@ enum class CallMode : int32_t {
   Commit,  ///< A call from outside. Pure functions take this mode alone.
   Dry,     ///< The same status and failure, but always undone, and with no result or output.
   Repeat,  ///< The count follows the arguments. That many calls from outside, as one transaction, with no result.
+  Moves,   ///< Only for the entry of compiled rules that `list_moves` runs, as if it were one of `ended`.
 };
 
 /// Every reference that an engine hands out is a live object's ID or 0; output and holes keep the IDs that they took.
@@ -32,6 +33,10 @@ class Engine {
   virtual Failure failure() const = 0;
   /// Of the last call in `Commit` or `Repeat` mode that could change the world; empty if it failed.
   virtual Words output() const = 0;
+
+  /// Every move, as rows of a function and the arguments of any action, valid until the next call. False if the engine
+  /// has no quicker way than to try each, or if one faults.
+  virtual bool list_moves(Words& /*rows*/) { return false; }
 
   virtual Word next_id() const = 0;
   virtual uint64_t random_state() const = 0;

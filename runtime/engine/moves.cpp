@@ -1,4 +1,4 @@
-// Lists moves by trying every action with every list of arguments.
+// Takes the engine's own list of moves, or else tries every action with every list of arguments.
 #include "runtime/engine/moves.h"
 
 #include "runtime/engine/world.h"
@@ -9,6 +9,12 @@ MoveList::Result MoveList::find(Engine& engine) {
   count_ = 0;
   moves_.clear();
   if (!prepared_ && !prepare(engine.schema())) return Result::OutOfMemory;
+  if (actions_.empty()) return Result::Ok;
+  if (Words rows; are_few_enough(engine) && engine.list_moves(rows)) {
+    if (!moves_.append(rows.data, rows.size)) return Result::OutOfMemory;
+    count_ = rows.size / trial_.size();
+    return Result::Ok;
+  }
   for (const int32_t function : actions_) {
     const Result result = try_action(engine, function);
     if (result != Result::Ok) {
@@ -30,6 +36,28 @@ bool MoveList::prepare(const Schema& schema) {
   }
   prepared_ = !actions_.failed() && domains_.assign(static_cast<size_t>(widest)) && trial_.assign(domains_.size() + 1);
   return prepared_;
+}
+
+bool MoveList::are_few_enough(const Engine& engine) {
+  if (are_always_few_) return true;
+  const Schema& schema = engine.schema();
+  bool takes_objects = false;
+  for (const int32_t function : actions_) {
+    double candidates = 1;
+    for (const VariableInfo& parameter : schema.functions[function].parameters) {
+      const TypeInfo& type = schema.types[parameter.type];
+      const bool is_reference = type.kind == ValueKind::Reference;
+      if (is_reference && type.declaration < 0) return false;
+      takes_objects |= is_reference;
+      candidates *=
+          is_reference
+              ? static_cast<double>(engine.count(type.declaration) + parameter.takes_none)
+              : static_cast<double>(static_cast<uint64_t>(type.high.get()) - static_cast<uint64_t>(type.low.get())) + 1;
+      if (candidates > kMostCandidates) return false;
+    }
+  }
+  are_always_few_ = !takes_objects;
+  return true;
 }
 
 bool MoveList::find_domain(const Engine& engine, const VariableInfo& parameter, Domain& domain) {

@@ -45,11 +45,13 @@ class MoveList {
 
   static Move move_at(const Word* words) { return {static_cast<int32_t>(words[0]), words + 1}; }
   bool prepare(const Schema& schema);
+  bool are_few_enough(const Engine& engine);
   bool find_domain(const Engine& engine, const VariableInfo& parameter, Domain& domain);
   void choose(size_t parameter, Word position);
   Result try_action(Engine& engine, int32_t function);
 
   bool prepared_ = false;
+  bool are_always_few_ = false;
   size_t count_ = 0;
   Buffer<int32_t> actions_;
   Buffer<Domain> domains_;

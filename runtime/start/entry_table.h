@@ -8,7 +8,7 @@
 
 namespace rel {
 
-constexpr int32_t kCallModes = 3;
+constexpr int32_t kCallModes = 4;
 
 constexpr int32_t entry_index(int32_t function, int32_t mode) { return function * kCallModes + mode; }
 

@@ -28,6 +28,13 @@ class TableEngine final : public Engine {
   Failure failure() const override { return {world_->site, {world_->holes.data, world_->holes.size}}; }
   Words output() const override { return {world_->output.data, world_->output.size}; }
 
+  bool list_moves(Words& rows) override {
+    Word vector = -1;
+    if (call(schema().ended, CallMode::Moves, nullptr, &vector) != Status::Ok || vector < 0) return false;
+    rows = {world_->vectors.data[vector].data, world_->vectors.data[vector].size};
+    return true;
+  }
+
   Word next_id() const override { return world_->next_id; }
   uint64_t random_state() const override { return world_->random_state; }
   void read_global(int32_t global, Word* out) const override {

@@ -27,7 +27,7 @@ function(add_compiled_side kind extension side)
   target_compile_options(bench_${kind} PRIVATE ${tuned})
   target_link_libraries(relc-bench PRIVATE bench_${kind})
 
-  file(GLOB games CONFIGURE_DEPENDS workloads/*.rel)
+  file(GLOB games CONFIGURE_DEPENDS workloads/*.rel ${PROJECT_SOURCE_DIR}/lang/examples/chess.rel)
   foreach(source IN LISTS games)
     cmake_path(GET source STEM name)
     set(game ${folder}/${name})

@@ -1,6 +1,7 @@
 // Which entry points a built game has.
 #include "compiler/backend/game/game.h"
 
+#include <algorithm>
 #include <set>
 
 #include "runtime/engine/course.h"
@@ -34,6 +35,8 @@ std::vector<ir::EntryPoint> outside_entries(const rel::Schema& schema) {
       entries.push_back({index, rel::CallMode::Repeat});
     }
   }
+  const auto is_action = [](const rel::FunctionInfo& function) { return function.kind == rel::FunctionKind::Action; };
+  if (std::ranges::any_of(schema.functions, is_action)) entries.push_back({schema.ended, rel::CallMode::Moves});
   return entries;
 }
 

@@ -53,6 +53,21 @@ void note_sifting(const ir::Node& loop, std::vector<optimise::Remark>& remarks) 
   }
 }
 
+/// The moves of all actions are listed by one entry, of which this takes the remarks on one action's lines.
+void note_move_generator(const Pipeline& pipeline, int32_t function, const PassOptions& passes,
+                         std::vector<optimise::Remark>& remarks) {
+  const Program& program = pipeline.plan().program();
+  const Span own = program.functions[function].span;
+  optimise::Report report;
+  pipeline.optimised({{program.ended, rel::CallMode::Moves}}, {.passes = passes, .report = &report});
+  for (const optimise::Remark& remark : report.functions.back().remarks) {
+    const bool is_on_guards = std::holds_alternative<optimise::GuardHoisted>(remark.finding) ||
+                              std::holds_alternative<optimise::HoistingStopped>(remark.finding);
+    if (is_on_guards && remark.span.file == own.file && remark.span.begin >= own.begin && remark.span.end <= own.end)
+      remarks.push_back(remark);
+  }
+}
+
 }  // namespace
 
 Explanation explain_function(const Pipeline& pipeline, int32_t function, const PassOptions& passes) {
@@ -61,6 +76,8 @@ Explanation explain_function(const Pipeline& pipeline, int32_t function, const P
   const auto module = pipeline.optimised({{function}}, {.passes = passes, .report = &report});
   const ir::Function& entry = *module->functions.back();
   optimise::FunctionReport& found = report.functions.back();
+  if (plan.program().functions[function].kind == FunctionKind::Action)
+    note_move_generator(pipeline, function, passes, found.remarks);
   optimise::EffectAnalysis effects(plan);
   const lower::UndoPlan undo = lower::plan_undo(entry, plan, effects);
   std::vector<int32_t> callees;
@@ -81,7 +98,9 @@ Explanation explain_function(const Pipeline& pipeline, int32_t function, const P
 std::vector<int32_t> transactions_of(const Program& program) {
   std::vector<int32_t> functions;
   for (int32_t index = 0; index < std::ssize(program.functions); ++index) {
-    if (program.functions[index].is_transaction()) functions.push_back(index);
+    const Function& function = program.functions[index];
+    if (function.is_transaction() && function.copy_of < 0 && !(function.is_wrapper && function.is_private))
+      functions.push_back(index);
   }
   return functions;
 }

@@ -103,6 +103,19 @@ struct Wording {
                 "short cycle, and run step by step while one does not");
   }
 
+  WordedRemark operator()(const optimise::GuardHoisted& hoisted) const {
+    return done({"hoist_guard", "hoisted"},
+                hoisted.argument.empty()
+                    ? "the guard is tested ahead of a loop over an argument"
+                    : concat("moves are listed with this guard ahead of the loop over `", hoisted.argument, '`'));
+  }
+
+  WordedRemark operator()(optimise::HoistingStopped) const {
+    return not_done({"hoist_guard", "hoisted"},
+                    "guards from here on are tested for each list of arguments: this may fault, or cannot be followed "
+                    "until the last is known");
+  }
+
   WordedRemark operator()(optimise::ReducedToGuards) const {
     return done({"guards_only", "reduced"}, "`can` is reduced to its guards");
   }

@@ -1,0 +1,165 @@
+// The list of moves is plain loops over `can`, which the optimiser then treats like any others.
+#include "compiler/desugar/list_moves.h"
+
+#include <algorithm>
+
+#include "compiler/desugar/writer.h"
+#include "compiler/sema/walk.h"
+
+namespace relc::desugaring {
+namespace {
+
+bool is_public_action(const Function& function) {
+  return function.kind == FunctionKind::Action && !function.is_private;
+}
+
+class ListWriter {
+ public:
+  ListWriter(Writer& write, int32_t vector, size_t widest) : write_(write), vector_(vector), widest_(widest) {}
+
+  Block loops(int32_t function, Exprs arguments) {
+    const Function& action = write_.program().functions[function];
+    const Span at = action.name_span;
+    Block out;
+    if (arguments.size() == action.parameters.size()) {
+      Exprs row = {write_.integer(function, at)};
+      for (const Expr* argument : arguments) row.push_back(write_.word(argument));
+      row.resize(widest_ + 1, write_.integer(0, at));
+      Block add;
+      write_.work(ScratchOp::Push, vector_, row, at, add);
+      write_.when(write_.make(expr::Attempt{function, arguments, true, true}, write_.types().boolean(), at), add, out);
+      return out;
+    }
+    const Local& parameter = action.locals[arguments.size()];
+    const auto with = [&](const Expr* value) {
+      Exprs more = arguments;
+      more.push_back(value);
+      return loops(function, more);
+    };
+    const bool is_reference = parameter.type->is(TypeKind::Reference);
+    if (is_reference && action.parameters[arguments.size()].takes_none) out = with(write_.initial(parameter.type, at));
+    const int32_t local =
+        write_.add_local(is_reference ? parameter.type : write_.types().integer(), false, at, parameter.name);
+    const Source source = is_reference ? Source{source::Objects{parameter.type->declaration}}
+                                       : source::Range{write_.integer(parameter.type->low, at),
+                                                       write_.integer(parameter.type->high, at), true};
+    write_.add(stmt::For{{source, local, nullptr, at}, with(write_.as(parameter.type, write_.read(local, at)))}, at,
+               out);
+    return out;
+  }
+
+ private:
+  Writer& write_;
+  int32_t vector_;
+  size_t widest_;
+};
+
+/// Objects of several types would have to be merged by ID, and each reference that may be `none` doubles the code.
+bool can_be_listed(const Function& action) {
+  int optional = 0;
+  for (size_t i = 0; i < action.parameters.size(); ++i) {
+    const Type& type = *action.locals[i].type;
+    if (type.is(TypeKind::Reference) &&
+        (type.declaration == kAnyObjectType || (action.parameters[i].takes_none && ++optional > 2)))
+      return false;
+  }
+  return true;
+}
+
+/// Whether the first iteration is sure to get as far as the `ended` of the `can` that is its element.
+bool starts_with_ended(const Program& program, const Function& function, const expr::Aggregate& aggregate,
+                       const expr::Attempt& can) {
+  const auto first_of = [](const Clause& clause) -> const expr::Literal* {
+    const auto* range = clause.source.as<source::Range>();
+    if (range == nullptr || clause.filter != nullptr || clause.has_options()) return nullptr;
+    const auto* first = range->first->as<expr::Literal>();
+    const auto* end = range->end->as<expr::Literal>();
+    return first != nullptr && end != nullptr &&
+                   (range->includes_end ? first->word <= end->word : first->word < end->word)
+               ? first
+               : nullptr;
+  };
+  if (!std::ranges::all_of(aggregate.clauses, first_of)) return false;
+  const Function& action = program.functions[can.function];
+  for (size_t i = 0; i < can.arguments.size(); ++i) {
+    const Type& wanted = *action.locals[i].type;
+    const auto* first = can.arguments[i]->as<expr::Literal>();
+    const auto* read = can.arguments[i]->as<expr::Local>();
+    if (wanted.is(TypeKind::Reference) || (first == nullptr && read == nullptr)) return false;
+    const auto clause =
+        read == nullptr ? aggregate.clauses.end() : std::ranges::find(aggregate.clauses, read->local, &Clause::local);
+    if (clause != aggregate.clauses.end()) first = first_of(*clause);
+    const bool fits = first != nullptr ? wanted.holds(first->word)
+                                       : wanted.holds(function.locals[read->local].type->low) &&
+                                             wanted.holds(function.locals[read->local].type->high);
+    if (!fits) return false;
+  }
+  return true;
+}
+
+const Expr* with_one_ended_check(Writer& write, const Expr& expr) {
+  const auto* aggregate = expr.as<expr::Aggregate>();
+  const auto* can = aggregate != nullptr ? aggregate->element->as<expr::Attempt>() : nullptr;
+  const Program& program = write.program();
+  if (can == nullptr || can->skips_ended_check || program.functions[can->function].kind != FunctionKind::Action)
+    return nullptr;
+  if ((aggregate->aggregate != Aggregate::Any && aggregate->aggregate != Aggregate::Count) ||
+      !starts_with_ended(program, write.function(), *aggregate, *can))
+    return nullptr;
+  expr::Aggregate going_on = *aggregate;
+  going_on.element = write.remake(*aggregate->element, expr::Attempt{can->function, can->arguments, true, true});
+  return write.remake(expr, expr::If{write.call(program.ended, {}, expr.at), write.initial(expr.type, expr.at),
+                                     write.remake(expr, going_on)});
+}
+
+}  // namespace
+
+void add_move_lister(Program& program) {
+  size_t widest = 0;
+  bool can_list = true;
+  for (const Function& action : program.functions) {
+    if (!is_public_action(action)) continue;
+    widest = std::max(widest, action.parameters.size());
+    can_list = can_list && can_be_listed(action);
+  }
+  const Span at = program.functions[program.ended].name_span;
+  program.move_lister = static_cast<int32_t>(program.functions.size());
+  program.functions.push_back({{"list moves", "", at}, FunctionKind::Internal, true});
+  Function& lister = program.functions.back();
+  lister.result = program.types.integer();
+  Writer write(program, lister);
+  const int32_t vector = can_list ? program.scratch_vectors++ : -1;
+  if (can_list) {
+    write.work(ScratchOp::Resize, vector, {write.integer(0, at)}, at, lister.body);
+    Block all;
+    for (int32_t function = 0; function < program.move_lister; ++function) {
+      if (is_public_action(program.functions[function]))
+        append(all, ListWriter(write, vector, widest).loops(function, {}));
+    }
+    write.when(write.negation(write.call(program.ended, {}, at)), all, lister.body);
+  }
+  write.add(stmt::Return{write.integer(vector, at)}, at, lister.body);
+}
+
+void share_ended_checks(Program& program) {
+  for (Function& function : program.functions) {
+    Writer write(program, function);
+    Replacers replacers;
+    replacers.expression = [&](const Expr& expr) {
+      if (const Expr* shared = with_one_ended_check(write, expr)) return shared;
+      Expr copy = expr;
+      return replace_parts(copy, replacers) ? write.remake(expr, std::move(copy)) : &expr;
+    };
+    replacers.block = [&](const Block& block) {
+      Block out;
+      for (const Stmt* stmt : block) {
+        Stmt copy = *stmt;
+        out.push_back(replace_parts(copy, replacers) ? write.statement(std::move(copy), stmt->span) : stmt);
+      }
+      return out;
+    };
+    function.body = replacers.block(function.body);
+  }
+}
+
+}  // namespace relc::desugaring

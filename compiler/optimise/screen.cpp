@@ -1,0 +1,285 @@
+// Copies what can be known of the code, and turns its checks into jumps.
+#include "compiler/optimise/screen.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "compiler/ir/walk.h"
+
+namespace relc::optimise {
+
+Screen::Screen(const Unit& unit, const Trial& trial, std::set<const Node*>& tested)
+    : unit_(unit),
+      trial_(trial),
+      tested_(tested),
+      ir_(unit.function, test_),
+      skip_(ir_.make(Op::Block, Ty::Void, ir::NoOperands{})),
+      run_(ir_.make(Op::Block, Ty::Void, ir::NoOperands{})) {}
+
+bool Screen::write(const Region& code) {
+  ir::each_node(code, [&](const Node* node) { inside_.insert(node); });
+  const auto next = std::ranges::find_if(
+      trial_.around, [&](const Node* node) { return inside_.contains(node) && has_trait(node->op, ir::kLoop); });
+  if (next != trial_.around.end()) next_loop_ = *next;
+  first_ = ir_.variable(Ty::I64, ir_.integer(ir::kMinInt));
+  last_ = ir_.variable(Ty::I64, ir_.integer(ir::kMaxInt));
+  ir_.nest(run_, [&](Node*) {
+    follow(code);
+    if (!ir::ends(run_->body)) ir_.leave(skip_);
+  });
+  return !guards_.empty();
+}
+
+void Screen::install(Region& code) {
+  if (narrows_ && can_narrow()) {
+    ir::each_region(code, [&](Region& region) {
+      const auto position = std::ranges::find(region, next_loop_);
+      if (position == region.end()) return;
+      Region bounds;
+      ir::Builder ir(unit_.function, bounds);
+      ir::For loop = next_loop_->as<ir::For>();
+      loop.end = ir.binary(Op::Add, ir.binary(Op::Min, ir.binary(Op::Sub, loop.end, 1), ir.get(last_)), 1);
+      loop.first = ir.binary(Op::Max, loop.first, ir.get(first_));
+      next_loop_->assign(loop);
+      region.insert(position, bounds.begin(), bounds.end());
+    });
+  }
+  skip_->body = std::move(test_);
+  skip_->body.insert(skip_->body.end(), code.begin(), code.end());
+  code = {skip_};
+}
+
+/// The bounds are found once, so no iteration may change what they were found from.
+bool Screen::can_narrow() const {
+  const Effects effects = unit_.effects.of(*next_loop_);
+  return !effects.writes_world() &&
+         std::ranges::none_of(effects.writes, [&](ir::Memory memory) { return read_.contains(memory); });
+}
+
+Screen::Known Screen::known(Node* value) const {
+  if (!inside_.contains(value)) return {value, true};
+  const auto found = values_.find(value);
+  return found == values_.end() ? Known{} : found->second;
+}
+
+void Screen::follow(const Region& region) {
+  for (Node* node : region) {
+    if (is_past_can_ || !follow(*node)) return;
+  }
+}
+
+bool Screen::give_up(const Node& node) {
+  if (!obstacle_.valid() && next_loop_ != nullptr) obstacle_ = node.span;
+  ir_.leave(run_);
+  return false;
+}
+
+bool Screen::follow(Node& node) {
+  switch (node.op) {
+    case RELC_ARITHMETIC_OPS:
+    case RELC_UNLOWERED_ARITHMETIC_OPS:
+    case RELC_TABLE_QUERY_OPS:
+    case Op::Load: follow_value(node); return true;
+    case Op::Var: {
+      twins_[&node] = {ir_.variable(node.type, unit_.function.constant(node.type, 0)), doubts_};
+      variables_.push_back(&node);
+      if (Node* initial = node.as<ir::Var>().initial) follow_set(node, known(initial));
+      return true;
+    }
+    case Op::Get: {
+      const auto twin = twins_.find(node.target);
+      if (twin == twins_.end()) read_.insert(memory_of_variable(node.target));
+      if (twin == twins_.end() || twin->second.is_exact) {
+        values_[&node] = {ir_.get(twin == twins_.end() ? node.target : twin->second.node), true};
+      } else if (node.type == Ty::Bool) {
+        values_[&node] = {ir_.get(twin->second.node)};
+      }
+      return true;
+    }
+    case Op::Set:
+      if (!twins_.contains(node.target)) return give_up(node);
+      follow_set(*node.target, known(ir::stored_value(node)));
+      return true;
+    case Op::Store:
+      if (doubts_at_can_ < 0 || next_loop_ == nullptr) return give_up(node);
+      changed_.insert(node.memory);
+      return true;
+    case Op::Service:
+    case Op::Output: return doubts_at_can_ >= 0 || give_up(node);
+    case Op::If: follow_if(node); return true;
+    case Op::Block:
+      ir_.block([&](Node* block) {
+        twins_[&node] = {block, doubts_};
+        follow(node.body);
+      });
+      doubts_ -= twins_[&node].leaves_in_doubt;
+      return true;
+    case Op::Break: return follow_break(node);
+    case Op::For:
+    case Op::ForRows:
+    case Op::ForMatches: return follow_loop(node);
+    case Op::Check: return follow_check(node, ir::condition_of(node));
+    case Op::Fail: follow_check(node, ir_.boolean(false)); return false;
+    case Op::Atomic: {
+      if (&node != trial_.can) return give_up(node);
+      doubts_at_can_ = doubts_;
+      Node* inside = ir_.block([&](Node*) { follow(node.body); });
+      trim(inside->body);
+      ir_.leave(run_);
+      is_past_can_ = true;
+      return false;
+    }
+    case RELC_MACHINE_OPS:
+    case RELC_TABLE_CHANGE_OPS:
+    case Op::Call:
+    case Op::Address:
+    case Op::Bulk:
+    case Op::TotalSoFar:
+    case Op::FastForward:
+    case Op::StartHoles:
+    case Op::Hole:
+    case Op::Bound:
+    case Op::SetBound:
+    case Op::Measure:
+    case Op::Zeroed:
+    case Op::Poll: break;
+  }
+  return give_up(node);
+}
+
+void Screen::follow_value(Node& node) {
+  const bool is_exact = std::ranges::all_of(node.operands(), [&](Node* operand) { return known(operand).is_exact; });
+  if (is_exact && !(node.op == Op::Load && changed_.contains(node.memory))) {
+    Node* copy = ir_.make_like(node, node.type);
+    copy->declared = node.declared;
+    for (Node*& operand : copy->operands()) operand = known(operand).node;
+    if (node.op == Op::Load) read_.insert(node.memory);
+    values_[&node] = {ir_.append(copy), true};
+  } else if (node.type == Ty::Bool && (node.op == Op::And || node.op == Op::Or)) {
+    const auto bound = [&](Node* side) { return known(side).node != nullptr ? known(side).node : ir_.boolean(true); };
+    values_[&node] = {ir_.binary(node.op, bound(node.left()), bound(node.right()))};
+  }
+}
+
+void Screen::follow_set(Node& variable, Known value) {
+  Twin& twin = twins_[&variable];
+  if (doubts_ != twin.doubts) value = {};
+  // One flag serves every path, so a variable that was ever unknown stays so.
+  twin.is_exact = twin.is_exact && value.is_exact;
+  if (value.is_exact || variable.type == Ty::Bool)
+    ir_.set(twin.node, value.node != nullptr ? value.node : ir_.boolean(true));
+}
+
+void Screen::follow_if(Node& node) {
+  const Known condition = known(ir::condition_of(node));
+  if (condition.is_exact) {
+    ir_.if_else(condition.node, [&] { follow(node.body); }, [&] { follow(node.otherwise); });
+    return;
+  }
+  // Each side is in an `if` of its own, so that a jump may end it.
+  ++doubts_;
+  ir_.if_then(condition.node != nullptr ? condition.node : ir_.boolean(true), [&] { follow(node.body); });
+  ir_.if_then(ir_.boolean(true), [&] { follow(node.otherwise); });
+  --doubts_;
+}
+
+bool Screen::follow_break(const Node& node) {
+  const auto twin = twins_.find(node.target);
+  if (twin == twins_.end()) return give_up(node);
+  if (doubts_ == twin->second.doubts) {
+    ir_.leave(twin->second.node);
+  } else {
+    ++doubts_;
+    ++twin->second.leaves_in_doubt;
+  }
+  return false;
+}
+
+bool Screen::follow_loop(Node& node) {
+  if (std::ranges::count(trial_.around, &node) > 0) {
+    // Iterations that do nothing are all alike, so one stands for them, unless it leaves something for the next.
+    const Effects effects = unit_.effects.of(node);
+    for (Node* variable : variables_) {
+      if (effects.writes.contains(memory_of_variable(variable))) follow_set(*variable, {});
+    }
+    ir_.block([&](Node*) { follow(node.body); });
+    return true;
+  }
+  const bool has_exact_bounds =
+      std::ranges::all_of(node.operands(), [&](Node* operand) { return known(operand).is_exact; });
+  if (next_loop_ == nullptr || !has_exact_bounds) return give_up(node);
+  // A loop is followed only if nothing in it is unknown, since its end could then change what its start knows.
+  const auto inexact = [&] {
+    return std::ranges::count_if(twins_, [](const auto& entry) { return !entry.second.is_exact; });
+  };
+  const auto before = std::tuple(inexact(), changed_.size(), doubts_);
+  const auto guards = std::pair(guards_, tested_);
+  Node* copy = ir_.make_like(node, node.type);
+  for (Node*& operand : copy->operands()) operand = known(operand).node;
+  copy->range = node.range;
+  values_[&node] = {copy, true};
+  ir_.fill(copy->body, [&] { follow(node.body); });
+  if (before == std::tuple(inexact(), changed_.size(), doubts_)) {
+    ir_.append(copy);
+    return true;
+  }
+  std::tie(guards_, tested_) = guards;
+  return give_up(node);
+}
+
+bool Screen::follow_check(const Node& node, Node* condition) {
+  const Known holds = known(condition);
+  const rel::Cause cause = node.site().cause();
+  const auto leave_unless = [&](Node* block) {
+    if (!holds.node->is_const(1)) ir_.leave_if(ir_.negation(holds.node), block);
+  };
+  if (rel::status_of(cause) == rel::Status::Fault || doubts_at_can_ < 0) {
+    if (holds.is_exact) leave_unless(run_);
+    return holds.is_exact || cause == rel::Cause::OutOfMemory || give_up(node);
+  }
+  if (doubts_ != doubts_at_can_ || tested_.contains(&node)) return true;
+  if (holds.node != nullptr) leave_unless(skip_);
+  if (holds.is_exact) tested_.insert(&node);
+  const bool is_useful = holds.node != nullptr ? !holds.node->is_const(1) : narrow(*condition);
+  if (is_useful && cause != rel::Cause::BadArgument) guards_.push_back(node.span);
+  return true;
+}
+
+/// Takes a bound on the next loop's variable from a comparison of it with something known.
+bool Screen::narrow(const Node& condition) {
+  constexpr int64_t kFewIterations = 8;
+  if (next_loop_ == nullptr || next_loop_->op != Op::For || !ir::is_comparison(condition.op)) return false;
+  const ir::Range range = next_loop_->range;
+  if (range.low == ir::kMinInt || range.high == ir::kMaxInt || range.high < range.low + kFewIterations) return false;
+  const bool is_below = condition.left() == next_loop_;
+  const Known other = known(is_below ? condition.right() : condition.left());
+  if ((!is_below && condition.right() != next_loop_) || !other.is_exact ||
+      next_loop_->as<ir::For>().end->range.low == ir::kMinInt)
+    return false;
+  Node* bound = other.node;
+  if (condition.op == Op::Lt) {
+    bound = is_below ? ir_.binary(Op::Sub, ir_.binary(Op::Max, bound, range.low), 1)
+                     : ir_.binary(Op::Add, ir_.binary(Op::Min, bound, range.high), 1);
+  }
+  if (is_below || condition.op == Op::Eq) ir_.set(last_, ir_.binary(Op::Min, ir_.get(last_), bound));
+  if (!is_below || condition.op == Op::Eq) ir_.set(first_, ir_.binary(Op::Max, ir_.get(first_), bound));
+  narrows_ = true;
+  return true;
+}
+
+void Screen::trim(Region& region) const {
+  const auto decides = [&](Node* node) {
+    bool found = false;
+    ir::each_node({node}, [&](const Node* inner) {
+      found = found || inner->target == skip_ ||
+              (inner->op == Op::Set && (inner->target == first_ || inner->target == last_));
+    });
+    return found;
+  };
+  while (!region.empty() && !decides(region.back())) region.pop_back();
+  if (region.empty() || (region.back()->op != Op::If && region.back()->op != Op::Block)) return;
+  trim(region.back()->body);
+  trim(region.back()->otherwise);
+}
+
+}  // namespace relc::optimise
