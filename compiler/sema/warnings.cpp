@@ -149,6 +149,9 @@ void warn_of_unused_names(const Session& session, const std::vector<SymbolId>& c
   for (SymbolId id = 0; id < static_cast<SymbolId>(symbols.size()); ++id) {
     const Symbol& symbol = symbols[id];
     if (is_used[id] || symbol.name.starts_with('_') || !must_be_used(session, symbol)) continue;
+    // The playable page reads these.
+    constexpr std::string_view kPageConstants[] = {"ROWS_GO_UP", "COLUMNS", "CELL", "FIELD"};
+    if (std::ranges::count(kPageConstants, symbol.name) > 0) continue;
     const std::string_view sort = session.describe(id);
     diagnostics.report(diag::kNeverUsed, symbol.name_span, sort.substr(sort.find(' ') + 1), symbol.name)
         .fix("if that is meant, start its name with `_`", symbol.name_span, concat('_', symbol.name));

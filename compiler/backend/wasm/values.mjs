@@ -20,7 +20,9 @@ export function toInt(word) {
 function toFixed(millionths) {
   const size = millionths < 0n ? -millionths : millionths;
   if (size < EXACT_MILLIONTHS) return Number(millionths) / 1e6;
-  const places = String(size % FIXED_ONE).padStart(6, "0").replace(/0{1,5}$/, "");
+  const places = String(size % FIXED_ONE)
+    .padStart(6, "0")
+    .replace(/0{1,5}$/, "");
   return `${millionths < 0n ? "-" : ""}${size / FIXED_ONE}.${places}`;
 }
 
@@ -113,10 +115,15 @@ export class Codec {
   constructor(schema, bigs) {
     this.#texts = schema.texts;
     this.#bigs = bigs;
-    this.#unions = new Map(schema.unions.map(({ name, cases }) => {
-      let end = 1;
-      return [name, cases.map((one) => ({ ...one, offset: (end += wordsOfAll(one.fields)) - wordsOfAll(one.fields) }))];
-    }));
+    this.#unions = new Map(
+      schema.unions.map(({ name, cases }) => {
+        let end = 1;
+        return [
+          name,
+          cases.map((one) => ({ ...one, offset: (end += wordsOfAll(one.fields)) - wordsOfAll(one.fields) })),
+        ];
+      }),
+    );
     this.#enums = new Map(schema.enums.map(({ name, members }) => [name, members]));
     this.#records = new Map(schema.records.map(({ name, fields }) => [name, fields]));
   }
@@ -136,7 +143,10 @@ export class Codec {
     return this.#unions.get(name) ?? [];
   }
 
-  /** `words` is a copy, since a big's text may grow the memory. @param {Type} type @param {BigInt64Array} words @returns {Value} */
+  /**
+   * `words` is a copy, since a big's text may grow the memory.
+   * @param {Type} type @param {BigInt64Array} words @returns {Value}
+   */
   decode(type, words, part = new Part()) {
     const word = words[part.position];
     switch (type.kind) {
@@ -157,7 +167,8 @@ export class Codec {
         return word === 0n ? null : toInt(word);
       case "array":
         return Array.from({ length: type.length }, (_, at) =>
-          this.decode(type.element, words, part.element(type.length, at)));
+          this.decode(type.element, words, part.element(type.length, at)),
+        );
       case "record":
         return this.decodeAll(this.#fields(type), words, part);
       case "text":
@@ -167,7 +178,8 @@ export class Codec {
       case "list": {
         const start = Number(words[part.member(1).position]);
         return Array.from({ length: Number(word) }, (_, at) =>
-          this.decode(type.element, words, part.member(2).element(type.capacity, (start + at) % type.capacity)));
+          this.decode(type.element, words, part.member(2).element(type.capacity, (start + at) % type.capacity)),
+        );
       }
       case "union": {
         const { name, fields, offset } = this.#cases(type)[Number(word)];
@@ -225,7 +237,9 @@ export class Codec {
       case "text":
         return store(undefined);
       case "big": {
-        const both = ["number", "bigint", "string"].includes(typeof value) ? this.#bigs.readBig(String(value)) : undefined;
+        const both = ["number", "bigint", "string"].includes(typeof value)
+          ? this.#bigs.readBig(String(value))
+          : undefined;
         words[part.member(1).position] = both?.[1] ?? 0n;
         return store(both?.[0]);
       }
@@ -244,7 +258,14 @@ export class Codec {
         const position = this.#cases(type).findIndex((one) => entries.length === 1 && one.name === entries[0][0]);
         store(position < 0 ? undefined : BigInt(position), type.name);
         const { name: own, fields, offset } = this.#cases(type)[position];
-        return this.#encodeFields(`${type.name}.${own}`, fields, entries[0][1], `${name}.${own}`, words, part.member(offset));
+        return this.#encodeFields(
+          `${type.name}.${own}`,
+          fields,
+          entries[0][1],
+          `${name}.${own}`,
+          words,
+          part.member(offset),
+        );
       }
     }
   }
@@ -259,7 +280,8 @@ export class Codec {
     if (stray !== undefined) throw new TypeError(`${name} has ${stray}, which is not a field of ${owner}`);
     const parts = part.members(fields);
     fields.forEach((field, index) =>
-      this.encode(field.type, Reflect.get(value, field.name), `${name}.${field.name}`, words, parts[index]));
+      this.encode(field.type, Reflect.get(value, field.name), `${name}.${field.name}`, words, parts[index]),
+    );
     return words;
   }
 
@@ -287,7 +309,9 @@ export class Codec {
       const name = prefix + variables[index].name;
       if (type.kind === "record") return this.leaves(this.#fields(type), `${name}.`, member);
       if (type.kind === "union") {
-        const inside = this.#cases(type).map((one) => this.leaves(one.fields, `${name}.${one.name}.`, member.member(one.offset)));
+        const inside = this.#cases(type).map((one) =>
+          this.leaves(one.fields, `${name}.${one.name}.`, member.member(one.offset)),
+        );
         return [{ name: `${name}.case`, first: member.base, count: member.outer }, ...inside.flat()];
       }
       if (type.kind === "list") return { name: `${name}.length`, first: member.base, count: member.outer };

@@ -12,7 +12,14 @@ import { Codec, toInt, wordsOf, wordsOfAll } from "./values.mjs";
 
 const [COMMIT, DRY_RUN, REPEAT] = [0, 1, 2];
 const ELEMENT_ARRAYS = [
-  Uint8Array, Int8Array, Uint16Array, Int16Array, Uint32Array, Int32Array, BigInt64Array, Float32Array,
+  Uint8Array,
+  Int8Array,
+  Uint16Array,
+  Int16Array,
+  Uint32Array,
+  Int32Array,
+  BigInt64Array,
+  Float32Array,
 ];
 const [OPTIONS_BYTES, ERROR_BYTES] = [32, 272];
 
@@ -42,7 +49,10 @@ function byName(items, make) {
 function playersOf({ players, enums }) {
   if (players?.kind === "enum") return enums[indexOfName(enums, players.name, "enum")].members;
   if (players?.kind !== "int") return [0];
-  return Array.from({ length: Number(players.high) - Number(players.low) + 1 }, (_, seat) => Number(players.low) + seat);
+  return Array.from(
+    { length: Number(players.high) - Number(players.low) + 1 },
+    (_, seat) => Number(players.low) + seat,
+  );
 }
 
 /** @implements {AnyWorld} */
@@ -184,7 +194,8 @@ class World {
 
   /** @param {import("./types").Player} player @returns {number} */
   #seat(player) {
-    if (!this.#wasm.api.game_world_view) throw new TypeError("the game has no players; build it with --console for bots and views");
+    if (!this.#wasm.api.game_world_view)
+      throw new TypeError("the game has no players; build it with --console for bots and views");
     const seat = this.#game.players.indexOf(player);
     if (seat < 0) throw new TypeError(`there is no player ${player}`);
     return seat;
@@ -201,7 +212,11 @@ class World {
   /** @param {import("./types").Player} [player] */
   moves(player) {
     return this.#wasm.withBytes(8, (out) => {
-      this.#orThrow(player === undefined ? this.#api("moves", out, out + 4) : this.#api("seat_moves", this.#seat(player), out, out + 4));
+      this.#orThrow(
+        player === undefined
+          ? this.#api("moves", out, out + 4)
+          : this.#api("seat_moves", this.#seat(player), out, out + 4),
+      );
       const [first, count] = this.#wasm.members(out, 2);
       return Array.from({ length: count }, (_, index) => this.#move(first + 16 * index));
     });
@@ -214,7 +229,8 @@ class World {
       this.#wasm.withBytes(4, (out) => {
         this.#orThrow(this.#api("mover", address, out));
         return this.#game.players[this.#wasm.members(out, 1)[0]] ?? null;
-      }));
+      }),
+    );
   }
 
   isAsking() {
@@ -222,7 +238,7 @@ class World {
   }
 
   asked() {
-    return this.isAsking() ? this.#game.players[this.#api("asked")] ?? null : null;
+    return this.isAsking() ? (this.#game.players[this.#api("asked")] ?? null) : null;
   }
 
   /** @param {import("./types").Player} player */
@@ -248,7 +264,8 @@ class World {
         if (STATUSES[status] === "refused") return null;
         this.#orThrow(status);
         return this.#move(move);
-      }));
+      }),
+    );
   }
 
   /** @param {number | bigint} seed */

@@ -1,156 +1,166 @@
-"""Plays the pages that page.test has built in the current folder, by mouse and by keyboard."""
-
-import shutil
-from pathlib import Path
+"""Plays the pages that player.test has built in the current folder, as a player would."""
 
 from browser import Browser
+from pages import Page, expect
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
-from selenium.webdriver.support.ui import Select, WebDriverWait
+from selenium.webdriver.support.ui import Select
+
+PHONE = 390
 
 
-class Page:
-    def __init__(self, browser, name, width=1280):
-        browser.open(Path(f"{name}.html"), width=width)
-        self.browser = browser
-        self.driver = browser.driver
-        self.wait(lambda: self.driver.find_elements(By.TAG_NAME, "main"))
-
-    def wait(self, condition):
-        WebDriverWait(self.driver, 60, poll_frequency=0.05).until(lambda _: condition())
-
-    def find(self, path):
-        found = self.driver.find_element(By.XPATH, path)
-        self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", found)
-        return found
-
-    def click(self, *labels):
-        for label in labels:
-            self.find(f"//button[.='{label}']").click()
-
-    def press(self, *keys):
-        ActionChains(self.driver).send_keys(*keys).perform()
-
-    def submit(self, call, **texts):
-        for name, text in texts.items():
-            field = self.find(f"//form[@aria-label='{call}']/label[text()='{name}']/*")
-            if field.tag_name == "select":
-                Select(field).select_by_visible_text(text)
-            else:
-                field.clear()
-                field.send_keys(text)
-        self.click(call)
-
-    def load(self, path):
-        self.driver.find_element(By.XPATH, "//input[@type='file']").send_keys(str(path.resolve()))
-
-    def value(self, name):
-        return self.find(f"//div[dt='{name}']/dd").text
-
-    def section(self, name):
-        return self.find(f"//section[@aria-label='{name}']").text
-
-    def status(self):
-        return self.find("//*[@role='status']").text
-
-    def board(self):
-        return "".join(cell.text or "." for cell in self.driver.find_elements(By.CLASS_NAME, "cell"))
-
-    def has_ended(self):
-        return "The game has ended" in self.browser.text()
+def square(page, name):
+    return page.find(f"//button[contains(@class, 'square') and starts-with(@aria-label, '{name}')]")
 
 
-def expect(actual, wanted):
-    assert actual == wanted, f"expected {wanted!r}, but found {actual!r}"
+def lit(page):
+    return sorted(each.get_attribute("aria-label")[:2] for each in page.driver.find_elements(By.CSS_SELECTOR, ".lit"))
 
 
-def play_tictactoe(page):
-    page.click("place(0, 0)", "place(0, 0)")
-    expect(page.status(), "refused: that square is taken (tictactoe.rel:21)")
-    page.find("//*[@class='board']/*[4]").click()
-    page.click("place(0, 1)")
-    page.press(Keys.TAB * 3, Keys.ENTER)
-    expect(page.board(), "xx.oo....")
-    page.click("place(0, 2)")
-    expect((page.value("winner"), page.has_ended()), ("x", True))
-    expect(page.find("//button[.='place(2, 2)']").get_attribute("title"), "refused: the game has ended")
+def option(page, title):
+    return page.find(f"//button[contains(@class, 'option') and contains(b, '{title}')]")
 
-    page.click("Undo")
-    expect((page.board(), page.has_ended()), ("xx.oo....", False))
-    page.click("Save")
-    save = page.browser.downloads / "tictactoe.json"
-    page.wait(save.exists)
-    shutil.copy(save, ".")
+
+def tab_to(page, label):
+    for _ in range(100):
+        page.press(Keys.TAB)
+        focused = page.driver.switch_to.active_element
+        if focused.tag_name == "button" and label in (focused.get_attribute("aria-label") or focused.text):
+            return page.press(Keys.ENTER)
+    raise AssertionError(f"the keyboard does not reach {label}")
+
+
+def seat(page, player, kind):
+    Select(page.find(f"//select[@aria-label='Who plays {player}']")).select_by_value(kind)
+
+
+def outcome(page):
+    banner = page.driver.find_element(By.ID, "outcome")
+    return banner.text, banner.get_attribute("class")
+
+
+def is_on_screen(page, selector):
+    script = "const box = document.querySelector(arguments[0]).getBoundingClientRect(); return [box.top, box.bottom]"
+    top, bottom = page.driver.execute_script(script, selector)
+    return top >= 0 and bottom <= 801
+
+
+def play_chess(page):
+    assert square(page, "a1").location["y"] > square(page, "a8").location["y"]
+    square(page, "g1, White knight").click()
+    expect(lit(page), ["f3", "h3"])
+    assert is_on_screen(page, ".squares") and is_on_screen(page, ".prompt")
+    page.press(Keys.ESCAPE)
+    tab_to(page, "e2")
+    tab_to(page, "e4")
+    page.wait(lambda: "Black: Move" in page.browser.text())
+    assert "White: Move e2, e4" in page.section("So far")
+    page.driver.refresh()
+    page.wait(lambda: "where you left it" in page.browser.text())
+    square(page, "e4, White pawn")
+
     page.click("New game")
-    expect(page.board(), ".........")
-    page.load(Path("doomed.rel"))
-    page.wait(lambda: page.status().startswith("error:"))
-    page.load(save)
-    page.wait(lambda: page.board() == "xx.oo....")
-    page.press("uu")
-    expect(page.board(), "xx.oo....")
+    square(page, "e2").click()
+    square(page, "e4").click()
+    page.wait(lambda: "Black: Move" in page.browser.text())
     page.press("u")
-    expect(page.board(), "xx.o.....")
+    square(page, "e2, White pawn")
+    seat(page, "Black", "person")
+    for name in "f2 f3 e7 e5 g2 g4 d8 h4".split():
+        square(page, name).click()
+    expect(outcome(page), ("Black wins", "good"))
+    seat(page, "Black", "bot")
+    expect(outcome(page), ("Black wins", "bad"))
 
 
-def play_odd(page):
-    expect(page.driver.title, "<i>&odd")
-    expect(page.status(), "</script><!-- <b>hello</b>")
-    assert '</script><script>document.title = "taken"</script>' in page.section("Moves")
-    page.press(Keys.ARROW_UP)
-    expect(page.status(), "refused: </script><img src=nowhere> (<i>&odd.rel:12)")
-    page.press(Keys.ARROW_RIGHT)
-    expect((page.status(), page.value("ticks")), ("event Stepped(right)", "1"))
-    page.find("//label[.='tick after each move']").click()
-    page.press(Keys.ARROW_RIGHT)
-    expect(page.value("ticks"), "1")
-    assert "event Stepped(right)" in page.section("Log")
-    expect(page.section("Walker").split()[-5:], ["#1", "2", "0", "up", "2"])
+def play_duel(page):
+    def document():
+        return page.driver.execute_script("return document.querySelector('main').outerHTML").lower()
 
-    page.submit("carry", weights="[1.5, 2.25]", twice="true")
-    expect(page.status(), "ok 10.0")
-    assert "The invariant light is broken." in page.section("Values")
-    page.submit("carry", weights="[1")
-    assert page.status().startswith("error:")
-    page.submit("wager", amount="1")
-    page.press("t")
-    expect(page.value("ticks"), "2")
+    # With seed 0, only south holds a scholar, and only north a giant. Dragons are in the decks alone.
+    assert "Bring your rival's life to 0" in page.driver.execute_script("return document.body.textContent")
+    assert "When it arrives, it deals 1 to a target." in page.section("Hand") and "cost 2" in page.section("Hand")
+    assert "giant" in document() and "scholar" not in document() and "dragon" not in document()
+    seat(page, "South", "person")
+    ActionChains(page.driver).double_click(option(page, "Squire")).perform()
+    assert "Squire" in page.section("Minion") and "End turn" not in page.section("So far")
+    tab_to(page, "End turn")
+    assert "giant" not in document() and "scholar" not in document()
+    page.click("I am South")
+    assert "scholar" in document() and "archer" in document()
+    seat(page, "North", "random")
+    while outcome(page)[0] == "":
+        page.wait(lambda: outcome(page)[0] or page.driver.find_elements(By.CSS_SELECTOR, ".option"))
+        for each in page.driver.find_elements(By.CSS_SELECTOR, ".option")[-1:]:
+            each.send_keys(Keys.ENTER)
+    expect(outcome(page), ("North wins", "bad"))
+
+
+def play_skirmish(page):
+    option(page, "Red").click()
+    assert "price 60" in option(page, "Rider").text
+    option(page, "Rider").click()
+    assert "Red 60" in page.section("Values") and "R rider" in page.section("Map")
+    speed = page.find("//select[@aria-label='Ticks a second']")
+    speed.send_keys("600")
+    page.press("p")
+    page.wait(lambda: outcome(page)[0])
+    expect(outcome(page)[0], "Red wins")
+    assert "Captured" in page.section("So far")
     page.click("Play")
-    page.wait(page.has_ended)
-    expect(page.value("ticks"), "5")
-    page.click("Undo")
-    expect(page.value("ticks"), "2")
+    assert "the game has ended" in page.status()
+    page.find("//input[@inputmode='numeric']").send_keys("1\n")
+    page.press("t ")
+    expect(page.value("Clock"), "1")
 
 
-def play_army(page):
-    page.submit("recruit", **{"pos.x": "1.5", "stats.attack": "4"})
-    expect(page.section("Unit").split()[3:8], ["pos.x", "pos.y", "stats.attack", "stats.reach", "stats.arm"])
-    expect(page.section("Unit").split()[9:15], ["#1", "1.5", "0.0", "4", "0.5", "bow"])
-    assert "Unit" in page.section("Map")
-    page.submit("train", **{"by.reach": "2", "by.arm": "pike"})
-    expect(page.status(), "ok Stats(attack: 5, reach: 2.5, arm: bow)")
-    page.submit("form")
-    assert page.status().endswith("Stats(attack: 1, reach: 0.5, arm: bow))"), page.status()
+def play_crates(page):
+    for thing in "Wall", "Water", "Goal", "Crates", "You":
+        assert thing in page.section("Board"), thing
+    expect(len({square(page, name).text for name in ["a1", "d3", "e2", "c2", "b3"]}), 5)
+    page.press(Keys.ARROW_LEFT)
+    expect(page.status(), "you cannot go there")
+    option(page, "Up").click()
+    page.press(Keys.ARROW_RIGHT, Keys.ARROW_RIGHT)
+    expect((square(page, "e2").get_attribute("title"), outcome(page)), ("e2, Goal, Crates", ("You win", "good")))
+
+
+def play_lamps(page):
+    assert "<b>Be quick</b>" in page.browser.text()
+    ActionChains(page.driver).double_click(square(page, "c3")).perform()
+    expect(page.value("Presses"), "1")
+    tab_to(page, "c3")
+    square(page, "b1").click()
+    expect(outcome(page), ("You lose", "bad"))
+    page.click("New game")
+    square(page, "a1").click()
+    expect(outcome(page), ("You win", "good"))
+    page.click("Save")
+    assert page.status().startswith("saved lamps.json")
+
+
+def play_kuhn(page):
+    assert "North, choose one" in page.browser.text() and "Fold" not in page.browser.text()
+    expect(page.section("Hand").split("\n")[-2:], ["South: 1", "?"])
+    option(page, "Bet").click()
+    page.wait(lambda: outcome(page)[0].endswith("wins"))
 
 
 def play_swarm(page):
     page.submit("populate", n="100000")
-    assert page.section("Creature").startswith("Creature 100,000")
-    assert page.driver.execute_script("return document.querySelectorAll('*').length") < 1000
-    page.click("Next")
-    assert "#16 " in page.section("Creature")
-    picture = "return document.querySelector('canvas').toDataURL()"
-    before = page.driver.execute_script(picture)
-    checksum = page.value("checksum")
+    checksum = page.value("Checksum")
+    page.press(Keys.TAB)
     page.click("Play")
-    page.wait(lambda: page.driver.execute_script(picture) != before)
-    page.click("Pause", "Undo")
-    expect(page.value("checksum"), checksum)
+    page.wait(lambda: page.value("Checksum") != checksum)
+    page.click("Pause")
+    assert page.driver.execute_script("return document.querySelectorAll('*').length") < 1000
 
 
 with Browser() as chromium:
-    play_tictactoe(Page(chromium, "tictactoe", width=390))
-    play_odd(Page(chromium, "odd", width=390))
-    play_army(Page(chromium, "army"))
+    play_chess(Page(chromium, "chess", width=PHONE))
+    play_duel(Page(chromium, "duel", width=PHONE))
+    play_skirmish(Page(chromium, "skirmish", width=PHONE))
+    play_crates(Page(chromium, "crates", width=PHONE))
+    play_lamps(Page(chromium, "lamps"))
+    play_kuhn(Page(chromium, "kuhn"))
     play_swarm(Page(chromium, "swarm"))
-    expect(Page(chromium, "doomed").section("doomed cannot start"), "doomed cannot start\nno room (doomed.rel:1)")

@@ -14,23 +14,43 @@ const MOST_WORDS_IN_FIELD = 64;
  * @param {Schema} schema @param {Type} type @param {Value} [value] @returns {string}
  */
 function startingText(schema, type, value) {
-  if (wordsOf(type) > MOST_WORDS_IN_FIELD) return "";
+  if (type.kind !== "list" && wordsOf(type) > MOST_WORDS_IN_FIELD) return "";
   const parts = /** @type {Record<string | number, Value> | undefined} */ (value);
+  const built = (
+    /** @type {string} */ name,
+    /** @type {Variable[]} */ fields,
+    /** @type {Value | undefined} */ all,
+  ) => {
+    const texts = fields.map(
+      (field) =>
+        `${field.name}: ${startingText(schema, field.type, all ? Reflect.get(Object(all), field.name) : field.value)}`,
+    );
+    return `${name}(${texts.join(", ")})`;
+  };
   switch (type.kind) {
     case "array": {
       const elements = Array.from({ length: type.length }, (_, at) => startingText(schema, type.element, parts?.[at]));
       return `[${elements.join(", ")}]`;
     }
-    case "record": {
-      const fields = (fieldsOf(schema, type) ?? []).map((field) =>
-        `${field.name}: ${startingText(schema, field.type, parts ? parts[field.name] : field.value)}`);
-      return `${type.name}(${fields.join(", ")})`;
+    case "list":
+      return `[${Object.values(parts ?? [])
+        .map((item) => startingText(schema, type.element, item))
+        .join(", ")}]`;
+    case "record":
+      return built(type.name, fieldsOf(schema, type) ?? [], parts);
+    case "union": {
+      const cases = schema.unions.find(({ name }) => name === type.name)?.cases ?? [];
+      const given = typeof value === "object" ? Object.keys(parts ?? {})[0] : value;
+      const { name, fields } = cases.find((one) => one.name === given) ?? cases[0];
+      return fields.length === 0 ? name : built(name, fields, typeof value === "object" ? parts?.[name] : undefined);
     }
     case "reference":
       return "none";
     case "int":
       return String(value ?? (Number(type.low) > 0 || Number(type.high) < 0 ? type.low : 0));
     case "void":
+    case "text":
+    case "big":
     case "fixed":
     case "float":
     case "bool":
@@ -94,18 +114,25 @@ export function callForm(session, call, submit) {
   node.append(...labels);
   node.addEventListener("submit", (event) => {
     event.preventDefault();
-    submit(callText(session.schema, call.name, call.parameters, fields.map((field) => field.text())));
+    submit(
+      callText(
+        session.schema,
+        call.name,
+        call.parameters,
+        fields.map((field) => field.text()),
+      ),
+    );
   });
   return { node, refresh: () => fields.forEach((field) => field.refresh()) };
 }
 
-/** `tick` is in the toolbar instead. @param {Session} session @returns {Panel} */
-export function transactionsPanel(session) {
+/** `tick` is in the toolbar instead. @param {Session} session @param {string} heading @returns {Panel} */
+export function transactionsPanel(session, heading) {
   const { schema } = session;
   const calls = callablesOf(schema, ["transaction"]).filter(({ name }) => name !== "tick" || !schema.ticks);
   const forms = calls.map((call) => callForm(session, call, (line) => session.call(line)));
   const groups = calls.map(({ doc }, index) => element("div", { className: "group" }, forms[index].node, docNote(doc)));
-  const node = card("Transactions", ...groups);
+  const node = card(heading, ...groups);
   node.hidden = calls.length === 0;
   return { node, refresh: () => forms.forEach((form) => form.refresh()) };
 }

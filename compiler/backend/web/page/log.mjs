@@ -1,6 +1,5 @@
 // The calls made and what they answered, with a line for typing at the console.
 import { card, element, textInput } from "./dom.mjs";
-import { MOST_LOG_LINES } from "./session.mjs";
 /** @import { Panel } from "./dom.mjs" */
 /** @import { Session } from "./session.mjs" */
 
@@ -21,13 +20,14 @@ export function logPanel(session) {
     if (input.value.trim() !== "") session.call(input.value.trim());
     input.value = "";
   });
+  /** @type {string[] | undefined} */
+  let shown;
   return {
     node: card("Log", lines, form),
     refresh() {
-      const news = session.takeNews();
-      if (news.length === 0) return;
-      lines.append(...news.map((line) => element("div", { className: toneOf(line) }, line)));
-      while (lines.children.length > MOST_LOG_LINES) lines.firstElementChild?.remove();
+      if (shown === session.log) return;
+      shown = session.log;
+      lines.replaceChildren(...shown.map((line) => element("div", { className: toneOf(line) }, line)));
       lines.scrollTop = lines.scrollHeight;
     },
   };

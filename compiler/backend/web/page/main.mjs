@@ -1,51 +1,66 @@
-// Loads the rules, and lays out the page.
-import { card, element } from "./dom.mjs";
-import { transactionsPanel } from "./forms.mjs";
-import { logPanel } from "./log.mjs";
-import { mapPanel } from "./map.mjs";
-import { movesPanel } from "./moves.mjs";
+// Loads the rules, and shows either the player's view or the inspector.
+import { serveAsBot } from "./bots.mjs";
+import { card, element, guardDoubleClicks } from "./dom.mjs";
+import { inspector } from "./inspector.mjs";
+import { curtain, playerView } from "./player.mjs";
 import { Session } from "./session.mjs";
-import { tablePanel } from "./tables.mjs";
+import { keepInStorage } from "./storage.mjs";
+import { Table } from "./table.mjs";
 import { toolbar } from "./toolbar.mjs";
-import { asVariable, callablesOf } from "./types.mjs";
-import { gridPanel, isGrid, valuesPanel } from "./values.mjs";
 /** @import { AnyGame } from "../../wasm/types.js" */
 /** @import { Panel } from "./dom.mjs" */
 /** @import { Click } from "./values.mjs" */
 
-/** @param {Session} session @param {Click[]} clicks */
-function layOut(session, clicks) {
-  const { schema } = session;
-  const formulas = callablesOf(schema, ["formula", "conserved"]).filter(({ name }) => name !== "ended");
-  const values = [...schema.globals, ...formulas.map(asVariable)];
-  const grids = values.filter(isGrid).map((value) =>
-    gridPanel(session, value, clicks.find((click) => click.grid === value.name)));
+/** From page.cpp. `members` has the comment of each `Enum.member`. */
+/** @typedef {{ introduction: string, members: [string, string][], clicks: Click[] }} Notes */
 
-  const top = [toolbar(session, document.title), valuesPanel(session, values.filter((value) => !isGrid(value)))];
-  const pictures = [...grids, mapPanel(session)].filter(({ node }) => !node.hidden);
-  const controls = [movesPanel(session), transactionsPanel(session)];
-  const log = [logPanel(session)];
-  const tables = schema.objectTypes.map((table) => tablePanel(session, table));
-  const box = (/** @type {Panel[]} */ panels, className = "") =>
-    element("div", { className, hidden: panels.length === 0 }, ...panels.map(({ node }) => node));
-  const columns = element("div", { className: pictures.length > 0 ? "columns illustrated" : "columns" });
-  columns.append(box(pictures), box(controls, "controls"), box(log));
-  document.body.append(element("main", {}, box(top), columns, box(tables, "grid")));
-  return [...top, ...pictures, ...controls, ...log, ...tables];
+/** @param {Session} session @param {Notes} notes */
+function layOut(session, notes) {
+  const table = new Table(session, notes);
+  const keep = keepInStorage(table);
+  const top = toolbar(table, document.title, notes.introduction);
+  const body = element("div");
+  document.body.append(element("main", {}, top.node, body));
+  // What is not shown is not in the document either, since it may hold a secret.
+  /** @type {Panel | undefined} */
+  let shown;
+  let shownFor = "";
+  session.onChange = () => {
+    table.refresh();
+    const purpose = session.isInspected
+      ? "inspect"
+      : table.awaited !== null
+        ? `wait ${table.awaited}`
+        : `play ${session.schema.hasSecrets && table.viewer}`;
+    if (!shown || purpose !== shownFor) {
+      shown = session.isInspected
+        ? inspector(session, notes.clicks)
+        : table.awaited === null
+          ? playerView(table)
+          : { node: curtain(table, table.awaited), refresh() {} };
+      shownFor = purpose;
+      body.replaceChildren(shown.node);
+    }
+    top.refresh();
+    shown.refresh();
+    keep();
+  };
 }
 
-/** @param {(bytes: BufferSource) => Promise<AnyGame>} load @param {string} base64 @param {Click[]} clicks */
-export async function start(load, base64, clicks) {
+/** @param {(bytes: BufferSource) => Promise<AnyGame>} load @param {string} base64 @param {Notes} notes */
+export async function start(load, base64, notes) {
+  const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+  if (typeof document === "undefined") return serveAsBot(await load(bytes));
   let session;
   try {
-    session = new Session(await load(Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))));
+    session = new Session(await load(bytes));
   } catch (error) {
     const cause = element("p", { className: "bad" }, error instanceof Error ? error.message : String(error));
     document.body.append(element("main", {}, card(`${document.title} cannot start`, cause)));
     return;
   }
-  const panels = layOut(session, clicks);
-  session.onChange = () => panels.forEach((panel) => panel.refresh());
+  layOut(session, notes);
+  guardDoubleClicks();
   session.onChange();
   addEventListener("resize", session.onChange);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", session.onChange);

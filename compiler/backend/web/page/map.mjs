@@ -1,32 +1,58 @@
 // Draws the objects that have a position, straight from their columns. As in a grid, y grows downward.
 import { card, colourVariable, element } from "./dom.mjs";
+import { constantOf } from "./layers.mjs";
 import { membersOf, positionOf, varietyField } from "./types.mjs";
+import { asTitle, distinctLabel, inWords } from "./words.mjs";
 /** @import { Schema } from "../../wasm/types.js" */
 /** @import { Scalar } from "./types.mjs" */
 /** @import { Panel } from "./dom.mjs" */
+/** @import { Mark } from "./board.mjs" */
+/** @import { Board } from "./layers.mjs" */
+/** @import { Sight } from "./sight.mjs" */
 /** @import { Session } from "./session.mjs" */
 
 /** More objects than this are drawn as single pixels. */
 const MOST_SHAPES = 3000;
 /** A coordinate whose range is no longer than this has the whole of it in view. */
 const MOST_SQUARES = 1024;
+const SMALLEST_LABELLED = 5;
 /** A shape for each type: its glyph in the legend, and its corners (0 for a disc). @type {[string, number][]} */
-const SHAPES = [["●", 0], ["▲", 3], ["◆", 4], ["⬟", 5], ["⬢", 6]];
+const SHAPES = [
+  ["●", 0],
+  ["▲", 3],
+  ["◆", 4],
+  ["⬟", 5],
+  ["⬢", 6],
+];
 
 /** @typedef {{ low: number, high: number }} Extent */
-/** @typedef {{ table: string, position: Scalar[], variety?: Scalar, shape: number, colours: string[] }} Layer */
-/** @typedef {Layer & { xs: ArrayLike<number>, ys: ArrayLike<number>, varieties?: ArrayLike<number> }} Points */
+/**
+ * The first enum picks the colour, and the second the label. `size` is 1 for the first type, and less for the others.
+ * @typedef {{ table: string, position: Scalar[], variety?: Scalar, shape: number, colours: string[], size: number,
+ *   role?: Scalar, labels: string[], health?: Scalar, fullHealth: Map<string, number> }} Layer
+ */
+/** @typedef {ArrayLike<number>} Numbers */
+/** @typedef {Layer & { xs: Numbers, ys: Numbers, varieties?: Numbers, roles?: Numbers, healths?: Numbers }} Points */
+/**
+ * A board under the map, whose squares are `cell` wide.
+ * @typedef {{ board: Board, cell: number, marks: () => Mark[][] }} Ground
+ */
 
 /** @param {Extent} extent @param {Scalar} scalar @param {ArrayLike<number>} values */
 function widen(extent, { type }, values) {
   const margin = type.kind === "int" ? 0.5 : 0;
   const isSmallRange = type.kind === "int" && Number(type.high) - Number(type.low) < MOST_SQUARES;
   const seen = isSmallRange ? [Number(type.low), Number(type.high)] : values;
+  let { low, high } = extent;
   for (let index = 0; index < seen.length; index++) {
     if (!Number.isFinite(seen[index])) continue;
-    extent.low = Math.min(extent.low, seen[index] - margin);
-    extent.high = Math.max(extent.high, seen[index] + margin);
+    low = Math.min(low, seen[index] - margin);
+    high = Math.max(high, seen[index] + margin);
   }
+  // It grows by more than it must, so that an object on its way out does not drag the view along.
+  const spare = isSmallRange || extent.low > extent.high ? 0 : Math.ceil((high - low) / 4);
+  if (low < extent.low) extent.low = low - spare;
+  if (high > extent.high) extent.high = high + spare;
 }
 
 /** From the world to the canvas, at one scale for both axes. */
@@ -54,7 +80,11 @@ function drawSquares(context, { left, top, scale }, across, down) {
  * @param {CanvasRenderingContext2D} context @param {View} view
  * @param {Points} points @param {string[]} colours @param {number} radius
  */
-function drawShapes(context, { left, top, scale }, { xs, ys, varieties, shape, position }, colours, radius) {
+function drawShapes(context, { left, top, scale }, points, colours, radius) {
+  const { xs, ys, varieties, shape, position, roles, labels, healths, fullHealth } = points;
+  context.font = `600 ${radius * 1.3}px system-ui`;
+  context.textAlign = "center";
+  context.textBaseline = "middle";
   const corners = SHAPES[shape][1];
   /** @type {Map<string, number>} */
   const crowds = new Map();
@@ -76,6 +106,14 @@ function drawShapes(context, { left, top, scale }, { xs, ys, varieties, shape, p
     context.fillStyle = colours[varieties?.[index] ?? 0];
     context.fill();
     context.stroke();
+    if (healths) {
+      const sort = `${varieties?.[index]} ${roles?.[index]}`;
+      const full = Math.max(fullHealth.get(sort) ?? 1, healths[index]);
+      fullHealth.set(sort, full);
+      context.fillRect(x - radius, y - 1.6 * radius, (2 * radius * Math.max(healths[index], 0)) / full, radius / 3);
+    }
+    context.fillStyle = context.strokeStyle;
+    if (roles && radius >= SMALLEST_LABELLED) context.fillText(labels[roles[index]] ?? "", x, y);
   }
 }
 
@@ -112,39 +150,91 @@ function makeLayers(schema) {
       const colour = colourVariable(member, used++);
       const glyph = element("span", {}, SHAPES[shape][0]);
       glyph.style.color = `var(${colour})`;
-      legend.append(element("span", {}, glyph, ` ${table.name} ${member}`));
+      legend.append(element("span", {}, glyph, ` ${asTitle(table.name)} ${member && inWords(member)}`));
       return colour;
     });
-    layers.push({ table: table.name, position, variety, shape, colours });
+    const [role, health] = [
+      table.fields.find((each) => each !== field && each.type.kind === "enum"),
+      table.fields.find(
+        ({ name, type }) => /^(health|hp|life|energy)$/.test(name) && ["int", "fixed", "float"].includes(type.kind),
+      ),
+    ].map((found) => found && { field: found.name, element: 0, type: found.type });
+    const members = (role && membersOf(schema, role.type)) ?? [];
+    const labels = members.map((member) => distinctLabel(member, members).toUpperCase());
+    legend.append(
+      ...members.map((member, at) => element("span", {}, element("b", {}, labels[at]), ` ${inWords(member)}`)),
+    );
+    // The first type is usually the one that matters most. The others are smaller, and so are drawn over it.
+    const size = layers.length === 0 ? 1 : 0.55;
+    layers.push({
+      table: table.name,
+      position,
+      variety,
+      shape,
+      colours,
+      size,
+      role,
+      labels,
+      health,
+      fullHealth: new Map(),
+    });
   }
-  // The first type to be declared is usually the one that matters most, so it is drawn last.
-  return { layers: layers.reverse(), legend };
+  return { layers, legend };
 }
 
-/** @param {Session} session @returns {Panel} */
-export function mapPanel(session) {
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {View} view @param {Ground} ground @param {CSSStyleDeclaration} theme
+ */
+function drawGround(context, { left, top, scale }, { board, cell, marks }, theme) {
+  const side = cell * scale;
+  marks().forEach((square, at) => {
+    context.fillStyle = theme.getPropertyValue(square.at(-1)?.colour ?? "--card");
+    context.fillRect(
+      left + (at % board.columns) * side,
+      top + Math.floor(at / board.columns) * side,
+      side + 0.5,
+      side + 0.5,
+    );
+  });
+}
+
+/** @param {Session} session @param {() => Sight} look @param {Ground} [ground] @returns {Panel} */
+export function mapPanel(session, look, ground) {
   const { layers, legend } = makeLayers(session.schema);
   const canvas = element("canvas", { role: "img", ariaLabel: "Where the objects are" });
   const node = card("Map", canvas, legend);
   node.hidden = layers.length === 0;
   // The view only ever grows during a game, so that it does not shake.
   let game = -1;
+  const field = constantOf(session.schema, "FIELD");
+  const size = ground
+    ? [ground.board.columns * ground.cell, ground.board.rows * ground.cell]
+    : Array.isArray(field) && field;
   /** @type {Extent[]} */
   let extents = [];
 
   function refresh() {
     const context = canvas.getContext("2d");
     if (!context || canvas.clientWidth === 0) return;
-    if (game !== session.games) extents = [0, 1].map(() => ({ low: Infinity, high: -Infinity }));
+    if (game !== session.games)
+      extents = [0, 1].map((axis) =>
+        size ? { low: 0, high: Number(size[axis]) } : { low: Infinity, high: -Infinity },
+      );
     game = session.games;
     const [across, down] = extents;
+    const sight = look();
+    const count = layers.reduce((sum, { table }) => sum + sight.count(table), 0);
     const sets = layers.map((layer) => {
-      const [xs, ys] = layer.position.map((scalar) => session.numbers(layer.table, scalar));
+      const [xs, ys] = layer.position.map((scalar) => sight.numbers(layer.table, scalar));
       widen(across, layer.position[0], xs);
       widen(down, layer.position[1], ys);
-      return { ...layer, xs, ys, varieties: layer.variety && session.numbers(layer.table, layer.variety) };
+      const [varieties, roles, healths] = [
+        layer.variety,
+        ...(count > MOST_SHAPES ? [] : [layer.role, layer.health]),
+      ].map((scalar) => scalar && sight.numbers(layer.table, scalar));
+      return { ...layer, xs, ys, varieties, roles, healths };
     });
-    const count = sets.reduce((sum, { xs }) => sum + xs.length, 0);
     const density = count > MOST_SHAPES ? 1 : devicePixelRatio;
     canvas.width = canvas.clientWidth * density;
     canvas.height = canvas.clientHeight * density;
@@ -160,8 +250,11 @@ export function mapPanel(session) {
     const hasSquares = view.scale >= 12 && layers.every(({ position }) => position[0].type.kind === "int");
     context.fillStyle = context.strokeStyle = theme.getPropertyValue("--card");
     if (hasSquares) drawSquares(context, view, across, down);
-    const radius = hasSquares ? view.scale / 4 : Math.max(2, Math.min(canvas.width / 90, 100 / Math.sqrt(count)));
-    for (const points of sets) drawShapes(context, view, points, resolve(points.colours), radius);
+    if (ground) drawGround(context, view, ground, theme);
+    const radius = hasSquares
+      ? view.scale / 3.2
+      : Math.max(2, Math.min(canvas.width / 60, (100 * density) / Math.sqrt(count)));
+    for (const points of sets) drawShapes(context, view, points, resolve(points.colours), radius * points.size);
   }
   return { node, refresh };
 }

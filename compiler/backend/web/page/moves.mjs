@@ -1,47 +1,14 @@
 // The moves, as buttons. One that would be refused is dimmed, and says why.
 import { card, docNote, element, resize, setText } from "./dom.mjs";
 import { callForm } from "./forms.mjs";
+import { candidatesFor } from "./candidates.mjs";
 import { callablesOf, membersOf } from "./types.mjs";
-/** @import { Callable, Id, Schema, Variable, Value } from "../../wasm/types.js" */
+/** @import { Callable, Schema } from "../../wasm/types.js" */
 /** @import { Panel } from "./dom.mjs" */
 /** @import { Session } from "./session.mjs" */
 
 /** An action with more candidates than this gets a form, and buttons for its first legal moves alone. */
 const MOST_BUTTONS = 81;
-/** An action with more candidates than this gets the form alone. */
-const MOST_TRIED = 4096;
-
-/** @typedef {{ value: Value, text: string, id?: Id }} Argument */
-
-/** @param {Session} session @param {Variable} parameter @returns {Argument[] | undefined} Undefined for too many. */
-function argumentsFor(session, { type, takesNone }) {
-  if (type.kind === "reference") {
-    if (session.count(type.name) > MOST_TRIED) return undefined;
-    const objects = session.ids(type.name, MOST_TRIED).map((id) => ({ value: id, text: `#${id}`, id }));
-    return takesNone ? [{ value: null, text: "none" }, ...objects] : objects;
-  }
-  if (type.kind !== "int") {
-    const members = membersOf(session.schema, type);
-    return members?.map((text) => ({ value: type.kind === "bool" ? text === "true" : text, text }));
-  }
-  if (type.low === undefined || type.high === undefined) return undefined;
-  const low = BigInt(type.low);
-  const length = Number(BigInt(type.high) - low) + 1;
-  if (length > MOST_TRIED) return undefined;
-  return Array.from({ length }, (_, index) => low + BigInt(index)).map((value) => ({ value, text: `${value}` }));
-}
-
-/** In the order of `:moves`; undefined for too many. @param {Session} session @param {Callable} action */
-function candidatesFor(session, action) {
-  /** @type {Argument[][]} */
-  let lists = [[]];
-  for (const parameter of action.parameters) {
-    const choices = argumentsFor(session, parameter);
-    if (!choices || choices.length * lists.length > MOST_TRIED) return undefined;
-    lists = lists.flatMap((list) => choices.map((choice) => [...list, choice]));
-  }
-  return lists;
-}
 
 /** @param {Session} session @param {Callable} action @returns {Panel} */
 function actionGroup(session, action) {
@@ -52,9 +19,12 @@ function actionGroup(session, action) {
     made.onclick = () => session.move(made.value);
     return made;
   };
+  const node = element("div", { className: "group" }, buttons, form.node, docNote(action.doc));
   return {
-    node: element("div", { className: "group" }, buttons, form.node, docNote(action.doc)),
+    node,
     refresh() {
+      node.hidden = Boolean(action.isAnswer) && !session.isAsking();
+      if (node.hidden) return;
       const candidates = candidatesFor(session, action) ?? [];
       const showsAll = candidates.length > 0 && candidates.length <= MOST_BUTTONS;
       form.node.hidden = showsAll;

@@ -8,6 +8,11 @@ export function scalarOf(type) {
   return type.kind === "array" ? scalarOf(type.element) : type;
 }
 
+/** Whether each of its innermost elements is one word, shown without a comma or a bracket. @param {Type} type */
+export function isFlat(type) {
+  return !["record", "union", "list", "text", "big"].includes(scalarOf(type).kind);
+}
+
 /** Of a record; undefined for any other type. @param {Schema} schema @param {Type} type */
 export function fieldsOf(schema, type) {
   return type.kind === "record" ? schema.records.find(({ name }) => name === type.name)?.fields : undefined;
@@ -36,7 +41,8 @@ export function membersOf(schema, type) {
 /** As the source writes it. @param {Type} type @returns {string} */
 export function typeName(type) {
   if (type.kind === "array") return `[${typeName(type.element)}; ${type.indexEnum ?? type.length}]`;
-  if (type.kind === "enum" || type.kind === "reference" || type.kind === "record") return type.name ?? "object";
+  if (type.kind === "list") return `[${typeName(type.element)}; ..=${type.capacity}]`;
+  if ("name" in type) return type.name ?? "object";
   return type.kind === "int" && type.low !== undefined ? `${type.low}..=${type.high}` : type.kind;
 }
 

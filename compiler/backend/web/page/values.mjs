@@ -1,7 +1,7 @@
 // Globals and formulas: an entry for each, or a grid for a 2-D array.
 import { wordsOf } from "../../wasm/values.mjs";
 import { card, colourVariable, docNote, element, setText } from "./dom.mjs";
-import { callablesOf, membersOf, scalarOf, typeName } from "./types.mjs";
+import { callablesOf, isFlat, membersOf, scalarOf, typeName } from "./types.mjs";
 /** @import { Variable, Type } from "../../wasm/types.js" */
 /** @import { Panel } from "./dom.mjs" */
 /** @import { Session } from "./session.mjs" */
@@ -15,7 +15,7 @@ const MOST_LETTERS_IN_ENTRY = 11;
 /** @param {Variable} value */
 export function isGrid({ type }) {
   if (type.kind !== "array" || type.element.kind !== "array") return false;
-  return !["array", "record"].includes(type.element.element.kind) && wordsOf(type) <= MOST_WORDS_IN_GRID;
+  return type.element.element.kind !== "array" && isFlat(type) && wordsOf(type) <= MOST_WORDS_IN_GRID;
 }
 
 /** The scalars in the console's text for an array. @param {string} text */
@@ -28,7 +28,7 @@ export function readable(session, place, type) {
   if (wordsOf(type) > MOST_WORDS_IN_LINE) return typeName(type);
   const text = session.read(place);
   const members = text.startsWith("[") ? membersOf(session.schema, type) : undefined;
-  if (members?.length !== wordsOf(type) || scalarOf(type).kind === "record") return text;
+  if (members?.length !== wordsOf(type) || !isFlat(type)) return text;
   return scalarsIn(text).map((scalar, index) => `${members[index]}: ${scalar}`).join(", ");
 }
 
