@@ -46,10 +46,22 @@ bool TreeSearch::choose(Trial& trial, const Strategy& strategy, int32_t seat, co
   for (int64_t round = 0; playouts_ < strategy.playouts && round < int64_t{3} * strategy.playouts; ++round) {
     if (!play_out(trial)) return false;
   }
-  // A certain outcome counts as it is. Among the others, the most tried is the best.
+  choice = favourite(moves.size());
+  while (!has_secrets(schema) && nodes_[choice].known == 0 && is_refuted(trial, choice, strategy.playouts)) {
+    nodes_[choice].known = known_.size() + 1;
+    for (size_t player = 0; player < scores_.size(); ++player) known_.push(least_);
+    if (known_.failed()) return trial.fail_for_memory();
+    choice = favourite(moves.size());
+  }
+  --choice;
+  return !trial.has_failed();
+}
+
+/// Among the children of the root. A certain outcome counts as it is, and of the others the most tried is the best.
+size_t TreeSearch::favourite(size_t moves) const {
   size_t tried = 0;
   size_t certain = 0;
-  for (size_t index = 1; index <= moves.size(); ++index) {
+  for (size_t index = 1; index <= moves; ++index) {
     const Node& node = nodes_[index];
     if (node.known != 0) {
       if (certain == 0 || known_score(node) > known_score(nodes_[certain])) certain = index;
@@ -63,8 +75,69 @@ bool TreeSearch::choose(Trial& trial, const Strategy& strategy, int32_t seat, co
   const bool takes_certain =
       tried == 0 ||
       (assured > least_ && (assured + (most_ - least_) / 4) * nodes_[tried].visits >= nodes_[tried].total);
-  choice = (takes_certain ? certain : tried) - 1;
+  return takes_certain ? certain : tried;
+}
+
+/// Playouts can miss a short trap, so a move is also searched in full, a few steps deep, for a forced worst outcome.
+bool TreeSearch::is_refuted(Trial& trial, size_t child, int64_t playouts) {
+  constexpr int32_t kDeepestTrap = 5;
+  path_.clear();
+  if (most_ == least_ || !path_.push(static_cast<uint32_t>(child))) return false;
+  probes_ = 2 * playouts;
+  for (int32_t depth = 1; depth <= kDeepestTrap; depth += 2) {
+    if (is_lost(trial, nodes_[child].seat, depth)) return true;
+  }
+  return false;
+}
+
+/// Whether, at the end of the path, the others can force the worst on `seat` within so many steps.
+bool TreeSearch::is_lost(Trial& trial, int32_t seat, int32_t depth) {
+  const uint32_t here = path_[path_.size() - 1];
+  if (nodes_[here].known == 0 && !nodes_[here].is_sure && !probe(trial, depth > 0)) return false;
+  if (nodes_[here].known != 0) return known_[nodes_[here].known - 1 + static_cast<size_t>(seat)] == least_;
+  if (depth == 0) return false;
+  const bool is_own_move = nodes_[nodes_[here].first_child].seat == seat;
+  for (uint32_t child = nodes_[here].first_child; child != 0; child = nodes_[child].sibling) {
+    if (!path_.push(child)) return trial.fail_for_memory();
+    const bool loses = is_lost(trial, seat, depth - 1);
+    path_.truncate(path_.size() - 1);
+    if (loses != is_own_move) return loses;
+  }
+  return is_own_move;
+}
+
+/// Plays the path, and makes its last node known or sure. False if it is neither, as after a random draw.
+bool TreeSearch::probe(Trial& trial, bool lists_moves) {
+  --probes_;
+  if (probes_ < 0 || trial.has_failed() || !trial.imagine()) return false;
+  const uint64_t undrawn = trial.world().random_state();
+  for (const uint32_t step : path_) {
+    if (!trial.step(move_of(nodes_[step])) || trial.world().random_state() != undrawn) return false;
+  }
+  const uint32_t here = path_[path_.size() - 1];
+  if (trial.has_ended()) return take_scores(trial) && settle_as_scored(trial, here);
+  if (!lists_moves || nodes_[here].first_child != 0 || !offer(trial, here) || offered_.empty()) return false;
+  return nodes_[here].is_sure = has_one_mover(trial);
+}
+
+bool TreeSearch::has_one_mover(const Trial& trial) const {
+  for (size_t index = 0; scores_.size() > 1 && index < trial.moves.size(); ++index) {
+    if (trial.moves.mover(index) != nodes_[offered_[0]].seat) return false;
+  }
   return true;
+}
+
+bool TreeSearch::take_scores(Trial& trial) {
+  for (size_t seat = 0; seat < scores_.size(); ++seat) {
+    if (!trial.score(score_, static_cast<int32_t>(seat), scores_[seat])) return false;
+    note(scores_[seat]);
+  }
+  return true;
+}
+
+bool TreeSearch::settle_as_scored(Trial& trial, uint32_t node) {
+  nodes_[node].known = known_.size() + 1;
+  return known_.append(scores_.data(), scores_.size()) || trial.fail_for_memory();
 }
 
 bool TreeSearch::is_same_move(const Node& node, Move move, size_t words, int32_t seat) const {
@@ -167,9 +240,7 @@ bool TreeSearch::play_out(Trial& trial) {
     if (!offer(trial, here)) return false;
     if (offered_.empty()) break;
     if (here != 0 && !nodes_[here].is_sure) {
-      for (size_t index = 0; index < trial.moves.size(); ++index) {
-        is_certain &= scores_.size() == 1 || trial.moves.mover(index) == nodes_[offered_[0]].seat;
-      }
+      is_certain = is_certain && has_one_mover(trial);
       nodes_[here].is_sure = is_certain;
       if (position != nullptr && is_certain) position->node = here;
     }
@@ -190,14 +261,7 @@ bool TreeSearch::play_out(Trial& trial) {
     int32_t steps = 0;
     while (steps < kMostPlayoutSteps && trial.step_at_random()) ++steps;
     playouts_ += steps > 0 || !is_certain ? 1 : 0;
-    for (size_t seat = 0; seat < scores_.size(); ++seat) {
-      if (!trial.score(score_, static_cast<int32_t>(seat), scores_[seat])) return false;
-      note(scores_[seat]);
-    }
-    if (is_certain && steps == 0) {
-      nodes_[here].known = known_.size() + 1;
-      if (!known_.append(scores_.data(), scores_.size())) return trial.fail_for_memory();
-    }
+    if (!take_scores(trial) || (is_certain && steps == 0 && !settle_as_scored(trial, here))) return false;
   }
   back_up(nodes_[here].known != 0);
   return true;

@@ -47,6 +47,13 @@ class TreeSearch {
     uint32_t node;
   };
 
+  size_t favourite(size_t moves) const;
+  bool is_refuted(Trial& trial, size_t child, int64_t playouts);
+  bool is_lost(Trial& trial, int32_t seat, int32_t depth);
+  bool probe(Trial& trial, bool lists_moves);
+  bool has_one_mover(const Trial& trial) const;
+  bool take_scores(Trial& trial);
+  bool settle_as_scored(Trial& trial, uint32_t node);
   bool play_out(Trial& trial);
   Position& position_here(Engine& world);
   bool offer(Trial& trial, uint32_t parent);
@@ -68,6 +75,7 @@ class TreeSearch {
   Buffer<double> scores_;  ///< Of the last playout, for each seat.
   Buffer<double> known_;
   Buffer<Position> positions_;
+  int64_t probes_ = 0;    ///< How many more positions the search for a trap may play out.
   int64_t playouts_ = 0;  ///< Those that have gone on beyond the tree.
   Score score_;
   double least_ = 0;

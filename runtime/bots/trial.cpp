@@ -37,7 +37,8 @@ bool Trial::imagine() {
   const Word viewer = player_in(world_->schema(), seat_);
   if (world_->call(function, CallMode::Commit, &viewer, nullptr) != Status::Ok) return fail_in({function, &viewer});
   // Taking a view costs as much as many moves, so after the first few only some are compared.
-  if (++imagined_count_ > 8 && imagined_count_ % 64 != 0) return true;
+  ++imagined_count_;
+  if (imagined_count_ > 8 && imagined_count_ % 64 != 0) return true;
   if (!take_key(*world_, imagined_)) return fail_for_memory();
   if (imagined_.size() == seen_.size() && memcmp(imagined_.data(), seen_.data(), seen_.size() * sizeof(Word)) == 0)
     return true;

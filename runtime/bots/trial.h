@@ -39,6 +39,7 @@ class Trial {
   /// A step in which each move is as likely. False too if there is none.
   bool step_at_random();
   bool score(Score score, int32_t seat, double& value);
+  bool has_ended();
   bool fail_for_memory();
   bool has_failed() const { return has_failed_; }
   Engine& world() const { return *world_; }
@@ -48,7 +49,6 @@ class Trial {
   TextBuffer error;
 
  private:
-  bool has_ended();
   bool is_listed(MoveList::Result result, Move culprit);
   bool fail_in(Move move);
   bool take_key(Engine& world, Buffer<Word>& key);
