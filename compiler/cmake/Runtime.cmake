@@ -30,8 +30,8 @@ endfunction()
 
 # relc_add_runtime(ARCHITECTURE TRIPLE HOT_LEVEL COLD_LEVEL FLAG...)
 #
-# Embeds ARCHITECTURE_bitcode and ARCHITECTURE_object. Text, saves and the console are most of a built game's size and
-# little of its time, so they have their own optimisation level.
+# Embeds ARCHITECTURE_bitcode and ARCHITECTURE_object. Values, text, saves and the console are most of a built game's
+# size and little of its time, so they have their own optimisation levels.
 function(relc_add_runtime architecture triple hot_level cold_level)
   set(directory ${CMAKE_CURRENT_BINARY_DIR}/${architecture})
   file(MAKE_DIRECTORY ${directory})
@@ -52,8 +52,15 @@ function(relc_add_runtime architecture triple hot_level cold_level)
     set(part ${directory}/${folder}.bc)
     set(unit ${CMAKE_CURRENT_BINARY_DIR}/${folder}.unit.cpp)
     set(level ${hot_level})
-    if(folder MATCHES "text|save|view|console")
+    if(folder MATCHES "engine|text|save")
       set(level ${cold_level})
+    endif()
+    if(folder MATCHES "view|console")
+      set(level -Oz)
+    endif()
+    # Unwind tables are a tenth of a small game. They are kept for the calls that a host profiles or is called back from.
+    if(NOT folder MATCHES "table|api")
+      list(APPEND level -fno-asynchronous-unwind-tables)
     endif()
     add_custom_command(
       OUTPUT ${part}
@@ -68,17 +75,17 @@ function(relc_add_runtime architecture triple hot_level cold_level)
     list(APPEND parts ${part})
   endforeach()
   set(tools ${LLVM_TOOLS_BINARY_DIR})
-  set(passes internalize,globaldce)
+  set(passes internalize,globaldce,mergefunc)
   set(relocation pic)
   if(processor STREQUAL "wasm32")
-    set(passes "internalize,default<Oz>,mergefunc")
+    set(passes "internalize,lto<Oz>,mergefunc")
     set(relocation static)
   endif()
   add_custom_command(
     OUTPUT ${directory}/runtime.bc ${directory}/runtime.o
     COMMAND ${tools}/llvm-link ${parts} -o runtime.bc
     COMMAND ${tools}/opt -passes=${passes} -internalize-public-api-list=rel_* -vectorize-loops=false
-            -vectorize-slp=false runtime.bc -o closed.bc
+            -vectorize-slp=false -enable-gvn-hoist -enable-gvn-sink runtime.bc -o closed.bc
     COMMAND ${tools}/llc -filetype=obj -function-sections -data-sections -relocation-model=${relocation} closed.bc
             -o runtime.o
     DEPENDS ${parts}

@@ -156,9 +156,24 @@ Big power(Big x, Big y) {
   return x.significand < 0 && count % 2 != 0 ? -magnitude : magnitude;
 }
 
+/// The instruction where it can be named, since `sqrt` may need the maths library to set `errno`.
+double double_root(double x) {
+#if defined(__clang_major__) && __clang_major__ >= 18
+  return __builtin_elementwise_sqrt(x);
+#elif defined(__GNUC__) && defined(__SSE2__)
+  __asm__("sqrtsd %0, %0" : "+x"(x));
+  return x;
+#elif defined(__GNUC__) && defined(__aarch64__)
+  __asm__("fsqrt %d0, %d0" : "+w"(x));
+  return x;
+#else
+  return sqrt(x);
+#endif
+}
+
 Big square_root(Big x) {
   if (x.significand <= 0) return {0, x.significand < 0 ? kBigOutOfRange : 0};
-  return make_big(word_from_double(sqrt(double_from_word(x.significand))), (x.scale - kBigUnitScale) * 256);
+  return make_big(word_from_double(double_root(double_from_word(x.significand))), (x.scale - kBigUnitScale) * 256);
 }
 
 /// The word for a number that has been cut or rounded, if it fits.

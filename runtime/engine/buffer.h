@@ -9,6 +9,9 @@
 
 namespace rel {
 
+/// A larger block for `extra` more items, with the `size` there are; or null. One copy serves every type of item.
+void* grown_block(Allocator allocator, void* items, size_t size, size_t extra, size_t item_bytes, size_t& capacity);
+
 /// `T` is trivially copyable. A call that finds no memory changes nothing, returns false or null, and sets `failed`, so
 /// a run of calls needs one check at its end.
 template <typename T>
@@ -70,21 +73,12 @@ class Buffer {
   static constexpr size_t kItemBytes = sizeof(T);  // NOLINT(bugprone-sizeof-expression): `T` may be a pointer.
 
   bool grow(size_t extra) {
-    constexpr size_t kMost = SIZE_MAX / kItemBytes / 4;
-    constexpr size_t kLeast = 16;
-    size_t capacity = size_ + extra;
-    if (capacity < capacity_ * 2) capacity = capacity_ * 2;
-    if (capacity < kLeast) capacity = kLeast;
-    void* block =
-        extra > kMost || capacity > kMost ? nullptr : allocator_.allocate(allocator_.user, capacity * kItemBytes);
+    void* block = grown_block(allocator_, items_, size_, extra, kItemBytes, capacity_);
     if (block == nullptr) {
       failed_ = true;
       return false;
     }
-    if (items_ != nullptr) memcpy(block, items_, size_ * kItemBytes);
-    release();
     items_ = static_cast<T*>(block);
-    capacity_ = capacity;
     return true;
   }
   void release() {

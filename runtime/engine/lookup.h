@@ -25,18 +25,29 @@ inline ValueKind kind_of(const TypeInfo& type) {
   return type.kind;
 }
 
-inline Chars name_of(const String& member) { return member; }
-template <typename T>
-Chars name_of(const T& declaration) {
-  return declaration.name;
-}
+/// The names in a list of any declarations, so that a built game holds one copy of the code that searches them.
+class Names {
+ public:
+  Names(const List<String>& members) : size(members.size), first_(members.begin()), stride_(sizeof(String)) {}
+  template <typename T>
+  Names(const List<T>& list) : size(list.size), first_(size == 0 ? nullptr : &list[0].name), stride_(sizeof(T)) {}
+
+  Chars operator[](int32_t index) const {
+    return *reinterpret_cast<const String*>(reinterpret_cast<const char*>(first_) + stride_ * index);
+  }
+
+  int32_t size;
+
+ private:
+  const String* first_;
+  ptrdiff_t stride_;
+};
 
 /// The index of the first item with this name, or -1. The item at `likely` is tried before the rest.
-template <typename T>
-int32_t find_named(const List<T>& list, Chars name, int32_t likely = 0) {
-  if (likely < list.size && name_of(list[likely]) == name) return likely;
-  for (int32_t index = 0; index < list.size; ++index) {
-    if (name_of(list[index]) == name) return index;
+inline int32_t find_named(const Names& names, Chars name, int32_t likely = 0) {
+  if (likely < names.size && names[likely] == name) return likely;
+  for (int32_t index = 0; index < names.size; ++index) {
+    if (names[index] == name) return index;
   }
   return -1;
 }

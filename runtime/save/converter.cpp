@@ -129,9 +129,9 @@ void Converter::carry_case(Part from, Part to) {
   const auto which = static_cast<int32_t>(from_->words[from.position()]);
   const UnionInfo* saved =
       from.type->kind == ValueKind::Union ? &image_.schema->unions[from.type->declaration] : nullptr;
-  const int32_t target =
-      saved != nullptr ? NameMatcher<CaseInfo>(rules_, saved->cases, current.cases, saved->name, current.name)(which)
-                       : find_named(current.cases, image_.schema->enums[from.type->declaration].members[which]);
+  const int32_t target = saved != nullptr
+                             ? NameMatcher(rules_, saved->cases, current.cases, saved->name, current.name)(which)
+                             : find_named(current.cases, image_.schema->enums[from.type->declaration].members[which]);
   if (target < 0 && saved != nullptr && is_waiting_state(saved->name)) {
     waiting_losses_.add() << '`' << Chars(saved->name).from(sizeof kWaitingPrefix - 1) << "` no longer has `"
                           << saved->cases[which].name << '`';
@@ -178,7 +178,7 @@ void Converter::carry_elements(Part from, Part to) {
 }
 
 void Converter::carry_fields(const Fields& from, const Fields& to) {
-  const NameMatcher<VariableInfo> match(rules_, from.list, to.list, from.owner, to.owner);
+  const NameMatcher match(rules_, from.list, to.list, from.owner, to.owner);
   for (int32_t field = 0; field < from.list.size; ++field) {
     const int32_t target = match(field);
     if (target < 0) {
@@ -192,8 +192,7 @@ void Converter::carry_fields(const Fields& from, const Fields& to) {
 int32_t Converter::match_member(int32_t saved_enum, Word member, int32_t current_enum) const {
   const EnumInfo& saved = image_.schema->enums[saved_enum];
   const EnumInfo& current = rules_.enums[current_enum];
-  return NameMatcher<String>(rules_, saved.members, current.members, saved.name,
-                             current.name)(static_cast<int32_t>(member));
+  return NameMatcher(rules_, saved.members, current.members, saved.name, current.name)(static_cast<int32_t>(member));
 }
 
 bool Converter::convert(const TypeInfo& from, Word value, const TypeInfo& to, Word& out) const {

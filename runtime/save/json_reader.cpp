@@ -39,7 +39,10 @@ bool read_code_unit(Chars text, uint32_t& unit) {
 }  // namespace
 
 bool parse_hexadecimal(Chars digits, uint64_t& out) {
-  return memchr(digits.data, '_', digits.size) == nullptr && parse_unsigned(digits, 16, out) == Parsed::Ok;
+  for (const char digit : digits) {
+    if (digit == '_') return false;
+  }
+  return parse_unsigned(digits, 16, out) == Parsed::Ok;
 }
 
 Chars JsonNode::number() const { return kind == JsonKind::Number || is_json_number(text()) ? text() : Chars(); }

@@ -79,7 +79,7 @@ class Migration {
  private:
   static constexpr int32_t kUnmatched = -2;
 
-  NameMatcher<VariableInfo> field_matcher(int32_t saved_type, int32_t type) const {
+  NameMatcher field_matcher(int32_t saved_type, int32_t type) const {
     const StructInfo& saved = saved_.object_types[saved_type];
     const StructInfo& current = rules_.object_types[type];
     return {rules_, saved.fields, current.fields, saved.name, current.name};
@@ -98,12 +98,12 @@ class Migration {
 
   int32_t match_type(int32_t saved_type) {
     const StructInfo& saved = saved_.object_types[saved_type];
-    const int32_t type = NameMatcher<StructInfo>(rules_, saved_.object_types, rules_.object_types)(saved_type);
+    const int32_t type = NameMatcher(rules_, saved_.object_types, rules_.object_types)(saved_type);
     if (type < 0) {
       losses_.add() << "the type `" << saved.name << "` is gone";
       return type;
     }
-    const NameMatcher<VariableInfo> match = field_matcher(saved_type, type);
+    const NameMatcher match = field_matcher(saved_type, type);
     for (int32_t field = 0; field < saved.fields.size; ++field) {
       if (match(field) < 0)
         losses_.add() << "the field `" << saved.name << '.' << saved.fields[field].name << "` is gone";
@@ -114,7 +114,7 @@ class Migration {
   /// Carries the saved fields that land among the first `variables` of the new type.
   bool carry_object(const ImageObject& object, int32_t type, int32_t variables) {
     if (!converter_.start_row(type)) return false;
-    const NameMatcher<VariableInfo> match = field_matcher(object.type, type);
+    const NameMatcher match = field_matcher(object.type, type);
     const List<VariableInfo>& fields = image_.variables_of(&object);
     for (int32_t field = 0; field < fields.size; ++field) {
       const int32_t target = match(field);
@@ -192,7 +192,7 @@ class Migration {
 
   bool carry_globals() {
     if (!converter_.start_row(-1)) return false;
-    const NameMatcher<VariableInfo> match(rules_, saved_.globals, rules_.globals);
+    const NameMatcher match(rules_, saved_.globals, rules_.globals);
     for (int32_t global = 0; global < saved_.globals.size; ++global) {
       const int32_t target = match(global);
       const ImageVariable variable = image_.variable(nullptr, saved_.globals[global]);

@@ -11,12 +11,10 @@ namespace rel {
 
 /// A rename applies only to a save from before it: one that lacks the new name, or uses it for something that is
 /// renamed in its turn. So later rules may use an old name again.
-template <typename T>
 class NameMatcher {
  public:
   /// The owners are the type's or enum's name in the save and in the rules, and empty for top-level names.
-  NameMatcher(const Schema& rules, const List<T>& saved, const List<T>& current, Chars saved_owner = {},
-              Chars current_owner = {})
+  NameMatcher(const Schema& rules, Names saved, Names current, Chars saved_owner = {}, Chars current_owner = {})
       : renames_(rules.renames),
         saved_(saved),
         current_(current),
@@ -26,7 +24,7 @@ class NameMatcher {
   /// Where the rules keep a saved item, or -1. Of two that are renamed to one name, the first wins.
   int32_t operator()(int32_t index) const {
     const int32_t target = follow(index);
-    if (target < 0 || name_of(current_[target]) == name_of(saved_[index])) return target;
+    if (target < 0 || current_[target] == saved_[index]) return target;
     for (const RenameInfo& rename : renames_) {
       const int32_t rival = find_named(saved_, rename.from);
       if (rival >= 0 && rival < index && follow(rival) == target) return -1;
@@ -53,7 +51,7 @@ class NameMatcher {
   }
 
   int32_t follow(int32_t index) const {
-    Chars name = name_of(saved_[index]);
+    Chars name = saved_[index];
     int32_t target = find_named(current_, name, index);
     for (int32_t step = 0; step < renames_.size; ++step) {
       name = renamed(name);
@@ -65,8 +63,8 @@ class NameMatcher {
   }
 
   const List<RenameInfo>& renames_;
-  const List<T>& saved_;
-  const List<T>& current_;
+  Names saved_;
+  Names current_;
   Chars saved_owner_;
   Chars current_owner_;
 };

@@ -320,8 +320,9 @@ class SavedSchemaReader {
     };
     if (node.kind != JsonKind::Object || node.size == 0 || !node.each(add_fields)) return nonsense(node);
     VariableInfo* next = link(info.members, count);
+    VariableInfo& tag = *next++;
     CaseInfo* cases = link(info.cases, node.size);
-    return add_member(node, "case", scalar_type(ValueKind::Int, -1, 0, node.size - 1), *next++, type.words) &&
+    return add_member(node, "case", scalar_type(ValueKind::Int, -1, 0, node.size - 1), tag, type.words) &&
            read_names(node, [&](int32_t index) -> String& { return cases[index].name; }) &&
            node.each([&](int32_t index, const JsonNode& key) {
              VariableInfo* fields = link(cases[index].fields, next, key.value().size);

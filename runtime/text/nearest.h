@@ -16,9 +16,8 @@ class NearestName {
   explicit NearestName(Chars wanted) : wanted_(wanted) {}
 
   void consider(Chars candidate);
-  template <typename T>
-  void consider_all(const List<T>& list) {
-    for (const T& item : list) consider(name_of(item));
+  void consider_all(const Names& names) {
+    for (int32_t index = 0; index < names.size; ++index) consider(names[index]);
   }
 
   /// Empty if there was no candidate.

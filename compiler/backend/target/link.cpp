@@ -156,7 +156,7 @@ std::string shrink_wasm(std::string module) {
   ScratchFolder folder;
   const std::string output = folder.path_for("shrunk");
   const Arguments command = {"wasm-opt",
-                             "-Os",
+                             "-Oz",
                              "--enable-simd",
                              "--enable-bulk-memory",
                              "--enable-nontrapping-float-to-int",
