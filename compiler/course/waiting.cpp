@@ -26,7 +26,8 @@ std::string UniqueNames::operator()(const std::string& name) {
   return unique;
 }
 
-Waiting::Waiting(Program& program, bool has_questions) : program_(program), answer_vector_(program.scratch_vectors++) {
+Waiting::Waiting(Program& program, bool has_questions) : program_(program) {
+  program.course.answer_vector = program.scratch_vectors++;
   if (!has_questions) return;
   program.course.is_asking = add_global("$phase", program.types.range(0, static_cast<int64_t>(Phase::Resuming)));
   if (program.course.players != nullptr) program.course.asked = add_global("$asked", program.course.players);

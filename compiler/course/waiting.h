@@ -59,13 +59,11 @@ class Waiting {
   }
   const Expr* is(Rewriter& write, Phase phase, Span at) const;
   void enter(Rewriter& write, Phase phase, Span at, Block& out) const;
-  /// The scratch vector that takes an answer to its question: its function, and then its arguments.
-  int32_t answer_vector() const { return answer_vector_; }
+  int32_t answer_vector() const { return program_.course.answer_vector; }
 
  private:
   Program& program_;
   UniqueNames frame_names_;
-  int32_t answer_vector_;
 };
 
 /// Adds a private function with the name, parameters and result of `original`, and no body.

@@ -65,7 +65,7 @@ void Tracer::undone() {
 }
 
 /// Writes the subscripts and fields that follow the root of a place, whose `Part::index` is `index`. Returns its type.
-const rel::TypeInfo& Tracer::write_path(const Expr& place, int64_t index, const rel::TypeInfo& root) {
+const rel::TypeInfo& Tracer::write_path(const Expr& place, int64_t index, int32_t root) {
   if (index_of(place) != nullptr) {
     const int64_t length = chain_operand(place)->type->length;
     const rel::TypeInfo& array = write_path(*chain_operand(place), index / length, root);
@@ -77,7 +77,7 @@ const rel::TypeInfo& Tracer::write_path(const Expr& place, int64_t index, const 
     line_ << '.' << member.name;
     return schema_.types[member.type];
   }
-  return root;
+  return schema_.types[root];
 }
 
 void Tracer::wrote(const Place& place, const Object* owner, const Word* old, const Word* value, Span at) {
@@ -86,7 +86,7 @@ void Tracer::wrote(const Place& place, const Object* owner, const Word* old, con
   if (rel::is_waiting_state(variable.name)) return;
   if (owner != nullptr) line_ << '#' << place.owner << '.';
   line_ << variable.name;
-  const rel::TypeInfo& type = write_path(*place.expr, place.part.index, schema_.types[variable.type]);
+  const rel::TypeInfo& type = write_path(*place.expr, place.part.index, variable.type);
   rel::write_value(line_ << " = ", schema_, type, value);
   rel::write_value(line_ << ", was ", schema_, type, old);
   flush(at);

@@ -42,7 +42,7 @@ class Tracer {
     Span at;
   };
 
-  const rel::TypeInfo& write_path(const Expr& place, int64_t index, const rel::TypeInfo& root);
+  const rel::TypeInfo& write_path(const Expr& place, int64_t index, int32_t root);
   void flush(Span at = {});
 
   const Program& program_;

@@ -46,6 +46,7 @@ Run Executor::run(int32_t function, std::vector<Term> arguments) {
   }
   for (size_t i = 0; i < arguments.size(); ++i) assume(is_good_argument(declared, i, arguments[i]));
   if (declared.kind == FunctionKind::Action) assume(negation(has_ended()));
+  if (declared.is_answer()) answer_ = terms_.number(function);
   std::vector<Term> passed = arguments;
   const Term result = follow(function, passed);
   std::vector<Term> gains(state_.cells.begin() + gain_cell(0), state_.cells.begin() + result_cell());

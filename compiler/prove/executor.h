@@ -212,6 +212,7 @@ class Executor {
   int64_t copies_ = 1;       ///< How many times the present code is being unrolled.
   const Function* function_ = nullptr;
   int32_t frame_ = 0;  ///< The cell of the first local.
+  Term answer_;        ///< The function that was called from outside, if it is an answer.
   int32_t calls_ = 0;  ///< How many are open.
   Span statement_;     ///< The outermost function's present statement.
 };

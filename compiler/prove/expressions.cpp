@@ -72,7 +72,9 @@ Term Executor::evaluate(const Expr& expr, bool in_chain) {
       [&](const expr::Window& window) { return evaluate(*window.array); },
       [&](const expr::Reinterpret& word) { return reinterpret(*word.value, type); },
       [&](const expr::Scratch& scratch) {
-        evaluate_all(scratch.operands);
+        const std::vector<Term> operands = evaluate_all(scratch.operands);
+        const bool reads_answer = scratch.op == ScratchOp::Read && scratch.vector == program_.course.answer_vector;
+        if (reads_answer && !answer_.is_null() && operands[0].equals(0)) return answer_;
         return type.is(TypeKind::Void) ? terms_.number(0) : unknown(type);
       },
       [&](const expr::BigStep& step) {

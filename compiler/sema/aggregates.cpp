@@ -55,7 +55,7 @@ Source CodeChecker::reachable(const syntax::Expr& written, const Type*& element)
   element = build_.poison();
   const SymbolId id = pattern_relation(written);
   if (id != kNoSymbol) session_.note_use(id, written.name.span);
-  const source::Pattern matches = id != kNoSymbol ? pattern(written, id) : source::Pattern{};
+  source::Pattern matches = id != kNoSymbol ? pattern(written, id) : source::Pattern{};
   if (id != kNoSymbol && matches.relation < 0) return matches;
   const std::vector<SymbolId> no_fields;
   const std::vector<SymbolId>& fields = id != kNoSymbol ? session_.object_scopes[matches.relation].fields : no_fields;

@@ -27,6 +27,10 @@ Spelling spell_number(std::string text, char separator) {
   if (text.starts_with("\xE2\x88\x92")) text.replace(0, 3, "-");
   text = std::regex_replace(text, kOddSpaces, " ");
   std::smatch parts;
+  if (text.size() > 2 && text.front() == '(' && text.back() == ')' &&
+      std::regex_match(text.substr(1, text.size() - 2), kNumber)) {
+    return {.problem = concat('`', text, "` could be a negative number, as in accounts; write it without brackets")};
+  }
   if (!std::regex_match(text, parts, kNumber)) return {};
   std::string digits = parts[2];
   const auto marks = [&] {

@@ -100,7 +100,7 @@ const Expr* CodeChecker::match_subject(const syntax::Expr& written) {
 /// Gives an empty range after an error.
 Alternative CodeChecker::pattern_of(const syntax::Expr& grouped, const Type* subject) {
   const syntax::Expr& written = ungrouped(grouped);
-  const Alternative wrong = {1, 0};
+  Alternative wrong = {1, 0};
   if (written.kind == syntax::ExprKind::Placeholder) return everything_of(subject);
   if (subject->is(TypeKind::Union) || failed(subject)) return case_pattern(written, subject);
   const auto word_of = [&](const syntax::Expr& one) -> std::optional<Word> {

@@ -159,6 +159,8 @@ struct Course {
   int32_t flow = -1;
   int32_t is_asking = -1;
   int32_t asked = -1;
+  int32_t answer_vector =
+      -1;  ///< The scratch vector that takes an answer to its question: its function, then arguments.
   std::vector<Handler> handlers;
   std::vector<rel::SecretInfo> secrets;
   std::vector<int32_t> unseen_formulas;

@@ -111,6 +111,7 @@ std::vector<Leaf> TypeTable::leaves_of(const Type& type) {
       leaf.offset += member.offset;
       if (leaf.list >= 0) leaf.list += member.first_leaf;
       if (type.is(TypeKind::List) && member.type->is_array() && !member.type->has_list) leaf.list = 0;
+      if (type.is(TypeKind::List) && member.name == "start") leaf.is_list_start = true;
       const std::string step = type.is(TypeKind::List) && member.type->is_array() ? "" : "." + member.name;
       leaf.path.insert(0, step);
       for (size_t& position : leaf.subscripts) position += step.size();

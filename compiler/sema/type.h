@@ -51,6 +51,7 @@ struct Leaf {
   /// If it holds the items of a list, and no array or other list is around or inside that: the index of the list's
   /// first leaf. Otherwise -1.
   int32_t list = -1;
+  bool is_list_start = false;      ///< Whether it says where a list's ring starts, which no program can see.
   std::vector<size_t> subscripts;  ///< For each of its arrays, from the outside in: where its index goes in `path`.
 
   const Type* scalar() const;

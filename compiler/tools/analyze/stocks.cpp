@@ -104,6 +104,7 @@ class StockLister {
   void add_elements(Stock whole, const rel::List<rel::VariableInfo>& variables, const prove::WrittenLeaf& written) {
     const rel::VariableInfo& variable = variables[written.variable];
     const Leaf& leaf = *written.leaf;
+    if (leaf.is_list_start) return;
     whole.resource.is_fixed = leaf.scalar()->is(TypeKind::Fixed);
     whole.resource.name += variable.name.begin();
     if (leaf.count() > kMostParts) {

@@ -22,7 +22,8 @@ constexpr std::string_view kTokens[] = {
 
 template <typename T>
 void add_names(std::set<std::string_view>& names, const rel::List<T>& list) {
-  for (const T& item : list) names.insert(rel::name_of(item).data);
+  const rel::Names declared(list);
+  for (int32_t index = 0; index < declared.size; ++index) names.insert(declared[index].data);
 }
 
 void add_functions(std::set<std::string_view>& names, const rel::Schema& schema, bool of_objects) {
