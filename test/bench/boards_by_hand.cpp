@@ -128,7 +128,7 @@ struct Perft {
   int64_t leaves = 0;
 };
 
-using Moves = std::array<int8_t, 81>;
+using Moves = std::array<uint8_t, 81>;
 
 struct Othello {
   static constexpr int kPass = -1;
@@ -151,7 +151,7 @@ struct Othello {
     for (int cell = 0; cell < 64 && passes < 2; ++cell) {
       bool turns = false;
       for (int way = 0; way < 8 && board[cell] == 0 && !turns; ++way) turns = run(cell, kRays[way]) > 0;
-      if (turns) moves[count++] = static_cast<int8_t>(cell);
+      if (turns) moves[count++] = static_cast<uint8_t>(cell);
     }
     if (count == 0 && passes < 2) moves[count++] = kPass;
     return count;
@@ -161,12 +161,12 @@ struct Othello {
     passes = cell == kPass ? passes + 1 : 0;
     for (int way = 0; way < 8 && cell != kPass; ++way) {
       for (int n = run(cell, kRays[way]); n >= 0; --n)
-        board[cell + n * (8 * kRays[way].y + kRays[way].x)] = static_cast<int8_t>(turn);
+        board[cell + n * (8 * kRays[way].y + kRays[way].x)] = static_cast<uint8_t>(turn);
     }
     turn = 3 - turn;
   }
 
-  std::array<int8_t, 64> board{};
+  std::array<uint8_t, 64> board{};
   int turn = 1;
   int passes = 0;
 };
@@ -183,7 +183,7 @@ struct Go {
   int smothered(int start, Moves& group) const {
     std::array<bool, 81> is_seen{};
     is_seen[start] = true;
-    group[0] = static_cast<int8_t>(start);
+    group[0] = static_cast<uint8_t>(start);
     int size = 1;
     bool breathes = false;
     for (int next = 0; next < size && !breathes; ++next) {
@@ -191,14 +191,14 @@ struct Go {
         breathes |= board[q] == 0;
         if (board[q] != board[start] || is_seen[q]) return;
         is_seen[q] = true;
-        group[size++] = static_cast<int8_t>(q);
+        group[size++] = static_cast<uint8_t>(q);
       });
     }
     return breathes ? 0 : size;
   }
 
   bool play(int p) {
-    board[p] = static_cast<int8_t>(turn);
+    board[p] = static_cast<uint8_t>(turn);
     Moves group;
     int taken = 0;
     each_neighbour(p, [&](int q) {
@@ -216,12 +216,12 @@ struct Go {
   int list(Moves& moves) const {
     int count = 0;
     for (int p = 0; p < 81 && played < 150; ++p) {
-      if (board[p] == 0 && p != ko && Go(*this).play(p)) moves[count++] = static_cast<int8_t>(p);
+      if (board[p] == 0 && p != ko && Go(*this).play(p)) moves[count++] = static_cast<uint8_t>(p);
     }
     return count;
   }
 
-  std::array<int8_t, 81> board{};
+  std::array<uint8_t, 81> board{};
   int turn = 1;
   int ko = -1;
   int played = 0;

@@ -61,9 +61,10 @@ void insist(bool holds, const char* claim) {
   std::abort();
 }
 
-bool check_source(std::string text, Program& program) {
+bool check_source(std::string text, Program& program, std::string table) {
   Diagnostics diagnostics;
-  const syntax::Module module = syntax::load("game.rel", diagnostics, {.overlay = {{"game.rel", std::move(text)}}});
+  const syntax::Module module = syntax::load(
+      "game.rel", diagnostics, {.overlay = {{"game.rel", std::move(text)}, {"table.csv", std::move(table)}}});
   const auto evaluate = [](const Program& partial, const Function& function) {
     return evaluate_constant_within(kSteps, partial, function);
   };

@@ -21,8 +21,8 @@ inline std::string as_text(const uint8_t* data, size_t size) { return {data, dat
 /// Aborts with the claim if it does not hold.
 void insist(bool holds, const char* claim);
 
-/// Checks the text, and renders its diagnostics. False if it has an error.
-bool check_source(std::string text, Program& program);
+/// Checks the text, and renders its diagnostics. False if it has an error. `table` is the file `table.csv`.
+bool check_source(std::string text, Program& program, std::string table = {});
 
 /// The rules of `Inputs/game.rel`.
 const Interpreter& game();

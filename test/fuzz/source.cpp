@@ -4,8 +4,12 @@
 
 namespace {
 
-/// Only the standard library may be imported, so that no input makes the fuzzer open a file.
+/// Only the standard library may be imported, so that no input makes the fuzzer open a file. Tables have a target.
 bool imports_a_file(const std::string& text) {
+  for (size_t at = text.find("from"); at != std::string::npos; at = text.find("from", at + 1)) {
+    const size_t next = text.find_first_not_of(" \t\r\n", at + 4);
+    if (next != std::string::npos && (text[next] == '"' || text[next] == '/')) return true;
+  }
   for (size_t at = text.find("import"); at != std::string::npos; at = text.find("import", at + 1)) {
     if (!std::string_view(text).substr(at).starts_with("import \"std/")) return true;
   }

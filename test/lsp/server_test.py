@@ -164,6 +164,12 @@ class Session(unittest.TestCase):
         self.client.notify("textDocument/didClose", {"textDocument": {"uri": self.items}})
         self.assertEqual(self.diagnostics(self.game), [])
 
+    def test_a_bad_cell_is_shown_in_its_table(self):
+        table = self.write("cards.csv", "name,cost\nImp,1\nOgre,many\n")
+        self.open(self.write("cards.rel", 'enum Card(name: text, cost: int) from "cards.csv"\n'))
+        [error] = self.diagnostics(table)
+        self.assertEqual(self.shown({"uri": table, "range": error["range"]}), (table, 2, "many"))
+
     def test_hover(self):
         self.assertEqual(self.hover("f.h|ealth"), "```rel\nFrog.health: int\n```\n\nFalls when it is bitten.")
         self.assertIn("kind Frog { health: int, mood: Mood, at: [float; 2] }\n```\n\nLives in", self.hover("f: |Frog"))
@@ -231,7 +237,8 @@ class Session(unittest.TestCase):
         self.assertIn("record Stats { attack: int, reach: fixed }", self.hover("[St|ats(attack"))
         self.assertEqual(self.hover("].att|ack"), "```rel\nStats.attack: int\n```\n\nHow hard it hits.")
         declared = self.at("definition", self.game, "].att|ack")
-        self.assertEqual(declared["range"]["start"], position(self.texts[self.game], self.texts[self.game].index("attack")))
+        text = self.texts[self.game]
+        self.assertEqual(declared["range"]["start"], position(text, text.index("attack")))
         self.assertEqual(len(self.at("references", self.game, "record St|ats", context={})), 3)
         for marked, old in [("(att|ack", "attack"), ("[St|ats;", "Stats")]:
             edits = self.at("rename", self.game, marked, newName="Other")["changes"][self.game]

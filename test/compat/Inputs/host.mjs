@@ -1,10 +1,25 @@
 // A JavaScript host written against the first release's module. It picks the fields that existed then.
 import { load, RelError, schema } from "./town.mjs";
 
-const fields = ["status", "value", "output", "event", "values", "text", "code", "message", "file", "line", "name", "args"];
+const fields = [
+  "status",
+  "value",
+  "output",
+  "event",
+  "values",
+  "text",
+  "code",
+  "message",
+  "file",
+  "line",
+  "name",
+  "args",
+];
 const show = (...values) => console.log(JSON.stringify(values, (_, v) => (typeof v === "bigint" ? `${v}n` : v)));
 const known = (object) =>
-  Object.fromEntries(fields.filter((f) => f in object).map((f) => [f, f === "output" ? object[f].map(known) : object[f]]));
+  Object.fromEntries(
+    fields.filter((f) => f in object).map((f) => [f, f === "output" ? object[f].map(known) : object[f]]),
+  );
 
 const game = await load();
 const world = game.createWorld({ seed: 7 });
@@ -26,7 +41,14 @@ report(world.do.mint(2n ** 63n - 1n));
 report(world.do.view(1));
 report(world.do.question());
 report(world.repeat(3, "tick"));
-show(world.get.gold(), world.get.stock(), world.get.field(), world.get.DAYS(), world.read("payoff", 2), world.object(3));
+show(
+  world.get.gold(),
+  world.get.stock(),
+  world.get.field(),
+  world.get.DAYS(),
+  world.read("payoff", 2),
+  world.object(3),
+);
 show(world.count("Hand"), world.list("Hand"), world.find("works", 1, plot), world.match("works", undefined, plot));
 const column = world.column("Plot", "at", 1);
 show(column.count, column.data[0], column.live[0], column.ids[0]);

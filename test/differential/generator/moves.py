@@ -18,25 +18,72 @@ fn step(k: int) -> int {
   return k % 3
 }
 """
-PARAMETERS = [("0..12", "int"), ("0..12", "int"), ("-2..=20", "int"), ("1..=3", "int"), ("bool", "bool"), ("Mark", "mark"), ("Unit", "unit"), ("Unit?", "unit")]
+PARAMETERS = [
+    ("0..12", "int"),
+    ("0..12", "int"),
+    ("-2..=20", "int"),
+    ("1..=3", "int"),
+    ("bool", "bool"),
+    ("Mark", "mark"),
+    ("Unit", "unit"),
+    ("Unit?", "unit"),
+]
 
 
 def move_grammar():
     g = Grammar()
     g.add("leaves", "int", "n", "0", "2", "5", "small", "11")
-    g.add("forms", "int", "(<int> + <int>)", "(<int> - <int>)", "(<int> % 4)", "(<int> / 4)", "abs(<int> - <int>)", "step(<int>)", "(<unit>.gold ?? 1)",
-          "(if <bool> { <int> } else { <int> })", "<unit>.gold", "(<int> * <int>)", "(12 / (<int> - 19))")
+    g.add(
+        "forms",
+        "int",
+        "(<int> + <int>)",
+        "(<int> - <int>)",
+        "(<int> % 4)",
+        "(<int> / 4)",
+        "abs(<int> - <int>)",
+        "step(<int>)",
+        "(<unit>.gold ?? 1)",
+        "(if <bool> { <int> } else { <int> })",
+        "<unit>.gold",
+        "(<int> * <int>)",
+        "(12 / (<int> - 19))",
+    )
     g.add("leaves", "bool", "(n > 1)", "true", "(turn == Mark.x)")
-    g.add("forms", "bool", "(<int> < <int>)", "(<int> <= <int>)", "(<int> == <int>)", "(<int> != <int>)", "(<mark> == <mark>)", "(<mark> != <mark>)",
-          "(<bool> and <bool>)", "(<bool> or <bool>)", "(not <bool>)", "(<bool> & <bool>)", "is_clear(<int> % 12, <int> % 12)", "(<unit> != <unit>)")
+    g.add(
+        "forms",
+        "bool",
+        "(<int> < <int>)",
+        "(<int> <= <int>)",
+        "(<int> == <int>)",
+        "(<int> != <int>)",
+        "(<mark> == <mark>)",
+        "(<mark> != <mark>)",
+        "(<bool> and <bool>)",
+        "(<bool> or <bool>)",
+        "(not <bool>)",
+        "(<bool> & <bool>)",
+        "is_clear(<int> % 12, <int> % 12)",
+        "(<unit> != <unit>)",
+    )
     g.add("leaves", "mark", "turn", "Mark.empty")
     g.add("forms", "mark", "board[<int> % 12]", "board[<int> % 12]", "board[<int>]", "(<unit>.side ?? Mark.o)")
     g.add("leaves", "unit", "me")
     g.add("places", "int", "n", "n", "me.gold", "small")
     g.add("places", "mark", "turn", "board[<int> % 12]")
-    g.statements += ["let <v:int> = <int>", "var <v:int!> = <int>", "let <v:bool> = <bool>", "if <bool> <body> else <body>", "if <bool> <body>",
-                     "for <i:int> in 0..<int> % 3<then> <loop>"]
-    g.changes += ["require <bool>", "require <bool> or <bool>", "require <~int> <= <int> + 6", "require <bool> and <bool> or <bool>"] * 2
+    g.statements += [
+        "let <v:int> = <int>",
+        "var <v:int!> = <int>",
+        "let <v:bool> = <bool>",
+        "if <bool> <body> else <body>",
+        "if <bool> <body>",
+        "for <i:int> in 0..<int> % 3<then> <loop>",
+    ]
+    g.changes += [
+        "require <bool>",
+        "require <bool> or <bool>",
+        "require <~int> <= <int> + 6",
+        "require <bool> and <bool> or <bool>",
+    ] * 2
     g.changes += ["<int!> = <int> % 10", "<mark!> = <mark>", "if <bool> { return }", "<int!> += 1"]
     return g
 
@@ -50,19 +97,39 @@ def generate_moves(seed):
         names = [f"_p{i}" for i in range(len(chosen))]
         written = ", ".join(f"{name}: {type_}" for name, (type_, _) in zip(names, chosen, strict=True))
         # Parameters are listed twice, so that guards mostly speak of them.
-        body = writer.function(f"action act{index}({written})", [(name, kind, False) for name, (_, kind) in zip(names, chosen, strict=True)] * 2, most=5)
-        bound = f"  require _p{len(chosen) - 1} {dice.choice(['<', '<=', '==', '>=', '>'])} n\n" if chosen[-1][1] == "int" and dice.random() < 0.4 else ""
+        body = writer.function(
+            f"action act{index}({written})",
+            [(name, kind, False) for name, (_, kind) in zip(names, chosen, strict=True)] * 2,
+            most=5,
+        )
+        bound = (
+            f"  require _p{len(chosen) - 1} {dice.choice(['<', '<=', '==', '>=', '>'])} n\n"
+            if chosen[-1][1] == "int" and dice.random() < 0.4
+            else ""
+        )
         lines.append(body.replace("{\n", "{\n" + bound, 1))
-        loops = " ".join(f"for {name} in {type_.rstrip('?')}".replace("in bool", "in [false, true]") for name, (type_, _) in zip(names, chosen, strict=True))
+        loops = " ".join(
+            f"for {name} in {type_.rstrip('?')}".replace("in bool", "in [false, true]")
+            for name, (type_, _) in zip(names, chosen, strict=True)
+        )
         call = f"act{index}({', '.join(names)})"
-        lines.append(f"formula how_many{index} = count(can {call} {loops})\nformula has{index} = any(_p0 == _p0 and can {call} {loops})")
-        nested = "".join(f"{loop} {{ " for loop in ("for" + part for part in loops.split("for")[1:-1])) + "for" + loops.split("for")[-1]
+        lines.append(
+            f"formula how_many{index} = count(can {call} {loops})\nformula has{index} = any(_p0 == _p0 and can"
+            f" {call} {loops})"
+        )
+        nested = (
+            "".join(f"{loop} {{ " for loop in ("for" + part for part in loops.split("for")[1:-1]))
+            + "for"
+            + loops.split("for")[-1]
+        )
         lines.append(f"transaction all{index}() {{ {nested} where can {call} {{ {call} }}{' }' * (len(chosen) - 1)} }}")
         if index == 0 and dice.random() < 0.3:
             lines.append(f"end when not any(can {call} {loops})")
         calls += [f"how_many{index}", f"has{index}"]
         samples = {"bool": ["true", "false"], "mark": ["x", "o"], "unit": ["#1", "#3"], "int": ["1", "2", "3"]}
-        script += [f"act{index}({', '.join(dice.choice(samples[kind]) for _, kind in chosen)})" for _ in range(4)] + [f"all{index}()"]
+        script += [f"act{index}({', '.join(dice.choice(samples[kind]) for _, kind in chosen)})" for _ in range(4)] + [
+            f"all{index}()"
+        ]
     lines.append("transaction set(to: int) { n, turn = to, (to % 3) as Mark }")
     script += [f"set({dice.randint(-1, 12)})" for _ in range(4)]
     dice.shuffle(script)

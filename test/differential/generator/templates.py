@@ -1,7 +1,8 @@
 """Writes code by filling templates, in which `<int>` is an expression of that type and `<int!>` a place of it.
 
 `<x:int>` declares a name, or `<x:int!>` a mutable one, and `<x>` repeats it. It is in scope from `<then>` to the end of
-the template, or else after the template. `<~int>` is pure whatever the code around it is. `<body>` and `<loop>` are blocks.
+the template, or else after the template. `<~int>` is pure whatever the code around it is. `<body>` and `<loop>` are
+blocks.
 """
 
 import random

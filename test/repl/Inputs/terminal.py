@@ -82,6 +82,14 @@ class Terminal(unittest.TestCase):
         Path("new").replace("prices.rel")
         self.assertEqual(self.answer()[-2:], ["reloaded game.rel", "watch price() = 2"])
 
+    def test_saving_a_table_reloads_the_rules(self):
+        Path("cards.csv").write_text("name,cost\nImp,1\n")
+        self.start('enum Card(name: text, cost: int) from "cards.csv"\n')
+        self.assertEqual(self.say(":watch Card.imp.cost"), ["watch Card.imp.cost = 1"])
+        Path("new").write_text("name,cost\nImp,4\n")
+        Path("new").replace("cards.csv")
+        self.assertEqual(self.answer()[-2:], ["reloaded game.rel", "watch Card.imp.cost = 4"])
+
     def test_ctrl_c_stops_a_call_and_undoes_it(self):
         self.start(RULES + "transaction spin() { repeat MAX_INT { score = random(0..9) + score / 2 } }\n")
         before = self.say(":hash")
