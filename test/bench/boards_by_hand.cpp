@@ -131,7 +131,7 @@ struct Perft {
 using Moves = std::array<uint8_t, 81>;
 
 struct Othello {
-  static constexpr int kPass = -1;
+  static constexpr int kPass = 64;
 
   Othello() {
     board[27] = board[36] = 2;
