@@ -47,7 +47,9 @@ class SchemaWriter {
     list("enums", schema_.enums, [&](const rel::EnumInfo& info) {
       json_.begin_object().key("name").string(view_of(info.name));
       list("members", info.members, [&](const rel::String& member) { json_.string(view_of(member)); });
-      list("fields", info.fields, [&](const rel::VariableInfo& field) { enum_field(field, info.members.size); });
+      if (info.fields.size > 0) {
+        list("fields", info.fields, [&](const rel::VariableInfo& field) { enum_field(field, info.members.size); });
+      }
       json_.end_object();
     });
     list("records", schema_.records, [&](const rel::StructInfo& info) { structure(info, true); });

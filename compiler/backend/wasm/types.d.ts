@@ -65,7 +65,7 @@ export interface Callable {
 export interface Schema {
   source: string;
   /** Each field has one value for each member. */
-  enums: { name: string; members: string[]; fields: (Variable & { values: Value[] })[] }[];
+  enums: { name: string; members: string[]; fields?: (Variable & { values: Value[] })[] }[];
   records: StructType[];
   unions: { name: string; doc: string; cases: { name: string; doc: string; fields: Variable[] }[] }[];
   /** Every value of type `text`. */
