@@ -15,11 +15,17 @@ namespace relc {
 namespace {
 
 constexpr EmitKind kEmitKinds[] = {
-    {Emit::Exe, "exe", ""},      {Emit::Lib, "lib", ".a"},   {Emit::Shared, "shared", ".so"},
-    {Emit::Obj, "obj", ".o"},    {Emit::Cpp, "cpp", ".cpp"}, {Emit::Wasm, "wasm", ".wasm"},
-    {Emit::Web, "web", ".html"}, {Emit::Ir, "ir", ""},       {Emit::Kernel, "kernel", ""},
-    {Emit::Llvm, "llvm", ""},    {Emit::Asm, "asm", ""},
+    {Emit::Exe, "exe", ""},      {Emit::Lib, "lib", ".a"},     {Emit::Shared, "shared", ".so"},
+    {Emit::Obj, "obj", ".o"},    {Emit::Cpp, "cpp", ".cpp"},   {Emit::Wasm, "wasm", ".wasm"},
+    {Emit::Web, "web", ".html"}, {Emit::Python, "python", ""}, {Emit::CSharp, "csharp", ".cs"},
+    {Emit::Ir, "ir", ""},        {Emit::Kernel, "kernel", ""}, {Emit::Llvm, "llvm", ""},
+    {Emit::Asm, "asm", ""},
 };
+
+/// The runtime's own frames, with room to spare. Its deepest are those of the console and of a hash.
+constexpr int64_t kRuntimeStackBytes = 24 << 10;
+constexpr int64_t kSmallestThreadStack = 64 << 10;
+constexpr int64_t kWasmStack = 1 << 20;
 
 class GameBuilder {
  public:
@@ -28,13 +34,15 @@ class GameBuilder {
 
   Build build() {
     switch (options_.emit) {
-      case Emit::Exe: return link({plan_, lowered(), {}, /*has_main=*/true}, LinkKind::Executable);
+      case Emit::Exe: return link(game({}), LinkKind::Executable);
       case Emit::Lib: return with_header(compile(library(), CodeForm::Archive));
       case Emit::Shared: return with_header(link(library(), LinkKind::SharedLibrary));
       case Emit::Obj: return with_header(compile(library(), CodeForm::WholeObject));
       case Emit::Cpp: return with_header(one_file(cpp_file(library(), c_header(interface()))));
       case Emit::Wasm: return wasm_module();
       case Emit::Web: return web_page();
+      case Emit::Python:
+      case Emit::CSharp: return {};
       case Emit::Ir: return listing(*pipeline_.optimised(outside_entries(plan_.schema()), pipeline_options()));
       case Emit::Kernel: return listing(lowered());
       case Emit::Llvm: return compile(library(), CodeForm::LlvmText);
@@ -44,12 +52,35 @@ class GameBuilder {
   }
 
  private:
-  std::string_view extension() const { return kEmitKinds[static_cast<int>(options_.emit)].extension; }
-  Interface interface() const { return describe_interface(plan_.schema(), options_.prefix); }
-  LoweredGame library() { return {plan_, lowered(), interface().exports}; }
+  std::string extension() const {
+    if (is_windows() && options_.emit == Emit::Exe) return ".exe";
+    return options_.emit == Emit::Shared ? shared_extension()
+                                         : std::string(kEmitKinds[static_cast<int>(options_.emit)].extension);
+  }
+  bool is_windows() const { return options_.target.platform->is_windows; }
+  std::string shared_extension() const { return is_windows() ? ".dll" : ".so"; }
+  Interface interface() const {
+    Interface described = describe_interface(plan_.schema(), options_.prefix, options_.features);
+    described.stack_bytes = stack_bytes_;
+    return described;
+  }
+  LoweredGame game(std::vector<Export> exports) {
+    return {.plan = plan_,
+            .code = lowered(),
+            .exports = std::move(exports),
+            .has_main = options_.emit == Emit::Exe,
+            .has_lines = options_.has_lines};
+  }
+  LoweredGame library() { return game(interface().exports); }
   Build one_file(std::string bytes) const { return {{{extension(), std::move(bytes)}}}; }
 
-  PipelineOptions pipeline_options() const { return {.optimise = options_.target.optimise, .passes = options_.passes}; }
+  PipelineOptions pipeline_options() const {
+    return {.optimise = options_.target.optimise,
+            .poll = options_.features.is_interruptible,
+            .is_whole_program = true,
+            .tracks_changes = options_.features.tracks_changes,
+            .passes = options_.passes};
+  }
   Build listing(const ir::Module& module) const { return one_file(ir::print(module, plan_.program())); }
 
   const ir::Module& lowered() {
@@ -62,19 +93,34 @@ class GameBuilder {
     return build;
   }
 
-  Build compile(const LoweredGame& game, CodeForm form) const {
+  Build compile(const LoweredGame& game, CodeForm form) {
     const Platform& platform = *options_.target.platform;
     if (platform.bitcode.empty()) {
       return {.error = concat("this relc was built without the runtime for ", platform.triple, "; install ",
                               platform.runtime_packages, " and build relc again")};
     }
-    return one_file(compile_game(game, options_.target, form));
+    CompiledGame compiled = compile_game(game, options_.target, form, options_.threads);
+    stack_bytes_ = rel::round_up(compiled.stack_bytes + kRuntimeStackBytes, 1024);
+    const int64_t limit = platform.architecture == Architecture::Wasm ? kWasmStack : kSmallestThreadStack;
+    if (stack_bytes_ > limit && !game.has_main) {
+      const Function& deepest = plan_.program().functions[compiled.deepest];
+      return {.error =
+                  concat("the calls under `", deepest.name, "` need ", stack_bytes_ / 1024,
+                         " KB of stack, and a library may take ", limit / 1024, "; make the chain of calls shorter",
+                         options_.target.optimise ? "" : ", or build with -O2")};
+    }
+    Build build;
+    for (std::string& file : compiled.files) build.files.push_back({extension(), std::move(file)});
+    return build;
   }
 
-  Build link(const LoweredGame& game, LinkKind kind) const {
-    Build object = compile(game, CodeForm::RulesObject);
-    if (!object.error.empty()) return object;
-    FileContents linked = link_game(object.files[0].bytes, *options_.target.platform, kind);
+  Build link(LoweredGame game, LinkKind kind) {
+    game.is_dll = is_windows() && kind == LinkKind::SharedLibrary;
+    Build compiled = compile(game, CodeForm::RulesObject);
+    if (!compiled.error.empty()) return compiled;
+    std::vector<std::string> objects;
+    for (BuiltFile& file : compiled.files) objects.push_back(std::move(file.bytes));
+    FileContents linked = link_game(objects, *options_.target.platform, kind);
     if (!linked.ok()) return {.error = std::move(linked.error)};
     return {{{extension(), std::move(linked.text), kind != LinkKind::WasmModule}}};
   }
@@ -87,7 +133,7 @@ class GameBuilder {
         std::ranges::all_of(schema.types, is_plain)) {
       options_.target.platform = &plain_wasm_platform();
     }
-    Build build = link({plan_, lowered(), wasm_exports(schema, has_console)}, LinkKind::WasmModule);
+    Build build = link(game(wasm_exports(schema, has_console, options_.features)), LinkKind::WasmModule);
     if (!build.error.empty()) return build;
     if (options_.target.optimise) build.files[0].bytes = shrink_wasm(std::move(build.files[0].bytes));
     const std::string declarations = typescript_declarations(plan_.schema());
@@ -108,6 +154,7 @@ class GameBuilder {
   Pipeline pipeline_;
   const StoragePlan& plan_;
   std::unique_ptr<ir::Module> code_;
+  int64_t stack_bytes_ = 0;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compiler/course/course.h"
+#include "compiler/driver/unindexed.h"
 #include "compiler/interp/interpreter.h"
 #include "compiler/prove/prove.h"
 #include "compiler/sema/check.h"
@@ -19,6 +20,7 @@ Compilation compile_file(const std::string& path, const FrontOptions& options) {
   result.symbols = check(module, evaluate_constant, *program, result.diagnostics);
   if (!result.diagnostics.has_errors()) lay_out_course(*program, result.diagnostics);
   if (options.prove && !result.diagnostics.has_errors()) prove_conservations(*program, result.diagnostics);
+  if (options.prove && !result.diagnostics.has_errors()) warn_of_unindexed_nearness(*program, result.diagnostics);
   if (!result.diagnostics.has_errors()) result.program = std::move(program);
   result.diagnostics.sort();
   return result;

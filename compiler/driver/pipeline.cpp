@@ -6,6 +6,7 @@
 #include "compiler/desugar/desugar.h"
 #include "compiler/driver/pass_observer.h"
 #include "compiler/generate/generate.h"
+#include "compiler/lower/cold.h"
 #include "compiler/lower/functions.h"
 #include "compiler/lower/polls.h"
 #include "compiler/optimise/passes.h"
@@ -38,12 +39,15 @@ std::vector<Pass> schedule() {
     clean(Stage::BeforeFusing);
     passes.push_back({"split_arrays", optimise::split_arrays});
   }
+  passes.push_back({"tabulate_arguments", optimise::tabulate_arguments});
   passes.push_back({"fuse_stores", optimise::fuse_stores});
   clean(Stage::AfterFusing);
   passes.push_back({"masks_to_lookups", optimise::masks_to_lookups});
   // A trace could not follow the shortcuts of a scan or a bulk loop, so the traced copy is taken before those.
   passes.push_back({"mark_fast_forwards", optimise::mark_fast_forwards});
   passes.push_back({"matches_to_scans", optimise::matches_to_scans});
+  passes.push_back({"vectorise_arrays", optimise::vectorise_arrays});
+  passes.push_back({"plan_searches", optimise::plan_searches});
   passes.push_back({"fuse_loops", optimise::fuse_loops});
   passes.push_back({"mask_dead_rows", optimise::mask_dead_rows});
   clean(Stage::AfterFusing);
@@ -71,7 +75,8 @@ std::unique_ptr<ir::Module> Pipeline::optimised(const std::vector<ir::EntryPoint
   };
 
   auto module = std::make_unique<ir::Module>();
-  generate::generate(plan_, entries, is_on(kInline), *module);
+  module->is_large = options.optimise && options.is_whole_program && plan_.inlining().is_large();
+  generate::generate(plan_, entries, {.inline_calls = is_on(kInline), .shares_bodies = module->is_large}, *module);
   for (const ir::Function* function : module->functions) observer.after(kGenerate, *function);
 
   const std::vector<Pass> passes = schedule();
@@ -92,6 +97,7 @@ std::unique_ptr<ir::Module> Pipeline::optimised(const std::vector<ir::EntryPoint
     }
     verify_after("the optimiser", *function, IrForm::Structured);
   }
+  if (module->is_large) lower::mark_cold_functions(*module, plan_.program());
   return module;
 }
 
@@ -99,7 +105,10 @@ std::unique_ptr<ir::Module> Pipeline::lowered(const std::vector<ir::EntryPoint>&
                                               const PipelineOptions& options) const {
   const PassObserver observer(options.passes, plan_.program());
   auto module = std::make_unique<ir::Module>();
-  lower::lower_functions(*optimised(entries, options), plan_, *module);
+  const lower::Options lowering = {.is_whole_program = options.is_whole_program,
+                                   .tracks_changes = options.tracks_changes,
+                                   .lowers_interrupt = options.is_whole_program && options.poll};
+  lower::lower_functions(*optimised(entries, options), plan_, lowering, *module);
   for (const ir::Function* function : module->functions) {
     observer.print_after(kLower, *function);
     verify_after(kLower, *function, IrForm::Lowered);

@@ -34,7 +34,9 @@ std::vector<std::string> printable_passes();
 
 struct PipelineOptions {
   bool optimise = true;
-  bool poll = false;  ///< Whether loops look at the interrupt flag.
+  bool poll = false;              ///< Whether loops look at the interrupt flag.
+  bool is_whole_program = false;  ///< Whether the entries are all that will ever run on their worlds.
+  bool tracks_changes = false;
   PassOptions passes;
   optimise::Report* report = nullptr;  ///< Takes the matrices and remarks, if it is given.
 };

@@ -4,6 +4,7 @@
 #include "compiler/base/text.h"
 #include "compiler/generate/generate.h"
 #include "compiler/generate/generator.h"
+#include "runtime/table/distance.h"
 
 namespace relc::generate {
 namespace {
@@ -108,16 +109,42 @@ void Generator::admit(const Function& callee, const std::vector<Value>& values, 
     check_range(value, type, failure, caller == Caller::Outside);
   }
   if (callee.kind == FunctionKind::Action && check_ended) {
-    ir_.check(ir_.negation(invoke(program_.ended).scalar), site(Cause::Ended, callee.name_span, program_.ended_text));
+    const auto check = [&] {
+      ir_.check(ir_.negation(invoke(program_.ended).scalar), site(Cause::Ended, callee.name_span, program_.ended_text));
+    };
+    if (caller != Caller::Outside || in_repeat_ || !plan_.remembers_ended() || !shared_.inline_calls) return check();
+    ir_.if_then(ir_.negation(ir_.add(Op::GoesOn, ir::NoOperands{}, Ty::Bool)), check);
   }
 }
 
 Value Generator::invoke(int32_t function, const Arguments& arguments) {
+  if (shared_.inline_calls && function == plan_.inlining().standard_length()) return standard_length(arguments);
   const bool is_move = is_trying_move_ && frame_->function->is_wrapper && program_.functions[function].copy_of >= 0;
   const int32_t budget = is_trying_move_ ? kMoveBudget : kFunctionBudget;
-  const bool is_inlined =
-      shared_.inline_calls && (is_move || plan_.inlines(function, in_repeat_)) && ir_.function().node_count() < budget;
+  const bool is_inlined = shared_.inline_calls && (is_move || plan_.inlining().inlines(function, in_repeat_)) &&
+                          ir_.function().node_count() < budget;
   return is_inlined ? expand(program_.functions[function], arguments) : call_out_of_line(function, arguments);
+}
+
+/// As one operation, the planner can see that it bounds each element.
+Value Generator::standard_length(const Arguments& arguments) {
+  std::vector<Node*> elements;
+  Node* are_short = ir_.boolean(true);
+  for (int64_t axis = 0; axis < 3; ++axis) {
+    Node* element = elements.emplace_back(word_at(arguments[0], ir_.integer(axis)));
+    are_short =
+        ir_.binary(Op::And, are_short, ir_.within(element, {-rel::kLongestQuickElement, rel::kLongestQuickElement}));
+  }
+  Node* length = ir_.variable(Ty::I64);
+  const auto as_written = [&] {
+    const View vector = temporary(arguments[0].array.type);
+    for (int64_t axis = 0; axis < 3; ++axis) store(vector, ir_.integer(axis), elements[axis]);
+    ir_.set(length, call_out_of_line(plan_.inlining().standard_length(), {{.array = vector}}).scalar);
+  };
+  ir_.if_else(
+      ir_.negation(are_short), as_written, [&] { ir_.set(length, ir_.intrinsic(Intrinsic::FixedLength, elements)); },
+      ir::kRarely);
+  return {ir_.get(length)};
 }
 
 Value Generator::call_out_of_line(int32_t function, Arguments arguments) {
@@ -297,11 +324,14 @@ void Generator::entry(ir::EntryPoint point) {
   quiet_ = ir_.boolean(false);
   atomic(point.mode == rel::CallMode::Dry ? ir::Scope::Dry : ir::Scope::Commit, [&] {
     const Arguments arguments = entry_arguments(callee, words);
+    // A dry run of an action is often tried, and comes to little more than its guards.
+    const bool is_own_copy = lists_moves || (point.mode == rel::CallMode::Dry && callee.kind == FunctionKind::Action);
+    const bool shares_body = shared_.shares_bodies && !is_own_copy && !plan_.inlining().inlines(point.function, false);
     if (callee.owner >= 0) ir_.check(ir_.not_zero(arguments[0].scalar), site(Cause::None, {}));
     const auto call_once = [&] {
       admit(callee, arguments, Caller::Outside, {}, true);
       if (callee.kind == FunctionKind::Test) invoke(program_.check_invariants);
-      return expand(callee, arguments);
+      return shares_body ? call_out_of_line(point.function, arguments) : expand(callee, arguments);
     };
     if (point.mode == rel::CallMode::Repeat) {
       Node* iterations = ir_.load(Ty::I64, words.memory, words.offset, nullptr);
@@ -327,9 +357,9 @@ void Generator::entry(ir::EntryPoint point) {
   });
 }
 
-void generate(const StoragePlan& plan, const std::vector<ir::EntryPoint>& entries, bool inline_calls,
+void generate(const StoragePlan& plan, const std::vector<ir::EntryPoint>& entries, Options options,
               ir::Module& module) {
-  ModuleGenerator shared{.plan = plan, .inline_calls = inline_calls, .module = module};
+  ModuleGenerator shared{plan, options.inline_calls, options.shares_bodies, module};
   for (const ir::EntryPoint point : entries) {
     ir::Function& function = module.storage.emplace_back();
     Generator(shared, function).entry(point);

@@ -8,8 +8,12 @@
 
 namespace relc::generate {
 
-/// Arrays become scalars or loops, each failure becomes a check, and calls are inlined within a budget if asked.
-void generate(const StoragePlan& plan, const std::vector<ir::EntryPoint>& entries, bool inline_calls,
-              ir::Module& module);
+struct Options {
+  bool inline_calls = true;    ///< Within a budget.
+  bool shares_bodies = false;  ///< Whether an entry only calls its rule, where a caller would not inline it either.
+};
+
+/// Arrays become scalars or loops, and each failure becomes a check.
+void generate(const StoragePlan& plan, const std::vector<ir::EntryPoint>& entries, Options options, ir::Module& module);
 
 }  // namespace relc::generate

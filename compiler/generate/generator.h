@@ -44,6 +44,7 @@ struct Value {
 struct ModuleGenerator {
   const StoragePlan& plan;
   bool inline_calls;
+  bool shares_bodies;
   ir::Module& module;
   /// For each function, a copy for each way in which its arrays are stored. One in the world is named, and not copied.
   std::map<int32_t, std::map<std::vector<ir::Memory>, ir::Function*>> out_of_line;
@@ -245,6 +246,7 @@ class Generator {
   Arguments evaluate_arguments(const Function& callee, Operands operands);
   void admit(const Function& callee, const std::vector<Value>& values, Caller caller, Span at, bool check_ended);
   Value invoke(int32_t function, const Arguments& arguments = {});
+  Value standard_length(const Arguments& arguments);
   Value expand(const Function& callee, const Arguments& arguments);
   Value call_out_of_line(int32_t function, Arguments arguments);
   void define(int32_t function, const std::vector<ir::Memory>& arrays);

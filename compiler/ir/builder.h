@@ -111,7 +111,7 @@ class Builder {
   /// The loop of a `repeat`.
   template <typename Fill>
   Node* repeat(Node* iterations, Fill&& fill_body) {
-    return nest(make(For{integer(0), iterations, true}), [&](Node*) { fill_body(); });
+    return nest(make(For{integer(0), iterations, CountRole::Repeat}), [&](Node*) { fill_body(); });
   }
   template <typename Then>
   Node* if_then(Node* condition, Then&& then, BranchHints hints = {}) {

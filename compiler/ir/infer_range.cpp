@@ -86,6 +86,10 @@ Range computed_range(const Node& node, const std::function<Range(const Node*)>& 
   const Range a = node.has_two_sides() ? range_of(node.left()) : Range{};
   const Range b = node.has_two_sides() ? range_of(node.right()) : Range{};
   const auto row_with_id = [&](const Node* id) { return range_of(id).high < 1 ? point(-1) : Range{-1, INT32_MAX}; };
+  const auto counted = [&](const Node* first, const Node* end) {
+    const int64_t low = range_of(first).low;
+    return low < range_of(end).high ? Range{low, range_of(end).high - 1} : point(low);
+  };
   switch (node.op) {
     case Op::Add:
     case Op::Sub:
@@ -122,11 +126,9 @@ Range computed_range(const Node& node, const std::function<Range(const Node*)>& 
     case Op::Resize: return node.type == Ty::I64 ? range_of(node.operand()) : Range{};
     case Op::FloatBits: return {0, UINT32_MAX};
     case Op::Get: return node.target->range;
-    case Op::For: {
-      const int64_t first = range_of(node.as<For>().first).low;
-      const int64_t end = range_of(node.as<For>().end).high;
-      return first < end ? Range{first, end - 1} : point(first);
-    }
+    case Op::For: return counted(node.as<For>().first, node.as<For>().end);
+    case Op::Bulk:
+      return node.operands().empty() ? Range{0, INT32_MAX} : counted(node.as<Bulk>().first, node.as<Bulk>().end);
     case Op::IdOf: {
       const Range row = range_of(node.as<IdOf>().row);
       return row.high < 0 ? point(0) : Range{row.low < 0 ? 0 : 1, kMaxInt};
@@ -138,7 +140,11 @@ Range computed_range(const Node& node, const std::function<Range(const Node*)>& 
     case Op::Extent:
     case Op::Spawn:
     case Op::Insert:
-    case RELC_ROW_LOOP_OPS: return {0, INT32_MAX};
+    case Op::Order:
+    case Op::ForRows:
+    case Op::ForMatches: return {0, INT32_MAX};
+    case Op::Search: return {-INT32_MAX, INT32_MAX};
+    case Op::Peak:
     case Op::Bound: return {0, kMaxInt};
     // These have no integer for a value, or only the range that is declared for it.
     case RELC_MACHINE_OPS:
@@ -174,6 +180,9 @@ Range computed_range(const Node& node, const std::function<Range(const Node*)>& 
     case Op::Measure:
     case Op::Zeroed:
     case Op::Service:
+    case Op::MaySearch:
+    case Op::Axis:
+    case Op::GoesOn:
     case Op::Poll: break;
   }
   return {};

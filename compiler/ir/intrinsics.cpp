@@ -6,6 +6,8 @@
 #include "runtime/table/big_steps.h"
 #include "runtime/table/distance.h"
 #include "runtime/table/intrinsics.h"
+#include "runtime/table/lanes.h"
+#include "runtime/table/search.h"
 #include "runtime/table/vectors.h"
 
 namespace relc::ir {

@@ -176,7 +176,9 @@ struct Function {
   Role role = Role::Internal;
   int32_t source = -1;                         ///< Its function in the checked program.
   rel::CallMode mode = rel::CallMode::Commit;  ///< Of an entry.
+  bool is_cold = false;                        ///< It is not worth a back end's time to optimise.
   Ty result = Ty::I32;
+  int32_t lists = 0;  ///< Of the rows that searches find.
   std::vector<Node*> params;
   Region body;                  ///< Once it is lowered, every path ends in a `Return`.
   std::vector<int64_t> arrays;  ///< The elements in each local array.
@@ -208,6 +210,7 @@ struct Module {
   std::deque<Function> storage;
   std::vector<Function*> functions;  ///< Each comes after those that it calls.
   std::vector<std::vector<rel::Word>> data;
+  bool is_large = false;  ///< A back end should put its own time before the last few percent of the code's.
 };
 
 }  // namespace relc::ir

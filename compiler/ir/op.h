@@ -61,7 +61,7 @@ std::string_view name_of(Op op);
 
 /// The operations that only lowering makes, and that the optimiser therefore never sees.
 #define RELC_MACHINE_OPS \
-  ir::Op::Buffer: case ir::Op::Data: case ir::Op::Offset: case ir::Op::Read: case ir::Op::Write: \
+  ir::Op::Buffer: case ir::Op::Data: case ir::Op::Code: case ir::Op::Offset: case ir::Op::Read: case ir::Op::Write: \
   case ir::Op::Runtime: case ir::Op::Loop: case ir::Op::Return
 
 /// The pure operations that lowering spells out.
@@ -78,10 +78,14 @@ std::string_view name_of(Op op);
 /// The loops whose value is a row of a table.
 #define RELC_ROW_LOOP_OPS ir::Op::ForRows: case ir::Op::ForMatches: case ir::Op::Bulk
 
+/// The operations that only save work, by what the runtime remembers of the world.
+#define RELC_SHORTCUT_OPS \
+  ir::Op::MaySearch: case ir::Op::Peak: case ir::Op::Axis: case ir::Op::Search: case ir::Op::Order: case ir::Op::GoesOn
+
 /// The operations on what is kept beside the world: a message's values, bounds, tallies, scratch and interrupts.
 #define RELC_BOOKKEEPING_OPS \
   ir::Op::StartHoles: case ir::Op::Hole: case ir::Op::Bound: case ir::Op::SetBound: case ir::Op::Measure: \
-  case ir::Op::Zeroed: case ir::Op::Poll: case ir::Op::TotalSoFar: case ir::Op::Service
+  case ir::Op::Zeroed: case ir::Op::Poll: case ir::Op::TotalSoFar: case ir::Op::Service: case RELC_SHORTCUT_OPS
 
 /// The operations that lowering rewrites, and that a back end therefore never sees.
 #define RELC_UNLOWERED_OPS \
@@ -101,6 +105,7 @@ enum class Space : uint8_t {
   Bounds,     ///< The bounds on the columns' magnitudes.
   Holes,      ///< The values in a failure's message.
   Scratch,    ///< The scratch vectors, and whatever else a `Service` keeps.
+  Found,      ///< The function's list `id` of the rows that a search has found.
   Variable,   ///< The variable whose node is `id`.
   Local,      ///< The function's array `id`. For this and the next, `field` tells the `storage_of` its elements.
   Parameter,  ///< The array that the parameter `id` points to.

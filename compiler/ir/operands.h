@@ -130,6 +130,11 @@ struct Data {
   int32_t index;  ///< In `Module::data`.
 };
 
+struct Code {
+  static constexpr Ty kResult = Ty::Pointer;
+  Function* function;
+};
+
 struct Offset {
   AddressValue base;
   IntValue bytes;
@@ -168,11 +173,18 @@ struct If {
   BranchHints hints = {};
 };
 
+enum class CountRole : uint8_t {
+  Plain,
+  Repeat,     ///< It was written as a `repeat`.
+  Arguments,  ///< It goes through the arguments of a `can`.
+  Fallback,   ///< It runs only where the bulk loop that replaces it cannot.
+};
+
 struct For {
   static constexpr Ty kResult = Ty::I64;
   IntValue first;
   IntValue end;
-  bool is_repeat = false;  ///< Whether it was written as a `repeat`.
+  CountRole role = CountRole::Plain;
 };
 
 struct FastForward {
@@ -295,7 +307,9 @@ struct ForMatches {
 
 struct Bulk {
   static constexpr Ty kResult = Ty::I64;
-  Memory table;
+  Memory table;  ///< `Nowhere` for a loop over arrays.
+  Optional<IntValue> first = {};
+  Optional<IntValue> end = {};
 };
 
 // Output and failure.
@@ -353,6 +367,38 @@ struct SetBound {
 struct Measure {
   Memory field;
   int64_t element;
+};
+
+struct MaySearch {
+  static constexpr Ty kResult = Ty::Bool;
+  Memory table;
+};
+
+struct Peak {
+  static constexpr Ty kResult = Ty::I64;
+  Memory field;
+  int64_t element;
+};
+
+struct Axis {
+  Memory field;
+  int64_t element;
+  IntValue low;
+  IntValue high;
+};
+
+struct Search {
+  static constexpr Ty kResult = Ty::I64;
+  Memory list;
+  IntValue first;
+  IntValue end;
+  IntValue kind;  ///< A `rel::SearchKind`.
+};
+
+struct Order {
+  static constexpr Ty kResult = Ty::I64;
+  Memory list;
+  IntValue count;
 };
 
 struct Zeroed {

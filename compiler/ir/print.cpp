@@ -46,6 +46,7 @@ class FunctionPrinter {
     if (node.op == Op::Atomic) append(text, " ", kScopes[static_cast<int>(node.as<Atomic>().scope)]);
     if (node.is<IntrinsicCall>()) append(text, " ", info_of(node.as<IntrinsicCall>().callee).symbol);
     if (node.op == Op::Call) append(text, " ", node.as<Call>().callee->name);
+    if (node.op == Op::Code) append(text, " ", node.as<Code>().function->name);
     if (node.target != nullptr) append(text, " ", value(node.target));
     if (node.memory.space != Space::Nowhere && node.op != Op::Call)
       append(text, " ", memory_name(node.memory, program_));
@@ -104,6 +105,7 @@ std::string memory_name(Memory memory, const Program& program) {
     }
     case Space::Table: return program.object_types[memory.id].name;
     case Space::Scratch: return concat("$scratch", memory.id);
+    case Space::Found: return concat("$found", memory.id);
     case Space::Random: return "$random";
     case Space::Output: return "$output";
     case Space::Local: return concat("$array", memory.id);

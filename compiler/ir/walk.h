@@ -47,6 +47,24 @@ inline Node* condition_of(const Node& node) {
 inline bool is_row_loop(const Node& node, RowLoopRole role) {
   return node.op == Op::ForRows && node.as<ForRows>().role == role;
 }
+/// Whether any node in it, at any depth, passes the test.
+template <typename Test>
+bool any_node(const Region& region, Test&& test) {
+  for (const Node* node : region) {
+    if (test(*node) || any_node(node->body, test) || any_node(node->otherwise, test)) return true;
+  }
+  return false;
+}
+
+inline bool has_loop(const Region& region) {
+  return any_node(region, [](const Node& node) { return has_trait(node.op, kLoop); });
+}
+
+/// Whether it runs only when the bulk loop that replaces it cannot.
+inline bool is_fallback(const Node& node) {
+  return is_row_loop(node, RowLoopRole::Fallback) || (node.op == Op::For && node.as<For>().role == CountRole::Fallback);
+}
+
 /// Whether it is the ID of that row.
 inline bool is_id_of(const Node& node, const Node* row) { return node.op == Op::IdOf && node.as<IdOf>().row == row; }
 

@@ -33,16 +33,18 @@ int64_t truncated(int64_t value, Ty type) {
 
 class BulkWriter {
  public:
-  BulkWriter(const Node& loop, const ir::Region& nodes, const StoragePlan& plan, ir::Function& kernel)
-      : loop_(loop), nodes_(nodes), plan_(plan), kernel_(kernel), ir_(kernel, kernel.body) {
+  BulkWriter(const Node& loop, const StoragePlan& plan, ir::Function& kernel)
+      : loop_(loop), nodes_(loop.body), plan_(plan), kernel_(kernel), ir_(kernel, kernel.body) {
     kernel.result = Ty::Void;
     ir_.set_span(loop.span);
   }
 
   KernelInputs write() {
-    Node* rows = kernel_.add_param(Ty::I64, "rows");
+    const bool has_range = !loop_.operands().empty();
+    Node* first = has_range ? kernel_.add_param(Ty::I64, "first") : ir_.integer(0);
+    Node* end = kernel_.add_param(Ty::I64, has_range ? "end" : "rows");
     find_inputs();
-    ir_.count(ir_.integer(0), rows, [&](Node* row) {
+    ir_.count(first, end, [&](Node* row) {
       values_[&loop_] = row;
       row->name = loop_.name;
       for (const Node* old : nodes_) {
@@ -60,45 +62,17 @@ class BulkWriter {
     return inputs_;
   }
 
-  KernelInputs write_sift() {
-    Node* first = kernel_.add_param(Ty::I64, "first");
-    Node* end = kernel_.add_param(Ty::I64, "end");
-    find_inputs();
-    Node* flags = kernel_.add_param(Ty::Words, "flags");
-    ir_.count(first, end, [&](Node* row) {
-      values_[&loop_] = row;
-      row->name = loop_.name;
-      Node* flagged = ir_.boolean(false);
-      for (const Node* old : nodes_) {
-        if (old->op == Op::If || old->op == Op::Check) {
-          Node* condition = as(Ty::Bool, ir::condition_of(*old));
-          flagged = ir_.binary(Op::Or, flagged, old->op == Op::If ? condition : ir_.negation(condition));
-        } else if (old->op != Op::Store) {
-          values_[old] = node(*old);
-        }
-      }
-      for (const Node* old : nodes_) {
-        if (old->op == Op::Store) store_unless(flagged, *old);
-      }
-      Node* flag = ir_.unary(Op::Resize, Ty::I8, flagged);
-      ir_.add(ir::Write{ir::kBufferWords, rel::Storage::U8, flags, ir_.binary(Op::Sub, row, first), flag});
-    });
-    ir_.set_span({});
-    ir_.add(ir::Return{});
-    return inputs_;
+ private:
+  static bool is_in_array(const Node& old) {
+    return ir::is_access(old) && (old.memory.space == Space::Global || old.memory.space == Space::Local);
   }
 
- private:
-  /// Works at the column's own width, since the ranges say nothing about a flagged row.
-  void store_unless(Node* flagged, const Node& old) {
-    const rel::Storage storage = plan_.field(old.memory.id, old.memory.field).layout.storage;
-    const int32_t bytes = rel::size_of(storage);
-    Ty type = bytes == 1 ? Ty::I8 : bytes == 2 ? Ty::I16 : bytes == 4 ? Ty::I32 : Ty::I64;
-    if (storage == rel::Storage::F32) type = Ty::F32;
-    Node* base = columns_.at(column_of(old));
-    Node* before = ir_.add(ir::Read{old.memory, storage, base, values_.at(&loop_)}, type);
-    Node* after = ir_.select(flagged, before, as(type, ir::stored_value(old)));
-    ir_.add(ir::Write{old.memory, storage, base, values_.at(&loop_), after});
+  /// An index that was narrowed and widened again would hide from the vectoriser that it moves steadily.
+  Node* wide_index(const Node* old) {
+    const bool is_step = old->op == Op::Add || old->op == Op::Sub || old->op == Op::Mul;
+    if (!is_step || std::ranges::count(nodes_, old) == 0) return as(Ty::I64, old);
+    Node* left = wide_index(old->left());
+    return ir_.binary(old->op, left, wide_index(old->right()));
   }
 
   /// The column that a node reads or writes, or -1.
@@ -111,6 +85,14 @@ class BulkWriter {
 
   void find_inputs() {
     for (const Node* old : nodes_) {
+      if (is_in_array(*old) && !arrays_.contains(old->memory)) {
+        const bool is_global = old->memory.space == Space::Global;
+        const std::string_view name =
+            is_global ? std::string_view(plan_.program().globals[old->memory.id].name) : "array";
+        arrays_[old->memory] = nullptr;
+        array_names_.push_back(name);
+        inputs_.arrays.push_back(old->memory);
+      }
       const int32_t index = column_of(*old);
       if (index < 0 || columns_.contains(index)) continue;
       std::string_view name = old->op == Op::IdOf ? "ids" : "live";
@@ -118,6 +100,10 @@ class BulkWriter {
         name = plan_.program().object_types[old->memory.id].fields[old->memory.field].name;
       columns_[index] = kernel_.add_param(Ty::Pointer, name);
       inputs_.columns.push_back(index);
+    }
+    for (size_t i = 0; i < inputs_.arrays.size(); ++i) {
+      arrays_[inputs_.arrays[i]] =
+          kernel_.add_param(inputs_.arrays[i].is_words() ? Ty::Words : Ty::Pointer, array_names_[i]);
     }
     values_[&loop_] = nullptr;
     for (const Node* old : nodes_) {
@@ -138,7 +124,7 @@ class BulkWriter {
   /// Narrowing keeps the low bits, which is all that a wrapping operation with a narrow result looks at.
   Node* as(Ty type, const Node* old) {
     if (old->is_const()) return kernel_.constant(type, truncated(old->constant(), type));
-    Node* value = values_.at(old);
+    Node* value = type != Ty::Bool && bytes_of_bools_.contains(old) ? bytes_of_bools_.at(old) : values_.at(old);
     if (value->is_const()) return kernel_.constant(type, truncated(value->constant(), type));
     return value->type == type ? value : ir_.unary(Op::Resize, type, value);
   }
@@ -164,9 +150,13 @@ class BulkWriter {
     const bool is_field = old.memory.space == Space::Field;
     rel::Storage storage = old.op == Op::IsLive ? rel::Storage::U8 : rel::Storage::I64;
     if (is_field) storage = plan_.field(old.memory.id, old.memory.field).layout.storage;
+    if (is_in_array(old))
+      storage = old.memory.is_words() ? ir::storage_of(old.memory) : plan_.global(old.memory.id).storage;
     const bool is_data = old.memory.space == Space::Data;
-    Node* base = is_data ? ir_.add(ir::Data{old.memory.id}) : columns_.at(column_of(old));
-    Node* index = is_data ? as(Ty::I64, ir::element_of(old)) : values_.at(&loop_);
+    Node* base = is_data            ? ir_.add(ir::Data{old.memory.id})
+                 : is_in_array(old) ? arrays_.at(old.memory)
+                                    : columns_.at(column_of(old));
+    Node* index = is_data || is_in_array(old) ? wide_index(ir::element_of(old)) : values_.at(&loop_);
     const ir::Memory memory =
         old.op == Op::IsLive ? ir::Memory{Space::Table, old.memory.id, rel::kLiveColumn} : old.memory;
     if (old.op == Op::Store) {
@@ -179,6 +169,7 @@ class BulkWriter {
     if (is_data && old.type == Ty::F32) type = Ty::I64;
     Node* word = ir_.add(ir::Read{memory, storage, base, index}, type);
     word->name = old.name;
+    if (old.type == Ty::Bool) bytes_of_bools_[&old] = word;
     return old.type == Ty::I64 || type == Ty::F32 ? word : ir_.from_word(word, old.type);
   }
 
@@ -194,8 +185,8 @@ class BulkWriter {
       case Op::And:
       case Op::Or:
       case Op::Xor:
-      case Op::Select:
-      case Op::Resize: return same_operation(old, narrow, narrow);
+      case Op::Select: return same_operation(old, narrow, narrow);
+      case Op::Resize: return as(narrow, old.operand());
       case Op::Min:
       case Op::Max: return same_operation(old, widest, widest);
       case Op::Eq:
@@ -268,18 +259,16 @@ class BulkWriter {
   ir::Builder ir_;
   KernelInputs inputs_;
   std::map<int32_t, Node*> columns_;
+  std::map<ir::Memory, Node*> arrays_;
+  std::vector<std::string_view> array_names_;
+  std::unordered_map<const Node*, Node*> bytes_of_bools_;  ///< As they were read, which is 0 or 1.
   std::unordered_map<const Node*, Node*> values_;
 };
 
 }  // namespace
 
 KernelInputs write_bulk_kernel(const ir::Node& loop, const StoragePlan& plan, ir::Function& kernel) {
-  return BulkWriter(loop, loop.body, plan, kernel).write();
-}
-
-KernelInputs write_sift_kernel(const ir::Node& loop, const ir::Region& nodes, const StoragePlan& plan,
-                               ir::Function& kernel) {
-  return BulkWriter(loop, nodes, plan, kernel).write_sift();
+  return BulkWriter(loop, plan, kernel).write();
 }
 
 }  // namespace relc::lower

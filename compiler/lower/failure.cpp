@@ -11,6 +11,7 @@ bool catches_refusals(ir::Scope scope) { return scope == ir::Scope::Try || scope
 }  // namespace
 
 void FunctionLowerer::fail(rel::Site site) {
+  if (lane_ != nullptr) return static_cast<void>(ir_.add(ir::Return{number(static_cast<int64_t>(site.bits))}));
   const rel::Status status = rel::status_of(site.cause());
   const bool is_caught =
       status == rel::Status::Refused && !handlers_.empty() && catches_refusals(handlers_.back()->scope);
@@ -38,6 +39,15 @@ void FunctionLowerer::need_memory(Node* ok, Span span) {
   fail_if(ir_.test(Op::Eq, ok, int64_t{0}), plan_.site(rel::Cause::OutOfMemory, span));
 }
 
+Node* FunctionLowerer::is_needed(Need need) {
+  return need == Need::IfAsked ? is_asked_ : ir_.boolean(need == Need::Always);
+}
+
+void FunctionLowerer::if_needed(Need need, const std::function<void()>& journal) {
+  if (need == Need::Always) journal();
+  if (need == Need::IfAsked) ir_.if_then(is_asked_, journal);
+}
+
 Node* FunctionLowerer::atomic(const Node& old) {
   const ir::Scope scope = old.as<ir::Atomic>().scope;
   const auto savepoint = undo_.savepoints.find(&old);
@@ -47,7 +57,9 @@ Node* FunctionLowerer::atomic(const Node& old) {
     return nullptr;
   }
   const KeptGlobals kept = has_savepoint ? savepoint->second : KeptGlobals{};
-  Node* state = has_savepoint ? buffer((rel::kSavepointBytes + kept.bytes + 7) / 8) : nullptr;
+  Node* state = has_savepoint ? shared_buffer(BufferUse::Savepoint, std::ssize(handlers_),
+                                              (rel::kSavepointBytes + kept.bytes + 7) / 8)
+                              : nullptr;
   const auto with_kept = [&](Intrinsic callee) { runtime(callee, {state, globals(kept.offset), number(kept.bytes)}); };
   if (has_savepoint) with_kept(Intrinsic::Begin);
   Handler handler{.scope = scope, .status = ir_.variable(Ty::I32, ir_.function().constant(Ty::I32, 0), "status")};
@@ -62,7 +74,11 @@ Node* FunctionLowerer::atomic(const Node& old) {
   } else if (has_savepoint) {
     ir_.if_else(
         ir_.not_zero(ir_.get(handler.status)), [&] { with_kept(Intrinsic::Rollback); },
-        [&] { runtime(Intrinsic::Commit, {state}); }, ir::kRarely);
+        [&] {
+          runtime(Intrinsic::Commit, {state});
+          if (scope == ir::Scope::Commit && module_.options.tracks_changes) runtime(Intrinsic::Settle, {state});
+        },
+        ir::kRarely);
   }
   return settle(handler);
 }

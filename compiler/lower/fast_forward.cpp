@@ -44,6 +44,7 @@ void FunctionLowerer::trace(const Node& old) {
     case Op::Set:
     case Op::Call:
     case Op::Hole:
+    case RELC_SHORTCUT_OPS:
     case Op::FastForward: return;
     case Op::Eq:
     case Op::Lt:

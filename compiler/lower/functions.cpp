@@ -14,7 +14,7 @@ namespace {
 
 /// Arrays past these sizes, in words, go in the world's scratch block, so that rules run on a small stack.
 constexpr int64_t kLargestStackArray = 128;
-constexpr int64_t kMostStackWords = 512;
+constexpr int64_t kMostStackWords = 512;  // With those of its callees.
 constexpr int64_t kLongestUnhintedLoop = 256;
 
 /// Whether the host's rounding or flush-to-zero mode could change its result.
@@ -32,17 +32,30 @@ bool computes_with_floats(const Node& node) {
 
 }  // namespace
 
+ModuleLowerer::ModuleLowerer(const ir::Module& source, const StoragePlan& storage, Options chosen, ir::Module& module)
+    : plan(storage), options(chosen), effects(storage), undo(storage, effects, chosen.tracks_changes), target(module) {
+  target.is_large = source.is_large;
+  for (const ir::Function* function : source.functions) {
+    ir::each_node(function->body, [&](const Node* node) {
+      if (node->op == Op::Axis || node->op == Op::Peak) searched_.insert(node->memory);
+    });
+  }
+}
+
 ir::Function& ModuleLowerer::start(const ir::Function& like, std::string name, ir::Role role) {
   ir::Function& function = target.storage.emplace_back();
   function.name = std::move(name);
   function.role = role;
   function.source = like.source;
   function.mode = like.mode;
+  function.is_cold = like.is_cold && role != ir::Role::Kernel;
   return function;
 }
 
-ir::Function& ModuleLowerer::finish_kernel(ir::Function& kernel, std::string_view caller) {
-  const auto [known, is_new] = kernels_.emplace(ir::print(kernel, plan.program()), &kernel);
+ir::Function& ModuleLowerer::finish_kernel(ir::Function& kernel, const KernelInputs& inputs, std::string_view caller) {
+  // The text does not say how wide the elements of a local array are.
+  const std::string widths = join(inputs.arrays, ",", [](ir::Memory array) { return concat(array.field); });
+  const auto [known, is_new] = kernels_.emplace(widths + ir::print(kernel, plan.program()), &kernel);
   if (is_new) {
     kernel.name = concat("bulk", kernels_.size(), "_", caller);
     finish(kernel);
@@ -54,6 +67,7 @@ const Lowered& ModuleLowerer::lowered(const ir::Function& source, bool traced) {
   Lowered& known = lowered_[{&source, traced}];
   if (known.function != nullptr) return known;
   ir::Function& function = start(source, traced ? "traced_" + source.name : source.name, source.role);
+  function.is_cold |= traced && target.is_large;
   known = FunctionLowerer(*this, source, function, traced).write();
   finish(function);
   if (source.role == ir::Role::Entry && known.uses_floats) guard_floats(known);
@@ -81,7 +95,7 @@ FunctionLowerer::FunctionLowerer(ModuleLowerer& module, const ir::Function& sour
       plan_(module.plan),
       source_(source),
       ir_(target, target.body),
-      undo_(plan_undo(source, module.plan, module.effects)),
+      undo_(module.undo.of(source)),
       tracing_(traced ? Tracing::Callee : Tracing::Off),
       result_{&target} {}
 
@@ -89,15 +103,19 @@ Lowered FunctionLowerer::write() {
   ir::Function& target = ir_.function();
   for (const Node* param : source_.params) values_[param] = target.add_param(param->type, param->name);
   world_ = target.params[0];
+  if (source_.role != ir::Role::Entry && !(undo_.journaled.empty() && undo_.saved_columns.empty()))
+    is_asked_ = target.add_param(Ty::Bool, "journals");
   ir::each_node(source_.body, [&](const Node* old) {
     result_.uses_floats |= computes_with_floats(*old);
     if (old->op != Op::Call) return;
     const Lowered& callee = module_.lowered(*old->as<ir::Call>().callee, false);
     result_.uses_floats |= callee.uses_floats;
     result_.scratch_words = std::max(result_.scratch_words, callee.scratch_words);
+    result_.stack_words = std::max(result_.stack_words, callee.stack_words);
+    first_list_ = std::max(first_list_, callee.lists);
   });
-  const bool commits = source_.mode != rel::CallMode::Dry && plan_.program().functions[source_.source].changes_world();
-  if (source_.role == ir::Role::Entry && commits) runtime(Intrinsic::Enter);
+  result_.lists = first_list_ + source_.lists;
+  if (source_.role == ir::Role::Entry) enter();
   allocate_arrays();
   region(source_.body);
   if (!ir::ends(target.body)) ir_.add(ir::Return{target.constant(Ty::I32, 0)});
@@ -105,9 +123,18 @@ Lowered FunctionLowerer::write() {
   return result_;
 }
 
+void FunctionLowerer::enter() {
+  const bool changes = plan_.program().functions[source_.source].changes_world();
+  const bool commits = changes && source_.mode != rel::CallMode::Dry;
+  if (module_.options.lowers_interrupt) runtime(Intrinsic::SetInterrupt, {number(0)});
+  if (commits) runtime(Intrinsic::Enter);
+  if (changes && plan_.remembers_ended())
+    goes_on_ = ir_.not_zero(runtime(Intrinsic::GoesOn, {number(commits ? 1 : 0)}));
+}
+
 void FunctionLowerer::allocate_arrays() {
   std::map<int32_t, int64_t> in_scratch;
-  int64_t stack_words = 0;
+  int64_t& stack_words = result_.stack_words;
   ir::each_node(source_.body, [&](const Node* old) {
     if (old->op == Op::Zeroed && tally_ == nullptr) tally_ = ir_.variable(Ty::Words, nullptr, "tally");
     const int32_t array = old->memory.id;
@@ -146,6 +173,13 @@ Node* FunctionLowerer::runtime(Intrinsic callee, std::vector<Node*> arguments) {
 
 Node* FunctionLowerer::buffer(int64_t words) {
   return stack_.emplace_back(ir_.function().make(Op::Buffer, Ty::Words, ir::Buffer{words}));
+}
+
+Node* FunctionLowerer::shared_buffer(BufferUse use, int64_t number, int64_t words) {
+  Node*& known = shared_buffers_[{use, number}];
+  if (known == nullptr) known = buffer(words);
+  known->assign(ir::Buffer{std::max(words, known->as<ir::Buffer>().words)});
+  return known;
 }
 
 void FunctionLowerer::region(const ir::Region& nodes) {
@@ -226,9 +260,14 @@ Node* FunctionLowerer::node(const Node& old) {
       }
       break;
     case Op::Measure:
-      if (tracing_ == Tracing::Off)
-        runtime(Intrinsic::MeasureBound, {bound_column(old.memory, old.as<ir::Measure>().element)});
+      if (tracing_ == Tracing::Off) {
+        const auto measure = [&] {
+          runtime(Intrinsic::MeasureBound, {bound_column(old.memory, old.as<ir::Measure>().element)});
+        };
+        lane_ == nullptr ? measure() : static_cast<void>(ir_.if_then(ir_.test(Op::Eq, lane_, int64_t{0}), measure));
+      }
       break;
+    case RELC_SHORTCUT_OPS: return shortcut(old);
     case Op::Store: store(old); break;
     case Op::Call: call(old); break;
     case Op::Break: leave(old); break;
@@ -258,14 +297,15 @@ void FunctionLowerer::call(const Node& old) {
   std::vector<Node*> arguments = values(call.arguments);
   arguments.insert(arguments.begin(), world_);
   ir::Function* callee = module_.lowered(*call.callee, tracing_ != Tracing::Off).function;
+  if (arguments.size() < callee->params.size()) arguments.push_back(is_needed(undo_.need_of(old)));
   Node* status = ir_.add(ir::Call{callee, arguments}, Ty::I32);
   const optimise::Effects effects = module_.effects.of(old);
   if (!effects.may_fail() && !effects.writes_world()) return;
   ir_.if_rarely(ir_.not_zero(status), [&] { propagate(status, true); });
 }
 
-void lower_functions(ir::Module& source, const StoragePlan& plan, ir::Module& target) {
-  ModuleLowerer writer(plan, target);
+void lower_functions(ir::Module& source, const StoragePlan& plan, Options options, ir::Module& target) {
+  ModuleLowerer writer(source, plan, options, target);
   for (const ir::Function* function : source.functions) {
     if (function->role == ir::Role::Entry) writer.lowered(*function, false);
   }

@@ -6,7 +6,14 @@
 
 namespace relc::lower {
 
+struct Options {
+  /// Whether no other code runs on the same worlds. If some does, it may search any column.
+  bool is_whole_program = false;
+  bool tracks_changes = false;
+  bool lowers_interrupt = false;  ///< Whether each call starts by lowering the world's own flag.
+};
+
 /// `target` must be empty. It takes over the data of `source`.
-void lower_functions(ir::Module& source, const StoragePlan& plan, ir::Module& target);
+void lower_functions(ir::Module& source, const StoragePlan& plan, Options options, ir::Module& target);
 
 }  // namespace relc::lower

@@ -9,6 +9,7 @@
 #include "compiler/ir/builder.h"
 #include "compiler/ir/walk.h"
 #include "compiler/lower/bulk_kernel.h"
+#include "compiler/lower/functions.h"
 #include "compiler/lower/undo_plan.h"
 #include "runtime/table/trace.h"
 
@@ -29,12 +30,17 @@ inline bool is_row_of_key(const Node& node) {
 struct Lowered {
   ir::Function* function = nullptr;
   int64_t scratch_words = 0;  ///< Its large arrays lie above those of all that it calls.
+  int64_t stack_words = 0;    ///< In the buffers of the deepest chain of calls from it.
+  int32_t lists = 0;          ///< Its own come after those of all that it calls.
   bool uses_floats = false;
 };
 
 class ModuleLowerer {
  public:
-  ModuleLowerer(const StoragePlan& storage, ir::Module& module) : plan(storage), effects(storage), target(module) {}
+  ModuleLowerer(const ir::Module& source, const StoragePlan& storage, Options chosen, ir::Module& module);
+
+  /// Whether stores to the field must tell the runtime, for the sake of an index.
+  bool is_searched(ir::Memory field) const { return !options.is_whole_program || searched_.contains(field); }
 
   /// A traced copy tells the runtime of each decision and store, for fast-forwarding.
   const Lowered& lowered(const ir::Function& source, bool traced);
@@ -42,15 +48,18 @@ class ModuleLowerer {
   ir::Function& start(const ir::Function& like, std::string name, ir::Role role);
   void finish(ir::Function& function) { target.functions.push_back(&function); }
   /// Names and finishes a bulk kernel, unless the module has the same one already. Gives the one to call.
-  ir::Function& finish_kernel(ir::Function& kernel, std::string_view caller);
+  ir::Function& finish_kernel(ir::Function& kernel, const KernelInputs& inputs, std::string_view caller);
 
   const StoragePlan& plan;
+  Options options;
   optimise::EffectAnalysis effects;
+  UndoPlans undo;
   ir::Module& target;
 
  private:
   void guard_floats(Lowered& entry);
 
+  std::set<ir::Memory> searched_;
   std::map<std::pair<const ir::Function*, bool>, Lowered> lowered_;
   std::map<std::string, ir::Function*> kernels_;  ///< By their text.
 };
@@ -77,6 +86,9 @@ class FunctionLowerer {
   };
   /// A function that a traced loop calls is gone by the end of the iteration, and its arrays with it.
   enum class Tracing : uint8_t { Off, Loop, Callee };
+  /// Buffers that are never in use at the same time are one, so that the stack does not grow with a rule's length.
+  enum class BufferUse : uint8_t { Savepoint, Keys, NewKeys, Box, Totals };
+
   struct Element {
     Node* base;
     Node* index;
@@ -90,6 +102,8 @@ class FunctionLowerer {
   /// The world is passed ahead of `arguments`.
   Node* runtime(Intrinsic callee, std::vector<Node*> arguments = {});
   Node* buffer(int64_t words);
+  Node* shared_buffer(BufferUse use, int64_t number, int64_t words);
+  void enter();
   void region(const ir::Region& nodes);
   Node* node(const Node& old);
   Node* copy(const Node& old);
@@ -108,7 +122,8 @@ class FunctionLowerer {
   Node* load(const Node& old);
   void store(const Node& old);
   Node* table_column(int32_t table, int32_t which, Node* row);
-  Node* key_words(ir::OperandList keys);
+  void journal(const Node& store, const Element& at, Node* elements);
+  Node* key_words(ir::OperandList keys, BufferUse use = BufferUse::Keys);
   Node* row_of(const Node& old);
   Node* id_of(const Node& old);
   Node* find(const ir::Find& old);
@@ -122,6 +137,8 @@ class FunctionLowerer {
   void propagate(Node* status, bool may_be_fault);
   void fail_if(Node* condition, rel::Site site);
   void need_memory(Node* ok, Span span);
+  Node* is_needed(Need need);
+  void if_needed(Need need, const std::function<void()>& journal);
   Node* atomic(const Node& old);
   Node* settle(const Handler& handler);
 
@@ -132,14 +149,25 @@ class FunctionLowerer {
   void expect_rows(const Node& loop, const std::function<Node*()>& iterations);
   void row_loop(const Node& old);
   void visit_rows_by_distance(const Node& old, const optimise::Effects& effects);
-  void visit_rows(const Node& old);
+  void visit_rows(const Node& old, Node* first = nullptr, Node* end = nullptr);
   void if_live(const Node& loop, Node* row);
   void visit_matches(const Node& old, bool may_change);
-  void add_inputs(const KernelInputs& inputs, std::vector<Node*>& args);
-  void bulk(const Node& old);
 
-  // sift.cpp
-  void sift(const Node& old);
+  // bulk.cpp
+  void bulk(const Node& old);
+  void prepare_bulk_store(const Node& loop, const Node& store);
+  Node* index_at(const Node& index, const Node& loop, Node* counter);
+  void call_kernel(const Node& loop);
+
+  // lanes.cpp
+  void share_rows(const Node& old);
+  void write_lane(const Node& loop, const std::vector<const Node*>& captures);
+
+  // searches.cpp
+  Node* shortcut(const Node& old);
+  Node* search(const ir::Search& old);
+  Node* list_of(ir::Memory list);
+  Node* lane();
 
   // fast_forward.cpp
   void fast_forward(const Node& old);
@@ -157,12 +185,20 @@ class FunctionLowerer {
   const StoragePlan& plan_;
   const ir::Function& source_;
   ir::Builder ir_;
-  UndoPlan undo_;
+  const UndoPlan& undo_;
   Tracing tracing_;
   Lowered result_;
   Node* world_ = nullptr;
   Node* tally_ = nullptr;
-  ir::Region stack_;  ///< Buffers, which go first in the function.
+  Node* is_asked_ = nullptr;  ///< Whether the caller may undo what this call does.
+  Node* goes_on_ = nullptr;
+  Node* lane_ = nullptr;              ///< Null unless this is the body of a loop that threads share.
+  bool has_prepared_stores_ = false;  ///< Whether all that goes with a store has been done ahead of this loop.
+  int32_t first_list_ = 0;
+  std::vector<Node*> box_;
+  std::map<std::pair<BufferUse, int64_t>, Node*> shared_buffers_;
+  std::unordered_map<const Node*, Node*> words_of_bools_;  ///< As they were read, which is 0 or 1.
+  ir::Region stack_;                                       ///< Buffers, which go first in the function.
   std::unordered_map<const Node*, Node*> values_;
   std::map<int32_t, Node*> arrays_;
   std::map<int32_t, Node*> held_columns_;  ///< Empty outside an innermost loop.

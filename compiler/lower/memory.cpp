@@ -49,6 +49,7 @@ FunctionLowerer::Element FunctionLowerer::element(const Node& access) {
     case Space::Local:
     case Space::Parameter:
     case Space::Data: return {array(access.memory), index, ir::storage_of(access.memory)};
+    case Space::Found: return {runtime(Intrinsic::Found, {list_of(access.memory), lane()}), index, rel::Storage::I32};
     case Space::Tally: return {ir_.get(tally_), index, rel::Storage::I64};
     case Space::Nowhere:
     case Space::Table:
@@ -75,9 +76,24 @@ void FunctionLowerer::write(ir::Memory memory, const Element& at, Node* stored) 
 
 Node* FunctionLowerer::load(const Node& old) {
   if (old.memory.space == Space::Random) return runtime(Intrinsic::RandomState);
-  Node* result = read(old.memory, element(old), old.type);
+  const Element at = element(old);
+  if (old.type == Ty::Bool) return ir_.not_zero(words_of_bools_[&old] = read(old.memory, at, Ty::I64));
+  Node* result = read(old.memory, at, old.type);
   result->range = old.range;
   return result;
+}
+
+/// Only a global may have more than one element journaled at once.
+void FunctionLowerer::journal(const Node& store, const Element& at, Node* elements) {
+  Node* size = number(rel::size_of(at.storage));
+  const int32_t id = store.memory.id;
+  if (store.memory.space == Space::Field) {
+    return need_memory(
+        runtime(Intrinsic::Journal, {number(id), column_of(store), size, value(ir::row_of(store)), at.index}),
+        store.span);
+  }
+  Node* offset = ir_.binary(Op::Add, ir_.binary(Op::Mul, at.index, size), plan_.global(id).offset);
+  need_memory(runtime(Intrinsic::JournalGlobal, {number(id), offset, ir_.binary(Op::Mul, elements, size)}), store.span);
 }
 
 void FunctionLowerer::store(const Node& old) {
@@ -87,20 +103,15 @@ void FunctionLowerer::store(const Node& old) {
     return;
   }
   const Element at = element(old);
-  Node* size = number(rel::size_of(at.storage));
-  if (undo_.journaled.contains(&old)) {
-    if (old.memory.space == Space::Field) {
-      need_memory(
-          runtime(Intrinsic::Journal, {number(old.memory.id), column_of(old), size, value(ir::row_of(old)), at.index}),
-          old.span);
-    } else {
-      Node* offset = ir_.binary(Op::Add, ir_.binary(Op::Mul, at.index, size), plan_.global(old.memory.id).offset);
-      need_memory(runtime(Intrinsic::JournalGlobal, {offset, size}), old.span);
-    }
-  }
-  write(old.memory, at, stored);
-  if (old.memory.space == Space::Field && plan_.field(old.memory.id, old.memory.field).bounded) {
-    runtime(Intrinsic::WidenBound, {column_of(old), stored});
+  const bool is_prepared = has_prepared_stores_ || lane_ != nullptr;
+  if (!is_prepared) if_needed(undo_.need_of(old), [&] { journal(old, at, number(1)); });
+  const auto word = words_of_bools_.find(ir::stored_value(old));
+  write(old.memory, at, word != words_of_bools_.end() ? word->second : stored);
+  if (old.memory.space == Space::Field && lane_ == nullptr) {
+    const FieldPlan& field = plan_.field(old.memory.id, old.memory.field);
+    if (field.bounded) runtime(Intrinsic::WidenBound, {column_of(old), stored});
+    if (!is_prepared && field.layout.width == 1 && module_.is_searched(old.memory))
+      runtime(Intrinsic::Stored, {column_of(old), at.index});
   }
   const bool outlives_iteration =
       old.memory.is_world() || (tracing_ == Tracing::Loop && old.memory.space == Space::Local);
@@ -113,8 +124,8 @@ Node* FunctionLowerer::table_column(int32_t table, int32_t which, Node* row) {
               which == rel::kIdColumn ? Ty::I64 : Ty::Bool);
 }
 
-Node* FunctionLowerer::key_words(ir::OperandList keys) {
-  Node* words = buffer(std::ssize(keys));
+Node* FunctionLowerer::key_words(ir::OperandList keys, BufferUse use) {
+  Node* words = shared_buffer(use, std::ssize(keys), std::ssize(keys));
   int64_t next = 0;
   for (const Node* key : keys) write(ir::kBufferWords, {words, number(next++), rel::Storage::I64}, value(key));
   return words;
@@ -153,8 +164,9 @@ void FunctionLowerer::erase(const Node& old) {
 
 Node* FunctionLowerer::new_row(const Node& old) {
   Node* table = number(old.table());
-  Node* row = old.op == Op::Spawn ? runtime(Intrinsic::Spawn, {table})
-                                  : runtime(Intrinsic::Insert, {table, key_words(old.as<ir::Insert>().keys)});
+  Node* row = old.op == Op::Spawn
+                  ? runtime(Intrinsic::Spawn, {table})
+                  : runtime(Intrinsic::Insert, {table, key_words(old.as<ir::Insert>().keys, BufferUse::NewKeys)});
   const rel::Site site = old.site();
   if (plan_.table(old.table()).replaces) fail_if(ir_.test(Op::Eq, row, rel::kInsertLostKey), site);
   fail_if(ir_.test(Op::Lt, row, int64_t{0}), rel::Site::make(rel::Cause::OutOfMemory, site.file(), site.line()));
@@ -169,6 +181,9 @@ Node* FunctionLowerer::bound(const ir::Bound& old) {
   // A trace cannot follow what the runtime knows, so traced code does without it.
   if (tracing_ != Tracing::Off) return number(ir::kMaxInt);
   Node* kept = runtime(Intrinsic::Bound, {bound_column(old.field, old.element)});
+  // A lane may not measure a column.
+  if (lane_ != nullptr && !plan_.field(old.field.id, old.field.field).bounded)
+    kept = ir_.select(ir_.not_zero(lane_), number(ir::kMaxInt), kept);
   // The runtime's bound is one short for a negative value.
   return ir_.binary(Op::Add, ir_.binary(Op::Min, kept, ir::kMaxInt - 1), 1);
 }

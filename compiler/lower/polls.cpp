@@ -11,7 +11,7 @@ void insert_polls(ir::Function& function) {
   };
   ir::each_region(function.body, [&](const ir::Region& region) {
     for (ir::Node* loop : region) {
-      if (!ir::has_trait(loop->op, ir::kLoop)) continue;
+      if (!ir::has_trait(loop->op, ir::kLoop) || loop->op == ir::Op::Bulk) continue;
       bool is_long = loop->op == ir::Op::For || loop->op == ir::Op::FastForward;
       ir::each_node(loop->body, [&](const ir::Node* inner) { is_long |= ir::has_trait(inner->op, ir::kLoop); });
       if (is_long) poll_in(loop->body);

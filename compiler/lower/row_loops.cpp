@@ -2,9 +2,8 @@
 #include <algorithm>
 
 #include "compiler/ir/walk.h"
-#include "compiler/lower/bulk_kernel.h"
+#include "compiler/lower/lanes.h"
 #include "compiler/lower/lowerer.h"
-#include "compiler/lower/sift.h"
 
 namespace relc::lower {
 
@@ -18,7 +17,10 @@ void FunctionLowerer::leave(const Node& old) {
 void FunctionLowerer::save_columns(const Node& loop) {
   const auto saved = undo_.saved_columns.find(&loop);
   if (saved == undo_.saved_columns.end()) return;
-  for (const int32_t index : saved->second) need_memory(runtime(Intrinsic::JournalColumn, {number(index)}), loop.span);
+  for (const auto& column : saved->second) {
+    if_needed(column.second,
+              [&] { need_memory(runtime(Intrinsic::JournalColumn, {number(column.first)}), loop.span); });
+  }
 }
 
 /// Reads the addresses of the columns that an innermost loop uses, and cannot move, ahead of it. A C compiler would
@@ -72,6 +74,7 @@ void FunctionLowerer::expect_rows(const Node& loop, const std::function<Node*()>
 }
 
 void FunctionLowerer::row_loop(const Node& old) {
+  if (tracing_ == Tracing::Off && lane_ == nullptr && can_share_rows(old, plan_)) return share_rows(old);
   const int32_t table = old.table();
   const optimise::Effects effects = module_.effects.of(old.body);
   // A spawn may drop dead rows to make room, which must not move those that the loop has yet to visit.
@@ -82,8 +85,9 @@ void FunctionLowerer::row_loop(const Node& old) {
   if (old.op == Op::ForRows) expect_rows(old, [&] { return runtime(Intrinsic::Count, {number(table)}); });
   if (old.op == Op::ForMatches) {
     visit_matches(old, effects.changes_table(table));
-  } else if (tracing_ == Tracing::Off && can_sift(old, plan_, undo_, module_.effects)) {
-    sift(old);
+  } else if (!effects.exits.empty() && plan_.table(table).erasable && tracing_ == Tracing::Off && lane_ == nullptr) {
+    Node* first = runtime(Intrinsic::FirstRow, {number(table)});
+    visit_rows(old, first, runtime(Intrinsic::Rows, {number(table)}));
   } else {
     visit_rows_by_distance(old, effects);
   }
@@ -117,10 +121,12 @@ void FunctionLowerer::visit_rows_by_distance(const Node& old, const optimise::Ef
   ir_.if_else(gapless, [&] { visit_rows(old); }, by_lookup);
 }
 
-void FunctionLowerer::visit_rows(const Node& old) {
-  ir_.count(number(0), runtime(Intrinsic::Rows, {number(old.table())}), [&](Node* row) {
+void FunctionLowerer::visit_rows(const Node& old, Node* first, Node* end) {
+  if (first == nullptr) return visit_rows(old, number(0), runtime(Intrinsic::Rows, {number(old.table())}));
+  ir_.count(first, end, [&](Node* row) {
     values_[&old] = row;
     row->name = old.name;
+    if (ir::is_fallback(old)) row->set(&ir::For::role, ir::CountRole::Fallback);
     if (ir::is_row_loop(old, ir::RowLoopRole::Masked)) {
       region(old.body);
       for (Node* branch : row->body) {
@@ -166,26 +172,6 @@ void FunctionLowerer::visit_matches(const Node& old, bool may_change) {
     }
     ir_.set(cursor, runtime(Intrinsic::Next, {index, row}));
   });
-}
-
-void FunctionLowerer::add_inputs(const KernelInputs& inputs, std::vector<Node*>& args) {
-  for (const int32_t index : inputs.columns) args.push_back(column(number(index)));
-  for (const Node* free : inputs.values) args.push_back(value(free));
-}
-
-void FunctionLowerer::bulk(const Node& old) {
-  save_columns(old);
-  if (tracing_ != Tracing::Off) return visit_rows(old);
-  ir::Function& function = module_.start(source_, "", ir::Role::Kernel);
-  const KernelInputs inputs = write_bulk_kernel(old, plan_, function);
-  std::vector<Node*> args = {runtime(Intrinsic::Rows, {number(old.table())})};
-  add_inputs(inputs, args);
-  if (!inputs.totals.empty()) args.push_back(buffer(std::ssize(inputs.totals)));
-  ir_.add(ir::Call{&module_.finish_kernel(function, source_.name), args});
-  for (int64_t index = 0; index < std::ssize(inputs.totals); ++index) {
-    Node* total = value(inputs.totals[index]);
-    ir_.set(total, read(ir::kBufferWords, {args.back(), number(index), rel::Storage::I64}, total->type));
-  }
 }
 
 }  // namespace relc::lower

@@ -6,32 +6,35 @@
 #include "compiler/ir/walk.h"
 
 namespace relc::lower {
-namespace {
 
 using ir::Node;
 using ir::Op;
 using ir::Space;
 
 /// Walks backwards, knowing at each point whether a failure can follow.
-class UndoPlanner {
+class UndoPlans::Planner {
  public:
-  UndoPlanner(const StoragePlan& storage, optimise::EffectAnalysis& effects) : storage_(storage), effects_(effects) {}
+  explicit Planner(UndoPlans& all) : all_(all), storage_(all.storage_), effects_(all.effects_) {}
 
   UndoPlan plan(const ir::Function& function) {
-    level_.outside = function.role != ir::Role::Entry;
+    level_.outside = function.role != ir::Role::Entry ? Need::IfAsked
+                     : all_.tracks_changes_           ? Need::Always
+                                                      : Need::Never;
     find_newborn(function.body);
     region(function.body, false);
+    plan_.needs_savepoint = level_.dirty || level_.wants_outermost;
     return std::move(plan_);
   }
 
  private:
   struct Level {
     std::set<const Node*> newborn;     ///< The rows that this atomic makes itself, and undoes by dropping them.
-    bool outside = false;              ///< Whether what this atomic keeps may be undone later.
+    Need outside = Need::Never;        ///< Whether what this atomic keeps may be undone later.
     bool changed = false;              ///< Whether it changes the world at all.
     bool dirty = false;                ///< Whether it may have to undo a change itself.
     bool wants_outermost = false;      ///< Whether it does what the runtime allows only inside some savepoint.
     const Node* whole_loop = nullptr;  ///< The loop over all rows whose own region is being walked.
+    std::set<int32_t> sifted_columns;  ///< Those that the batch being walked has saved whole.
   };
 
   void find_newborn(const ir::Region& nodes) {
@@ -45,9 +48,31 @@ class UndoPlanner {
 
   /// `fails_later` is about the end of the region, and the result about its start.
   bool region(const ir::Region& nodes, bool fails_later) {
-    for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) fails_later = step(**node, fails_later);
+    const auto batch = std::ranges::find_if(nodes, [](const Node* node) {
+      return node->op == Op::Bulk && node->memory.space == Space::Table && !node->operands().empty();
+    });
+    if (batch != nodes.end()) {
+      for (const Node* store : (*batch)->body) {
+        if (store->op == Op::Store && store->memory.space == Space::Field)
+          level_.sifted_columns.insert(column_of(*store));
+      }
+    }
+    for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
+      if (batch != nodes.end() && *node == *batch) level_.sifted_columns.clear();
+      fails_later = step(**node, fails_later);
+    }
     return fails_later;
   }
+
+  /// -1 unless the store is to one column that has a scalar in each row.
+  int32_t column_of(const Node& store) const {
+    const FieldPlan& field = storage_.field(store.memory.id, store.memory.field);
+    const Node* element = ir::element_of(store);
+    return field.layout.width == 1 && element->is_const() ? field.column + static_cast<int32_t>(element->constant())
+                                                          : -1;
+  }
+
+  Need need(bool fails_later) const { return fails_later ? Need::Always : level_.outside; }
 
   bool nested(const ir::Region& nodes, bool fails_later, const Node* whole_loop = nullptr) {
     const Node* outer = std::exchange(level_.whole_loop, whole_loop);
@@ -74,8 +99,10 @@ class UndoPlanner {
       case Op::Call: {
         const optimise::Effects effects = effects_.of(node);
         if (!effects.writes_world()) return fails_later || effects.may_fail();
-        change(true, true);
-        return true;
+        if (need(fails_later) != Need::Never) plan_.journaled[&node] = need(fails_later);
+        const bool needs_savepoint = all_.of(*node.as<ir::Call>().callee).needs_savepoint;
+        change(fails_later || needs_savepoint, needs_savepoint);
+        return fails_later || needs_savepoint || effects.may_fail();
       }
       case Op::Spawn: change(fails_later, true); return true;
       case Op::Insert:
@@ -118,28 +145,31 @@ class UndoPlanner {
 
   void store(const Node& node, bool fails_later) {
     change(fails_later, false);
-    if (!fails_later && !level_.outside) return;
-    if (node.memory.space == Space::Global && !storage_.global(node.memory.id).is_small) plan_.journaled.insert(&node);
+    const Need needed = need(fails_later);
+    if (needed == Need::Never) return;
+    if (node.memory.space == Space::Global && !storage_.global(node.memory.id).is_small)
+      plan_.journaled[&node] = needed;
     if (node.memory.space != Space::Field) return;
     const Node* row = ir::row_of(node);
-    if (level_.newborn.contains(row)) return;
-    const FieldPlan& field = storage_.field(node.memory.id, node.memory.field);
-    if (row == level_.whole_loop && field.layout.width == 1 && ir::element_of(node)->is_const()) {
-      plan_.saved_columns[row].insert(field.column + static_cast<int32_t>(ir::element_of(node)->constant()));
+    if (level_.newborn.contains(row) || level_.sifted_columns.contains(column_of(node))) return;
+    if (row == level_.whole_loop && column_of(node) >= 0) {
+      Need& saved = plan_.saved_columns[row][column_of(node)];
+      saved = std::max(saved, needed);
     } else {
-      plan_.journaled.insert(&node);
+      plan_.journaled[&node] = needed;
     }
   }
 
   bool atomic(const Node& node, bool fails_later) {
     const ir::Scope scope = node.as<ir::Atomic>().scope;
     const bool undoes = scope == ir::Scope::Can || scope == ir::Scope::Dry;
-    Level outer = std::exchange(level_, {.outside = !undoes && (fails_later || level_.outside)});
+    Level outer = std::exchange(level_, {.outside = undoes ? Need::Never : need(fails_later)});
     find_newborn(node.body);
     region(node.body, undoes);
     const Level inner = std::exchange(level_, std::move(outer));
     const bool is_outermost = scope == ir::Scope::Commit || undoes;
-    const bool has_savepoint = inner.dirty || (is_outermost && inner.wants_outermost);
+    const bool is_tracked = scope == ir::Scope::Commit && all_.tracks_changes_ && inner.changed;
+    const bool has_savepoint = inner.dirty || (is_outermost && inner.wants_outermost) || is_tracked;
     if (has_savepoint) plan_.savepoints[&node] = kept_globals(effects_.of(node.body));
     // An inner commit must not pass for the outermost one, which tidies the tables.
     if (inner.changed && !undoes) change(fails_later, has_savepoint || inner.wants_outermost);
@@ -157,6 +187,7 @@ class UndoPlanner {
     return end == 0 ? KeptGlobals{} : KeptGlobals{begin, end - begin};
   }
 
+  UndoPlans& all_;
   const StoragePlan& storage_;
   optimise::EffectAnalysis& effects_;
   UndoPlan plan_;
@@ -164,10 +195,9 @@ class UndoPlanner {
   std::unordered_map<const Node*, bool> after_block_;
 };
 
-}  // namespace
-
-UndoPlan plan_undo(const ir::Function& function, const StoragePlan& storage, optimise::EffectAnalysis& effects) {
-  return UndoPlanner(storage, effects).plan(function);
+const UndoPlan& UndoPlans::of(const ir::Function& function) {
+  const auto known = plans_.find(&function);
+  return known != plans_.end() ? known->second : plans_[&function] = Planner(*this).plan(function);
 }
 
 }  // namespace relc::lower

@@ -25,7 +25,9 @@ class Affine {
   int64_t constant() const { return constant_; }
   /// No coefficient is 0.
   const std::map<Entry, int64_t>& terms() const { return terms_; }
-  bool operator==(const Affine&) const = default;
+  int64_t coefficient(Entry entry) const { return terms_.contains(entry) ? terms_.at(entry) : 0; }
+
+  auto operator<=>(const Affine&) const = default;
 
  private:
   std::map<Entry, int64_t> terms_;

@@ -1,1 +1,1 @@
-relc_component(optimise DEPENDS ir matrix plan)
+relc_component(optimise DEPENDS ir matrix plan runtime_table)

@@ -14,6 +14,8 @@ bool is_step(const Node* node) { return node->op == Op::Add && node->type == Ty:
 
 bool is_widened_bool(const Node* node) { return node->op == Op::Resize && node->operand()->type == Ty::Bool; }
 
+}  // namespace
+
 bool are_opposite(const Node* a, const Node* b) {
   if (a->op == Op::Not || b->op == Op::Not) return a->op == Op::Not ? a->operand() == b : b->operand() == a;
   const auto is_order = [](const Node* test) {
@@ -26,8 +28,6 @@ bool are_opposite(const Node* a, const Node* b) {
   return a->op == Op::Le && a->left() == b->right() && a->right()->is_const() && b->left()->is_const() &&
          __int128_t{a->right()->constant()} + 1 == b->left()->constant();
 }
-
-}  // namespace
 
 ir::Range Algebra::range_of(const Node& node) const {
   ir::Range range = ir::infer_range(node, [&](const Node* operand) { return known_.range(operand); });

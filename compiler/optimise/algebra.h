@@ -8,6 +8,9 @@
 
 namespace relc::optimise {
 
+/// Whether one bool is plainly the other's negation.
+bool are_opposite(const Node* a, const Node* b);
+
 class Algebra {
  public:
   /// Simplifies a new node at the present point, and gives what it comes to.

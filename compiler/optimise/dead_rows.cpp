@@ -52,7 +52,7 @@ void mask_rows_of(const Unit& unit, Node& loop) {
 void mask_dead_rows(const Unit& unit) {
   ir::each_node(unit.function.body, [&](Node* node) {
     // Only a loop that erases is likely to have left dead rows behind the last time.
-    if (node->op == Op::ForRows && unit.effects.of(node->body).erased.contains(node->table()))
+    if (ir::is_row_loop(*node, ir::RowLoopRole::Plain) && unit.effects.of(node->body).erased.contains(node->table()))
       mask_rows_of(unit, *node);
   });
 }

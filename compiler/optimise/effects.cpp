@@ -21,6 +21,17 @@ void merge(const Effects& part, Effects& whole) {
   whole.may_stop |= part.may_stop;
 }
 
+constexpr ir::Memory kNextSearch{ir::Space::Found, -1};
+
+void add_lent_arrays(const ir::Node& call, Effects& effects) {
+  for (const ir::Node* argument : call.operands()) {
+    if (argument->op != Op::Address) continue;
+    const ir::Lending lending = argument->as<ir::Address>().lending;
+    if (lending != ir::Lending::Fills) effects.reads.insert(argument->memory);
+    if (lending != ir::Lending::Reads) effects.writes.insert(argument->memory);
+  }
+}
+
 void add_failure(rel::Cause cause, Effects& effects) {
   if (rel::status_of(cause) == rel::Status::Refused) {
     effects.may_refuse = true;
@@ -72,7 +83,19 @@ void EffectAnalysis::add(const ir::Node& node, Effects& effects) {
     case Op::Service:
       effects.reads.insert({ir::Space::Scratch});
       effects.writes.insert({ir::Space::Scratch});
+      add_lent_arrays(node, effects);
       break;
+    case Op::Axis:
+      effects.reads.insert(node.memory);
+      effects.writes.insert(kNextSearch);
+      break;
+    case Op::Search:
+    case Op::Order:
+      effects.reads.insert({node.memory, kNextSearch});
+      effects.writes.insert(node.memory);
+      break;
+    case Op::MaySearch:
+    case Op::Peak: effects.reads.insert(node.memory); break;
     case Op::StartHoles:
     case Op::Hole: effects.writes.insert({ir::Space::Holes}); break;
     case Op::Row:
@@ -112,6 +135,7 @@ void EffectAnalysis::add(const ir::Node& node, Effects& effects) {
     case Op::Atomic:
     case Op::Address:
     case Op::TotalSoFar:
+    case Op::GoesOn:
     case Op::Check:
     case Op::Fail:
     case Op::Poll: break;
@@ -143,18 +167,13 @@ void EffectAnalysis::add_call(const ir::Node& node, Effects& effects) {
   auto known = summaries_.find(call.callee);
   if (known == summaries_.end()) {
     Effects summary = of(call.callee->body);
-    const auto is_its_own = [](ir::Memory memory) { return memory.space >= ir::Space::Variable; };
+    const auto is_its_own = [](ir::Memory memory) { return memory.space >= ir::Space::Found; };
     std::erase_if(summary.reads, is_its_own);
     std::erase_if(summary.writes, is_its_own);
     known = summaries_.emplace(call.callee, std::move(summary)).first;
   }
   merge(known->second, effects);
-  for (const ir::Node* argument : call.arguments) {
-    if (argument->op != Op::Address) continue;
-    const ir::Lending lending = argument->as<ir::Address>().lending;
-    if (lending != ir::Lending::Fills) effects.reads.insert(argument->memory);
-    if (lending != ir::Lending::Reads) effects.writes.insert(argument->memory);
-  }
+  add_lent_arrays(node, effects);
 }
 
 void EffectAnalysis::add_erasure(int32_t table, Effects& effects) const {

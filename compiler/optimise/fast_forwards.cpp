@@ -17,6 +17,8 @@ struct Culprit {
 };
 
 Obstacle why_not_affine(const Node& node) {
+  // Such a loop was a plain one over rows, and traced code takes it for that.
+  if (node.memory.space == Space::Found) return Obstacle::None;
   if (const Obstacle effect = side_effect_of(node); effect != Obstacle::None || node.op != Op::Store) return effect;
   const Node& value = *ir::stored_value(node);
   if (value.type != Ty::F32 || (value.op != Op::Add && value.op != Op::Sub)) return Obstacle::None;
@@ -67,7 +69,7 @@ class Marker {
     if (obstacle.reason == Obstacle::None && loop.range.high < rel::kFewestTracedIterations - 1)
       obstacle = {Obstacle::TooShort, loop.span};
     if (obstacle.reason != Obstacle::None) {
-      if (!loop.as<ir::For>().is_repeat) return;
+      if (loop.as<ir::For>().role != ir::CountRole::Repeat) return;
       return unit_.decline(Attempt::FastForward, loop.span, obstacle.reason, obstacle.span);
     }
     ir::Renaming renaming;

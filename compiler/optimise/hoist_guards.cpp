@@ -127,6 +127,9 @@ void screen(const Unit& unit, const Trial& trial) {
     loops.insert(loops.begin(), *outer);
   }
   if (loops.empty()) return;
+  for (Node* loop : loops) {
+    if (loop->op == Op::For) loop->set(&ir::For::role, ir::CountRole::Arguments);
+  }
   Region whole = {loops[0]};
   std::vector<Region*> levels = {&whole};
   for (Node* loop : loops) levels.push_back(&loop->body);

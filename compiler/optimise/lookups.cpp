@@ -3,6 +3,7 @@
 
 #include "compiler/ir/builder.h"
 #include "compiler/ir/walk.h"
+#include "compiler/optimise/assuming.h"
 #include "compiler/optimise/invariants.h"
 
 namespace relc::optimise {
@@ -15,32 +16,6 @@ Node* wanted_id(const Node& test, const Node& loop) {
   return ir::is_id_of(*test.right(), &loop) ? test.left() : nullptr;
 }
 
-bool does_nothing(const Region& region) {
-  std::set<const Node*> own;
-  bool nothing = true;
-  ir::each_node(region, [&](const Node* node) {
-    own.insert(node);
-    if (node->op == Op::Set || node->op == Op::Break) {
-      nothing &= own.contains(node->target);
-    } else {
-      nothing &= !ir::has_trait(node->op, ir::kWrites | ir::kFails);
-    }
-  });
-  return nothing;
-}
-
-/// A copy of the loop's body in which each test of its ID against `wanted` gives `matches`.
-Region body_assuming(const Unit& unit, const Node& loop, const Node* wanted, bool matches, Node* row) {
-  ir::Renaming renaming;
-  renaming.add(&loop, row);
-  Region body = ir::clone(unit.function, loop.body, renaming);
-  ir::each_node(loop.body, [&](Node* test) {
-    if (wanted_id(*test, loop) != wanted) return;
-    renaming(test)->assign(Op::Resize, ir::Unary{unit.function.constant(Ty::Bool, matches ? 1 : 0)});
-  });
-  return body;
-}
-
 bool replace_by_lookup(const Unit& unit, Node& loop, ir::Builder& ir) {
   Node* wanted = nullptr;
   ir::each_node(loop.body, [&](const Node* test) { wanted = wanted != nullptr ? wanted : wanted_id(*test, loop); });
@@ -48,14 +23,13 @@ bool replace_by_lookup(const Unit& unit, Node& loop, ir::Builder& ir) {
   const Effects effects = unit.effects.of(loop.body);
   Invariants invariants(unit, loop, effects);
   if (effects.moved.contains(loop.table()) || !invariants.has(wanted)) return false;
-  Region other_rows = body_assuming(unit, loop, wanted, false, &loop);
-  simplify_copy({unit.function, unit.module, unit.plan, unit.effects, nullptr}, other_rows);
-  if (!does_nothing(other_rows)) return false;
+  const auto is_its_test = [&](const Node& test) { return wanted_id(test, loop) == wanted; };
+  if (!is_idle_unless(unit, loop, is_its_test)) return false;
 
   ir.set_span(loop.span);
   Node* row = ir.add(ir::Row{loop.memory, invariants.hoist(ir, wanted)});
   row->name = loop.name;
-  ir.add(ir::If{ir.not_negative(row)})->body = body_assuming(unit, loop, wanted, true, row);
+  ir.add(ir::If{ir.not_negative(row)})->body = body_assuming(unit, loop, is_its_test, true, row);
   unit.remark(loop.span, LookedUp{});
   return true;
 }

@@ -33,6 +33,10 @@ enum class Obstacle : uint8_t {
   RunningCheck,
   SlowCheck,
 
+  // Against a search.
+  WorksOnFarRows,
+  NoFieldBounded,
+  MovesRows,
   // Against a fast-forward.
   SumsFloats,
   ChangesVar,

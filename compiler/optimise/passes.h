@@ -19,7 +19,7 @@ using ir::Ty;
 /// One function that is being optimised.
 struct Unit {
   ir::Function& function;
-  const ir::Module& module;
+  ir::Module& module;
   const StoragePlan& plan;
   EffectAnalysis& effects;
   FunctionReport* report;  ///< May be null.
@@ -44,8 +44,13 @@ void simplify(const Unit& unit, Stage stage);
 void simplify_copy(const Unit& unit, Region& region);
 /// Removes what nothing depends on, which in a `can` is all but its guards.
 void remove_dead_code(const Unit& unit);
-/// Makes variables of the local arrays that are only ever indexed by constants.
+/// In loops over the arguments of a `can`, tests each guard in the outermost loop that it depends on.
 void hoist_guards(const Unit& unit);
+
+/// Makes such loops visit only the arguments that a table says the guards could let through.
+void tabulate_arguments(const Unit& unit);
+
+/// Makes variables of the local arrays that are only ever indexed by constants.
 void split_arrays(const Unit& unit);
 /// Multiplies each run of stores into one matrix, and moves what is left of them after the guards.
 void fuse_stores(const Unit& unit);
@@ -55,8 +60,14 @@ void masks_to_lookups(const Unit& unit);
 void mark_fast_forwards(const Unit& unit);
 /// Works out a fold over each object's facts for all objects at once, in one scan of the relation.
 void matches_to_scans(const Unit& unit);
-/// Fuses neighbouring loops over one table into a branch-free bulk loop.
+/// Makes a loop that does nothing to the rows outside some box search an index for those inside it.
+void plan_searches(const Unit& unit);
+
+/// Fuses neighbouring loops over one table into a branch-free bulk loop, or sifts one that has a rare branch.
 void fuse_loops(const Unit& unit);
+/// Makes a bulk loop of each innermost loop along arrays.
+void vectorise_arrays(const Unit& unit);
+
 /// Folds the test for an erased row into a loop's own first branch.
 void mask_dead_rows(const Unit& unit);
 

@@ -60,6 +60,21 @@ struct Scanned {
   bool operator==(const Scanned&) const = default;
 };
 
+/// A loop visits only the rows that an index finds.
+struct Searched {
+  std::vector<std::string> columns;
+  bool is_renewed = false;  ///< It searches again after each row, which may have changed what it looks for.
+  bool operator==(const Searched&) const = default;
+};
+
+/// A loop over an argument follows a table.
+struct Tabulated {
+  std::string argument;
+  std::vector<std::string> keys;
+  int64_t percent = 0;  ///< Of its values, on average.
+  bool operator==(const Tabulated&) const = default;
+};
+
 struct Unrolled {
   int64_t iterations = 0;
   bool operator==(const Unrolled&) const = default;
@@ -85,7 +100,7 @@ struct ReducedToGuards {
   bool operator==(const ReducedToGuards&) const = default;
 };
 
-enum class Attempt : uint8_t { Fuse, Vectorise, FastForward };
+enum class Attempt : uint8_t { Fuse, Vectorise, FastForward, Search };
 
 /// A loop was left as it was.
 struct Declined {
@@ -96,7 +111,7 @@ struct Declined {
 
 /// What a pass did or could not do. tools/explain/remarks.cpp has the words for each.
 using Finding = std::variant<LoopsFused, MadeBulk, Sifted, LookedUp, Scanned, Unrolled, FastForwarded, ReducedToGuards,
-                             GuardHoisted, HoistingStopped, Declined>;
+                             GuardHoisted, HoistingStopped, Searched, Tabulated, Declined>;
 
 struct Remark {
   Finding finding;

@@ -1,8 +1,10 @@
-// Following each object's chain of facts jumps all over memory. One pass down the relation meets the same facts in
-// the same order, so it can do every object's fold at once, with the fold's variables in a tally for each row.
+// Following each object's chain of facts jumps all over memory, and looking for each group's members reads them all
+// again and again. One pass down their table meets the same rows in the same order, so it can do every object's fold at
+// once, with the fold's variables in a tally for each.
 #include <algorithm>
-#include <map>
+#include <optional>
 
+#include "compiler/optimise/assuming.h"
 #include "compiler/optimise/invariants.h"
 
 namespace relc::optimise {
@@ -10,134 +12,203 @@ namespace {
 
 constexpr ir::Memory kTally{Space::Tally};
 
+/// Chains are followed if the table has so many facts for each object, since most may be of other kinds of object.
+constexpr int64_t kMostFactsForEach = 16;
+
 class Scanner {
  public:
   Scanner(const Unit& unit, Node& outer)
       : unit_(unit), outer_(outer), effects_(unit.effects.of(outer.body)), invariants_(unit, outer, effects_) {}
 
   void rewrite(ir::Builder& ir) {
-    if (!effects_.exits.empty() || effects_.changes_table(outer_.table()) || !has_tally_to_itself()) return;
-    std::vector<Node*> folds;
+    const auto takes_tally = [](const Node& node) { return node.op == Op::Call || node.op == Op::Zeroed; };
+    if (!effects_.exits.empty() || effects_.changes_table(outer_.table()) || ir::any_node(outer_.body, takes_tally))
+      return;
     for (Node* node : outer_.body) {
-      if (node->op == Op::ForMatches && is_fold(*node)) folds.push_back(node);
+      std::optional<Fold> fold = node->op == Op::ForMatches ? of_matches(*node)
+                                 : node->op == Op::ForRows  ? of_members(*node)
+                                                            : std::nullopt;
+      if (fold && can_scan(*fold)) folds_.push_back(std::move(*fold));
     }
-    if (folds.empty()) return;
+    if (folds_.empty()) return;
+
     ir.set_span(outer_.span);
     Node* words = ir.binary(Op::Mul, ir.add(Op::Extent, ir::TableSize{outer_.memory}), std::ssize(tallies_));
     ir.add(ir::Zeroed{words, unit_.plan.site(rel::Cause::OutOfMemory, outer_.span)});
-    for (Node* fold : folds) scan(ir, *fold);
+    for (Fold& fold : folds_) {
+      fold.pays = pays(ir, fold);
+      fold.pays->is_const() ? scan(ir, fold) : static_cast<void>(ir.if_then(fold.pays, [&] { scan(ir, fold); }));
+    }
     ir.fill(outer_.body, [&] {
       for (Node* node : std::exchange(outer_.body, {})) {
-        if (std::count(folds.begin(), folds.end(), node) == 0) {
-          ir.keep(node);
-          continue;
-        }
-        for (Node* variable : variables_[node]) ir.set(variable, tally_of(ir, variable, &outer_));
+        const auto fold = std::ranges::find(folds_, node, &Fold::loop);
+        fold == folds_.end() ? ir.keep(node) : take_tallies(ir, *fold);
       }
     });
   }
 
  private:
-  int32_t key_of(const Node& fold) const {
-    return unit_.plan.table(fold.table()).indexes[fold.as<ir::ForMatches>().index].keys[0];
+  struct Fold {
+    Node* loop;
+    Region body;  ///< For a row whose key is the outer loop's object.
+    ir::Memory key;
+    int64_t element = 0;
+    std::vector<Node*> variables;
+    Node* pays = nullptr;
+  };
+
+  struct Tally {
+    int64_t position;
+    int64_t start;  ///< It holds the difference from this in bits, since it starts as 0.
+  };
+
+  const Type& type_of_key(const Fold& fold) const {
+    return *unit_.plan.program().object_types[fold.key.id].fields[fold.key.field].type->innermost();
   }
 
-  bool has_tally_to_itself() const {
-    bool is_alone = true;
-    ir::each_node(outer_.body, [&](const Node* node) { is_alone &= node->op != Op::Call && node->op != Op::Zeroed; });
-    return is_alone;
+  std::optional<Fold> of_matches(Node& loop) const {
+    const auto [table, index, keys] = loop.as<ir::ForMatches>();
+    if (keys.size() != 1 || !ir::is_id_of(*keys.front(), &outer_)) return std::nullopt;
+    return Fold{&loop, loop.body, {Space::Field, table.id, unit_.plan.table(table.id).indexes[index].keys[0]}};
   }
 
-  /// Whether the variable is made as zero at each iteration of the outer loop, and this fold is the first to change it.
-  bool starts_at_zero(const Node* variable, const Node& fold) const {
-    bool is_zero = false;
+  /// The load of the loop's own field that a test compares with the outer loop's object, or null.
+  const Node* compared_field(const Node& test, const Node& loop) const {
+    if (test.op != Op::Eq || ir::is_id_of(*test.left(), &outer_) == ir::is_id_of(*test.right(), &outer_))
+      return nullptr;
+    const Node* key = ir::is_id_of(*test.left(), &outer_) ? test.right() : test.left();
+    if (key->op == Op::IdOf && key->as<ir::IdOf>().row->op == Op::Row) key = key->as<ir::IdOf>().row->as<ir::Row>().id;
+    return key->op == Op::Load && ir::row_of(*key) == &loop && ir::element_of(*key)->is_const() ? key : nullptr;
+  }
+
+  std::optional<Fold> of_members(Node& loop) const {
+    const Node* key = nullptr;
+    ir::any_node(loop.body, [&](const Node& test) { return (key = compared_field(test, loop)) != nullptr; });
+    const auto is_its_test = [&](const Node& test) { return compared_field(test, loop) == key; };
+    if (key == nullptr || !is_idle_unless(unit_, loop, is_its_test)) return std::nullopt;
+    return Fold{&loop, body_assuming(unit_, loop, is_its_test, true, &loop), key->memory,
+                ir::element_of(*key)->constant()};
+  }
+
+  /// The bits that a variable is made with at each iteration of the outer loop, if this fold is the first to change it.
+  std::optional<int64_t> start_of(const Node* variable, const Node& fold) const {
+    std::optional<int64_t> start;
     bool is_declared = false;
     for (Node* node : outer_.body) {
       if (node == &fold) break;
       is_declared |= node == variable;
       if (node == variable || (node->op == Op::Set && node->target == variable)) {
         const Node* value = node == variable ? node->as<ir::Var>().initial.node : ir::stored_value(*node);
-        is_zero = value != nullptr && value->is_const(0);
+        start = value == nullptr    ? std::max<int64_t>(variable->range.low, 0)
+                : value->is_const() ? std::optional(value->constant())
+                                    : std::nullopt;
       } else if (ir::uses({node}, variable)) {
-        return false;
+        return std::nullopt;
       }
     }
-    return is_declared && is_zero;
+    return is_declared && (variable->type != Ty::F32 || start == 0) ? start : std::nullopt;
   }
 
-  bool is_fold(Node& fold) {
-    const ir::OperandList keys = fold.as<ir::ForMatches>().keys;
-    const Effects effects = unit_.effects.of(fold);
-    if (keys.size() != 1 || !ir::is_id_of(*keys.front(), &outer_)) return false;
-    if (effects.may_fail() || !effects.exits.empty()) return false;
-    const Type* key_type = unit_.plan.program().object_types[fold.table()].fields[key_of(fold)].type;
+  bool is_outer_object(const Node* value) const { return value == &outer_ || ir::is_id_of(*value, &outer_); }
+
+  bool can_scan(Fold& fold) {
+    const Effects effects = unit_.effects.of(*fold.loop);
     const auto is_changed = [&](ir::Memory memory) {
       return memory.space != Space::Variable && effects_.writes.contains(memory);
     };
-    if (!key_type->is(TypeKind::Reference) || !effects_.moved.empty() ||
-        std::any_of(effects.reads.begin(), effects.reads.end(), is_changed) ||
-        std::any_of(effects.writes.begin(), effects.writes.end(), is_changed)) {
+    if (effects.may_fail() || !effects.exits.empty() || !type_of_key(fold).is(TypeKind::Reference) ||
+        !effects_.moved.empty() || effects_.writes.contains(fold.key) ||
+        std::ranges::any_of(effects.reads, is_changed) || std::ranges::any_of(effects.writes, is_changed)) {
       return false;
     }
-    std::set<const Node*> own{&fold};
-    std::vector<Node*> variables;
+    std::set<const Node*> own{fold.loop};
+    std::vector<int64_t> starts;
     bool is_independent = true;
     ir::each_node(fold.body, [&](const Node* node) {
       own.insert(node);
-      for (const Node* operand : node->operands()) is_independent &= own.contains(operand) || invariants_.has(operand);
+      for (const Node* operand : node->operands()) {
+        is_independent &= own.contains(operand) || is_outer_object(operand) || invariants_.has(operand);
+      }
       if (node->target == nullptr || !own.insert(node->target).second) return;
-      is_independent &= starts_at_zero(node->target, fold) && !tallies_.contains(node->target);
-      variables.push_back(node->target);
+      const std::optional<int64_t> start = start_of(node->target, *fold.loop);
+      is_independent &= start && !tallies_.contains(node->target);
+      fold.variables.push_back(node->target);
+      starts.push_back(start.value_or(0));
     });
-    if (!is_independent || variables.empty()) return false;
-    for (const Node* variable : variables) tallies_.emplace(variable, tallies_.size());
-    variables_[&fold] = std::move(variables);
+    if (!is_independent || fold.variables.empty()) return false;
+    for (size_t i = 0; i < starts.size(); ++i)
+      tallies_.emplace(fold.variables[i], Tally{std::ssize(tallies_), starts[i]});
     return true;
   }
 
-  Node* tally_index(ir::Builder& ir, const Node* variable, Node* row) {
-    return ir.binary(Op::Add, ir.binary(Op::Mul, row, std::ssize(tallies_)), tallies_.at(variable));
+  Node* pays(ir::Builder& ir, const Fold& fold) const {
+    if (fold.loop->op == Op::ForRows || type_of_key(fold).declaration >= 0) return ir.boolean(true);
+    Node* most = ir.binary(Op::Mul, ir.add(Op::Count, ir::TableSize{outer_.memory}), kMostFactsForEach);
+    return ir.test(Op::Le, ir.add(Op::Count, ir::TableSize{fold.loop->memory}), most);
   }
 
-  Node* tally_of(ir::Builder& ir, const Node* variable, Node* row) {
-    return ir.load(variable->type, kTally, tally_index(ir, variable, row), nullptr, variable->range);
+  Node* tally_index(ir::Builder& ir, const Node* variable, Node* row) const {
+    return ir.binary(Op::Add, ir.binary(Op::Mul, row, std::ssize(tallies_)), tallies_.at(variable).position);
   }
 
-  void scan(ir::Builder& ir, Node& fold) {
+  Node* flipped(ir::Builder& ir, const Node* variable, Node* value) const {
+    return tallies_.at(variable).start == 0 ? value : ir.binary(Op::Xor, value, tallies_.at(variable).start);
+  }
+
+  Node* tally_of(ir::Builder& ir, const Node* variable, Node* row) const {
+    const ir::Range range = tallies_.at(variable).start == 0 ? variable->range.join({0, 0}) : ir::Range{};
+    return flipped(ir, variable, ir.load(variable->type, kTally, tally_index(ir, variable, row), nullptr, range));
+  }
+
+  void take_tallies(ir::Builder& ir, const Fold& fold) const {
+    const auto take = [&] {
+      for (Node* variable : fold.variables) ir.set(variable, tally_of(ir, variable, &outer_));
+    };
+    if (fold.pays->is_const()) return take();
+    ir.if_else(fold.pays, take, [&] { ir.keep(fold.loop); });
+  }
+
+  void scan(ir::Builder& ir, const Fold& fold) {
     ir::Renaming renaming;
-    std::set<const Node*> own{&fold};
+    std::set<const Node*> own{fold.loop};
+    std::set<Node*> outer_ids;
+    Invariants invariants(unit_, outer_, effects_);
     ir::each_node(fold.body, [&](const Node* node) {
       own.insert(node);
       for (Node* operand : node->operands()) {
-        if (!own.contains(operand)) renaming.add(operand, invariants_.hoist(ir, operand));
+        if (own.contains(operand) || operand == &outer_) continue;
+        is_outer_object(operand) ? static_cast<void>(outer_ids.insert(operand))
+                                 : renaming.add(operand, invariants.hoist(ir, operand));
       }
     });
-    Node* loop = ir.make(ir::ForRows{fold.memory});
-    loop->name = fold.name;
+    Node* loop = ir.make(ir::ForRows{fold.loop->memory});
+    loop->name = fold.loop->name;
     loop->span = {};  // The author wrote no such loop, and needs no remarks on it.
-    ir.nest(loop, [&](Node* fact) {
-      renaming.add(&fold, fact);
-      Node* key = ir.load(Ty::I64, {Space::Field, fold.table(), key_of(fold)}, ir.integer(0), fact);
+    ir.nest(loop, [&](Node* member) {
+      Node* key = ir.load(Ty::I64, fold.key, ir.integer(fold.element), member);
       Node* row = ir.add(ir::Row{outer_.memory, key});
+      renaming.add(fold.loop, member);
+      renaming.add(&outer_, row);
+      for (const Node* id : outer_ids) renaming.add(id, key);
       ir.if_then(ir.not_negative(row), [&] {
-        for (Node* variable : variables_[&fold])
+        for (Node* variable : fold.variables)
           renaming.add(variable, ir.variable(variable->type, tally_of(ir, variable, row)));
         for (Node* node : ir::clone(unit_.function, fold.body, renaming)) ir.keep(node);
-        for (Node* variable : variables_[&fold]) {
+        for (Node* variable : fold.variables) {
           Node* index = tally_index(ir, variable, row);
-          ir.store(kTally, index, nullptr, ir.get(renaming(variable)));
+          ir.store(kTally, index, nullptr, flipped(ir, variable, ir.get(renaming(variable))));
         }
       });
     });
-    unit_.remark(fold.span, Scanned{fold.table()});
+    unit_.remark(fold.loop->span, Scanned{fold.loop->table()});
   }
 
   const Unit& unit_;
   Node& outer_;
   Effects effects_;
   Invariants invariants_;
-  std::map<const Node*, int64_t> tallies_;
-  std::map<const Node*, std::vector<Node*>> variables_;
+  std::vector<Fold> folds_;
+  std::map<const Node*, Tally> tallies_;
 };
 
 void scan_in(const Unit& unit, Region& region) {

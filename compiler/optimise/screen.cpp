@@ -142,6 +142,7 @@ bool Screen::follow(Node& node) {
     case Op::SetBound:
     case Op::Measure:
     case Op::Zeroed:
+    case RELC_SHORTCUT_OPS:
     case Op::Poll: break;
   }
   return give_up(node);

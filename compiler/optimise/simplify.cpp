@@ -98,7 +98,8 @@ class Simplifier {
     const ir::Range range = algebra_.range_of(*node);
     if (range.is_point()) return unit_.function.constant(node->type, range.low);
     Node* same = ir::has_trait(node->op, ir::kPure) ? algebra_.rewrite(*node) : rewrite_read(*node);
-    if (same == nullptr && node->op != Op::Bound && node->op != Op::Address) same = known_.find(key_of(*node));
+    if (same == nullptr && node->op != Op::Bound && node->op != Op::Peak && node->op != Op::Address)
+      same = known_.find(key_of(*node));
     if (same != nullptr) {
       known_.narrow(same, range);
       return same;

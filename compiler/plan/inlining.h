@@ -17,9 +17,19 @@ class Inlining {
   /// A larger function is inlined where it is the only use, or in a `repeat`, which gains most from seeing it whole.
   bool inlines(int32_t function, bool in_repeat) const;
 
- private:
-  void measure(const Program& program, int32_t function);
+  /// A large program has one copy of each rule that is not tiny, which its callers and its entries all share.
+  bool is_large() const { return is_large_; }
 
+  /// `length3` of std/math.rel, for which the runtime has a quicker way; or -1.
+  int32_t standard_length() const { return standard_length_; }
+
+ private:
+  void measure_all();
+  void measure(int32_t function);
+
+  const Program& program_;
+  bool is_large_ = false;
+  int32_t standard_length_ = -1;
   std::vector<int64_t> sizes_;
   std::vector<int32_t> uses_;
 };

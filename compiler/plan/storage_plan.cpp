@@ -66,6 +66,7 @@ StoragePlan::StoragePlan(const Program& program, bool with_tests)
   }
   lay_out_globals();
   lay_out_columns();
+  remembers_ended_ = !inlining_.inlines(program.ended, false);
   for (const Function& function : compiled) {
     walk_statements(function.body, [&](const Stmt& stmt) {
       const auto* loop = stmt.as<stmt::For>();
@@ -173,7 +174,7 @@ void StoragePlan::mark_bounded_fields(const stmt::For& loop) {
     may_be_bulk &= !effect.is<effect::Create, effect::Erase, effect::VisitObjects, effect::Output>();
     const auto* call = effect.as<effect::Call>();
     if (call == nullptr) return;
-    may_be_bulk &= inlines(call->function, false);
+    may_be_bulk &= inlining_.inlines(call->function, false);
     if (may_be_bulk) for_each_effect(program_, program_.functions[call->function].body, study_effect);
   };
   for_each_effect(program_, loop.body, study_effect);

@@ -63,7 +63,10 @@ class StoragePlan {
 
   /// Which of its table's indexes finds a pattern's matches, or -1 if every row is to be looked at.
   int32_t index_for(const source::Pattern& pattern) const;
-  bool inlines(int32_t function, bool in_repeat) const { return inlining_.inlines(function, in_repeat); }
+  const Inlining& inlining() const { return inlining_; }
+
+  /// Whether `ended` is slow enough that an action should not work it out again after the moves have been listed.
+  bool remembers_ended() const { return remembers_ended_; }
   /// An invalid span gives a site with no location.
   rel::Site site(rel::Cause cause, Span span, int32_t text = 0) const;
 
@@ -87,6 +90,7 @@ class StoragePlan {
   int32_t column_count_ = 0;
   int64_t global_bytes_ = 0;
   bool erases_anything_ = false;
+  bool remembers_ended_ = false;
 };
 
 }  // namespace relc

@@ -59,7 +59,9 @@ bool copy_world(World* to, World* from) {
   for (int32_t table = 0; table < to->tables; ++table) {
     if (!reserve_table_copy(to, from, table)) return false;
   }
+  if (to->history != nullptr) to->extras.forget_history(to);
   for (int32_t table = 0; table < to->tables; ++table) copy_table(to, from, table);
+  to->goes_on = from->goes_on;
   to->next_id = from->next_id;
   to->random_state = from->random_state;
   to->spawned_from = kNoId;

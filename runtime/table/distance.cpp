@@ -19,6 +19,23 @@ void multiply_square(LongSquare& square, int64_t factor) {
 
 }  // namespace
 
+REL_FUNCTION int64_t rel_fixed_length(int64_t x, int64_t y, int64_t z) {
+  uint64_t size[] = {gap_between(x, 0), gap_between(y, 0), gap_between(z, 0)};
+  uint64_t largest = 0;
+  for (const uint64_t element : size) largest = element > largest ? element : largest;
+  uint64_t up = 1;
+  uint64_t down = 1;
+  for (int step = 0; step < 10 && largest >= 1'700'000'000; ++step, largest /= 10) down *= 10;
+  for (int step = 0; step < 10 && largest < 170'000'000; ++step, largest *= 10) up *= 10;
+  uint64_t squares = 0;
+  for (uint64_t& element : size) {
+    element = down == 1 ? element * up : element / down;
+    squares += element * element;
+  }
+  const auto norm = static_cast<uint64_t>(rel_int_sqrt(static_cast<int64_t>(squares)));
+  return static_cast<int64_t>((up / 2 + norm) / up * down);
+}
+
 REL_FUNCTION int64_t rel_reaches(int64_t top, int64_t high, int64_t low, int64_t unit, int64_t radius,
                                  int64_t radius_unit) {
   if (radius < 0) return 0;

@@ -1,5 +1,5 @@
-// `near`, for generated code: whole for three elements, and in steps for more. Like those of arithmetic.h, each function
-// is defined for all operands.
+// `near`, for generated code: whole for three elements, and in steps for more. Like those of arithmetic.h, each
+// function is defined for all operands.
 #pragma once
 
 #include <stdint.h>
@@ -23,6 +23,12 @@ REL_INLINE_FUNCTION int64_t rel_float_near(float ax, float ay, float az, float b
   const int64_t flat = rel_add_squared_gap(rel_add_squared_gap(0, ax, bx), ay, by);
   return rel_float_reaches(rel_add_squared_gap(flat, az, bz), radius);
 }
+
+/// `rel_fixed_length` is for elements up to this far from 0.
+constexpr int64_t kLongestQuickElement = int64_t{1} << 56;
+
+/// What `length3` of std/math.rel gives. It falls short of the largest element by at most a millionth of it, plus 2.
+REL_FUNCTION int64_t rel_fixed_length(int64_t x, int64_t y, int64_t z);
 
 /// Whether the sum of two unsigned words has a 65th bit.
 REL_INLINE_FUNCTION int64_t rel_carries(int64_t a, int64_t b) {

@@ -60,22 +60,20 @@ REL_NEVER_INLINE void add_awkward(World* world, HashBatch& batch, int64_t positi
   }
 }
 
-REL_ALWAYS_INLINE uint64_t sum_rows(World* world, int32_t number) {
+REL_ALWAYS_INLINE uint64_t sum_rows(World* world, int32_t number, int64_t first, int64_t end) {
   const Table& table = table_at(world, number);
   const uint64_t seed = hash_seed(number);
   uint64_t sum = 0;
   HashBatch batch;
-  for (batch.first_row = 0; batch.first_row < table.rows; batch.first_row += kHashBatch) {
-    batch.rows = least_of(kHashBatch, table.rows - batch.first_row);
+  for (batch.first_row = first; batch.first_row < end; batch.first_row += kHashBatch) {
+    batch.rows = least_of(kHashBatch, end - batch.first_row);
     const Word* ids = table.ids + batch.first_row;
     for (int64_t i = 0, rows = batch.rows; i < rows; ++i) batch.terms[i] = seed + hash_term(ids[i], hash_weight(0));
     int64_t position = 1;
     for (int32_t i = kFirstFieldColumn; i < table.value_columns; ++i) {
       const Column& column = column_at(world, table.first_column + i);
-      const bool is_weak = column.is_reference && i >= kFirstFieldColumn + table.keys &&
-                           (column.target < 0 || world->rules->erasable[column.target] != 0);
-      if (is_weak || column.width != 1) {
-        add_awkward(world, batch, position, column, is_weak);
+      if (is_weak(world, column) || column.width != 1) {
+        add_awkward(world, batch, position, column, is_weak(world, column));
       } else {
         add_values(batch, hash_weight(position), column);
       }
@@ -106,10 +104,10 @@ void for_each_hashed_word(World* world, const VariableInfo& variable, Read read,
 }
 
 /// For a table with lists, each of whose rows has words of its own to leave out.
-uint64_t sum_rows_with_lists(World* world, int32_t number) {
+uint64_t sum_rows_with_lists(World* world, int32_t number, int64_t first, int64_t end) {
   const Table& table = table_at(world, number);
   uint64_t sum = 0;
-  for (int64_t row = 0; row < table.rows; ++row) {
+  for (int64_t row = first; row < end; ++row) {
     if (table.live[row] == 0) continue;
     uint64_t terms = hash_seed(number) + hash_term(table.ids[row], hash_weight(0));
     RowReader read(world, table, row);
@@ -123,7 +121,7 @@ uint64_t sum_rows_with_lists(World* world, int32_t number) {
   return sum;
 }
 
-void add_global_with_lists(World* world, const VariableInfo& global, WorldHash& hash) {
+uint64_t sum_global_with_lists(World* world, const VariableInfo& global) {
   const Schema& schema = *world->rules->schema;
   const auto read = [&](size_t position) {
     const StoredLeaf* leaf = world->global_leaves + global.first_leaf;
@@ -131,44 +129,76 @@ void add_global_with_lists(World* world, const VariableInfo& global, WorldHash& 
     for (; word >= leaf->count; ++leaf) word -= leaf->count;
     return load_word(storage_of(schema.types[leaf->scalar]), world->globals + leaf->offset, word);
   };
-  for_each_hashed_word(world, global, read, [&](int64_t position, Word word) { hash.add_global_word(position, word); });
+  uint64_t sum = 0;
+  for_each_hashed_word(world, global, read,
+                       [&](int64_t position, Word word) { sum += WorldHash::global_term(position, word); });
+  return sum;
 }
 
 #if REL_EXTENSIONS && defined(__x86_64__) && defined(__linux__) && !defined(__AVX2__)
-__attribute__((target("avx2"))) uint64_t sum_rows_avx2(World* world, int32_t table) { return sum_rows(world, table); }
-__attribute__((target("avx512f,avx512dq,avx512vl,avx512bw"))) uint64_t sum_rows_avx512(World* world, int32_t table) {
-  return sum_rows(world, table);
+__attribute__((target("avx2"))) uint64_t sum_rows_avx2(World* world, int32_t table, int64_t first, int64_t end) {
+  return sum_rows(world, table, first, end);
+}
+__attribute__((target("avx512f,avx512dq,avx512vl,avx512bw"))) uint64_t sum_rows_avx512(World* world, int32_t table,
+                                                                                       int64_t first, int64_t end) {
+  return sum_rows(world, table, first, end);
 }
 
-uint64_t sum_table(World* world, int32_t table) {
+uint64_t sum_table(World* world, int32_t table, int64_t first, int64_t end) {
   const auto level = static_cast<VectorLevel>(rel_vector_level());
-  if (level == VectorLevel::Avx512) return sum_rows_avx512(world, table);
-  return level == VectorLevel::Avx2 ? sum_rows_avx2(world, table) : sum_rows(world, table);
+  if (level == VectorLevel::Avx512) return sum_rows_avx512(world, table, first, end);
+  return level == VectorLevel::Avx2 ? sum_rows_avx2(world, table, first, end) : sum_rows(world, table, first, end);
 }
 #else
-uint64_t sum_table(World* world, int32_t table) { return sum_rows(world, table); }
+uint64_t sum_table(World* world, int32_t table, int64_t first, int64_t end) {
+  return sum_rows(world, table, first, end);
+}
 #endif
 
 }  // namespace
 
-uint64_t hash_world(World* world) {
+bool is_weak(World* world, const Column& column) {
+  return column.is_reference && column.key < 0 && (column.target < 0 || world->rules->erasable[column.target] != 0);
+}
+
+uint64_t hash_rows(World* world, int32_t table, int64_t first, int64_t end) {
   const Schema& schema = *world->rules->schema;
-  WorldHash hash(world->next_id, world->random_state);
-  for (int32_t global = 0; global < schema.globals.size; ++global) {
-    const VariableInfo& info = schema.globals[global];
-    if (has_list(schema.types[info.type])) {
-      add_global_with_lists(world, info, hash);
-      continue;
+  for (const VariableInfo& field : schema.object_types[table].fields) {
+    if (has_list(schema.types[field.type])) return sum_rows_with_lists(world, table, first, end);
+  }
+  return sum_table(world, table, first, end);
+}
+
+uint64_t hash_elements(World* world, const StoredLeaf& leaf, int64_t position, int64_t first, int64_t end) {
+  const TypeInfo& scalar = world->rules->schema->types[leaf.scalar];
+  return with_storage(storage_of(scalar), world->globals + leaf.offset, [&](auto* values) {
+    uint64_t sum = 0;
+    for (int64_t i = first; i < end; ++i) {
+      sum += WorldHash::global_term(position + i, hashed_word(world, scalar, Word{load_as(values + i)}));
     }
-    int64_t position = info.offset;
-    for_each_global_word(world, global, [&](const TypeInfo& scalar, Word word) {
-      hash.add_global_word(position++, scalar.kind == ValueKind::Float ? canonical_float(word) : word);
-    });
+    return sum;
+  });
+}
+
+uint64_t hash_global(World* world, int32_t global) {
+  const Schema& schema = *world->rules->schema;
+  const VariableInfo& info = schema.globals[global];
+  if (has_list(schema.types[info.type])) return sum_global_with_lists(world, info);
+  uint64_t sum = 0;
+  const StoredLeaf* leaf = world->global_leaves + info.first_leaf;
+  for (int64_t done = 0; done < schema.types[info.type].words; done += leaf++->count) {
+    sum += hash_elements(world, *leaf, info.offset + done, 0, leaf->count);
+  }
+  return sum;
+}
+
+uint64_t hash_world(World* world) {
+  WorldHash hash(world->next_id, world->random_state);
+  for (int32_t global = 0; global < world->rules->schema->globals.size; ++global) {
+    hash.add_mixed_objects(hash_global(world, global));
   }
   for (int32_t table = 0; table < world->tables; ++table) {
-    bool has_lists = false;
-    for (const VariableInfo& field : schema.object_types[table].fields) has_lists |= has_list(schema.types[field.type]);
-    hash.add_mixed_objects(has_lists ? sum_rows_with_lists(world, table) : sum_table(world, table));
+    hash.add_mixed_objects(hash_rows(world, table, 0, table_at(world, table).rows));
   }
   return hash.finish();
 }

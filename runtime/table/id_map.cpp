@@ -57,11 +57,11 @@ void extend_id_map(World* world, Table& table) {
 
 /// For an ID within the table's span that the map does not cover.
 REL_NEVER_INLINE int64_t search_unmapped(World* world, Table& table, Word id) {
-  extend_dense_prefix(table);
-  if (id - table.first_id < table.dense_rows) return id - table.first_id;
+  if (!world->is_shared) extend_dense_prefix(table);
+  if (table.dense_rows != 0 && id - table.first_id < table.dense_rows) return id - table.first_id;
   const int64_t unmapped = table.id_map.pages.size != 0 ? table.id_map.to_row : table.dense_rows;
   const bool is_recent = unmapped < table.rows && id >= table.ids[unmapped];
-  if (is_recent && table.rows - unmapped > kUnmappedRows) extend_id_map(world, table);
+  if (is_recent && table.rows - unmapped > kUnmappedRows && !world->is_shared) extend_id_map(world, table);
   const int64_t row = search_ids(table.ids, is_recent ? unmapped : table.dense_rows, table.rows, id);
   return table.ids[row] == id ? row : kNoRow;
 }
@@ -104,6 +104,9 @@ int64_t row_from_id(const Table& table, Word id) { return search_ids(table.ids, 
 
 void forget_ids_from(Table& table, int64_t row) {
   table.dense_rows = least_of(table.dense_rows, row);
+  table.first_live = least_of(table.first_live, row);
+  table.searched_rows = least_of(table.searched_rows, row);
+  table.hashed_rows = least_of(table.hashed_rows, row);
   IdMap& map = table.id_map;
   if (map.pages.size == 0 || row >= map.to_row) return;
   map.to_row = row;

@@ -38,6 +38,13 @@ REL_INLINE_FUNCTION void* rel_globals(World* world, int64_t count, int64_t size)
 REL_INLINE_FUNCTION void* rel_column(World* world, int64_t column) { return column_at(world, column).values.data; }
 /// Counts dead rows too.
 REL_INLINE_FUNCTION int64_t rel_rows(World* world, int64_t table) { return table_at(world, table).rows; }
+/// The lowest row that may be live, so that a queue which is erased from its front does not get slower.
+REL_INLINE_FUNCTION int64_t rel_first_row(World* world, int64_t table) {
+  Table& rows = table_at(world, table);
+  while (rows.first_live < rows.rows && rows.live[rows.first_live] == 0) ++rows.first_live;
+  return rows.first_live;
+}
+
 REL_INLINE_FUNCTION int64_t rel_count(World* world, int64_t table) {
   return table_at(world, table).rows - table_at(world, table).dead;
 }
@@ -151,8 +158,14 @@ REL_INLINE_FUNCTION int64_t rel_journal(World* world, int64_t table, int64_t col
 }
 /// Covers every store to the column until another savepoint begins, and again once that has ended. Returns ok.
 REL_FUNCTION int64_t rel_journal_column(World* world, int64_t column);
-/// Before a store to `bytes` bytes of a large global, at `offset` from `rel_globals`. Returns ok.
-REL_FUNCTION int64_t rel_journal_global(World* world, int64_t offset, int64_t bytes);
+REL_FUNCTION int64_t rel_journal_bytes(World* world, int64_t leaf, int64_t offset, int64_t bytes);
+
+/// Before stores to `bytes` bytes of a large leaf of a global, at `offset` from `rel_globals`. Once that has been done
+/// for enough of the leaf, one copy covers it all. Returns ok.
+REL_INLINE_FUNCTION int64_t rel_journal_global(World* world, int64_t leaf, int64_t offset, int64_t bytes) {
+  const bool is_saved = world->global_leaves[leaf].saved_in >= world->savepoint->serial;
+  return is_saved ? 1 : rel_journal_bytes(world, leaf, offset, bytes);
+}
 
 // ---- Spawning and erasing
 
@@ -212,6 +225,13 @@ REL_INLINE_FUNCTION void rel_unpin(World* world, int64_t table, int64_t old) { t
 REL_INLINE_FUNCTION void rel_enter(World* world) {
   world->output.size = 0;
   world->spawned_from = kNoId;
+}
+
+/// Whether the moves have been listed since the last change, and there were some. A call that `changes` forgets that.
+REL_INLINE_FUNCTION int64_t rel_goes_on(World* world, int64_t changes) {
+  const bool goes_on = world->goes_on;
+  if (changes != 0) world->goes_on = false;
+  return goes_on ? 1 : 0;
 }
 
 /// A savepoint's buffer is 8-byte aligned, and has this many bytes plus the `size` of the small globals that it keeps.
@@ -312,6 +332,24 @@ constexpr int64_t kSiftRows = 1024;
 REL_FUNCTION int64_t rel_list_flagged(World* world, const void* flags, int64_t rows, void* out);
 
 /// Not 0 once the host wants the call to stop.
-REL_INLINE_FUNCTION int64_t rel_poll(World* world) { return *world->interrupt; }
+REL_INLINE_FUNCTION int64_t rel_poll(World* world) {
+#if REL_EXTENSIONS
+  return __atomic_load_n(world->interrupt, __ATOMIC_RELAXED);
+#else
+  return *world->interrupt;
+#endif
+}
+
+/// Any thread may raise the world's own flag. A call lowers it as it starts.
+REL_INLINE_FUNCTION void rel_set_interrupt(World* world, int64_t is_raised) {
+#if REL_EXTENSIONS
+  __atomic_store_n(&world->own_interrupt, static_cast<int>(is_raised), __ATOMIC_RELAXED);
+#else
+  world->own_interrupt = static_cast<int>(is_raised);
+#endif
+}
+
+/// In rules that track changes, follows the commit of each call from outside.
+REL_FUNCTION void rel_settle(World* world, void* buffer);
 
 }  // namespace rel

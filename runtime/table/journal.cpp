@@ -37,7 +37,16 @@ class TargetSet {
   int bits_ = 0;
 };
 
+/// An entry costs as much as copying this many bytes.
+constexpr int64_t kBytesPerEntry = 128;
+
 size_t saved_words(const Column& column, int64_t rows) { return (column_bytes(column, rows) + 7) / sizeof(Word); }
+
+/// How much of `World::saved_columns` an entry has.
+size_t saved_words(World* world, const Undo& undo) {
+  if (undo.kind() == UndoKind::Saved) return saved_words(column_at(world, undo.number()), undo.index());
+  return is_whole_leaf(undo) ? whole_words(world->global_leaves[undo.number() - 1]) : 0;
+}
 
 /// Only the oldest entry for a target matters.
 bool is_needed(World* world, const Undo& undo, const Savepoint& savepoint, TargetSet& seen) {
@@ -73,8 +82,7 @@ void prune_journal(World* world) {
     for (size_t i = begin; i < end; ++i) {
       Undo undo = journal.data[i];
       if (!is_needed(world, undo, *savepoint, seen)) continue;
-      if (undo.kind() == UndoKind::Saved) {
-        const size_t words = saved_words(column_at(world, undo.number()), undo.index());
+      if (const size_t words = saved_words(world, undo); words != 0) {
         if (undo.old != kept_words) memmove(saved + kept_words, saved + undo.old, words * sizeof(Word));
         undo.old = kept_words;
         kept_words += words;
@@ -114,6 +122,21 @@ bool make_saved_room(World* world, size_t words) {
 
 }  // namespace
 
+namespace {
+
+bool save_copy(World* world, uint64_t target, const void* values, size_t bytes) {
+  const size_t words = (bytes + 7) / sizeof(Word);
+  if (world->journal.size == world->journal.capacity && rel_grow_journal(world, 1) == 0) return false;
+  if (!make_saved_room(world, words)) return starve(world) != 0;
+  Stack<Word>& saved = world->saved_columns;
+  memcpy(saved.data + saved.size, values, bytes);
+  push_undo(world, target, saved.size);
+  saved.size += words;
+  return true;
+}
+
+}  // namespace
+
 REL_FUNCTION int64_t rel_grow_journal(World* world, int64_t entries) {
   return make_journal_room(world, static_cast<uint64_t>(entries)) ? 1 : starve(world);
 }
@@ -124,18 +147,24 @@ REL_FUNCTION int64_t rel_journal_column(World* world, int64_t column) {
   const Table& table = table_at(world, values.table);
   const int64_t rows = world->next_id == world->born_from ? table.rows : row_from_id(table, world->born_from);
   if (rows == 0) return 1;
-  const size_t words = saved_words(values, rows);
-  if (world->journal.size == world->journal.capacity && rel_grow_journal(world, 1) == 0) return 0;
-  if (!make_saved_room(world, words)) return starve(world);
-  Stack<Word>& saved = world->saved_columns;
-  memcpy(saved.data + saved.size, values.values.data, column_bytes(values, rows));
-  push_undo(world, Undo::target_of(UndoKind::Saved, column, rows), saved.size);
-  saved.size += words;
+  if (!save_copy(world, Undo::target_of(UndoKind::Saved, column, rows), values.values.data, column_bytes(values, rows)))
+    return 0;
   values.saved_in = world->savepoint->serial;
   return 1;
 }
 
-REL_FUNCTION int64_t rel_journal_global(World* world, int64_t offset, int64_t bytes) {
+REL_FUNCTION int64_t rel_journal_bytes(World* world, int64_t leaf, int64_t offset, int64_t bytes) {
+  StoredLeaf& stored = world->global_leaves[leaf];
+  const uint64_t serial = world->savepoint->serial;
+  stored.written = (stored.written_in == serial ? stored.written : 0) + (bytes + 7) / 8;
+  stored.written_in = serial;
+  if (stored.written * kBytesPerEntry > stored.bytes && leaf + 1 < Undo::kMostNumbers &&
+      is_spare(world, static_cast<uint64_t>(stored.bytes))) {
+    const uint64_t target = Undo::target_of(UndoKind::Bytes, leaf + 1, 0);
+    if (!save_copy(world, target, world->globals + stored.offset, static_cast<size_t>(stored.bytes))) return 0;
+    stored.saved_in = serial;
+    return 1;
+  }
   const auto* words = reinterpret_cast<const uint64_t*>(world->globals);
   for (int64_t word = offset / 8; word * 8 < offset + bytes; ++word) {
     if (!push_undo(world, Undo::target_of(UndoKind::Bytes, 0, word), load_as(words + word))) return 0;

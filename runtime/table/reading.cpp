@@ -130,8 +130,10 @@ void record_changes(World* world, bool on) {
   if (on == world->records_changes) return;
   world->records_changes = on;
   world->spawned_from = kNoId;
-  release_stack(world, world->journal);  // The two grow together from here on.
   release_stack(world, world->erased);
+  // The two grow together from here on. Only marks keep a journal between calls.
+  if (world->journal.size == 0) return release_stack(world, world->journal);
+  if (on) world->records_changes = resize_stack(world, world->erased, world->journal.capacity);
 }
 
 }  // namespace rel

@@ -53,6 +53,8 @@ inline bool has_no_gap(const Table& table) {
   return table.rows != 0 && table.ids[table.rows - 1] - table.ids[0] == table.rows - 1;
 }
 
+inline bool is_whole_leaf(const Undo& undo) { return undo.kind() == UndoKind::Bytes && undo.number() != 0; }
+
 /// The table that an entry of any kind but `Bytes` is about.
 inline Table& table_of(World* world, const Undo& undo) {
   return table_at(world, undo.kind() == UndoKind::Erasure ? undo.number() : column_at(world, undo.number()).table);
@@ -156,6 +158,21 @@ void relink_fact(World* world, Table& table, int64_t row);
 bool widen_chains(World* world, Column& key, Word value);
 /// Only between transactions.
 void shrink_chains(World* world, Column& key);
+
+// hash.cpp
+
+/// What some rows, or some elements of a leaf that is no part of a list, add to the world's hash.
+uint64_t hash_rows(World* world, int32_t table, int64_t first, int64_t end);
+uint64_t hash_elements(World* world, const StoredLeaf& leaf, int64_t position, int64_t first, int64_t end);
+uint64_t hash_global(World* world, int32_t global);
+
+/// Whether erasing another object can turn one of the column's values into `none`.
+bool is_weak(World* world, const Column& column);
+
+// transaction.cpp
+
+/// Lists what the journal has erased from entry `first` on.
+void note_erased(World* world, size_t first);
 
 // journal.cpp
 void release_large_journal(World* world);

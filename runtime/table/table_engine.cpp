@@ -32,6 +32,7 @@ class TableEngine final : public Engine {
     Word vector = -1;
     if (call(schema().ended, CallMode::Moves, nullptr, &vector) != Status::Ok || vector < 0) return false;
     rows = {world_->vectors.data[vector].data, world_->vectors.data[vector].size};
+    world_->goes_on = rows.size != 0;
     return true;
   }
 
@@ -74,10 +75,14 @@ class TableEngine final : public Engine {
   bool copy_from(const Engine& other) override { return copy_world(world_, world_of(other)); }
 
   void set_counters(Word next_id, uint64_t random_state) override {
+    world_->goes_on = false;
     world_->next_id = next_id;
     world_->random_state = random_state;
   }
-  void write_global(int32_t global, const Word* value) override { store_global(world_, global, value); }
+  void write_global(int32_t global, const Word* value) override {
+    world_->goes_on = false;
+    store_global(world_, global, value);
+  }
   bool add_object(int32_t object_type, Word id, const Word* fields) override {
     Table& table = table_at(world_, object_type);
     const int64_t row = table.rows;

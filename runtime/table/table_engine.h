@@ -6,13 +6,15 @@
 
 #include "runtime/engine/engine.h"
 #include "runtime/table/layout.h"
+#include "runtime/table/threads.h"
 
 namespace rel {
 
 struct WorldOptions {
   Allocator allocator;
   size_t memory_cap = 0;                    ///< In bytes; 0 for none.
-  const volatile int* interrupt = nullptr;  ///< What `rel_poll` reads.
+  const volatile int* interrupt = nullptr;  ///< What `rel_poll` reads; null for the world's own flag.
+  Threads threads = {};
 };
 
 /// A blank world (see `Engine::make_blank`), or null without memory. `engine_of(world).destroy()` frees it.

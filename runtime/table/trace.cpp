@@ -120,8 +120,10 @@ REL_FUNCTION int64_t rel_trace_iteration(World* world, int64_t* state, int64_t l
   }
   if (skipped == 0 && !is_last) return 0;
 
-  for (int32_t column = 0; skipped > 0 && column < world->columns; ++column)
+  for (int32_t column = 0; skipped > 0 && column < world->columns; ++column) {
     column_at(world, column).bound = kUnknownBound;
+    column_at(world, column).watch.is_on = false;
+  }
   const int64_t cost = kCostOfTracing * (window + 1);
   state[kPatience] = skipped > window ? 0 : least_of(state[kPatience], INT64_MAX / 4) * 2 + cost;
   state[kPlainIterations] = left - skipped < kCostOfTracing ? left : state[kPatience];

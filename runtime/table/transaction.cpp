@@ -20,8 +20,14 @@ void drop_rows_from(World* world, Table& table, Word id) {
   table.next_compaction = least_of(table.next_compaction, row + row / 4);
 }
 
-void restore_element(World* world, const Undo& undo) {
-  const Column& column = column_at(world, undo.number());
+/// An index still lists a row where it used to be, unless it was built since.
+void unwatch_if_read(Column& column, const Savepoint& savepoint) {
+  if (column.watch.read_in >= savepoint.serial) column.watch.is_on = false;
+}
+
+void restore_element(World* world, const Undo& undo, const Savepoint& savepoint) {
+  Column& column = column_at(world, undo.number());
+  unwatch_if_read(column, savepoint);
   const Word old = with_storage(column.storage, column.values.data, [&](auto* values) {
     memcpy(values + undo.index(), &undo.old, sizeof *values);
     return Word{load_as(values + undo.index())};
@@ -29,13 +35,15 @@ void restore_element(World* world, const Undo& undo) {
   rel_widen_bound(world, undo.number(), old);
 }
 
-void restore_row(World* world, Table& table, int64_t row) {
+void restore_row(World* world, Table& table, int64_t row, const Savepoint& savepoint) {
   table.live[row] = 1;
+  table.first_live = 0;
   --table.dead;
   if (table.keys != 0) relink_fact(world, table, row);
   for_each_column(world, table, [&](Column& column) {
     const Word value = column.width == 1 ? load_word(column.storage, column.values.data, row) : kUnknownBound;
     column.bound |= magnitude_bits(value);
+    unwatch_if_read(column, savepoint);
   });
 }
 
@@ -45,23 +53,30 @@ void restore_column(World* world, const Undo& undo) {
   memcpy(column.values.data, world->saved_columns.data + undo.old, column_bytes(column, rows));
   column.saved_in = 0;
   column.bound = kUnknownBound;
+  column.watch.is_on = false;
 }
 
 void apply_undo(World* world, const Undo& undo, const Savepoint& savepoint) {
-  if (undo.kind() == UndoKind::Bytes) {
+  if (is_whole_leaf(undo)) {
+    StoredLeaf& leaf = world->global_leaves[undo.number() - 1];
+    memcpy(world->globals + leaf.offset, world->saved_columns.data + undo.old, static_cast<size_t>(leaf.bytes));
+    leaf.saved_in = 0;
+  } else if (undo.kind() == UndoKind::Bytes) {
     memcpy(world->globals + undo.index() * 8, &undo.old, sizeof undo.old);
   } else if (undo.kind() == UndoKind::Saved) {
     restore_column(world, undo);
   } else if (outlives(world, undo, savepoint)) {
-    if (undo.kind() == UndoKind::Element) return restore_element(world, undo);
-    restore_row(world, table_of(world, undo), undo.index());
+    if (undo.kind() == UndoKind::Element) return restore_element(world, undo, savepoint);
+    restore_row(world, table_of(world, undo), undo.index(), savepoint);
   }
 }
 
-void note_erased(World* world) {
+}  // namespace
+
+void note_erased(World* world, size_t first) {
   Stack<Word>& erased = world->erased;
   if (erased.capacity > world->journal.capacity * 2) resize_stack(world, erased, world->journal.capacity + 1);
-  for (size_t i = 0; i < world->journal.size; ++i) {
+  for (size_t i = first; i < world->journal.size; ++i) {
     const Undo& undo = world->journal.data[i];
     if (undo.kind() != UndoKind::Erasure) continue;
     const Table& table = table_of(world, undo);
@@ -70,8 +85,6 @@ void note_erased(World* world) {
     }
   }
 }
-
-}  // namespace
 
 REL_FUNCTION void rel_undo(World* world, Savepoint* savepoint) {
   // A call that ran out of memory gives back what it took, or the next one might fail for want of it.
@@ -94,7 +107,7 @@ REL_FUNCTION void rel_undo(World* world, Savepoint* savepoint) {
 }
 
 REL_FUNCTION void rel_clean_up(World* world) {
-  if (world->records_changes) note_erased(world);
+  if (world->records_changes) note_erased(world, 0);
   bool shrank = false;
   for (int32_t number = 0; world->starved && number < world->tables; ++number)
     mark_dirty(world, table_at(world, number));

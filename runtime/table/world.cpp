@@ -7,8 +7,6 @@
 namespace rel {
 namespace {
 
-constexpr int kNeverInterrupted = 0;
-
 int32_t count_global_leaves(const Schema& schema) {
   if (schema.globals.size == 0) return 0;
   const VariableInfo& last = schema.globals[schema.globals.size - 1];
@@ -18,7 +16,9 @@ int32_t count_global_leaves(const Schema& schema) {
 /// Gives each leaf the initial value of its scalar type.
 void add_globals(World* world, const Schema& schema) {
   memset(world->globals, 0, static_cast<size_t>(world->global_bytes));
-  lay_out_globals(schema, [&](const GlobalLeaf& leaf) { world->global_leaves[leaf.leaf].offset = leaf.offset; });
+  lay_out_globals(schema, [&](const GlobalLeaf& leaf) {
+    world->global_leaves[leaf.leaf] = {leaf.offset, 0, 0, leaf.bytes, 0, 0, 0};
+  });
   StoredLeaf* stored = world->global_leaves;
   for_each_leaf(schema, schema.globals, [&](const Leaf& leaf) {
     stored->count = leaf.count;
@@ -112,7 +112,7 @@ World* allocate_world(const Rules& rules, const WorldOptions& options) {
   header.rules = &rules;
   header.allocator = options.allocator;
   header.memory_cap = options.memory_cap != 0 ? options.memory_cap : SIZE_MAX;
-  header.interrupt = options.interrupt != nullptr ? options.interrupt : &kNeverInterrupted;
+  header.threads = options.threads;
   header.tables = schema.object_types.size;
   const auto ignore = [](const auto&...) {};
   header.global_bytes = lay_out_globals(schema, ignore).bytes;
@@ -124,6 +124,7 @@ World* allocate_world(const Rules& rules, const WorldOptions& options) {
   if (columns >= Undo::kMostNumbers || !resize_block(&header, header.block, before + after)) return nullptr;
   header.globals = static_cast<char*>(header.block.data);
   auto* world = new (header.globals + before) World(header);
+  world->interrupt = options.interrupt != nullptr ? options.interrupt : &world->own_interrupt;
   world->global_leaves = reinterpret_cast<StoredLeaf*>(reinterpret_cast<Table*>(world + 1) + world->tables);
 
   add_globals(world, schema);
@@ -134,6 +135,8 @@ World* allocate_world(const Rules& rules, const WorldOptions& options) {
 }
 
 void release_world(World* world) {
+  if (world->history != nullptr) world->extras.release_history(world);
+  if (world->extras.release_searches != nullptr) world->extras.release_searches(world);
   for (int32_t table = 0; table < world->tables; ++table) release_table(world, table_at(world, table));
   World header = *world;
   release_stack(&header, header.output);

@@ -12,10 +12,13 @@
 #include "runtime/engine/outcome.h"
 #include "runtime/table/layout.h"
 #include "runtime/table/linkage.h"
+#include "runtime/table/threads.h"
 
 namespace rel {
 
 class Engine;
+struct History;
+struct RowIndex;
 
 constexpr int64_t kNoRow = -1;
 constexpr int64_t kUnknownBound = INT64_MAX;
@@ -76,6 +79,15 @@ struct FactBucket {
   int32_t row;
 };
 
+/// What searches know of a column: see search.h. Clearing `is_on` makes them forget it all.
+struct Watch {
+  int64_t peak = 0;  ///< The greatest magnitude in the first `peak_rows` rows; of floats, its bits.
+  int64_t peak_rows = 0;
+  uint64_t read_in = 0;  ///< The serial of the latest savepoint when a search last read the values.
+  int32_t stores = 0;    ///< Since the last search.
+  bool is_on = false;
+};
+
 struct alignas(8) Column {
   Block values;
   int64_t bound = 0;      ///< Each live value is in `-bound - 1..=bound`, where generated code keeps it up.
@@ -94,6 +106,7 @@ struct alignas(8) Column {
   KeyMark mark = KeyMark::Plain;
   bool is_reference = false;
   bool indexed = false;
+  Watch watch;
 };
 
 /// The rows of a run of IDs.
@@ -135,13 +148,20 @@ struct alignas(8) Table {
   int32_t first_referrer = -1;  ///< The first indexed key that refers to this type.
   bool has_unique_key = false;
   bool is_dirty = false;
+  int64_t first_live = 0;  ///< The rows below this are dead.
+  /// The rows below these have stayed in place since the last search, and since the last tracked hash.
+  int64_t searched_rows = 0;
+  int64_t hashed_rows = 0;
+  RowIndex* first_search = nullptr;
 };
 
 enum class UndoKind : uint8_t {
   Element,  ///< Restores element `index` of a column to `old`.
   Erasure,  ///< Brings back row `index` of a table.
   Saved,    ///< Restores a column's first `index` rows from word `old` of `World::saved_columns`.
-  Bytes,    ///< Restores the 8 bytes at word `index` of the world's block to `old`.
+  /// With number 0, restores the 8 bytes at word `index` of the world's block to `old`. Any other number is one more
+  /// than a leaf of a global, which it restores whole from word `old` of `World::saved_columns`.
+  Bytes,
 };
 
 struct Undo {
@@ -198,6 +218,17 @@ struct StoredLeaf {
   int64_t offset;  ///< In bytes.
   int32_t count;
   int32_t scalar;  ///< In `Schema::types`.
+  int64_t bytes;
+  uint64_t saved_in;    ///< As in `Column`.
+  uint64_t written_in;  ///< The serial of the savepoint under which the journal has taken `written` of its words.
+  int64_t written;
+};
+
+/// What a world gets only once it is needed. It is reached through pointers, so that other games link none of it.
+struct Extras {
+  void (*release_searches)(World*) = nullptr;
+  void (*forget_history)(World*) = nullptr;  ///< The whole world is about to be replaced.
+  void (*release_history)(World*) = nullptr;
 };
 
 struct alignas(8) World {
@@ -216,6 +247,9 @@ struct alignas(8) World {
       nullptr;           ///< Heads the list of tables that lost rows, grew or were pinned since the last commit.
   bool starved = false;  ///< The open transaction ran out of memory.
   bool records_changes = false;
+  bool goes_on = false;    ///< `ended` is known to be false.
+  bool is_shared = false;  ///< Several threads are reading it, so nothing may be brought up to date.
+  volatile int own_interrupt = 0;
   const volatile int* interrupt = nullptr;
 
   Stack<Word> holes;
@@ -228,6 +262,11 @@ struct alignas(8) World {
   Block zeroed;
   Block seen;  ///< The set with which the journal finds repeats.
   Trace trace;
+  Stack<Block> found;  ///< The lists of rows that searches fill, with one for each lane side by side.
+  uint64_t lanes_that_missed = 0;
+  Threads threads;
+  History* history = nullptr;
+  Extras extras;
 
   Engine* engine = nullptr;
   void* host = nullptr;  ///< What the C interface keeps beside the world.
@@ -250,6 +289,8 @@ REL_ALWAYS_INLINE Column& column_at(World* world, int64_t column) {
   return reinterpret_cast<Column*>(world)[-1 - column];
 }
 REL_ALWAYS_INLINE ChainLink* links_of(const Column& column) { return static_cast<ChainLink*>(column.links.data); }
+
+inline size_t whole_words(const StoredLeaf& leaf) { return static_cast<size_t>(leaf.bytes + 7) / sizeof(Word); }
 
 REL_ALWAYS_INLINE void mark_dirty(World* world, Table& table) {
   if (REL_LIKELY(table.is_dirty)) return;

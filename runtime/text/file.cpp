@@ -12,6 +12,9 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#elif defined(_WIN32)
+// It is all that is needed of <windows.h>, whose macros would get in the way of the rules' names.
+extern "C" __declspec(dllimport) int __stdcall MoveFileExA(const char*, const char*, unsigned long);
 #endif
 
 namespace rel {
@@ -179,7 +182,9 @@ int follow_links(const char* path, TextBuffer& target) { return set_path(target,
 int write_beside(const TextBuffer& target, Chars contents, bool /*is_executable*/, TextBuffer& name) {
   FILE* file = nullptr;
   int error = take_free_name(folder_of(target.view()), name, [&](const char* free_name) {
-    file = fopen(free_name, "wbx");
+    // The C library of Windows has no "x".
+    if (FILE* taken = fopen(free_name, "rb")) return fclose(taken) == 0 ? EEXIST : EIO;
+    file = fopen(free_name, "wb");
     return file == nullptr ? last_file_error() : 0;
   });
   if (error != 0) return error;
@@ -238,7 +243,12 @@ int Replacement::write(const char* path, Chars contents, bool is_executable) {
 
 int Replacement::commit() {
   if (temporary_.empty()) return 0;
+#ifdef _WIN32  // There, `rename` does not replace a file.
+  constexpr unsigned long kReplaceAndFlush = 0x1 | 0x8;
+  if (MoveFileExA(temporary_.data(), target_.data(), kReplaceAndFlush) == 0) return EACCES;
+#else
   if (rename(temporary_.data(), target_.data()) != 0) return last_file_error();
+#endif
   temporary_.clear();
   return sync_folder_of(target_);
 }

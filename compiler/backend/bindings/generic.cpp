@@ -119,12 +119,13 @@ Export generic_export(const GenericFunction& generic, const std::string& prefix)
   }
   if (generic.method != Method::None) function.method = generic.name;
   function.yields = generic.method == Method::Yields;
+  function.is_for_players = function.yields && generic.name != "reseed";
   return function;
 }
 
 }  // namespace
 
-std::vector<Export> generic_exports(const std::string& prefix) {
+std::vector<Export> generic_exports(const std::string& prefix, Features /*features*/) {
   std::vector<Export> exports = {{.name = prefix + "_rules_hash",
                                   .doc = "Changes with the rules, and not with comments or tests: for a handshake.",
                                   .result = {"uint64_t", Abi::Int64},

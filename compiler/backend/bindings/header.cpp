@@ -78,6 +78,10 @@ class HeaderWriter {
            conversion_helpers());
     append(out_, "\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n\ntypedef struct ", interface_.world_type, ' ',
            interface_.world_type, ";\n");
+    if (interface_.stack_bytes > 0) {
+      append(out_, "\n/* No call needs more stack than this, beside what your allocator does. */\n#define REL_GAME_",
+             interface_.prefix, "_STACK_BYTES ", interface_.stack_bytes, '\n');
+    }
     write_constants();
     for (const CStruct& type : interface_.structs) append(out_, '\n', struct_definition(interface_, type));
     for (const Export& function : interface_.exports) {

@@ -31,9 +31,9 @@ class InterfaceBuilder {
     out_.source = view_of(schema.files[0]);
   }
 
-  Interface build() {
+  Interface build(Features features) {
     out_.world_type = claim("world");
-    out_.exports = generic_exports(out_.prefix);
+    out_.exports = generic_exports(out_.prefix, features);
     for (const Export& function : out_.exports) names_.claim(function.name);
     reserve_promised_names();
     for (Export& function : has_kind(schema_, ValueKind::Big) ? big_exports(out_.prefix) : std::vector<Export>{}) {
@@ -403,8 +403,8 @@ std::string Export::prototype() const {
   return concat(result.declare(name), '(', list.empty() ? "void" : list, ')');
 }
 
-Interface describe_interface(const rel::Schema& schema, std::string_view prefix) {
-  return InterfaceBuilder(schema, prefix).build();
+Interface describe_interface(const rel::Schema& schema, std::string_view prefix, Features features) {
+  return InterfaceBuilder(schema, prefix).build(features);
 }
 
 }  // namespace relc

@@ -49,6 +49,7 @@ struct Export {
   std::string name;
   std::string method;   ///< In the C++ class; empty if it has none.
   bool yields = false;  ///< Its method is named after the game's own, which had their names first.
+  bool is_for_players = false;
   /// A second name for the method, which a generic one that takes a pointer has too. A call with 0 then cannot mean
   /// that.
   std::string overload;
@@ -112,11 +113,18 @@ struct CRelation {
   std::string type;  ///< Its constant.
 };
 
+/// What a game has only if it is built with it.
+struct Features {
+  bool tracks_changes = false;
+  bool is_interruptible = false;
+};
+
 struct Interface {
   std::string prefix;
   std::string source;  ///< The base name of the rules' file.
   std::string world_type;
   std::string class_name;
+  int64_t stack_bytes = 0;  ///< That a call can need, if it is known.
   std::vector<CEnum> enums;
   std::vector<CStruct> structs;  ///< Each comes after those that it holds.
   std::vector<CConstant> types;
@@ -130,10 +138,10 @@ struct Interface {
 };
 
 /// `prefix` is valid. No two names in the result collide, and none is a keyword or a common macro.
-Interface describe_interface(const rel::Schema& schema, std::string_view prefix);
+Interface describe_interface(const rel::Schema& schema, std::string_view prefix, Features features);
 
 /// The functions that every game has, named as `prefix_world_new` and so on.
-std::vector<Export> generic_exports(const std::string& prefix);
+std::vector<Export> generic_exports(const std::string& prefix, Features features);
 
 /// Those that a game has if it uses `big`.
 std::vector<Export> big_exports(const std::string& prefix);

@@ -48,7 +48,7 @@ std::string comment_line(std::string_view line) {
     out += c;
   }
   while (out.ends_with(' ')) out.pop_back();
-  return out.ends_with('\\') ? out + '.' : out;
+  return with_safe_end(out);
 }
 
 }  // namespace
@@ -76,6 +76,12 @@ bool NameScope::is_taken(const std::string& name) const {
   return taken_.contains(name) || (outer_ != nullptr && outer_->is_taken(name));
 }
 
+std::string with_safe_end(std::string line) {
+  // Under a code page of two-byte letters, the last byte of a UTF-8 one takes the next with it.
+  if (!line.empty() && static_cast<unsigned char>(line.back()) >= 0x80) return line + " .";
+  return line.ends_with('\\') || line.ends_with("?\?/") ? line + " ." : line;
+}
+
 std::string NameScope::claim(const std::string& wanted) {
   std::string name = wanted;
   for (int number = 2; is_taken(name) || is_reserved_in_c(name); ++number) name = concat(wanted, '_', number);
@@ -87,6 +93,15 @@ std::string NameScope::claim_bare(std::string_view wanted) {
   if (wanted.starts_with('_')) return claim(concat('u', wanted));
   const bool is_risky = is_reserved_in_c(wanted) || std::ranges::none_of(wanted, is_lower_case);
   return claim(concat(wanted, is_risky ? "_" : ""));
+}
+
+std::string c_string(std::string_view text) {
+  std::string out = "\"";
+  for (const unsigned char byte : text) {
+    const bool is_plain = byte == ' ' || byte == '.' || byte == '/' || rel::is_name_part(static_cast<char>(byte));
+    is_plain ? append(out, static_cast<char>(byte)) : append(out, '\\', byte / 64, byte / 8 % 8, byte % 8);
+  }
+  return out + '"';
 }
 
 std::string c_comment(std::string_view text, std::string_view indent) {

@@ -29,6 +29,12 @@ class NameScope {
   std::set<std::string> taken_;
 };
 
+/// A line of a comment that cannot run on into the next.
+std::string with_safe_end(std::string line);
+
+/// Any text as a string literal in ASCII.
+std::string c_string(std::string_view text);
+
 /// Any text as a `/* */` comment, with `indent` before each line and a line end after the last. Empty for no text.
 std::string c_comment(std::string_view text, std::string_view indent = "");
 

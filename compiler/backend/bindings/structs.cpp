@@ -5,7 +5,6 @@
 
 #include "compiler/backend/bindings/names.h"
 #include "compiler/base/text.h"
-#include "runtime/engine/chars.h"
 
 namespace relc {
 namespace {
@@ -109,16 +108,6 @@ std::string big_conversion(Direction direction) {
   if (direction == Direction::Pack)
     return "  memcpy(&words[index], &value->significand, 8);\n  words[count + index] = value->scale;\n";
   return "  memcpy(&value->significand, &words[index], 8);\n  value->scale = words[count + index];\n";
-}
-
-/// Every byte but letters, digits and spaces is an octal escape.
-std::string c_string(std::string_view text) {
-  std::string out = "\"";
-  for (const unsigned char byte : text) {
-    const bool is_plain = byte == ' ' || rel::is_name_part(static_cast<char>(byte));
-    is_plain ? append(out, static_cast<char>(byte)) : append(out, '\\', byte / 64, byte / 8 % 8, byte % 8);
-  }
-  return out + '"';
 }
 
 /// No call takes a text, so it is packed as the empty one.

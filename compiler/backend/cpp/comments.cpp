@@ -1,6 +1,7 @@
 // Finds source lines and makes them safe as comments.
 #include "compiler/backend/cpp/comments.h"
 
+#include "compiler/backend/bindings/names.h"
 #include "compiler/base/text.h"
 
 namespace relc {
@@ -28,8 +29,7 @@ std::string cpp_comment(std::string_view text) {
     }
   }
   while (comment.back() == ' ') comment.pop_back();
-  if (comment.ends_with('\\') || comment.ends_with("?\?/")) comment += " .";
-  return comment;
+  return with_safe_end(comment);
 }
 
 std::vector<std::string> SourceQuoter::quote(Span span) {

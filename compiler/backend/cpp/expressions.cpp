@@ -190,6 +190,7 @@ std::string Expressions::expression(const Node& node) {
     case Op::Var: return node.operands().empty() ? "{}" : value(*node.as<ir::Var>().initial);
     case Op::Get: return name(*node.target);
     case Op::Data: return concat("const_cast<Word*>(", cpp_data_name(node.as<ir::Data>().index), ")");
+    case Op::Code: return concat("reinterpret_cast<void*>(&", cpp_name(*node.as<ir::Code>().function), ")");
     case Op::Set: return concat(name(*node.target), " = ", value(*node.as<ir::Set>().value));
     case Op::Write: return call(concat("store<", storage_type(node.as<ir::Write>().storage), '>'), node);
     case Op::Call: return call(cpp_name(*node.as<ir::Call>().callee), node);

@@ -112,7 +112,8 @@ std::string rules(const LoweredGame& game) {
            "[] = ", braced(game.code.data[index], cpp_integer), ";\n");
   }
   for (const ir::Function* function : game.code.functions)
-    append(out, '\n', cpp_function(*function, game.plan.program()));
+    append(out, '\n', cpp_function(*function, game.plan.program(), game.has_lines));
+  if (game.has_lines) out += "#line 1 \"<relc>\"\n";
   return concat(out, description(game), "\n}  // namespace rel::rules\n}  // namespace\n");
 }
 

@@ -1,6 +1,7 @@
 // Statements and control flow.
 #include "compiler/backend/cpp/functions.h"
 
+#include "compiler/backend/bindings/names.h"
 #include "compiler/backend/cpp/comments.h"
 #include "compiler/backend/cpp/expressions.h"
 #include "compiler/base/text.h"
@@ -20,9 +21,10 @@ constexpr int64_t kLargestInlinedEntry = 120;
 
 class FunctionWriter {
  public:
-  FunctionWriter(const ir::Function& function, const Program& program)
+  FunctionWriter(const ir::Function& function, const Program& program, bool has_lines)
       : function_(function),
         program_(program),
+        has_lines_(has_lines),
         usage_(function),
         expressions_(function, usage_),
         quoter_(*program.sources),
@@ -48,10 +50,15 @@ class FunctionWriter {
 
   template <typename... Parts>
   void line(const Parts&... parts) {
+    if (has_lines_ && span_.valid()) {
+      append(out_, "#line ", program_.sources->line(span_), ' ', c_string(program_.sources->file(span_.file).path),
+             '\n');
+    }
     append(out_, std::string(2 * indent_, ' '), parts..., '\n');
   }
 
   void quote(Span span) {
+    if (span.valid()) span_ = span;
     for (const std::string& comment : quoter_.quote(span)) line(comment);
   }
 
@@ -63,6 +70,7 @@ class FunctionWriter {
                     usage_.is_used(*parameter) ? " " + expressions_.name(*parameter) : "");
     });
     std::string_view inlining = function_.role != ir::Role::Entry ? "REL_NEVER_INLINE " : "";
+    if (function_.is_cold) inlining = "REL_COLD ";
     if (inlining.empty() && ir::size_of(function_.body) <= kLargestInlinedEntry) inlining = "REL_ALWAYS_INLINE ";
     return concat(inlining, cpp_type(function_.result), ' ', cpp_name(function_), '(', parameters, ')');
   }
@@ -201,6 +209,8 @@ class FunctionWriter {
 
   const ir::Function& function_;
   const Program& program_;
+  bool has_lines_;
+  Span span_;
   Usage usage_;
   Expressions expressions_;
   SourceQuoter quoter_;
@@ -214,8 +224,8 @@ class FunctionWriter {
 
 }  // namespace
 
-std::string cpp_function(const ir::Function& function, const Program& program) {
-  return FunctionWriter(function, program).write();
+std::string cpp_function(const ir::Function& function, const Program& program, bool has_lines) {
+  return FunctionWriter(function, program, has_lines).write();
 }
 
 }  // namespace relc

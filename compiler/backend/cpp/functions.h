@@ -8,6 +8,6 @@
 
 namespace relc {
 
-std::string cpp_function(const ir::Function& function, const Program& program);
+std::string cpp_function(const ir::Function& function, const Program& program, bool has_lines);
 
 }  // namespace relc

@@ -6,6 +6,16 @@
 #include "runtime/engine/outcome.h"
 #include "runtime/table/linkage.h"
 
+// For a function that is not worth the compiler's time. GCC would give one with options of its own the default ones for
+// floats too.
+#if REL_EXTENSIONS && defined(__clang__)
+#define REL_COLD __attribute__((noinline, optnone))
+#elif REL_EXTENSIONS
+#define REL_COLD __attribute__((noinline, cold))
+#else
+#define REL_COLD
+#endif
+
 namespace rel::rules {
 
 constexpr int32_t kOk = static_cast<int32_t>(Status::Ok);

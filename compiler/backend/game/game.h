@@ -15,6 +15,8 @@ struct LoweredGame {
   const ir::Module& code;  ///< Lowered.
   std::vector<Export> exports;
   bool has_main = false;  ///< Whether it starts the console.
+  bool is_dll = false;
+  bool has_lines = false;  ///< Whether debuggers are told of the source's lines.
 };
 
 /// Those that the console, the C interface and loading a save can reach.

@@ -19,6 +19,14 @@ enum class CodeForm : uint8_t {
   Archive,
 };
 
-std::string compile_game(const LoweredGame& game, const Target& target, CodeForm form);
+struct CompiledGame {
+  /// One, but for a large game as a `RulesObject`. How it is divided does not depend on the threads.
+  std::vector<std::string> files;
+  int64_t stack_bytes = 0;  ///< In the frames of the rules' deepest chain of calls.
+  int32_t deepest = -1;     ///< The function of the checked program with which that chain starts.
+};
+
+/// `threads` is 0 for as many as there are cores.
+CompiledGame compile_game(const LoweredGame& game, const Target& target, CodeForm form, unsigned threads);
 
 }  // namespace relc

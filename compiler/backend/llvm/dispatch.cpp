@@ -5,6 +5,8 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include <span>
+
 #include "runtime/table/cpu.h"
 
 namespace relc {
@@ -27,17 +29,23 @@ llvm::Function* clone_for(llvm::Function& kernel, const InstructionSet& set) {
   llvm::Function* clone = llvm::CloneFunction(&kernel, unused);
   clone->setName(kernel.getName() + "." + set.name);
   clone->addFnAttr("target-features", set.features);
+  clone->setVisibility(llvm::GlobalValue::DefaultVisibility);
+  clone->setLinkage(llvm::Function::InternalLinkage);
   return clone;
 }
 
 }  // namespace
 
-void add_cpu_dispatch(llvm::Function& kernel, RuntimeLibrary& runtime) {
+void add_cpu_dispatch(llvm::Function& kernel, RuntimeLibrary& runtime, bool is_large) {
+  const std::span sets = std::span(kInstructionSets).subspan(is_large ? 1 : 0);
   std::vector<llvm::Function*> clones;
-  for (const InstructionSet& set : kInstructionSets) clones.push_back(clone_for(kernel, set));
+  for (const InstructionSet& set : sets) clones.push_back(clone_for(kernel, set));
+  if (is_large) clones.back()->addFnAttr(llvm::Attribute::OptimizeNone);
+  const llvm::GlobalValue::LinkageTypes linkage = kernel.getLinkage();
   kernel.deleteBody();
-  kernel.setLinkage(llvm::Function::InternalLinkage);
+  kernel.setLinkage(linkage);
   kernel.removeFnAttr(llvm::Attribute::NoInline);
+  kernel.addFnAttr(llvm::Attribute::AlwaysInline);
 
   llvm::LLVMContext& context = kernel.getContext();
   llvm::IRBuilder<> builder(llvm::BasicBlock::Create(context, "", &kernel));
@@ -46,10 +54,11 @@ void add_cpu_dispatch(llvm::Function& kernel, RuntimeLibrary& runtime) {
   for (llvm::Argument& argument : kernel.args()) arguments.push_back(&argument);
 
   for (size_t i = 0; i < clones.size(); ++i) {
-    const InstructionSet& set = kInstructionSets[i];
+    const InstructionSet& set = sets[i];
     auto* chosen = llvm::BasicBlock::Create(context, set.name, &kernel);
     auto* next = llvm::BasicBlock::Create(context, "", &kernel);
-    builder.CreateCondBr(builder.CreateICmpEQ(level, builder.getInt32(static_cast<uint32_t>(set.level))), chosen, next);
+    builder.CreateCondBr(builder.CreateICmpUGE(level, builder.getInt32(static_cast<uint32_t>(set.level))), chosen,
+                         next);
     builder.SetInsertPoint(chosen);
     llvm::Value* result = builder.CreateCall(clones[i], arguments);
     builder.CreateRet(result->getType()->isVoidTy() ? nullptr : result);

@@ -80,6 +80,7 @@ class ExportWriter {
     current_ =
         define_function(out_, llvm::FunctionType::get(type(function.result.abi), parameters, false), function.name);
     current_->setLinkage(llvm::Function::ExternalLinkage);
+    if (game_.is_dll) current_->setDLLStorageClass(llvm::Function::DLLExportStorageClass);
     if (function.result.abi == Abi::Bool) current_->addRetAttr(llvm::Attribute::ZExt);
     for (llvm::Argument& argument : current_->args()) argument.setName(function.parameters[argument.getArgNo()].name);
     builder_.SetInsertPoint(block("start"));
@@ -174,7 +175,10 @@ class ExportWriter {
         llvm::cast<llvm::Function>(entries_[rel::entry_index(function.function, static_cast<int32_t>(function.mode))]);
     llvm::CallInst* status = builder_.CreateCall(entry, {current_->getArg(0), words, result});
     // Inlined, a small rule takes its arguments in registers.
-    if (entry->getInstructionCount() <= kLargestInlinedEntry) status->addFnAttr(llvm::Attribute::AlwaysInline);
+    const bool may_inline =
+        !entry->isDeclaration() && !entry->hasFnAttribute(llvm::Attribute::NoInline) && !game_.code.is_large;
+    if (may_inline && entry->getInstructionCount() <= kLargestInlinedEntry)
+      status->addFnAttr(llvm::Attribute::AlwaysInline);
     if (function.result_words > 0) {
       llvm::Value* out = current_->getArg(end);
       return_if(builder_.CreateOr(builder_.CreateIsNotNull(status), builder_.CreateIsNull(out)),

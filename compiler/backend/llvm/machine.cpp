@@ -8,6 +8,7 @@
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Passes/StandardInstrumentations.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
@@ -53,6 +54,12 @@ void size_vectors_by_narrowest_type() {
   });
 }
 
+/// The middle end has done much of what -O2 repeats its passes for.
+constexpr std::string_view kShortPipeline =
+    "always-inline,globaldce,function(sroa<modify-cfg>,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,"
+    "loop-mssa(loop-rotate,licm),loop(indvars,loop-idiom),loop-vectorize,jump-threading,early-cse,"
+    "simplifycfg<switch-range-to-icmp>),globaldce";
+
 std::string cpu_of(const Target& target) {
   if (target.cpu == "native") return llvm::sys::getHostCPUName().str();
   return target.cpu.empty() ? std::string(target.platform->baseline_cpu) : target.cpu;
@@ -86,6 +93,7 @@ Machine::Machine(const Target& target) {
   options.FunctionSections = options.DataSections = true;
   options.UseInitArray = true;
   options.MCOptions.AsmVerbose = true;
+  if (target.platform->is_windows) options.ExceptionModel = llvm::ExceptionHandling::WinEH;
   const bool is_wasm = target.platform->architecture == Architecture::Wasm;
   machine_.reset(
       llvm_target(*target.platform)
@@ -103,8 +111,8 @@ std::unique_ptr<llvm::Module> Machine::make_module(const std::string& name, llvm
   return module;
 }
 
-void Machine::optimise(llvm::Module& module) const {
-  if (llvm::verifyModule(module, &llvm::errs())) llvm::report_fatal_error("relc made invalid LLVM IR");
+void Machine::optimise(llvm::Module& module, bool is_large) const {
+  if (!is_large && llvm::verifyModule(module, &llvm::errs())) llvm::report_fatal_error("relc made invalid LLVM IR");
   if (machine_->getTargetTriple().isX86()) {
     for (llvm::Function& function : module) {
       if (function.isDeclaration()) continue;
@@ -115,9 +123,16 @@ void Machine::optimise(llvm::Module& module) const {
   }
 
   size_vectors_by_narrowest_type();
+  static std::once_flag tuned;
+  std::call_once(tuned, [] {
+    if (getenv("RELC_LLVM")) llvm::cl::ParseCommandLineOptions(1, std::array{"relc"}.data(), "", nullptr, "RELC_LLVM");
+  });
   llvm::PipelineTuningOptions tuning;
   tuning.SLPVectorization = true;
-  llvm::PassBuilder passes(machine_.get(), tuning);
+  llvm::PassInstrumentationCallbacks callbacks;
+  llvm::OptNoneInstrumentation skipping(/*DebugLogging=*/false);
+  skipping.registerCallbacks(callbacks);
+  llvm::PassBuilder passes(machine_.get(), tuning, std::nullopt, &callbacks);
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager components;
@@ -127,9 +142,14 @@ void Machine::optimise(llvm::Module& module) const {
   passes.registerFunctionAnalyses(functions);
   passes.registerLoopAnalyses(loops);
   passes.crossRegisterProxies(loops, functions, components, modules);
-  llvm::ModulePassManager pipeline = machine_->getOptLevel() == llvm::CodeGenOptLevel::None
-                                         ? passes.buildO0DefaultPipeline(llvm::OptimizationLevel::O0)
-                                         : passes.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2);
+  llvm::ModulePassManager pipeline;
+  if (machine_->getOptLevel() == llvm::CodeGenOptLevel::None) {
+    pipeline = passes.buildO0DefaultPipeline(llvm::OptimizationLevel::O0);
+  } else if (is_large) {
+    llvm::cantFail(passes.parsePassPipeline(pipeline, getenv("RELC_PIPE") ? getenv("RELC_PIPE") : kShortPipeline));
+  } else {
+    pipeline = passes.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2);
+  }
   pipeline.run(module, modules);
 }
 

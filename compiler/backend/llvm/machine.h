@@ -25,7 +25,8 @@ class Machine {
 
   std::unique_ptr<llvm::Module> make_module(const std::string& name, llvm::LLVMContext& context) const;
   /// Verifies the module too. Without `Target::optimise` it only inlines the runtime's hot paths.
-  void optimise(llvm::Module& module) const;
+  /// With `is_large` it runs the passes that matter most to our code, once each.
+  void optimise(llvm::Module& module, bool is_large = false) const;
   std::string emit_object(llvm::Module& module) const { return emit(module, false); }
   std::string emit_assembly(llvm::Module& module) const { return emit(module, true); }
 

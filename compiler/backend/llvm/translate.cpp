@@ -2,7 +2,9 @@
 #include "compiler/backend/llvm/translate.h"
 
 #include <llvm/IR/MDBuilder.h>
+#include <llvm/TargetParser/Triple.h>
 
+#include "compiler/backend/llvm/line_tables.h"
 #include "compiler/base/text.h"
 #include "compiler/ir/walk.h"
 
@@ -44,7 +46,8 @@ llvm::MDNode* alias_tag(const llvm::Module& module, const ir::Memory& memory) {
   if (memory.is_words()) {
     // All of these are one class, since a callee's parameter is its caller's local. Being below `Word`, the class
     // overlaps the runtime's `Word*` accesses but not its structures' fields.
-    const char* word = module.getDataLayout().getPointerSize() == 8 ? "long" : "long long";
+    const llvm::Triple triple(module.getTargetTriple());
+    const char* word = triple.isArch64Bit() && !triple.isOSWindows() ? "long" : "long long";
     type = metadata.createTBAAScalarTypeNode("words", metadata.createTBAAScalarTypeNode(word, bytes));
   } else {
     const std::string name = concat("memory ", static_cast<int>(memory.space), '.', memory.id, '.', memory.field);
@@ -59,6 +62,8 @@ struct ModuleTranslation {
   RuntimeLibrary& runtime;
   TranslatedFunctions functions;
   std::vector<llvm::GlobalVariable*> data;
+  std::map<ir::Memory, llvm::MDNode*> alias_tags;
+  std::optional<LineTables> lines;
 };
 
 class FunctionTranslator {
@@ -66,7 +71,12 @@ class FunctionTranslator {
   FunctionTranslator(ModuleTranslation& module, const ir::Function& source, llvm::Function* out)
       : module_(module), source_(source), out_(out), builder_(out->getContext()), values_(source.node_count()) {}
 
-  void run() {
+  void run(const Program* lines_of) {
+    if (lines_of != nullptr) {
+      const Function& written = lines_of->functions[source_.source];
+      builder_.SetCurrentDebugLocation(
+          module_.lines->start(*out_, written.name.empty() ? source_.name : written.name, written.name_span));
+    }
     BasicBlock* frame = block("frame");
     BasicBlock* start = block("start");
     frame_end_ = llvm::BranchInst::Create(start, frame);
@@ -106,6 +116,7 @@ class FunctionTranslator {
   /// Returns whether control reaches its end.
   bool region(const ir::Region& nodes) {
     for (const Node* node : nodes) {
+      if (module_.lines && node->span.valid()) builder_.SetCurrentDebugLocation(module_.lines->at(*out_, node->span));
       Value* result = instruction(*node);
       if (ir::has_trait(node->op, ir::kEnds)) return false;
       if (result == nullptr) continue;
@@ -147,13 +158,16 @@ class FunctionTranslator {
     // This is what stops the code generator from splitting a condition into a jump for each part.
     llvm::MDNode* whole = hints.is_one_jump ? notes.createUnpredictable() : nullptr;
     builder_.CreateCondBr(value(condition), body, otherwise, odds, whole);
+    const bool was_cold = std::exchange(is_cold_, is_cold_ || (hints.is_rare && module_.source.is_large));
     region_then(body, node.body, after);
+    is_cold_ = was_cold;
     if (otherwise != after) region_then(otherwise, node.otherwise, after);
     continue_in(after);
   }
 
   void counted_loop(const Node& node) {
     const auto loop = node.as<ir::For>();
+    const bool was_cold = std::exchange(is_cold_, is_cold_ || (ir::is_fallback(node) && module_.source.is_large));
     BasicBlock* before = builder_.GetInsertBlock();
     BasicBlock* test = block("for");
     BasicBlock* body = block("iteration");
@@ -167,9 +181,32 @@ class FunctionTranslator {
     continue_in(body);
     if (region(node.body)) {
       index->addIncoming(builder_.CreateNSWAdd(index, builder_.getInt64(1)), builder_.GetInsertBlock());
-      builder_.CreateBr(test);
+      llvm::Instruction* back = builder_.CreateBr(test);
+      if (module_.source.is_large) back->setMetadata(llvm::LLVMContext::MD_loop, thrifty_loop());
     }
+    is_cold_ = was_cold;
     continue_in(after);
+  }
+
+  /// Only a kernel is vectorised, and that without being written out several times.
+  llvm::MDNode* thrifty_loop() {
+    llvm::LLVMContext& context = builder_.getContext();
+    const auto hint = [&](const char* name) {
+      return llvm::MDNode::get(
+          context, {llvm::MDString::get(context, name), llvm::ConstantAsMetadata::get(builder_.getInt32(1))});
+    };
+    const char* limit = source_.role == ir::Role::Kernel ? "llvm.loop.interleave.count" : "llvm.loop.isvectorized";
+    llvm::MDNode* loop = llvm::MDNode::getDistinct(context, {nullptr, hint(limit)});
+    loop->replaceOperandWith(0, loop);
+    return loop;
+  }
+
+  Value* call_runtime(const ir::IntrinsicCall& call) {
+    const ir::IntrinsicInfo& info = ir::info_of(call.callee);
+    llvm::CallInst* made = builder_.CreateCall(module_.runtime.declare(info.symbol), values(call.arguments));
+    const bool is_one_instruction = info.effects == ir::kReads || call.callee == ir::Intrinsic::Fail;
+    if (source_.is_cold || (is_cold_ && !is_one_instruction)) made->setIsNoInline();
+    return made;
   }
 
   /// Null for an operation that only directs control.
@@ -208,10 +245,8 @@ class FunctionTranslator {
       case Op::BitsToFloat:
         return builder_.CreateBitCast(builder_.CreateTrunc(a, builder_.getInt32Ty()), builder_.getFloatTy());
       case Op::Helper:
-      case Op::Runtime: {
-        const auto call = node.as<ir::IntrinsicCall>();
-        return builder_.CreateCall(module_.runtime.declare(ir::info_of(call.callee).symbol), values(call.arguments));
-      }
+      case Op::Runtime: return call_runtime(node.as<ir::IntrinsicCall>());
+      case Op::Code: return module_.functions.at(node.as<ir::Code>().function);
       case Op::Call: {
         const auto call = node.as<ir::Call>();
         return builder_.CreateCall(module_.functions.at(call.callee), values(call.arguments));
@@ -289,7 +324,9 @@ class FunctionTranslator {
 
   Value* tagged(llvm::Instruction* instruction, const Node& access) {
     if (access.memory.space != ir::Space::Nowhere && access.memory.space != ir::Space::Table) {
-      instruction->setMetadata(llvm::LLVMContext::MD_tbaa, alias_tag(module_.out, access.memory));
+      llvm::MDNode*& tag = module_.alias_tags[access.memory];
+      if (tag == nullptr) tag = alias_tag(module_.out, access.memory);
+      instruction->setMetadata(llvm::LLVMContext::MD_tbaa, tag);
     }
     return instruction;
   }
@@ -303,6 +340,7 @@ class FunctionTranslator {
   llvm::Function* out_;
   llvm::IRBuilder<> builder_;
   llvm::Instruction* frame_end_ = nullptr;
+  bool is_cold_ = false;        ///< Whether the code at hand is not worth inlining into.
   std::vector<Value*> values_;  ///< By node. A variable's is its address, and a block's is where its `Break`s go.
 };
 
@@ -318,8 +356,7 @@ llvm::Function* declare_translation(llvm::Module& module, const ir::Function& so
   std::vector<llvm::Type*> parameters;
   for (const Node* parameter : source.params) parameters.push_back(llvm_type(module.getContext(), parameter->type));
   auto* type = llvm::FunctionType::get(llvm_type(module.getContext(), source.result), parameters, false);
-  // The dot keeps these apart from every C name.
-  llvm::Function* function = define_function(module, type, "rule." + source.name);
+  llvm::Function* function = define_function(module, type, symbol_of(source));
   for (llvm::Argument& argument : function->args()) {
     argument.setName(source.params[argument.getArgNo()]->name);
     if (source.role == ir::Role::Kernel && argument.getType()->isPointerTy())
@@ -327,7 +364,7 @@ llvm::Function* declare_translation(llvm::Module& module, const ir::Function& so
   }
   // The middle end has inlined all that its budget allows.
   if (source.role != ir::Role::Entry) function->addFnAttr(llvm::Attribute::NoInline);
-  if (is_long_list(source)) {
+  if (source.is_cold || is_long_list(source)) {
     function->addFnAttr(llvm::Attribute::NoInline);
     function->addFnAttr(llvm::Attribute::OptimizeNone);
   }
@@ -358,15 +395,25 @@ llvm::CallInst* call_resizing(llvm::IRBuilder<>& builder, llvm::Function* callee
   return builder.CreateCall(callee, resized);
 }
 
-TranslatedFunctions translate(const ir::Module& lowered, llvm::Module& out, RuntimeLibrary& runtime) {
+TranslatedFunctions translate(const ir::Module& lowered, llvm::Module& out, RuntimeLibrary& runtime,
+                              const TranslateOptions& options) {
   ModuleTranslation module{lowered, out, runtime};
   module.data.resize(lowered.data.size());
+  if (options.lines_of != nullptr) module.lines.emplace(out, *options.lines_of->sources);
   for (const ir::Function* function : lowered.functions) {
-    module.functions[function] = declare_translation(out, *function);
+    llvm::Function* declared = module.functions[function] = declare_translation(out, *function);
+    // Inlined into an export, which has no lines, it would lose its own.
+    if (module.lines) declared->addFnAttr(llvm::Attribute::NoInline);
+    if (options.part.empty()) continue;
+    declared->setLinkage(llvm::Function::ExternalLinkage);
+    declared->setVisibility(llvm::Function::HiddenVisibility);
   }
-  for (const ir::Function* function : lowered.functions) {
-    FunctionTranslator(module, *function, module.functions[function]).run();
-  }
+  const auto define = [&](const ir::Function* function) {
+    FunctionTranslator(module, *function, module.functions[function]).run(options.lines_of);
+  };
+  options.part.empty() ? static_cast<void>(std::ranges::for_each(lowered.functions, define))
+                       : static_cast<void>(std::ranges::for_each(options.part, define));
+  if (module.lines) module.lines->finish();
   return std::move(module.functions);
 }
 

@@ -7,13 +7,24 @@
 
 #include "compiler/backend/llvm/runtime_library.h"
 #include "compiler/ir/ir.h"
+#include "compiler/sema/program.h"
 
 namespace relc {
 
 using TranslatedFunctions = std::unordered_map<const ir::Function*, llvm::Function*>;
 
-/// Every function that it adds to `out` is internal.
-TranslatedFunctions translate(const ir::Module& lowered, llvm::Module& out, RuntimeLibrary& runtime);
+struct TranslateOptions {
+  /// The functions to define, if others are in other modules. They are then all hidden, and otherwise internal.
+  std::vector<const ir::Function*> part;
+  const Program* lines_of = nullptr;  ///< For line tables.
+};
+
+/// The name that a function of the rules has in LLVM. The dot keeps it apart from every C name.
+inline std::string symbol_of(const ir::Function& function) { return "rule." + function.name; }
+
+/// Gives every function of `lowered`, defined or not.
+TranslatedFunctions translate(const ir::Module& lowered, llvm::Module& out, RuntimeLibrary& runtime,
+                              const TranslateOptions& options = {});
 
 llvm::Function* define_function(llvm::Module& module, llvm::FunctionType* type, const llvm::Twine& name);
 

@@ -128,16 +128,21 @@ Arguments linker_flags(LinkKind kind) {
 
 }  // namespace
 
-FileContents link_game(std::string_view object, const Platform& platform, LinkKind kind) {
+FileContents link_game(const std::vector<std::string>& objects, const Platform& platform, LinkKind kind) {
   if (kind == LinkKind::WasmModule) {
     if (std::string error = missing_wasm_library(); !error.empty()) return {.error = std::move(error)};
   }
   ScratchFolder folder;
   const Linker linker = find_linker(platform);
-  const std::string output = folder.path_for("linked");
+  // A linker for Windows adds an extension to a name that has none.
+  const std::string output = folder.path_for(platform.is_windows ? "linked.bin" : "linked");
   Arguments command = linker.command;
-  command.insert(command.end(),
-                 {"-o", output, folder.add("rules.o", object), folder.add("runtime.o", platform.object)});
+  command.insert(command.end(), {"-o", output});
+  for (const std::string& object : objects)
+    command.push_back(folder.add(concat("rules", command.size() - linker.command.size(), ".o"), object));
+  command.push_back(folder.add("runtime.o", platform.object));
+  if (platform.is_windows)
+    command.insert(command.end(), {"-static", "-Wl,--no-insert-timestamp,--disable-auto-image-base"});
   for (std::string& flag : linker_flags(kind)) command.push_back(std::move(flag));
   if (!folder.error().empty()) return {.error = folder.error()};
 
@@ -157,6 +162,7 @@ std::string shrink_wasm(std::string module) {
   const std::string output = folder.path_for("shrunk");
   const Arguments command = {"wasm-opt",
                              "-Oz",
+                             "--low-memory-unused",
                              "--enable-simd",
                              "--enable-bulk-memory",
                              "--enable-nontrapping-float-to-int",

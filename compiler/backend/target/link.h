@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include <vector>
+
 #include "compiler/backend/target/target.h"
 #include "compiler/base/files.h"
 
@@ -13,7 +15,7 @@ namespace relc {
 enum class LinkKind : uint8_t { Executable, SharedLibrary, WasmModule };
 
 /// Gives the linked file's bytes, or why there are none.
-FileContents link_game(std::string_view object, const Platform& platform, LinkKind kind);
+FileContents link_game(const std::vector<std::string>& objects, const Platform& platform, LinkKind kind);
 
 /// A tenth smaller if binaryen's `wasm-opt` is installed, and otherwise as it is.
 std::string shrink_wasm(std::string module);

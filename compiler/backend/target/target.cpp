@@ -9,6 +9,8 @@
 #include "embedded/wasm32_object.h"
 #include "embedded/wasm32_plain_bitcode.h"
 #include "embedded/wasm32_plain_object.h"
+#include "embedded/windows_bitcode.h"
+#include "embedded/windows_object.h"
 #include "embedded/x86_64_bitcode.h"
 #include "embedded/x86_64_object.h"
 
@@ -36,6 +38,14 @@ const Platform& plain_wasm_platform() {
   return platform;
 }
 
+const Platform& windows_platform() {
+  static const Platform platform = {
+      Architecture::X86,           "x86_64-w64-windows-gnu",     "x86-64",
+      embedded::windows_bitcode(), embedded::windows_object(),   "g++-mingw-w64-x86-64-posix",
+      "x86_64-w64-mingw32-gcc",    "gcc-mingw-w64-x86-64-posix", /*is_windows=*/true};
+  return platform;
+}
+
 const Platform& host_platform() {
 #ifdef __aarch64__
   return platform_of(Architecture::Arm);
@@ -47,6 +57,10 @@ const Platform& host_platform() {
 const Platform* find_platform(std::string_view triple) {
   const std::vector<std::string_view> parts = split(triple, '-');
   if (parts.empty()) return nullptr;
+  for (const std::string_view spelling :
+       {"x86_64-windows-gnu", "x86_64-pc-windows-gnu", "x86_64-w64-windows-gnu", "x86_64-w64-mingw32"}) {
+    if (triple == spelling) return &windows_platform();
+  }
   const bool is_wasm = parts[0] == "wasm32";
   for (size_t i = 1; i < parts.size(); ++i) {
     const bool fits = is_wasm ? parts[i] == "wasi" : parts[i] == "pc" || parts[i] == "linux" || parts[i] == "gnu";

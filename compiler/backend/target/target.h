@@ -19,10 +19,12 @@ struct Platform {
   std::string_view runtime_packages;
   std::string_view linker;  ///< From another platform.
   std::string_view linker_package;
+  bool is_windows = false;
 };
 
 const Platform& platform_of(Architecture architecture);
 const Platform& host_platform();
+const Platform& windows_platform();
 /// With the smaller runtime that `rel::kIsPlainRuntime` describes.
 const Platform& plain_wasm_platform();
 /// Takes the usual spellings, such as `arm64` and `aarch64-unknown-linux-gnu`. Null for any other platform.

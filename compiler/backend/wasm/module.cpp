@@ -21,10 +21,10 @@ std::string without_module_syntax(std::string_view script) {
   return text;
 }
 
-std::vector<Export> wasm_exports(const rel::Schema& schema, bool with_console) {
-  std::vector<Export> exports = generic_exports("game");
+std::vector<Export> wasm_exports(const rel::Schema& schema, bool with_console, Features features) {
+  std::vector<Export> exports = generic_exports("game", features);
   std::erase_if(exports, [&](const Export& function) {
-    const bool is_for_players = function.yields && function.name != "game_world_reseed";
+    const bool is_for_players = function.is_for_players;
     return !with_console && (function.name == "game_world_console" || (is_for_players && schema.course.size == 0));
   });
   if (has_kind(schema, rel::ValueKind::Big)) std::ranges::move(big_exports("game"), std::back_inserter(exports));

@@ -14,7 +14,7 @@ namespace relc {
 std::string without_module_syntax(std::string_view script);
 
 /// The functions that the ES module calls. The console is a fifth of a small game's size.
-std::vector<Export> wasm_exports(const rel::Schema& schema, bool with_console);
+std::vector<Export> wasm_exports(const rel::Schema& schema, bool with_console, Features features);
 
 /// `wasm_name` is the file beside it that `load()` reads by default.
 std::string es_module(const rel::Schema& schema, std::string_view wasm_name);

@@ -28,6 +28,9 @@ struct BuildArguments {
   std::string prefix;
   std::string depfile;
   bool console = false;
+  bool has_lines = false;
+  Features features;
+  int64_t jobs = 0;
   PassChoice passes;
 };
 
@@ -45,10 +48,12 @@ std::string_view stem_of(std::string_view path) {
 }
 
 /// What each file's extension is added to. `-o game.a` is as good as `-o game`.
-std::string output_stem(const BuildArguments& arguments, const EmitKind& kind) {
+std::string output_stem(const BuildArguments& arguments, const EmitKind& kind, const Target& target) {
   std::string stem = arguments.output;
   if (stem.empty() || stem.ends_with('/')) return concat(stem, stem_of(arguments.source));
-  if (stem.ends_with(kind.extension)) stem.resize(stem.size() - kind.extension.size());
+  const std::string_view on_windows = kind.emit == Emit::Exe ? ".exe" : kind.emit == Emit::Shared ? ".dll" : "";
+  const std::string_view extension = target.platform->is_windows && !on_windows.empty() ? on_windows : kind.extension;
+  if (stem.ends_with(extension)) stem.resize(stem.size() - extension.size());
   return stem;
 }
 
@@ -60,7 +65,8 @@ std::string choose_target(const BuildArguments& arguments, const EmitKind& kind,
   if (!arguments.target.empty()) target.platform = find_platform(arguments.target);
   if (target.platform == nullptr) {
     return concat("there is no target `", arguments.target,
-                  "`; relc has x86_64-linux-gnu, aarch64-linux-gnu and wasm32, and --emit=cpp serves any other");
+                  "`; relc has x86_64-linux-gnu, aarch64-linux-gnu, x86_64-windows-gnu and wasm32, and --emit=cpp "
+                  "serves any other");
   }
   if (needs_wasm != (target.platform == &wasm) && !kind.is_listing() && kind.emit != Emit::Cpp) {
     return concat("--emit=", kind.name, " does not go with --target=", arguments.target,
@@ -74,7 +80,9 @@ ExitStatus write_build(Build build, const BuildArguments& arguments, const std::
                        const SourceSet& sources) {
   std::vector<OutputFile> files;
   for (BuiltFile& file : build.files) {
-    files.push_back({concat(stem, file.extension), std::move(file.bytes), file.is_executable});
+    const std::string_view start =
+        std::string_view(stem).substr(0, stem.size() - (file.is_beside ? file_name(stem).size() : 0));
+    files.push_back({concat(start, file.extension), std::move(file.bytes), file.is_executable});
   }
   if (rel::is_stream(arguments.output.c_str())) {
     files.resize(1);
@@ -90,15 +98,18 @@ ExitStatus write_build(Build build, const BuildArguments& arguments, const std::
 ExitStatus build(const BuildArguments& arguments) {
   const bool lists_matrices = arguments.emit == kMatrices.name;
   const EmitKind& kind = lists_matrices ? kMatrices : *std::ranges::find(emit_kinds(), arguments.emit, &EmitKind::name);
-  const std::string stem = output_stem(arguments, kind);
   BuildOptions options = {.emit = kind.emit,
                           .prefix = arguments.prefix,
-                          .name = std::string(file_name(stem)),
                           .with_console = arguments.console,
+                          .has_lines = arguments.has_lines,
+                          .features = arguments.features,
+                          .threads = static_cast<unsigned>(arguments.jobs),
                           .passes = arguments.passes.options()};
   if (const std::string wrong = choose_target(arguments, kind, options.target); !wrong.empty()) {
     return wrong_usage(wrong);
   }
+  const std::string stem = output_stem(arguments, kind, options.target);
+  options.name = file_name(stem);
   if (options.prefix.empty()) options.prefix = prefix_from_stem(stem_of(arguments.source));
   if (!is_valid_prefix(options.prefix)) {
     return wrong_usage(concat("--prefix=", options.prefix,
@@ -127,41 +138,55 @@ Command build_command() {
   std::vector<std::string> kinds;
   for (const EmitKind& kind : emit_kinds()) kinds.emplace_back(kind.name);
   kinds.emplace_back(kMatrices.name);
-  return {"build", "Compile rules ahead of time",
-          arguments->passes.after(
-              {{.names = "FILE", .help = "The rules", .text = &arguments->source, .required = true},
-               {.names = "-o,--output",
-                .help = "Where to write; by default the source's stem",
-                .text = &arguments->output,
-                .value_name = "OUT"},
-               {.names = "--emit",
-                .help = "What to make; by default exe",
-                .text = &arguments->emit,
-                .value_name = "KIND",
-                .choices = kinds},
-               {.names = "-O",
-                .help = "How far to optimise; by default 2",
-                .text = &arguments->level,
-                .value_name = "LEVEL",
-                .choices = {"0", "2"}},
-               {.names = "--cpu",
-                .help = "Build for this CPU alone: native, or one of LLVM's names",
-                .text = &arguments->cpu,
-                .value_name = "NAME"},
-               {.names = "--target",
-                .help = "Build for another platform, such as aarch64-linux-gnu",
-                .text = &arguments->target,
-                .value_name = "TRIPLE"},
-               {.names = "--prefix",
-                .help = "What the C names start with; by default the source's stem",
-                .text = &arguments->prefix,
-                .value_name = "NAME"},
-               {.names = "--console", .help = "With --emit=wasm, include the console", .flag = &arguments->console},
-               {.names = "--depfile",
-                .help = "Also write a make rule that lists the source files",
-                .text = &arguments->depfile,
-                .value_name = "FILE"}}),
-          [arguments] { return build(*arguments); }};
+  return {
+      "build", "Compile rules ahead of time",
+      arguments->passes.after(
+          {{.names = "FILE", .help = "The rules", .text = &arguments->source, .required = true},
+           {.names = "-o,--output",
+            .help = "Where to write; by default the source's stem",
+            .text = &arguments->output,
+            .value_name = "OUT"},
+           {.names = "--emit",
+            .help = "What to make; by default exe",
+            .text = &arguments->emit,
+            .value_name = "KIND",
+            .choices = kinds},
+           {.names = "-O",
+            .help = "How far to optimise; by default 2",
+            .text = &arguments->level,
+            .value_name = "LEVEL",
+            .choices = {"0", "2"}},
+           {.names = "--cpu",
+            .help = "Build for this CPU alone: native, or one of LLVM's names",
+            .text = &arguments->cpu,
+            .value_name = "NAME"},
+           {.names = "--target",
+            .help = "Build for another platform, such as aarch64-linux-gnu",
+            .text = &arguments->target,
+            .value_name = "TRIPLE"},
+           {.names = "--prefix",
+            .help = "What the C names start with; by default the source's stem",
+            .text = &arguments->prefix,
+            .value_name = "NAME"},
+           {.names = "--console", .help = "With --emit=wasm, include the console", .flag = &arguments->console},
+           {.names = "-g", .help = "Tell debuggers and profilers of the source's lines", .flag = &arguments->has_lines},
+           {.names = "--track",
+            .help = "Give the interface marks, and the changes since one",
+            .flag = &arguments->features.tracks_changes},
+           {.names = "--interruptible",
+            .help = "Let another thread stop a call",
+            .flag = &arguments->features.is_interruptible},
+           {.names = "-j,--jobs",
+            .help = "The threads to compile on; by default one for each core",
+            .integer = &arguments->jobs,
+            .value_name = "N",
+            .min = 1,
+            .max = 1024},
+           {.names = "--depfile",
+            .help = "Also write a make rule that lists the source files",
+            .text = &arguments->depfile,
+            .value_name = "FILE"}}),
+      [arguments] { return build(*arguments); }};
 }
 
 }  // namespace relc

@@ -81,6 +81,7 @@ class CodeLister {
         return;
       case Op::If: return branch(node);
       case Op::For:
+        if (ir::is_fallback(node)) return;
         return nested(node,
                       concat("for ", index_name(node), " in ", text(node.as<ir::For>().first), "..",
                              text(node.as<ir::For>().end)),
@@ -88,7 +89,12 @@ class CodeLister {
       case Op::FastForward:
         return nested(node, concat("repeat ", text(node.as<ir::FastForward>().iterations), ", skipping iterations"),
                       node.body);
-      case Op::Bulk: return nested(node, concat("for ", index_name(node), " in ", table(node), ", in bulk"), node.body);
+      case Op::Bulk: {
+        const auto bulk = node.as<ir::Bulk>();
+        const std::string over =
+            bulk.table.space == ir::Space::Table ? table(node) : concat(text(bulk.first), "..", text(bulk.end));
+        return nested(node, concat("for ", index_name(node), " in ", over, ", in bulk"), node.body);
+      }
       case Op::ForRows:
         if (ir::is_row_loop(node, ir::RowLoopRole::Fallback)) return;
         return nested(node, concat("for ", index_name(node), " in ", table(node)), node.body);

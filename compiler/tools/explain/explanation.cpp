@@ -6,7 +6,7 @@
 #include "compiler/base/text.h"
 #include "compiler/ir/print.h"
 #include "compiler/ir/walk.h"
-#include "compiler/lower/sift.h"
+#include "compiler/lower/undo_plan.h"
 
 namespace relc::explain {
 namespace {
@@ -25,7 +25,7 @@ std::vector<std::string> undo_strategy(const StoragePlan& plan, const ir::Functi
   std::set<std::string> saved;
   std::set<const ir::Node*> in_fallback;
   ir::each_node(entry.body, [&](const ir::Node* node) {
-    if (ir::is_row_loop(*node, ir::RowLoopRole::Fallback)) {
+    if (ir::is_fallback(*node)) {
       ir::each_node(node->body, [&](const ir::Node* inner) { in_fallback.insert(inner); });
     }
     if (node->op != ir::Op::Store || in_fallback.contains(node)) return;
@@ -43,16 +43,6 @@ std::vector<std::string> undo_strategy(const StoragePlan& plan, const ir::Functi
   return lines;
 }
 
-/// Lowering decides to sift a loop after the optimiser has said that the loop as a whole is not vectorised.
-void note_sifting(const ir::Node& loop, std::vector<optimise::Remark>& remarks) {
-  for (optimise::Remark& remark : remarks) {
-    const auto* declined = std::get_if<optimise::Declined>(&remark.finding);
-    if (declined != nullptr && declined->attempt == optimise::Attempt::Vectorise && remark.span == loop.span) {
-      remark.finding = optimise::Sifted{};
-    }
-  }
-}
-
 /// The moves of all actions are listed by one entry, of which this takes the remarks on one action's lines.
 void note_move_generator(const Pipeline& pipeline, int32_t function, const PassOptions& passes,
                          std::vector<optimise::Remark>& remarks) {
@@ -62,6 +52,7 @@ void note_move_generator(const Pipeline& pipeline, int32_t function, const PassO
   pipeline.optimised({{program.ended, rel::CallMode::Moves}}, {.passes = passes, .report = &report});
   for (const optimise::Remark& remark : report.functions.back().remarks) {
     const bool is_on_guards = std::holds_alternative<optimise::GuardHoisted>(remark.finding) ||
+                              std::holds_alternative<optimise::Tabulated>(remark.finding) ||
                               std::holds_alternative<optimise::HoistingStopped>(remark.finding);
     if (is_on_guards && remark.span.file == own.file && remark.span.begin >= own.begin && remark.span.end <= own.end)
       remarks.push_back(remark);
@@ -79,10 +70,10 @@ Explanation explain_function(const Pipeline& pipeline, int32_t function, const P
   if (plan.program().functions[function].kind == FunctionKind::Action)
     note_move_generator(pipeline, function, passes, found.remarks);
   optimise::EffectAnalysis effects(plan);
-  const lower::UndoPlan undo = lower::plan_undo(entry, plan, effects);
+  lower::UndoPlans plans(plan, effects);
+  const lower::UndoPlan& undo = plans.of(entry);
   std::vector<int32_t> callees;
   ir::each_node(entry.body, [&](const ir::Node* node) {
-    if (lower::can_sift(*node, plan, undo, effects)) note_sifting(*node, found.remarks);
     if (node->op != ir::Op::Call) return;
     const int32_t callee = node->as<ir::Call>().callee->source;
     if (std::ranges::count(callees, callee) == 0) callees.push_back(callee);

@@ -20,6 +20,7 @@ struct Topic {
 
 constexpr Topic kFused{"fused", "fused"};
 constexpr Topic kVectorised{"vectorised", "vectorised"};
+constexpr Topic kSearched{"searched", "searched"};
 constexpr Topic kFastForward{"fast_forward", "fast-forwarded"};
 
 WordedRemark done(Topic topic, std::string message) {
@@ -53,6 +54,9 @@ std::string obstacle_text(Obstacle obstacle) {
     case Obstacle::RunningValue: return "a row depends on what earlier rows left in a global or variable";
     case Obstacle::RunningCheck: return "a check depends on what earlier rows left in a global or variable";
     case Obstacle::SlowCheck: return "a check would have to be worked out twice, and slowly";
+    case Obstacle::WorksOnFarRows: return "a row that is far away may still have an effect, or fault";
+    case Obstacle::NoFieldBounded: return "its tests bound no field";
+    case Obstacle::MovesRows: return "it spawns the kind that it goes through";
     case Obstacle::SumsFloats: return "it sums floats, which round at each step";
     case Obstacle::UsesScratch: return "it sorts, searches or queues events";
     case Obstacle::ChangesVar: return "it changes a `var` parameter";
@@ -93,6 +97,19 @@ struct Wording {
                                             program.object_types[scanned.relation].name, "`"));
   }
 
+  WordedRemark operator()(const optimise::Searched& searched) const {
+    return done(kSearched, concat("an index on ", join(searched.columns, ", "),
+                                  " finds the rows that can pass, where that is quicker than a scan",
+                                  searched.is_renewed ? "; it is asked again after each row that does" : ""));
+  }
+
+  WordedRemark operator()(const optimise::Tabulated& table) const {
+    return done({"tabulated", "tabulated"},
+                concat("a table", table.keys.empty() ? "" : " by ", join(table.keys, ", "), " leaves ", table.percent,
+                       "% of the values of ", table.argument.empty() ? "an argument" : concat('`', table.argument, '`'),
+                       " to try"));
+  }
+
   WordedRemark operator()(optimise::Unrolled unrolled) const {
     return done({"unrolled", "unrolled"}, concat("a loop is written out ", unrolled.iterations, " times"));
   }
@@ -125,6 +142,7 @@ struct Wording {
     switch (declined.attempt) {
       case Attempt::Fuse: return not_done(kFused, reason);
       case Attempt::Vectorise: return not_done(kVectorised, reason);
+      case Attempt::Search: return not_done(kSearched, reason);
       case Attempt::FastForward: return not_done(kFastForward, reason + ", so it runs step by step");
     }
     return {};

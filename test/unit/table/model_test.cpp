@@ -251,7 +251,7 @@ class Trial {
 
   bool write_globals() {
     const Word at = below(300);
-    if (rel_journal_global(world_, 8 + at * 2, 2) == 0) return false;
+    if (rel_journal_global(world_, 1, 8 + at * 2, 2) == 0) return false;
     reinterpret_cast<uint16_t*>(world_.globals() + 8)[at] = model_.large[at] = below(1001);
     *reinterpret_cast<Word*>(world_.globals()) = model_.small = below(1000);
     return true;

@@ -1,0 +1,283 @@
+#include "compiler/optimise/boxes.h"
+
+#include "compiler/ir/infer_range.h"
+#include "compiler/ir/walk.h"
+#include "runtime/table/arithmetic.h"
+
+namespace relc::optimise {
+namespace {
+
+using ir::Intrinsic;
+
+constexpr int kDeepestTerm = 12;
+
+Node* float_constant(ir::Builder& ir, float value) {
+  return ir.function().constant(Ty::F32, rel::word_from_float(value));
+}
+
+/// The ID that a reference holds, if `value` is that or else 0 for an erased object.
+Node* stored_reference(const Node& value) {
+  if (value.op == Op::IdOf && value.as<ir::IdOf>().row->op == Op::Row)
+    return value.as<ir::IdOf>().row->as<ir::Row>().id;
+  return value.op == Op::Select && value.as<ir::Select>().if_false->is_const(0) ? value.as<ir::Select>().if_true.node
+                                                                                : nullptr;
+}
+
+/// Whether it is the greater of two floats, as `max` gives it.
+bool is_float_max(const Node& value) {
+  if (value.op != Op::Select || value.type != Ty::F32) return false;
+  const auto [condition, if_true, if_false] = value.as<ir::Select>();
+  return condition->op == Op::Lt && condition->left() == if_false && condition->right() == if_true;
+}
+
+}  // namespace
+
+/// Far more than the rounding of one step, and more than any float that a square can lose.
+Node* BoxFinder::loosened(Node* value, bool upward) {
+  if (value == nullptr || value->type != Ty::F32) return value;
+  Node* part = ir_.binary(Op::Mul, float_abs(ir_, value), float_constant(ir_, 0x1p-20F));
+  return ir_.binary(upward ? Op::Add : Op::Sub, value, ir_.binary(Op::Add, part, float_constant(ir_, 0x1p-120F)));
+}
+
+Node* BoxFinder::combine(Op op, Node* a, Node* b, bool upward) {
+  if (a == nullptr || b == nullptr) return nullptr;
+  if (a->type == Ty::F32) return loosened(ir_.binary(op, a, b), upward);
+  Node* overflows = ir_.test(ir::overflow_test_of(op), a, b);
+  return ir_.select(overflows, ir_.integer(upward ? ir::kMaxInt : ir::kMinInt), ir_.binary(op, a, b));
+}
+
+Node* BoxFinder::root(Intrinsic kind, Node* square) {
+  Node*& known = roots_[{kind, square}];
+  if (known != nullptr) return known;
+  if (kind == Intrinsic::FloatSqrt)
+    return known = loosened(ir_.intrinsic(kind, {loosened(float_abs(ir_, square), true)}), true);
+  // A product of fixeds is cut short, by less than one.
+  Node* most = kind == Intrinsic::FixedSqrt ? combine(Op::Add, square, ir_.integer(1), true) : square;
+  if (!most->is_const())
+    return known = ir_.binary(Op::Add, ir_.intrinsic(kind, {most}), kind == Intrinsic::FixedSqrt ? 1 : 0);
+  return known = ir_.integer(kind == Intrinsic::FixedSqrt ? rel::rel_fixed_sqrt(most->constant()) + 1
+                                                          : rel::rel_int_sqrt(most->constant()));
+}
+
+Interval BoxFinder::around_zero(Node* high) {
+  return {high->type == Ty::F32 ? ir_.unary(Op::Neg, Ty::F32, high) : combine(Op::Sub, ir_.integer(0), high, false),
+          high};
+}
+
+/// What is known of a value says nothing of its parts if it wrapped. Nor does a NaN keep any order.
+Interval BoxFinder::unless_inexact(Node* value, Interval interval) {
+  const bool is_float = value->type == Ty::F32;
+  if (!is_float && value->has_two_sides() &&
+      ir::exact_range(value->op, value->left()->range, value->right()->range).fits())
+    return interval;
+  Node* is_exact = magnitudes_.is_exact(value);
+  if (is_exact == nullptr) return {};
+  const auto or_open = [&](Node* end, int64_t open) -> Node* {
+    return end == nullptr
+               ? nullptr
+               : ir_.select(is_exact, end,
+                            is_float ? ir_.function().constant(Ty::F32, rel::kCanonicalNan) : ir_.integer(open));
+  };
+  return {or_open(interval.low, ir::kMinInt), or_open(interval.high, ir::kMaxInt), interval.is_point};
+}
+
+Box BoxFinder::meet(Box a, const Box& b) {
+  if (a.is_empty || b.is_empty) return {.is_empty = true};
+  // Either end would do, and the tighter of two ints is cheap to find.
+  const auto tighter = [&](Op op, Node* first, Node* second) {
+    if (first == nullptr || second == nullptr) return first != nullptr ? first : second;
+    return first->type == Ty::F32 ? second : ir_.binary(op, first, second);
+  };
+  for (const auto& [column, interval] : b.columns) {
+    Interval& own = a.columns[column];
+    own = {tighter(Op::Max, own.low, interval.low), tighter(Op::Min, own.high, interval.high),
+           own.is_point || interval.is_point};
+  }
+  return a;
+}
+
+Box BoxFinder::hull(const Box& a, const Box& b) {
+  if (a.is_empty || b.is_empty) return a.is_empty ? b : a;
+  const auto looser = [&](Op op, Node* first, Node* second) -> Node* {
+    if (first == second || first == nullptr || second == nullptr) return first == second ? first : nullptr;
+    if (first->type != Ty::F32) return ir_.binary(op, first, second);
+    Node* is_second = op == Op::Min ? ir_.test(Op::Lt, second, first) : ir_.test(Op::Lt, first, second);
+    return ir_.select(ir_.binary(Op::Or, is_second, ir_.negation(ir_.test(Op::Eq, second, second))), second, first);
+  };
+  Box both;
+  for (const auto& [column, interval] : a.columns) {
+    const auto other = b.columns.find(column);
+    if (other == b.columns.end()) continue;
+    both.columns[column] = {looser(Op::Min, interval.low, other->second.low),
+                            looser(Op::Max, interval.high, other->second.high),
+                            interval.is_point && other->second.is_point};
+  }
+  return both;
+}
+
+const Box& BoxFinder::of(Node* condition, bool holds) {
+  const auto known = known_.find({condition, holds});
+  return known != known_.end() ? known->second : known_[{condition, holds}] = find(*condition, holds);
+}
+
+Box BoxFinder::find(const Node& condition, bool holds) {
+  if (!varies(&condition)) return {.is_empty = condition.is_const(holds ? 0 : 1)};
+  const Op op = condition.op;
+  if (op == Op::Not) return of(condition.operand(), !holds);
+  if (op == Op::And || op == Op::Or) {
+    const Box& left = of(condition.left(), holds);
+    const Box& right = of(condition.right(), holds);
+    return (op == Op::And) == holds ? meet(left, right) : hull(left, right);
+  }
+  if (op == Op::Select) {
+    const auto [choice, if_true, if_false] = condition.as<ir::Select>();
+    const auto arm = [&](bool is_chosen, Node* value) -> Box {
+      if (value == choice && is_chosen != holds) return {.is_empty = true};
+      const Box& chosen = of(choice, is_chosen);
+      return meet(chosen, of(value, holds));
+    };
+    const Box first = arm(true, if_true);
+    return hull(first, arm(false, if_false));
+  }
+  if (!ir::is_comparison(op) || flat_.running.contains(&condition) || condition.left()->type == Ty::Bool) return {};
+  Node* a = condition.left();
+  Node* b = condition.right();
+  if (op != Op::Eq) return holds ? of_order(a, b, false) : of_order(b, a, true);
+  if (!holds)
+    return b->is_const(0) && (a->calls(Intrinsic::Near) || a->calls(Intrinsic::FloatNear)) ? of_nearness(*a) : Box{};
+  if (varies(a) == varies(b)) return {};
+  return varies(a) ? of_equality(a, b) : of_equality(b, a);
+}
+
+/// `less <= more`; or if it is negated, one of them is NaN.
+Box BoxFinder::of_order(Node* less, Node* more, bool is_negated) {
+  const bool is_lower_bound = !varies(less);
+  Node* value = is_lower_bound ? more : less;
+  Node* limit = is_lower_bound ? less : more;
+  Interval interval =
+      is_lower_bound ? Interval{limit, nullptr} : Interval{nullptr, varies(limit) ? magnitudes_.of(limit) : limit};
+  if (is_negated && value->type == Ty::F32) interval = unless_inexact(value, interval);
+  return within(value, interval);
+}
+
+Box BoxFinder::of_equality(Node* value, Node* wanted) {
+  Node* stored = value->type == Ty::I64 ? stored_reference(*value) : nullptr;
+  if (stored == nullptr) return within(value, {wanted, wanted, value->type != Ty::F32});
+  Node* is_none = ir_.test(Op::Eq, wanted, int64_t{0});
+  return within(stored, {ir_.select(is_none, ir_.integer(ir::kMinInt), wanted),
+                         ir_.select(is_none, ir_.integer(ir::kMaxInt), wanted), true});
+}
+
+Box BoxFinder::of_nearness(const Node& call) {
+  constexpr size_t kAxes = 3;
+  const ir::OperandList arguments = call.as<ir::IntrinsicCall>().arguments;
+  Node* reach = varies(arguments[2 * kAxes]) ? magnitudes_.of(arguments[2 * kAxes]) : arguments[2 * kAxes];
+  if (reach == nullptr) return {};
+  Box box;
+  for (size_t axis = 0; axis < kAxes; ++axis) {
+    Node* own = arguments[axis];
+    Node* centre = arguments[kAxes + axis];
+    if (varies(centre)) std::swap(own, centre);
+    if (varies(centre) || !varies(own)) continue;
+    Interval interval = {combine(Op::Sub, centre, loosened(reach, true), false),
+                         combine(Op::Add, centre, loosened(reach, true), true)};
+    if (reach->type != Ty::F32) {
+      Node* is_endless = ir_.test(Op::Eq, reach, ir::kMaxInt);
+      interval = {ir_.select(is_endless, ir_.integer(ir::kMinInt), interval.low),
+                  ir_.select(is_endless, reach, interval.high)};
+    }
+    box = meet(std::move(box), within(own, interval));
+  }
+  return box;
+}
+
+Box BoxFinder::within(Node* value, Interval interval, int depth) {
+  const auto [low, high, is_point] = interval;
+  if (!varies(value) || (low == nullptr && high == nullptr) || ++depth == kDeepestTerm) return {};
+  const Op op = value->op;
+  if (op == Op::Load && ir::row_of(*value) == flat_.row)
+    return {.columns = {{{value->memory, ir::element_of(*value)->constant()}, interval}}};
+  if (op == Op::Add || op == Op::Sub)
+    return within_sum(value, value->type == Ty::F32 ? interval : unless_inexact(value, interval), depth);
+  if (op == Op::Min || op == Op::Max) {
+    const Interval each = op == Op::Min ? Interval{low, nullptr} : Interval{nullptr, high};
+    Box left = within(value->left(), each, depth);
+    return meet(std::move(left), within(value->right(), each, depth));
+  }
+  const bool is_by_constant = (op == Op::Mul || op == Op::FloorDiv) && value->type == Ty::I64 &&
+                              value->right()->range.is_point() && value->right()->range.low > 0;
+  if (is_by_constant && op == Op::FloorDiv) {
+    Node* past = combine(Op::Add, high, ir_.integer(1), true);
+    return within(value->left(),
+                  {combine(Op::Mul, low, value->right(), false), combine(Op::Mul, past, value->right(), true)}, depth);
+  }
+  if (is_by_constant) {
+    const Interval exact =
+        unless_inexact(value, {low == nullptr ? nullptr : ir_.binary(Op::FloorDiv, low, value->right()),
+                               high == nullptr ? nullptr : ir_.binary(Op::FloorDiv, high, value->right())});
+    return within(value->left(), exact, depth);
+  }
+  if (high == nullptr) return {};
+  if (op == Op::Mul && value->left() == value->right()) {
+    if (value->type == Ty::F32) return within(value->left(), around_zero(root(Intrinsic::FloatSqrt, high)), depth);
+    return within(value->left(), unless_inexact(value, around_zero(root(Intrinsic::IntSqrt, high))), depth);
+  }
+  if (Node* inner = float_under_abs(*value)) return within(inner, around_zero(high), depth);
+  if (is_float_max(*value)) {
+    const Interval each = unless_inexact(value, {nullptr, high});
+    Box first = within(value->as<ir::Select>().if_true, each, depth);
+    return meet(std::move(first), within(value->as<ir::Select>().if_false, each, depth));
+  }
+  if (value->calls(Intrinsic::FixedMul)) {
+    const ir::OperandList factors = value->as<ir::IntrinsicCall>().arguments;
+    if (factors.front() != factors.back()) return {};
+    return within(factors.front(), unless_inexact(value, around_zero(root(Intrinsic::FixedSqrt, high))), depth);
+  }
+  return op == Op::Helper ? within_call(*value, high, depth) : Box{};
+}
+
+Box BoxFinder::within_sum(Node* value, Interval interval, int depth) {
+  Node* a = value->left();
+  Node* b = value->right();
+  Node* low = loosened(interval.low, false);
+  Node* high = loosened(interval.high, true);
+  const bool adds = value->op == Op::Add;
+  if (adds && !varies(a)) std::swap(a, b);
+  if (!varies(b)) {
+    const Op inverse = adds ? Op::Sub : Op::Add;
+    return within(a, {combine(inverse, low, b, false), combine(inverse, high, b, true), interval.is_point}, depth);
+  }
+  if (!varies(a))
+    return within(b, {combine(Op::Sub, a, high, false), combine(Op::Sub, a, low, true), interval.is_point}, depth);
+  // One term can be over the limit only by as much as the other is below 0.
+  const auto term = [&](Node* own, Node* other) -> Box {
+    if (adds && is_natural(*other)) return within(own, {nullptr, interval.high}, depth);
+    return own->op == Op::Load || high == nullptr
+               ? Box{}
+               : within(own, {nullptr, combine(Op::Add, high, magnitudes_.of(other), true)}, depth);
+  };
+  Box first = term(a, b);
+  return adds ? meet(std::move(first), term(b, a)) : first;
+}
+
+Box BoxFinder::within_call(const Node& call, Node* high, int depth) {
+  const auto [callee, arguments] = call.as<ir::IntrinsicCall>();
+  if (callee == Intrinsic::FloatSqrt) {
+    return within(arguments.front(), {nullptr, combine(Op::Mul, loosened(high, true), loosened(high, true), true)},
+                  depth);
+  }
+  if (callee != Intrinsic::IntSqrt && callee != Intrinsic::FixedSqrt && callee != Intrinsic::FixedLength) return {};
+  Node* past = combine(Op::Add, ir_.binary(Op::Max, high, int64_t{0}), ir_.integer(1), true);
+  if (callee == Intrinsic::FixedLength) {
+    const Interval each =
+        around_zero(combine(Op::Add, past, ir_.binary(Op::Add, ir_.binary(Op::Shr, past, 19), 2), true));
+    Box box;
+    for (Node* element : arguments) box = meet(std::move(box), within(element, each, depth));
+    return box;
+  }
+  // A fixed square is a millionth of the product. Each factor gives up three digits, rounded up.
+  if (callee == Intrinsic::FixedSqrt) past = ir_.binary(Op::Add, ir_.binary(Op::FloorDiv, past, 1000), 1);
+  return within(arguments.front(), {nullptr, combine(Op::Mul, past, past, true)}, depth);
+}
+
+}  // namespace relc::optimise

@@ -1,0 +1,172 @@
+#include "compiler/optimise/row_filter.h"
+
+#include <algorithm>
+
+#include "compiler/optimise/linearizer.h"
+
+namespace relc::optimise {
+namespace {
+
+class FilterFinder final : public Linearizer {
+ public:
+  FilterFinder(const Unit& unit, const std::vector<Node*>& loops, bool follows_changes)
+      : Linearizer(unit, loops), follows_changes_(follows_changes) {
+    // What a row stores in itself, or in a new row, is nothing to the rows after it.
+    ir::each_node(loops[0]->body, [&](const Node* node) {
+      const Node* row = node->op == Op::Store ? ir::row_of(*node) : nullptr;
+      if (row == loops[0] || (row != nullptr && row->op == Op::Spawn) || ir::has_trait(node->op, ir::kControl)) return;
+      changed_in_other_rows_.merge(unit.effects.of(*node).writes);
+    });
+  }
+
+  RowFilter run() {
+    path_.reached = liveness();
+    region(loops_[0]->body);
+    return {std::move(flat_), std::move(found_)};
+  }
+
+ private:
+  bool is_unknown(ir::Memory memory) const { return !follows_changes_ && effects_.writes.contains(memory); }
+
+  bool has_unknown_operand(const Node& node) const {
+    return std::ranges::any_of(node.operands(), [&](const Node* operand) { return is_running(operand); });
+  }
+
+  Node* read(const Node& old) override {
+    if (old.op == Op::Get) {
+      const Key key{memory_of_variable(old.target), 0};
+      if (cells_.contains(key)) return held(path_, key);
+      return is_unknown(key.first) ? running_value(old.type) : once_.append(copy(old));
+    }
+    Node* load = copy(old);
+    const Space space = old.memory.space;
+    if (has_unknown_operand(*load) || space == Space::Tally || space == Space::Found) return running_value(old.type);
+    if (ir::row_of(*load) == flat_.row) {
+      const bool is_known = ir::element_of(*load)->is_const() &&
+                            unit_.plan.field(old.memory.id, old.memory.field).layout.width == 1 &&
+                            (follows_changes_ || !changed_in_other_rows_.contains(old.memory));
+      return is_known ? add(load) : running_value(old.type);
+    }
+    if (is_unknown(old.memory) || (has_varying_operand(*load) && space != Space::Data)) return running_value(old.type);
+    Node* loaded = load_ahead(load);
+    return loaded != nullptr ? loaded : running_value(old.type);
+  }
+
+  Node* value(const Node& old) override {
+    if (ir::has_trait(old.op, ir::kPure)) return add(copy(old));
+    if (old.op == Op::IsLive) return running_value(old.type);
+    if (!is_lookup(old)) return nullptr;
+    Node* node = copy(old);
+    const bool may_change = old.op != Op::IdOf && is_unknown(old.op == Op::TypeOf ? kAnyTable : old.memory);
+    if (may_change || has_unknown_operand(*node) || (old.op == Op::Find && has_varying_operand(*node)))
+      return running_value(old.type);
+    if (node->op == Op::Row) node->set(&ir::Row::is_known_live, false);
+    return add(node);
+  }
+
+  void write(const Node& old) override {
+    if (old.op == Op::Set && cells_.contains({memory_of_variable(old.target), 0})) {
+      path_.values[{memory_of_variable(old.target), 0}] = values_(ir::stored_value(old));
+      return;
+    }
+    Node* changes = differs(ir::stored_value(old), old, 0);
+    if (changes->is_const(1)) return stop_at(old);
+    found_.push_back({nullptr, both(path_.reached, changes), old.span});
+  }
+
+  void stop_at(const Node& old) override { found_.push_back({nullptr, std::exchange(path_, {}).reached, old.span}); }
+
+  bool leaves_out(const Node& branch, const Region& arm, Node* reached_before) override {
+    if (&arm != &branch.body || !branch.as<ir::If>().hints.is_rare) return false;
+    path_.reached = reached_before;
+    guard(negation(values_(ir::condition_of(branch))), branch.span);
+    return true;
+  }
+
+  /// Whether it was read in this iteration from where `store` writes.
+  bool is_old_value(const Node& value, const Node& store) const {
+    if (!values_.has(&value)) return false;
+    if (store.op == Op::Set) return value.op == Op::Get && value.target == store.target;
+    return value.op == Op::Load && value.memory == store.memory && ir::element_of(value) == ir::element_of(store) &&
+           ir::row_of(value) == ir::row_of(store);
+  }
+
+  static constexpr int kDeepestValue = 6;
+
+  /// A bool that is true if storing `value` changes anything. A short branch has become a select by now.
+  Node* differs(Node* value, const Node& store, int depth) {
+    if (is_old_value(*value, store)) return each_.boolean(false);
+    if (!values_.has(value) || depth == kDeepestValue) return each_.boolean(true);
+    if (value->op == Op::Select) {
+      const auto [condition, if_true, if_false] = value->as<ir::Select>();
+      Node* first = differs(if_true, store, depth + 1);
+      return select(values_(condition), first, differs(if_false, store, depth + 1));
+    }
+    const bool has_unit = value->op == Op::Add || value->op == Op::Or || value->op == Op::Xor || value->op == Op::Sub ||
+                          (value->op == Op::And && value->type == Ty::Bool);
+    if (!has_unit || value->type == Ty::F32) return each_.boolean(true);
+    const bool is_swapped = value->op != Op::Sub && is_old_value(*value->right(), store);
+    Node* term = is_swapped ? value->left() : value->right();
+    Node* so_far = differs(is_swapped ? value->right() : value->left(), store, depth + 1);
+    return binary(Op::Or, so_far, value->op == Op::And ? negation(values_(term)) : is_not_zero(term));
+  }
+
+  Node* is_not_zero(Node* value) {
+    if (value->is_const()) return each_.boolean(!value->is_const(0));
+    if (value->type == Ty::Bool) return values_(value);
+    if (values_.has(value) && value->op == Op::Resize) return is_not_zero(value->operand());
+    if (values_.has(value) && value->op == Op::Mul && value->right()->is_const()) return is_not_zero(value->left());
+    const bool is_masked =
+        values_.has(value) && value->op == Op::Select && value->as<ir::Select>().if_false->is_const(0);
+    return is_masked ? values_(value->as<ir::Select>().condition) : each_.boolean(true);
+  }
+
+  bool follows_changes_;
+  std::set<ir::Memory> changed_in_other_rows_;
+  std::vector<FlatLoop::Guard> found_;
+};
+
+class Knowable {
+ public:
+  Knowable(ir::Function& function, FlatLoop& flat) : flat_(flat), ir_(function, flat.body) {}
+
+  Node* may_be(Node* condition, bool holds) {
+    if (!flat_.running.contains(condition)) return holds ? condition : ir_.negation(condition);
+    Node*& known = known_[{condition, holds}];
+    return known = known != nullptr ? known : of_parts(*condition, holds);
+  }
+
+ private:
+  Node* of_parts(const Node& condition, bool holds) {
+    if (condition.op == Op::Not) return may_be(condition.operand(), !holds);
+    if (condition.op == Op::And || condition.op == Op::Or) {
+      Node* left = may_be(condition.left(), holds);
+      return ir_.binary((condition.op == Op::And) == holds ? Op::And : Op::Or, left, may_be(condition.right(), holds));
+    }
+    if (condition.op != Op::Select) return ir_.boolean(true);
+    const auto select = condition.as<ir::Select>();
+    const auto arm = [&](bool is_chosen, Node* value) {
+      Node* chosen = may_be(select.condition, is_chosen);
+      return ir_.binary(Op::And, chosen, may_be(value, holds));
+    };
+    Node* first = arm(true, select.if_true);
+    return ir_.binary(Op::Or, first, arm(false, select.if_false));
+  }
+
+  FlatLoop& flat_;
+  ir::Builder ir_;
+  std::map<std::pair<const Node*, bool>, Node*> known_;
+};
+
+}  // namespace
+
+RowFilter find_row_filter(const Unit& unit, Node& loop, bool follows_changes) {
+  const std::vector<Node*> loops = {&loop};
+  return FilterFinder(unit, loops, follows_changes).run();
+}
+
+Node* knowable_part(ir::Function& function, FlatLoop& flat, Node* condition) {
+  return Knowable(function, flat).may_be(condition, true);
+}
+
+}  // namespace relc::optimise
