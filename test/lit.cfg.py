@@ -39,5 +39,7 @@ for name, path in {
 
 config.available_features.add("host-" + site["host"])
 config.available_features.update("target-" + name for name in site["targets"].split(";"))
+if (build / "python" / "bin" / "python").exists():
+    config.available_features.add("gymnasium")
 if site["sanitize"]:
     config.available_features.add("sanitizers")

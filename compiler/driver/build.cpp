@@ -4,7 +4,9 @@
 #include <algorithm>
 
 #include "compiler/backend/cpp/file.h"
+#include "compiler/backend/csharp/file.h"
 #include "compiler/backend/llvm/compile.h"
+#include "compiler/backend/python/package.h"
 #include "compiler/backend/target/link.h"
 #include "compiler/backend/wasm/module.h"
 #include "compiler/backend/web/page.h"
@@ -38,11 +40,11 @@ class GameBuilder {
       case Emit::Lib: return with_header(compile(library(), CodeForm::Archive));
       case Emit::Shared: return with_header(link(library(), LinkKind::SharedLibrary));
       case Emit::Obj: return with_header(compile(library(), CodeForm::WholeObject));
-      case Emit::Cpp: return with_header(one_file(cpp_file(library(), c_header(interface()))));
+      case Emit::Cpp: return with_header(one_file(cpp_file(library(), interface())));
       case Emit::Wasm: return wasm_module();
       case Emit::Web: return web_page();
-      case Emit::Python:
-      case Emit::CSharp: return {};
+      case Emit::Python: return python();
+      case Emit::CSharp: return csharp();
       case Emit::Ir: return listing(*pipeline_.optimised(outside_entries(plan_.schema()), pipeline_options()));
       case Emit::Kernel: return listing(lowered());
       case Emit::Llvm: return compile(library(), CodeForm::LlvmText);
@@ -120,9 +122,35 @@ class GameBuilder {
     if (!compiled.error.empty()) return compiled;
     std::vector<std::string> objects;
     for (BuiltFile& file : compiled.files) objects.push_back(std::move(file.bytes));
-    FileContents linked = link_game(objects, *options_.target.platform, kind);
+    FileContents linked =
+        link_game(objects, *options_.target.platform, kind, options_.name + (game.is_dll ? ".dll" : ".exe"));
     if (!linked.ok()) return {.error = std::move(linked.error)};
     return {{{extension(), std::move(linked.text), kind != LinkKind::WasmModule}}};
+  }
+
+  Build python() {
+    Build linked = link(game(python_exports(plan_.schema(), options_.features)), LinkKind::SharedLibrary);
+    if (!linked.error.empty()) return linked;
+    const std::string library = "librules" + shared_extension();
+    Build build;
+    for (PackageFile& file : python_package(plan_.schema(), options_.features, library)) {
+      build.files.push_back({'/' + file.name, std::move(file.text)});
+    }
+    build.files.push_back({'/' + library, std::move(linked.files[0].bytes), true});
+    build.files.push_back(
+        {.extension = "pyproject.toml", .bytes = python_project(options_.name, library), .is_beside = true});
+    return build;
+  }
+
+  /// Mono and .NET both look for these names.
+  Build csharp() {
+    Build linked =
+        link(game(csharp_exports(plan_.schema(), options_.prefix, options_.features)), LinkKind::SharedLibrary);
+    if (!linked.error.empty()) return linked;
+    Build build = one_file(csharp_file(plan_.schema(), options_.prefix, options_.name, options_.features));
+    build.files.push_back({concat(is_windows() ? "" : "lib", options_.name, shared_extension()),
+                           std::move(linked.files[0].bytes), true, true});
+    return build;
   }
 
   Build wasm_module() {

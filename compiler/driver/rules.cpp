@@ -13,7 +13,10 @@ class InterpretedRules final : public Rules {
  public:
   InterpretedRules(std::shared_ptr<const Program> program, const RulesOptions& options)
       : program_(std::move(program)),
-        interpreter_(*program_, {.interrupt = options.interrupt, .trace = options.trace, .draws = options.draws}) {}
+        interpreter_(*program_, {.interrupt = options.interrupt,
+                                 .trace = options.trace,
+                                 .trace_focus = options.trace_focus,
+                                 .draws = options.draws}) {}
 
   const Program& program() const override { return *program_; }
   const rel::Schema& schema() const override { return interpreter_.schema(); }

@@ -33,6 +33,7 @@ struct RulesOptions {
   const std::atomic<int32_t>* interrupt = nullptr;
   /// Is given a line for each call, write and `print`. Setting it selects the interpreter.
   std::function<void(std::string_view)> trace;
+  std::string trace_focus;      ///< As in `InterpreterOptions`.
   DrawSource* draws = nullptr;  ///< Setting it selects the interpreter too.
   PassOptions passes;           ///< For the JIT.
 };

@@ -38,10 +38,13 @@ bool Machine::visit_elements(std::span<const Clause> clauses, bool visits_all, c
   if (clauses.empty()) return visit();
   Walk walk(*this, clauses[0]);
   if (visits_all && clauses[0].source.is<source::Range>() && !clauses[0].has_options()) meter_.foresee(walk.size());
-  while (walk.next()) {
-    if (visit_elements(clauses.subspan(1), visits_all, visit)) return true;
-  }
-  return false;
+  const auto visit_each = [&] {
+    while (walk.next()) {
+      if (visit_elements(clauses.subspan(1), visits_all, visit)) return true;
+    }
+    return false;
+  };
+  return noting(visit_each, [&](const Failure&) { walk.note(); });
 }
 
 bool Machine::visit_elements(const expr::Aggregate& aggregate, const std::function<bool()>& visit) {

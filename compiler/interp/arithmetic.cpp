@@ -6,6 +6,10 @@
 #include <functional>
 #include <utility>
 
+#include "compiler/base/runtime_text.h"
+#include "compiler/base/text.h"
+#include "runtime/text/number.h"
+
 namespace relc::interp {
 namespace {
 
@@ -43,13 +47,28 @@ bool compare_numbers(Comparison op, Ordered a, Ordered b) {
   std::abort();
 }
 
+std::string number_text(TypeKind kind, Word word) {
+  rel::TextBuffer text;
+  const bool is_whole = kind != TypeKind::Fixed && kind != TypeKind::Float;
+  is_whole                  ? static_cast<void>(text << word)
+  : kind == TypeKind::Fixed ? rel::write_fixed(text, word)
+                            : rel::write_float(text, word);
+  return to_string(text);
+}
+
+[[noreturn, gnu::noinline]] void overflow(TypeKind kind, Word a, const char* sign, Word b, Span at) {
+  fault(Cause::Overflow, at,
+        concat(number_text(kind, a), sign, number_text(kind, b), " is outside ", number_text(kind, INT64_MIN),
+               "..=", number_text(kind, INT64_MAX)));
+}
+
 Word divisor(Word b, Span at) {
   if (b == 0) fault(Cause::DivideByZero, at);
   return b;
 }
 
 Word shift_count(Word count, Span at) {
-  if (count < 0 || count > 63) fault(Cause::OutOfRange, at);
+  if (count < 0 || count > 63) fault(Cause::OutOfRange, at, concat("a shift of ", count, " is outside 0..=63"));
   return count;
 }
 
@@ -135,8 +154,19 @@ class SumOfSquares {
 
 }  // namespace
 
+std::string misfit_text(const Type& scalar, Word word) {
+  const auto [low, high] = scalar.float_range.value_or(std::pair(scalar.low, scalar.high));
+  return concat(number_text(scalar.kind, word), " is outside ", number_text(scalar.kind, low),
+                "..=", number_text(scalar.kind, high));
+}
+
+void fault_at_index(Word index, int64_t length, Span at) {
+  fault(Cause::OutOfRange, at, concat("the index ", index, " is outside 0..", length));
+}
+
 Word narrow(Wide number, Span at) {
-  if (number != static_cast<Word>(number)) fault(Cause::Overflow, at);
+  if (number != static_cast<Word>(number))
+    fault(Cause::Overflow, at, number < 0 ? "the result is too far below zero" : "the result is too large");
   return static_cast<Word>(number);
 }
 
@@ -151,18 +181,22 @@ Word unary(UnaryOperator op, TypeKind kind, Word x, Span at) {
 }
 
 Word binary(BinaryOperator op, TypeKind kind, Word a, Word b, Span at) {
+  const auto fit = [&](Wide result, const char* sign) {
+    if (result != static_cast<Word>(result)) overflow(kind, a, sign, b, at);
+    return static_cast<Word>(result);
+  };
   const bool is_float = kind == TypeKind::Float;
   const bool is_fixed = kind == TypeKind::Fixed;
   const auto on_floats = [&](auto operation) {
     return word_from_float(operation(float_from_word(a), float_from_word(b)));
   };
   switch (op) {
-    case BinaryOperator::Add: return is_float ? on_floats(std::plus()) : narrow(Wide{a} + b, at);
-    case BinaryOperator::Subtract: return is_float ? on_floats(std::minus()) : narrow(Wide{a} - b, at);
+    case BinaryOperator::Add: return is_float ? on_floats(std::plus()) : fit(Wide{a} + b, " + ");
+    case BinaryOperator::Subtract: return is_float ? on_floats(std::minus()) : fit(Wide{a} - b, " - ");
     case BinaryOperator::Multiply:
     case BinaryOperator::MatrixProduct:
       if (is_float) return on_floats(std::multiplies());
-      return narrow(is_fixed ? Wide{a} * b / kFixedOne : Wide{a} * b, at);
+      return fit(is_fixed ? Wide{a} * b / kFixedOne : Wide{a} * b, " * ");
     case BinaryOperator::Divide:
       if (is_float) return on_floats(std::divides());
       return narrow(is_fixed ? Wide{a} * kFixedOne / divisor(b, at) : floor_divide(a, divisor(b, at)), at);
@@ -205,7 +239,7 @@ Word round_to_nearest(TypeKind kind, Word x, Span at) {
 Word square_root(TypeKind kind, Word x, Span at) {
   if (kind == TypeKind::Float) return word_from_float(std::sqrt(float_from_word(x)));
   const Wide square = Wide{x} * unit_of(kind);
-  if (square < 0) fault(Cause::OutOfRange, at);
+  if (square < 0) fault(Cause::OutOfRange, at, concat(number_text(kind, x), " is negative, and has no square root"));
   auto root = static_cast<Wide>(std::sqrt(static_cast<double>(square)));
   while (root * root > square) --root;
   while ((root + 1) * (root + 1) <= square) ++root;
@@ -213,7 +247,7 @@ Word square_root(TypeKind kind, Word x, Span at) {
 }
 
 Word power(TypeKind kind, Word x, Word exponent, Span at, Meter& meter) {
-  if (exponent < 0) fault(Cause::OutOfRange, at);
+  if (exponent < 0) fault(Cause::OutOfRange, at, concat("the exponent ", exponent, " is negative"));
   return kind == TypeKind::Float ? float_power(float_from_word(x), exponent, meter)
                                  : exact_power(kind, x, exponent, at, meter);
 }
@@ -270,7 +304,7 @@ Word convert_number(TypeKind from, const Type& to, Word x, Span at) {
         : to.is(TypeKind::Float) ? word_from_float(to_float(from, x))
                                  : to_whole(from, x, at);
   }
-  if (!to.holds(x)) fault(Cause::OutOfRange, at);
+  if (!to.holds(x)) fault(Cause::OutOfRange, at, misfit_text(to, x));
   return x;
 }
 

@@ -10,6 +10,9 @@ namespace relc::interp {
 
 /// The number as a word, or an `overflow` fault.
 Word narrow(Wide number, Span at);
+/// Says that a scalar is outside its type's range.
+std::string misfit_text(const Type& scalar, Word word);
+[[noreturn]] void fault_at_index(Word index, int64_t length, Span at);
 
 // In each of these, `kind` is the type of the operands.
 Word unary(UnaryOperator op, TypeKind kind, Word x, Span at);

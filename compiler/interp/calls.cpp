@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "compiler/base/text.h"
+#include "compiler/interp/inquiry.h"
 #include "compiler/interp/machine.h"
 #include "compiler/interp/tracer.h"
 
@@ -117,8 +119,13 @@ bool Machine::accept_arguments(Frame& callee, Caller caller, Span at) {
     const bool takes_none = parameter.takes_none && (callee.function.owner < 0 || local > 1);
     const bool is_none = !takes_none && *words == 0;
     if (!is_none && is_in_range(type, words)) continue;
-    if (caller == Caller::Code || parameter.refusal < 0) fault(is_none ? Cause::None : Cause::OutOfRange, at);
-    refusal_ = {Cause::BadArgument, callee.function.name_span, parameter.refusal};
+    const bool faults = caller == Caller::Code || parameter.refusal < 0;
+    const std::string detail = inquiry_ == nullptr
+                                   ? ""
+                                   : concat("the argument ", callee.function.locals[local - 1].name, ": ",
+                                            is_none ? "none is not allowed" : first_misfit(type, words));
+    if (faults) fault(is_none ? Cause::None : Cause::OutOfRange, at, detail);
+    refuse({Cause::BadArgument, callee.function.name_span, parameter.refusal, detail});
     return false;
   }
   return true;
@@ -130,16 +137,40 @@ bool Machine::has_ended() {
   return ended != 0;
 }
 
+Machine::Flow Machine::refuse(Failure refusal) {
+  if (inquiry_ != nullptr) throw Failure(refusal);
+  refusal_ = std::move(refusal);
+  return Flow::Refuse;
+}
+
+void Machine::note_call(Frame& callee, Span at, const Failure& failure) {
+  Inquiry& inquiry = *inquiry_;
+  const Override<Inquiry*> quiet(inquiry_, nullptr);
+  const Override<Frame*> current(frame_, &callee);
+  inquiry.note_output(messages_.output);
+  if (inquiry.is_innermost_call() && failure.at.valid() && failure.cause != Cause::Runaway) {
+    for (const Expr* read : reads_within(callee.function, failure.at)) {
+      const Value value(read->type->words);
+      if (!catch_failure([&] { evaluate(*read, value.data()); })) inquiry.note_value(*read, value.data());
+    }
+  }
+  inquiry.note_call(callee.function, callee.locals.data(), at);
+}
+
 /// Runs a function whose arguments are in its frame.
 Machine::Flow Machine::enter(Frame& callee, Caller caller, Span at, bool skips_ended_check) {
+  return noting([&] { return run_call(callee, caller, at, skips_ended_check); },
+                [&](const Failure& failure) { note_call(callee, at, failure); });
+}
+
+Machine::Flow Machine::run_call(Frame& callee, Caller caller, Span at, bool skips_ended_check) {
   meter_.spend(2 + std::ssize(callee.function.parameters));
   if (stack_start_ - stack_position() > kStackLimit) throw std::bad_alloc();
   const Function& function = callee.function;
   if (tracer_ != nullptr) tracer_->entered(function, callee.locals.data(), at);
   if (!accept_arguments(callee, caller, at)) return Flow::Refuse;
   if (function.kind == FunctionKind::Action && !skips_ended_check && has_ended()) {
-    refusal_ = {Cause::Ended, function.name_span, program_.ended_text};
-    return Flow::Refuse;
+    return refuse({Cause::Ended, function.name_span, program_.ended_text});
   }
   if (callee.checks_invariants) call_without_arguments(program_.check_invariants, nullptr);
   const Override<Frame*> current(frame_, &callee);
@@ -192,6 +223,7 @@ void Machine::compute(const Expr& expr, const expr::Attempt& call, Word* out) {
     } catch (const Failure& failure) {
       if (!failure.is_refusal()) throw;
       refusal_ = failure;
+      if (inquiry_ != nullptr) inquiry_->forget();
     }
     if (is_ok && !call.is_dry_run) savepoint.keep();
   }
@@ -214,14 +246,14 @@ Machine::Flow Machine::execute(const Stmt& stmt, const stmt::ExpectFault& expect
   if (!failure) throw Failure{Cause::Expectation, stmt.span, expect.text};
   if (!is_rule_fault(failure->cause)) throw Failure(*failure);
   if (tracer_ != nullptr) tracer_->failed(*failure, depth);
+  if (inquiry_ != nullptr) inquiry_->forget();
   return Flow::Next;
 }
 
 Machine::Flow Machine::execute(const Stmt& stmt, const stmt::Require& require) {
   if (scalar(*require.condition) != 0) return Flow::Next;
   evaluate_holes(require.reason);
-  refusal_ = {Cause::Required, stmt.span, require.reason.text};
-  return Flow::Refuse;
+  return refuse({Cause::Required, stmt.span, require.reason.text});
 }
 
 Machine::Flow Machine::execute(const Stmt& stmt, const stmt::Expect& expect) {
@@ -233,6 +265,7 @@ Machine::Flow Machine::execute(const Stmt& stmt, const stmt::Expect& expect) {
 [[gnu::noinline]] void Machine::evaluate_holes(const Message& message) {
   if (is_trying_ && tracer_ == nullptr) return;  // Nobody will read the message.
   const Override<Tracer*> untraced(tracer_, nullptr);
+  const Override<Inquiry*> unnoted(inquiry_, nullptr);
   messages_.holes.clear();
   for (const Expr* hole : message.holes) {
     const Type& type = *hole->type;

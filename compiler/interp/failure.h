@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstdint>
 #include <limits>
+#include <string>
 
 #include "compiler/base/source.h"
 #include "runtime/engine/outcome.h"
@@ -18,13 +19,17 @@ using Wide = __int128;
 /// A refusal or fault, thrown to the nearest `try`, `can`, `expect fault` or call from outside.
 struct Failure {
   Cause cause = Cause::Ok;
-  Span at;           ///< Not valid if it has no location.
-  int32_t text = 0;  ///< The reason, for a refusal or a failed expectation.
+  Span at;             ///< Not valid if it has no location.
+  int32_t text = 0;    ///< The reason, for a refusal or a failed expectation.
+  std::string detail;  ///< For `:why`: the value that did not fit, and where it had to.
 
   bool is_refusal() const { return rel::status_of(cause) == rel::Status::Refused; }
 };
 
 [[noreturn, gnu::noinline]] inline void fault(Cause cause, Span at) { throw Failure{cause, at}; }
+[[noreturn, gnu::noinline]] inline void fault(Cause cause, Span at, std::string detail) {
+  throw Failure{cause, at, 0, std::move(detail)};
+}
 
 /// Ends a call with `Cause::Interrupted` once its steps are used up or the flag is raised.
 class Meter {

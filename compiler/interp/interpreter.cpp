@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "compiler/interp/inquiry.h"
 #include "compiler/interp/machine.h"
 #include "compiler/interp/tracer.h"
 #include "compiler/interp/world_memory.h"
@@ -41,7 +42,8 @@ class Interpreter::World final : public rel::Engine {
         messages_{std::pmr::vector<Word>(&memory_), std::pmr::vector<Word>(&memory_)},
         output_(&memory_),
         holes_(&memory_) {
-    if (rules.options_.trace) tracer_.emplace(program_, rules.schema(), messages_, rules.options_.trace);
+    if (rules.options_.trace)
+      tracer_.emplace(program_, rules.schema(), messages_, rules.options_.trace, rules.options_.trace_focus);
   }
 
   const rel::Schema& schema() const override { return rules_.schema(); }
@@ -51,12 +53,15 @@ class Interpreter::World final : public rel::Engine {
     const Function& function = program_.functions[index];
     messages_.output.clear();
     messages_.holes.clear();
+    std::optional<interp::Inquiry> inquiry;
+    if (rules_.options_.why != nullptr) inquiry.emplace(program_, schema(), *store_);
     interp::Machine machine(program_, *store_, cache_, messages_, {rules_.options_.steps, rules_.options_.interrupt},
-                            tracer_ ? &*tracer_ : nullptr, rules_.options_.draws);
+                            tracer_ ? &*tracer_ : nullptr, rules_.options_.draws, inquiry ? &*inquiry : nullptr);
     const std::optional<interp::Failure> failure = machine.run(function, mode, arguments, result);
     if (function.changes_world() && mode != rel::CallMode::Dry) output_.swap(messages_.output);
     if (!failure) return rel::Status::Ok;
     site_ = site_of(program_, *failure);
+    if (inquiry) *rules_.options_.why = inquiry->report(*failure);
     holes_.swap(messages_.holes);
     return rel::status_of(failure->cause);
   }

@@ -26,6 +26,8 @@ struct InterpreterOptions {
   int64_t steps = std::numeric_limits<int64_t>::max();
   const std::atomic<int32_t>* interrupt = nullptr;
   TraceSink trace;
+  std::string trace_focus;     ///< If it is set, the trace has only what touches this global, field, function or `#id`.
+  std::string* why = nullptr;  ///< Is given the lines that explain each call from outside that fails.
   DrawSource* draws = nullptr;
 };
 

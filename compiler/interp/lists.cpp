@@ -2,11 +2,19 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "compiler/base/text.h"
 #include "compiler/interp/machine.h"
 #include "compiler/interp/tracer.h"
 #include "compiler/interp/walk.h"
 
 namespace relc::interp {
+namespace {
+
+[[noreturn]] void fault_when_full(const Type& list, Span at) {
+  fault(Cause::OutOfRange, at, concat("the list is full at ", list.length));
+}
+
+}  // namespace
 
 void Machine::compute(const Expr& expr, const expr::ListEdit& edit, Word* out) {
   const Place place = find_place(*edit.place);
@@ -30,7 +38,8 @@ void Machine::compute(const Expr& expr, const expr::ListEdit& edit, Word* out) {
   switch (edit.edit) {
     case Edit::Push:
     case Edit::Insert:
-      if (index < 0 || index > length || length == type.length) fault(Cause::OutOfRange, expr.at);
+      if (length == type.length) fault_when_full(type, expr.at);
+      checked_index(index, length + 1, expr.at);
       check_range(item, held.data(), expr.at);
       for (Word hole = length; hole > index; --hole) move(hole - 1, hole);
       write(place, {held.data()}, item, at(index));
@@ -38,7 +47,7 @@ void Machine::compute(const Expr& expr, const expr::ListEdit& edit, Word* out) {
       break;
     case Edit::Pop:
     case Edit::Remove:
-      if (index < 0 || index >= length) fault(Cause::OutOfRange, expr.at);
+      checked_index(index, length, expr.at);
       copy(view_of(at(index)), item, {out});
       if (index == 0) set(rel::kListStart, (word_of(list, rel::kListStart) + 1) % type.length);
       for (Word hole = index; index > 0 && hole + 1 < length; ++hole) move(hole + 1, hole);
@@ -66,7 +75,7 @@ void Machine::compute(const Expr& expr, const expr::Collect& list, Word* out) {
   length = out[rel::kListStart] = 0;
   visit_elements(list.clauses, false, [&] {
     evaluate(*list.element, element.data());
-    if (length == type.length) fault(Cause::OutOfRange, expr.at);
+    if (length == type.length) fault_when_full(type, expr.at);
     check_range(*type.element, element.data(), expr.at);
     copy({element.data()}, *type.element, element_of(Part<Word*>{out}, type, length++));
     return list.stops_when_full && length == type.length;

@@ -21,6 +21,7 @@
 
 namespace relc::interp {
 
+class Inquiry;
 class Tracer;
 
 /// What has been worked out about the code that has run.
@@ -57,14 +58,15 @@ struct Place {
 class Machine {
  public:
   Machine(const Program& program, Store& store, CodeCache& cache, Messages& messages, Meter meter, Tracer* tracer,
-          DrawSource* draws = nullptr)
+          DrawSource* draws = nullptr, Inquiry* inquiry = nullptr)
       : program_(program),
         store_(store),
         cache_(cache),
         messages_(messages),
         meter_(meter),
         tracer_(tracer),
-        draws_(draws) {}
+        draws_(draws),
+        inquiry_(inquiry) {}
 
   /// A call from outside, as `rel::Engine::call` describes it. Returns its failure, if it has one.
   std::optional<Failure> run(const Function& function, rel::CallMode mode, const Word* arguments, Word* result);
@@ -104,6 +106,18 @@ class Machine {
   class Savepoint;
   class Walk;
 
+  /// Runs `code`. In an inquiry, `note(failure)` is called as a failure leaves it.
+  template <typename Code, typename Note>
+  auto noting(Code code, Note note) {
+    if (inquiry_ == nullptr) return code();
+    try {
+      return code();
+    } catch (const Failure& failure) {
+      note(failure);
+      throw;
+    }
+  }
+
   // calls.cpp
   Frame make_frame(const Function& function);
   /// Gives the places of the `var` arguments.
@@ -113,6 +127,10 @@ class Machine {
   bool has_ended();
   Flow enter(Frame& callee, Caller caller, Span at, bool skips_ended_check = false);
   void enter_or_throw(Frame& callee, Caller caller, Span at);
+  Flow run_call(Frame& callee, Caller caller, Span at, bool skips_ended_check);
+  /// An inquiry needs it thrown, so that each scope is seen as it is left.
+  Flow refuse(Failure refusal);
+  void note_call(Frame& callee, Span at, const Failure& failure);
   void call_without_arguments(int32_t function, Word* result);
   void call_formula(int32_t function, Word self, Span at, Word* out);
   void compute(const Expr& expr, const expr::Call& call, Word* out);
@@ -275,6 +293,7 @@ class Machine {
   Meter meter_;
   Tracer* tracer_;
   DrawSource* draws_;
+  Inquiry* inquiry_;
 
   Wide draw(uint64_t& state, Wide choices) {
     const Wide drawn = interp::draw(state, choices);
@@ -296,9 +315,12 @@ class Machine {
 bool is_in_range(const Type& type, const Word* words);
 /// The index, or the fault `out of range`.
 inline Word checked_index(Word index, int64_t length, Span at) {
-  if (index < 0 || index >= length) fault(Cause::OutOfRange, at);
+  if (index < 0 || index >= length) fault_at_index(index, length, at);
   return index;
 }
+/// Says which word of a value is not.
+std::string first_misfit(const Type& type, const Word* words);
+
 /// Faults with `out of range` if a word of the value is outside the range of its leaf.
 void check_range(const Type& type, const Word* words, Span at);
 

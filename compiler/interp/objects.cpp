@@ -81,8 +81,9 @@ Word Machine::create(int32_t type, const Word* words, Span at) {
 void Machine::erase(Word id, Span at) {
   Object* object = store_.find(id);
   if (object == nullptr) return;
+  const int32_t type = object->type;
   const int64_t taken = store_.erase(*object);
-  if (tracer_ != nullptr) tracer_->erased(id, taken - 1, at);
+  if (tracer_ != nullptr) tracer_->erased(id, type, taken - 1, at);
   meter_.spend(taken);
 }
 

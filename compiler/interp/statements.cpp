@@ -3,6 +3,7 @@
 #include <iterator>
 #include <tuple>
 
+#include "compiler/interp/inquiry.h"
 #include "compiler/interp/machine.h"
 #include "compiler/interp/tracer.h"
 #include "compiler/interp/walk.h"
@@ -76,9 +77,20 @@ bool is_in_range(const Type& type, const Word* words) {
   return fits;
 }
 
+std::string first_misfit(const Type& type, const Word* words) {
+  std::string text;
+  for_each_run(View{words}, type, [&](const Type& scalar, const Word* first, int64_t count) {
+    for (const Word word : std::span(first, count)) {
+      if (text.empty() && !scalar.holds(word)) text = misfit_text(scalar, word);
+    }
+  });
+  return text;
+}
+
 void check_range(const Type& type, const Word* words, Span at) {
   // The members of anything else were checked when it was made.
-  if (type.innermost()->is_bounded() && !is_in_range(type, words)) fault(Cause::OutOfRange, at);
+  if (type.innermost()->is_bounded() && !is_in_range(type, words))
+    fault(Cause::OutOfRange, at, first_misfit(type, words));
 }
 
 Machine::Flow Machine::execute(const Block& block) {
@@ -125,29 +137,33 @@ Machine::Flow Machine::execute(const Stmt& /*stmt*/, const stmt::For& loop) {
   Walk walk(*this, loop.clause);
   if (loop.clause.source.is<source::Range>() && loop.clause.filter == nullptr && !loop.clause.has_options())
     foresee_loop(walk.size(), loop.body);
-  return iterate(loop.body, [&] { return walk.next(); });
+  return noting([&] { return iterate(loop.body, [&] { return walk.next(); }); }, [&](const Failure&) { walk.note(); });
 }
 
-Machine::Flow Machine::execute(const Stmt& /*stmt*/, const stmt::Repeat& loop) {
+Machine::Flow Machine::execute(const Stmt& stmt, const stmt::Repeat& loop) {
   const Word count = scalar(*loop.count);
   foresee_loop(count, loop.body);
   Word done = 0;
-  return iterate(loop.body, [&] {
+  const auto advance = [&] {
     if (done >= count) return false;
     meter_.spend(1);
     ++done;
     return true;
-  });
+  };
+  return noting([&] { return iterate(loop.body, advance); },
+                [&](const Failure&) { inquiry_->note_iteration(stmt.span, done); });
 }
 
 Machine::Flow Machine::execute(const Stmt& stmt, const stmt::While& loop) {
   int64_t started = 0;
-  return iterate(loop.body, [&] {
+  const auto advance = [&] {
     meter_.spend(1);
     if (scalar(*loop.condition) == 0) return false;
     if (++started > kMaxIterations) fault(Cause::Runaway, stmt.span);
     return true;
-  });
+  };
+  return noting([&] { return iterate(loop.body, advance); },
+                [&](const Failure&) { inquiry_->note_iteration(stmt.span, started); });
 }
 
 Machine::Flow Machine::execute(const Stmt& stmt, const stmt::Let& let) {
@@ -163,7 +179,8 @@ Machine::Flow Machine::execute(const Stmt& stmt, const stmt::Let& let) {
 }
 
 void Machine::set_scalar_local(int32_t local, Word value, Span at) {
-  if (!frame_->local_type(local).holds(value)) fault(Cause::OutOfRange, at);
+  if (!frame_->local_type(local).holds(value))
+    fault(Cause::OutOfRange, at, misfit_text(frame_->local_type(local), value));
   *frame_->local(local) = value;
 }
 
@@ -329,7 +346,8 @@ Part<Word*> Machine::follow(const Expr& step, int64_t index, Word* variable, Spa
 void Machine::store(const Place& place, const Word* value, Span at) {
   const Type& type = *place.type;
   const Part<Word*> target = words_at(place, at);
-  check_range(type, value, at);
+  noting([&] { check_range(type, value, at); },
+         [&](const Failure&) { inquiry_->note_store(*place.expr, place.owner); });
   if (tracer_ != nullptr && place.root != Place::Root::Local) {
     tracer_->wrote(place, store_.find(place.owner), snapshot(view_of(target), type).data(), value, at);
   }

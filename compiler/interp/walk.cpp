@@ -1,5 +1,6 @@
 // Steps through the source of a `for` clause.
 #include "compiler/interp/walk.h"
+#include "compiler/interp/inquiry.h"
 
 #include <algorithm>
 #include <cmath>
@@ -28,7 +29,7 @@ Machine::Walk::Walk(Machine& machine, const Clause& clause)
   machine.meter_.spend(2);
   visit_written(clause.source, [this](const auto& source) { start(source); });
   if (clause.limit != nullptr) allowed_ = machine.scalar(*clause.limit);
-  if (!clause.keys.empty()) sort(clause.keys);
+  if (!clause.keys.empty()) machine.noting([&] { sort(clause.keys); }, [&](const Failure&) { note(); });
 }
 
 Machine::Walk::Walk(Machine& machine, const source::Pattern& pattern) : machine_(machine) {
@@ -135,7 +136,12 @@ std::optional<Word> Machine::Walk::advance() {
   return id != 0 ? std::optional(id) : std::nullopt;
 }
 
+void Machine::Walk::note() const {
+  if (is_bound_) machine_.inquiry_->note_loop(machine_.frame_->function.locals[local_], machine_.frame_->local(local_));
+}
+
 void Machine::Walk::bind(Word item) {
+  is_bound_ = true;
   Word* local = machine_.frame_->local(local_);
   if (array_ == nullptr) {
     *local = item;

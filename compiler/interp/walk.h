@@ -20,6 +20,8 @@ class Machine::Walk {
   /// Of a range or array that has not been stepped through.
   Wide size() const { return end_ > position_ ? end_ - position_ : 0; }
   Wide first() const { return position_; }
+  /// Tells the inquiry which element it has reached, if any.
+  void note() const;
 
  private:
   void start(const source::Range& range);
@@ -45,6 +47,7 @@ class Machine::Walk {
   Wide allowed_ = Wide{1} << 100;  ///< By the limit.
   bool is_reversed_ = false;
   bool gives_objects_ = false;
+  bool is_bound_ = false;
   std::optional<std::vector<Word>> listed_;  ///< The numbers, indexes or IDs, where all were found first.
 };
 

@@ -70,26 +70,6 @@ int64_t words_of(const Variables& variables) {
   return words;
 }
 
-rel::ValueKind value_kind(TypeKind kind) {
-  switch (kind) {
-    case TypeKind::Int: return rel::ValueKind::Int;
-    case TypeKind::Fixed: return rel::ValueKind::Fixed;
-    case TypeKind::Float: return rel::ValueKind::Float;
-    case TypeKind::Bool: return rel::ValueKind::Bool;
-    case TypeKind::Enum: return rel::ValueKind::Enum;
-    case TypeKind::Reference: return rel::ValueKind::Reference;
-    case TypeKind::Array: return rel::ValueKind::Array;
-    case TypeKind::Record: return rel::ValueKind::Record;
-    case TypeKind::List: return rel::ValueKind::List;
-    case TypeKind::Union: return rel::ValueKind::Union;
-    case TypeKind::Text: return rel::ValueKind::Text;
-    case TypeKind::Big: return rel::ValueKind::Big;
-    case TypeKind::Void:
-    case TypeKind::Error: break;
-  }
-  return rel::ValueKind::Void;
-}
-
 void write_strings(Cursor& out, const std::vector<std::string>& strings) {
   out.list<rel::String>(strings, [](Cursor& item, const std::string& text) { item.string(text); });
 }
@@ -242,6 +222,26 @@ class SchemaWriter {
 };
 
 }  // namespace
+
+rel::ValueKind value_kind(TypeKind kind) {
+  switch (kind) {
+    case TypeKind::Int: return rel::ValueKind::Int;
+    case TypeKind::Fixed: return rel::ValueKind::Fixed;
+    case TypeKind::Float: return rel::ValueKind::Float;
+    case TypeKind::Bool: return rel::ValueKind::Bool;
+    case TypeKind::Enum: return rel::ValueKind::Enum;
+    case TypeKind::Reference: return rel::ValueKind::Reference;
+    case TypeKind::Array: return rel::ValueKind::Array;
+    case TypeKind::Record: return rel::ValueKind::Record;
+    case TypeKind::List: return rel::ValueKind::List;
+    case TypeKind::Union: return rel::ValueKind::Union;
+    case TypeKind::Text: return rel::ValueKind::Text;
+    case TypeKind::Big: return rel::ValueKind::Big;
+    case TypeKind::Void:
+    case TypeKind::Error: break;
+  }
+  return rel::ValueKind::Void;
+}
 
 DataBlock build_schema(const Program& program) { return SchemaWriter(program).build(); }
 

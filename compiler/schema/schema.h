@@ -6,6 +6,8 @@
 
 namespace relc {
 
+rel::ValueKind value_kind(TypeKind kind);
+
 /// A block whose root is a `rel::Schema`.
 DataBlock build_schema(const Program& program);
 

@@ -27,6 +27,7 @@ struct Option {
 
   // Exactly one of these is set.
   bool* flag = nullptr;
+  std::string* flag_text = nullptr;  ///< Takes "true", or what follows a `=`.
   std::string* text = nullptr;
   std::vector<std::string>* texts = nullptr;  ///< Takes all the arguments that follow.
   std::vector<std::string>* list = nullptr;   ///< Takes one argument, split at commas, each time that it is given.

@@ -31,6 +31,7 @@ void store_number(const Option& option, const std::string& text) {
 
 CLI::Option* bind_variable(CLI::App& parser, const Option& option) {
   if (option.flag != nullptr) return parser.add_flag(option.names, *option.flag, option.help);
+  if (option.flag_text != nullptr) return parser.add_flag(option.names, *option.flag_text, option.help);
   if (option.texts != nullptr) return parser.add_option(option.names, *option.texts, option.help);
   if (option.list != nullptr) {
     return parser.add_option(option.names, *option.list, option.help)->delimiter(',')->allow_extra_args(false);

@@ -18,6 +18,17 @@ REL_FUNCTION size_t rel_api_memory(const void* world);
 REL_FUNCTION const rel_error* rel_api_error(void* world);
 REL_FUNCTION rel_status rel_api_save(void* world, rel_format format, const void** bytes, size_t* size);
 REL_FUNCTION rel_status rel_api_load(void* world, const void* bytes, size_t size, bool drop);
+REL_FUNCTION void rel_api_interrupt(void* world);
+
+// Marks, in rules that track changes.
+
+REL_FUNCTION uint64_t rel_api_tracked_hash(const void* world);
+REL_FUNCTION rel_status rel_api_mark(void* world, rel_mark* mark);
+REL_FUNCTION rel_status rel_api_go_back(void* world, rel_mark mark);
+REL_FUNCTION void rel_api_forget_marks(void* world, rel_mark before);
+REL_FUNCTION rel_status rel_api_changes(void* world, rel_mark since, const rel_change** changes, size_t* count);
+REL_FUNCTION rel_status rel_api_delta(void* world, rel_mark since, int32_t seat, const void** bytes, size_t* size);
+REL_FUNCTION rel_status rel_api_apply_delta(void* world, const void* bytes, size_t size);
 
 // Calls, and what they leave.
 REL_FUNCTION rel_status rel_api_call(void* world, int32_t function, rel_mode mode, const rel_word* arguments,
@@ -58,15 +69,20 @@ REL_FUNCTION size_t rel_api_match(void* world, int32_t relation, const rel_word*
 REL_FUNCTION rel_status rel_api_read_global(void* world, int32_t global, rel_word* out);
 REL_FUNCTION rel_status rel_api_read_object(void* world, int32_t type, rel_id id, rel_word* out);
 REL_FUNCTION rel_status rel_api_read_field(void* world, int32_t type, int32_t field, rel_id id, rel_word* out);
-REL_FUNCTION rel_status rel_api_column(void* world, int32_t type, int32_t word, rel_column* out);
+REL_FUNCTION rel_status rel_api_column(void* world, int32_t type, int32_t word, ::rel_column* out);
+REL_FUNCTION rel_status rel_api_global_column(void* world, int32_t global, int32_t leaf, ::rel_column* out);
+REL_FUNCTION rel_status rel_api_read_constant(void* world, int32_t constant, rel_word* out);
+REL_FUNCTION rel_status rel_api_read_member(void* world, int32_t type, int32_t field, int32_t member, rel_word* out);
 
 // For a game's typed functions. `out` takes C scalars, and may be null. The header converts structs itself.
 REL_FUNCTION uint64_t rel_api_rules_hash(const void* rules);
 REL_FUNCTION rel_status rel_api_get_global(void* world, int32_t global, void* out);
 REL_FUNCTION rel_status rel_api_get_field(void* world, int32_t type, int32_t field, rel_id id, void* out);
+REL_FUNCTION rel_status rel_api_get_constant(void* world, int32_t constant, void* out);
+REL_FUNCTION rel_status rel_api_get_member(void* world, int32_t type, int32_t field, int32_t member, void* out);
 /// A column of the leaf that takes `count` of an object's words, from word `first` on.
 REL_FUNCTION rel_status rel_api_element_column(void* world, int32_t type, int32_t first, int32_t count, size_t element,
-                                               rel_column* out);
+                                               ::rel_column* out);
 /// Notes that an argument is not a member of its enum, and returns the status for that.
 REL_FUNCTION rel_status rel_api_bad_enum(void* world, int32_t function);
 /// Space for the arguments and result of one call. Null, with a fault noted, without memory.

@@ -1,10 +1,14 @@
 // What the C interface keeps beside each world.
 #pragma once
 
+#include <new>
+
 #include "runtime/api/types.h"
 #include "runtime/console/console.h"
 #include "runtime/engine/buffer.h"
 #include "runtime/engine/moves.h"
+#include "runtime/engine/players.h"
+#include "runtime/save/problem.h"
 #include "runtime/table/table_engine.h"
 #include "runtime/table/world.h"
 #include "runtime/text/format.h"
@@ -13,6 +17,7 @@
 namespace rel {
 
 struct Seats;
+struct Tracking;
 
 struct Host {
   explicit Host(World* owner)
@@ -84,7 +89,41 @@ struct Host {
   /// Made when it is first needed, so that a game which has no use for it links none of it.
   Seats* seats = nullptr;
   void (*free_seats)(Host&) = nullptr;
+  Tracking* tracking = nullptr;
+  void (*free_tracking)(Host&) = nullptr;
+  /// Writes the view that the world was last sent, if it is that seat's and the world has not changed since.
+  bool (*write_received_view)(Host&, int32_t seat) = nullptr;
 };
+
+/// Null, with a fault noted, without memory. `unmake` frees it.
+template <typename T>
+T* make_beside(Host& host) {
+  const Allocator allocator = host.engine.allocator();
+  void* memory = allocator.allocate(allocator.user, sizeof(T));
+  if (memory == nullptr) host.fault(Cause::OutOfMemory);
+  return memory != nullptr ? new (memory) T(allocator) : nullptr;
+}
+
+template <typename T>
+void unmake(Host& host, T* made) {
+  const Allocator allocator = host.engine.allocator();
+  made->~T();
+  allocator.release(allocator.user, made, sizeof(T));
+}
+
+/// Notes why a save or a delta was not taken.
+inline rel_status refuse(Host& host, const Problem& problem) {
+  if (problem.status == LoadStatus::OutOfMemory) return host.fault(Cause::OutOfMemory);
+  const rel_code code = problem.status == LoadStatus::WouldLose ? REL_WOULD_LOSE_DATA : REL_BAD_SAVE;
+  return host.fail(REL_REFUSED, code, problem.message());
+}
+
+inline bool has_seat(const Schema& schema, int32_t seat) {
+  return seat == 0 || (seat > 0 && seat < seat_count(schema));
+}
+
+/// A blank world with its `Host`, or null without memory.
+World* make_hosted_world(const Rules& rules, const WorldOptions& options);
 
 /// Whether it is a call of an action, with arguments that are values of their kinds.
 bool is_move(const Schema& schema, const rel_move& move);

@@ -30,6 +30,20 @@ rel_status read_as_c_values(Host& host, const TypeInfo& type, void* out, Read re
   return REL_OK;
 }
 
+void copy_value(const Schema& schema, const VariableInfo& variable, int32_t which, Word* out) {
+  const int64_t words = schema.types[variable.type].words;
+  for (int64_t word = 0; word < words; ++word) out[word] = variable.value[which * words + word].get();
+}
+
+bool has_member(const Schema& schema, int32_t type, int32_t member) {
+  return has_index(schema.enums[type].members, member);
+}
+
+::rel_column column_of(const ColumnView& view) {
+  return {view.data, static_cast<rel_element>(view.storage), view.stride, static_cast<size_t>(view.rows), view.live,
+          view.ids};
+}
+
 bool is_relation_index(const Schema& schema, int32_t type) {
   return has_index(schema.object_types, type) && schema.object_types[type].keys > 0;
 }
@@ -90,19 +104,58 @@ REL_FUNCTION rel_status rel_api_read_field(void* world, int32_t type, int32_t fi
   return found ? REL_OK : host.fault(Cause::None);
 }
 
-REL_FUNCTION rel_status rel_api_column(void* world, int32_t type, int32_t word, rel_column* out) {
+REL_FUNCTION rel_status rel_api_column(void* world, int32_t type, int32_t word, ::rel_column* out) {
   Host& host = host_of(world);
   if (!has_index(host.schema.object_types, type) || word < -1 || word >= host.schema.object_types[type].words) {
     return host.misuse("the game has no such column");
   }
-  const ColumnView view = view_column(host.world, type, word);
-  *out = {view.data, static_cast<rel_element>(view.storage), view.stride, static_cast<size_t>(view.rows), view.live,
-          view.ids};
+  *out = column_of(view_column(host.world, type, word));
   return REL_OK;
 }
 
+REL_FUNCTION rel_status rel_api_global_column(void* world, int32_t global, int32_t leaf, ::rel_column* out) {
+  Host& host = host_of(world);
+  if (!has_index(host.schema.globals, global) || leaf < 0 ||
+      leaf >= host.schema.types[host.schema.globals[global].type].leaves) {
+    return host.misuse("the game has no such column");
+  }
+  *out = column_of(view_global(host.world, global, leaf));
+  return REL_OK;
+}
+
+REL_FUNCTION rel_status rel_api_read_constant(void* world, int32_t constant, rel_word* out) {
+  Host& host = host_of(world);
+  if (!has_index(host.schema.constants, constant)) return host.misuse("the game has no such constant");
+  copy_value(host.schema, host.schema.constants[constant], 0, out);
+  return REL_OK;
+}
+
+REL_FUNCTION rel_status rel_api_read_member(void* world, int32_t type, int32_t field, int32_t member, rel_word* out) {
+  Host& host = host_of(world);
+  if (!has_index(host.schema.enums, type) || !has_index(host.schema.enums[type].fields, field)) {
+    return host.misuse("the game has no such field");
+  }
+  if (!has_member(host.schema, type, member)) return host.fault(Cause::OutOfRange);
+  copy_value(host.schema, host.schema.enums[type].fields[field], member, out);
+  return REL_OK;
+}
+
+REL_FUNCTION rel_status rel_api_get_constant(void* world, int32_t constant, void* out) {
+  Host& host = host_of(world);
+  return read_as_c_values(host, host.schema.types[host.schema.constants[constant].type], out,
+                          [&](Word* words) { return rel_api_read_constant(world, constant, words) == REL_OK; });
+}
+
+REL_FUNCTION rel_status rel_api_get_member(void* world, int32_t type, int32_t field, int32_t member, void* out) {
+  Host& host = host_of(world);
+  if (!has_member(host.schema, type, member)) return host.fault(Cause::OutOfRange);
+  return read_as_c_values(host, host.schema.types[host.schema.enums[type].fields[field].type], out, [&](Word* words) {
+    return rel_api_read_member(world, type, field, member, words) == REL_OK;
+  });
+}
+
 REL_FUNCTION rel_status rel_api_element_column(void* world, int32_t type, int32_t first, int32_t count, size_t element,
-                                               rel_column* out) {
+                                               ::rel_column* out) {
   if (element >= static_cast<size_t>(count)) return host_of(world).fault(Cause::OutOfRange);
   return rel_api_column(world, type, first + static_cast<int32_t>(element), out);
 }

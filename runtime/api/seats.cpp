@@ -1,6 +1,4 @@
 // The C interface to players: their moves, views and payoffs, and bots that play for them.
-#include <new>
-
 #include "runtime/api/api.h"
 #include "runtime/api/host.h"
 #include "runtime/bots/bot.h"
@@ -21,23 +19,13 @@ namespace {
 
 /// Null, with the failure noted, for a seat that the game does not have or without memory.
 Seats* seats_for(Host& host, int32_t seat) {
-  if (seat < 0 || (seat >= seat_count(host.schema) && seat != 0)) {
+  if (!has_seat(host.schema, seat)) {
     host.misuse("the game has no such seat");
     return nullptr;
   }
-  if (host.seats != nullptr) return host.seats;
-  const Allocator allocator = host.engine.allocator();
-  void* memory = allocator.allocate(allocator.user, sizeof(Seats));
-  if (memory == nullptr) {
-    host.fault(Cause::OutOfMemory);
-    return nullptr;
-  }
-  host.free_seats = [](Host& owner) {
-    const Allocator own = owner.engine.allocator();
-    owner.seats->~Seats();
-    own.release(own.user, owner.seats, sizeof(Seats));
-  };
-  return host.seats = new (memory) Seats(allocator);
+  host.free_seats = [](Host& owner) { unmake(owner, owner.seats); };
+  if (host.seats == nullptr) host.seats = make_beside<Seats>(host);
+  return host.seats;
 }
 
 /// Gives the host what `write` has put in its text about a player's view.
@@ -92,8 +80,8 @@ REL_FUNCTION rel_status rel_api_seat_moves(void* world, int32_t seat, const rel_
 }
 
 REL_FUNCTION rel_status rel_api_view(void* world, int32_t seat, const char** json) {
-  return show_seen(world, seat, json, [](Host& host, Seats& seats) {
-    write_view(host.text, seats.view);
+  return show_seen(world, seat, json, [seat](Host& host, Seats& seats) {
+    if (host.write_received_view == nullptr || !host.write_received_view(host, seat)) write_view(host.text, seats.view);
     return true;
   });
 }

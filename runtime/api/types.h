@@ -63,6 +63,10 @@ typedef struct rel_options {
   void (*release)(void *user, void *block, size_t size);
   void *user;
   size_t memory_cap; /* In bytes. */
+  /* These two count only if `size` is set. Large loops are split `threads` ways, with the same results. */
+  int32_t threads;
+  /* Calls `task(job, i)` for each `i` below `count`, on any threads, and waits for all. NULL starts new threads. */
+  void (*parallel_for)(void *user, int32_t count, void (*task)(void *job, int32_t index), void *job);
 } rel_options;
 
 typedef REL_ENUM { REL_U8, REL_I8, REL_U16, REL_I16, REL_U32, REL_I32, REL_I64, REL_F32 } rel_element;
@@ -101,5 +105,22 @@ typedef REL_ENUM {
 } rel_mode;
 
 typedef REL_ENUM { REL_BINARY, REL_JSON } rel_format;
+
+#endif
+#ifndef REL_TYPES_2
+#define REL_TYPES_2
+
+typedef int64_t rel_mark; /* From 1. */
+
+typedef REL_ENUM { REL_ERASED, REL_SPAWNED, REL_WRITTEN, REL_GLOBAL_WRITTEN } rel_change_kind;
+
+typedef struct rel_change {
+  rel_change_kind kind;
+  int32_t type;  /* Of the object; -1 for a global. */
+  int32_t field; /* The field or global that was written, counted from 0 as declared; else -1. */
+  int32_t first; /* Of a global: the run of its words that was written. */
+  int32_t count;
+  rel_id id;
+} rel_change;
 
 #endif

@@ -5,6 +5,7 @@
 #include "runtime/api/host.h"
 #include "runtime/engine/world.h"
 #include "runtime/save/save.h"
+#include "runtime/table/memory.h"
 #include "runtime/text/format.h"
 
 namespace rel {
@@ -30,18 +31,25 @@ void report_creation(rel_error* out, rel_code code, const char* message, const c
 rel_options complete_options(const rel_options* given) {
   rel_options options = {};
   if (given == nullptr) return options;
-  memcpy(&options, given, given->size != 0 && given->size < sizeof options ? given->size : sizeof options);
+  memcpy(&options, given, given->size == 0 ? offsetof(rel_options, threads) : least_of(given->size, sizeof options));
   return options;
 }
 
-World* make_hosted_world(const Rules& rules, const rel_options& options) {
+WorldOptions world_options_for(const rel_options& options) {
   WorldOptions world_options;
   world_options.memory_cap = options.memory_cap;
+  world_options.threads = {least_of(greatest_of(options.threads, 1), kMostThreads), options.parallel_for, options.user};
   if (options.allocate != nullptr) {
     world_options.allocator = {options.allocate, [](void*, void*, size_t) {}, options.user};
     if (options.release != nullptr) world_options.allocator.release = options.release;
   }
-  World* world = make_world(rules, world_options);
+  return world_options;
+}
+
+}  // namespace
+
+World* make_hosted_world(const Rules& rules, const WorldOptions& options) {
+  World* world = make_world(rules, options);
   if (world == nullptr) return nullptr;
   const Allocator allocator = engine_of(world).allocator();
   void* memory = allocator.allocate(allocator.user, sizeof(Host));
@@ -52,8 +60,6 @@ World* make_hosted_world(const Rules& rules, const rel_options& options) {
   world->host = new (memory) Host(world);
   return world;
 }
-
-}  // namespace
 
 REL_FUNCTION rel_status rel_api_create(const void* rules, const rel_options* options, void* out, rel_error* error) {
   void* world = nullptr;
@@ -68,7 +74,7 @@ REL_FUNCTION rel_status rel_api_create(const void* rules, const rel_options* opt
   if (chosen.allocate == nullptr && chosen.release != nullptr) {
     return fault(REL_MISUSE, "the options have `release` without `allocate`");
   }
-  world = make_hosted_world(*static_cast<const Rules*>(rules), chosen);
+  world = make_hosted_world(*static_cast<const Rules*>(rules), world_options_for(chosen));
   if (world == nullptr) return fault(REL_OUT_OF_MEMORY, fault_name(Cause::OutOfMemory));
 
   const auto status = static_cast<rel_status>(start_world(host_of(world).engine, chosen.seed));
@@ -98,6 +104,7 @@ REL_FUNCTION void rel_api_free(void* world) {
   const OwnedEngine engine(&host->engine);
   const Allocator allocator = engine->allocator();
   if (host->seats != nullptr) host->free_seats(*host);
+  if (host->tracking != nullptr) host->free_tracking(*host);
   host->~Host();
   allocator.release(allocator.user, host, sizeof(Host));
 }
@@ -137,10 +144,10 @@ REL_FUNCTION rel_status rel_api_load(void* world, const void* bytes, size_t size
   Host& host = host_of(world);
   Problem problem(host.engine.allocator());
   const Chars save(static_cast<const char*>(bytes), size);
-  if (load_world(save, drop ? OnLoss::Drop : OnLoss::Refuse, host.engine, problem)) return REL_OK;
-  if (problem.status == LoadStatus::OutOfMemory) return host.fault(Cause::OutOfMemory);
-  const rel_code code = problem.status == LoadStatus::WouldLose ? REL_WOULD_LOSE_DATA : REL_BAD_SAVE;
-  return host.fail(REL_REFUSED, code, problem.message());
+  set_interrupt(host.world, false);  // The initialisers of new globals look at it.
+  return load_world(save, drop ? OnLoss::Drop : OnLoss::Refuse, host.engine, problem) ? REL_OK : refuse(host, problem);
 }
+
+REL_FUNCTION void rel_api_interrupt(void* world) { set_interrupt(static_cast<World*>(world), true); }
 
 }  // namespace rel

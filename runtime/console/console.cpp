@@ -122,6 +122,7 @@ const Console::Command* Console::commands() {
       {"restore", "", "go back to that copy", &Console::restore},
       {"save", "FILE", "save the world, as JSON if the name ends in .json", &Console::save},
       {"load", "FILE [--drop]", "load a save; --drop gives up what the rules have no place for", &Console::load},
+      {"why", "", "explain the last refusal or fault", &Console::why},
       {"help", "", "show this list", &Console::help},
       {"quit", "", "leave", &Console::quit},
       {nullptr, nullptr, nullptr, nullptr},
@@ -264,6 +265,10 @@ Answer Console::load(Chars path, bool drop, TextBuffer& out) {
   if (problem.status == LoadStatus::OutOfMemory) return answer_out_of_memory(world_.schema(), out);
   const char* advice = problem.status == LoadStatus::WouldLose ? " (--drop loads the rest)" : "";
   return answer_file_error("load", path, problem.message(), out, advice);
+}
+
+Answer Console::why(Chars, TextBuffer& out) {
+  return answer_error("`:why` needs `relc run`; take the world there with `:save`", out);
 }
 
 Answer Console::help(Chars, TextBuffer& out) {

@@ -66,6 +66,7 @@ class Console {
   Answer restore(Chars operands, TextBuffer& out);
   Answer save(Chars operands, TextBuffer& out);
   Answer load(Chars operands, TextBuffer& out);
+  Answer why(Chars operands, TextBuffer& out);
   Answer help(Chars operands, TextBuffer& out);
   Answer quit(Chars operands, TextBuffer& out);
   Answer unless_out_of_memory(bool done, TextBuffer& out) const;

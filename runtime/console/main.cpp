@@ -39,7 +39,8 @@ int answer_script(Engine& blank, const ConsoleOptions& options, FILE* stream, co
       break;
     }
     out.clear();
-    answer = console.run(line.view(), out);
+    answer = options.run_line != nullptr ? options.run_line(options.user, console, line.view(), out)
+                                         : console.run(line.view(), out);
     failed = failed || is_failure(answer);
     print_text(stdout, out);
   }

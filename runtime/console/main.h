@@ -13,6 +13,9 @@ struct ConsoleOptions {
   const char* load = nullptr;
   uint64_t seed = 0;
   bool drop = false;  ///< As in `:load FILE --drop`.
+  /// Stands in for `Console::run`, if it is set.
+  Answer (*run_line)(void* user, Console& console, Chars line, TextBuffer& out) = nullptr;
+  void* user = nullptr;
 };
 
 /// Any 64-bit number, signed or not, in decimal or after `0x`.

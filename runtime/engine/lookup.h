@@ -57,6 +57,14 @@ inline bool is_named(const FunctionInfo& function) { return function.kind <= Fun
 
 inline bool is_public(const FunctionInfo& function) { return is_named(function) && function.is_private == 0; }
 
+/// The library's constants and the compiler's have names that no program could write.
+inline bool is_public(const VariableInfo& constant) {
+  for (const char letter : constant.name) {
+    if (!is_name_part(letter)) return false;
+  }
+  return true;
+}
+
 /// The named function, private or not, or -1. With an `owner`, a formula of that object type.
 inline int32_t find_function(const Schema& schema, Chars name, int32_t owner = -1) {
   for (int32_t index = 0; index < schema.functions.size; ++index) {

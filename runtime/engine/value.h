@@ -225,6 +225,20 @@ void tidy(const Schema& schema, const List<VariableInfo>& variables, Word* words
 /// rules declare are left to the rules.
 bool is_well_formed(const Schema& schema, Part part, const Word* words);
 
+/// Whether a scalar from outside is one that a world can hold, references aside.
+inline bool is_storable(const TypeInfo& scalar, Word word) {
+  return in_range(scalar, word) && (scalar.kind != ValueKind::Float || (word >= 0 && word <= Word{UINT32_MAX}));
+}
+/// Whether each word of a value is something by itself: the type holds no list, union or big.
+inline bool is_flat(const Schema& schema, const TypeInfo& type) {
+  const TypeInfo& inner = scalar_of(schema, type);
+  if (inner.kind != ValueKind::Record) return !has_members(inner);
+  for (const VariableInfo& member : members_of(schema, inner)) {
+    if (!is_flat(schema, schema.types[member.type])) return false;
+  }
+  return true;
+}
+
 /// Whether every scalar of the value is what its type starts as.
 bool is_blank(const Schema& schema, Part part, const Word* words);
 

@@ -14,13 +14,6 @@ constexpr size_t kSaveLengthOffset = kSaveMagicBytes + 4;
 constexpr size_t kSaveHeaderBytes = kSaveLengthOffset + 8;
 constexpr size_t kSaveChecksumBytes = 8;
 
-/// 64-bit FNV-1a.
-uint64_t save_checksum(Chars bytes) {
-  uint64_t sum = 0xCBF29CE484222325;
-  for (const char byte : bytes) sum = (sum ^ static_cast<uint8_t>(byte)) * 0x100000001B3;
-  return sum;
-}
-
 /// A scalar is stored as its distance from `base`, in `bytes` bytes.
 struct SavedWidth {
   uint64_t base;
@@ -145,6 +138,12 @@ class BinarySaveReader {
 };
 
 }  // namespace
+
+uint64_t save_checksum(Chars bytes) {
+  uint64_t sum = 0xCBF29CE484222325;
+  for (const char byte : bytes) sum = (sum ^ static_cast<uint8_t>(byte)) * 0x100000001B3;
+  return sum;
+}
 
 bool is_binary_save(Chars bytes) { return bytes[0] == kSaveMagic[0]; }
 

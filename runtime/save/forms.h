@@ -8,6 +8,8 @@
 
 namespace rel {
 
+/// 64-bit FNV-1a.
+uint64_t save_checksum(Chars bytes);
 /// Whether the bytes start like a binary save.
 bool is_binary_save(Chars bytes);
 void write_binary_save(const WorldImage& image, TextBuffer& out);

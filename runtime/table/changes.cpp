@@ -128,8 +128,7 @@ void collect_changes(World* world, Mark& mark, Buffer<Change>& out) {
 
 MarkResult list_changes(World* world, int64_t mark, Buffer<Change>& out) {
   out.clear();
-  Mark* since = world->history != nullptr ? world->history->newest : nullptr;
-  while (since != nullptr && since->number != mark) since = since->older;
+  Mark* since = find_mark(world, mark);
   if (since == nullptr) return MarkResult::Unknown;
   collect_changes(world, *since, out);
   if (since->is_abandoned) add_way_back(*since, out);

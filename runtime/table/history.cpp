@@ -130,10 +130,9 @@ int64_t add_mark(World* world) {
 }
 
 MarkResult go_back(World* world, int64_t mark) {
-  Mark* newest = world->history != nullptr ? world->history->newest : nullptr;
-  Mark* target = newest;
-  while (target != nullptr && target->number != mark) target = target->older;
+  Mark* target = find_mark(world, mark);
   if (target == nullptr) return MarkResult::Unknown;
+  Mark* newest = world->history->newest;
   if (target->is_abandoned) return MarkResult::Abandoned;
   Buffer<Change> step(engine_of(world).allocator());
   for (Mark* at = newest; at != target; at = at->older) {
@@ -160,13 +159,33 @@ void forget_marks_before(World* world, int64_t mark) {
   oldest->savepoint.outer = &world->history->root;
 }
 
-void forget_newest_mark(World* world) {
-  Mark* newest = world->history->newest;
-  if (newest->older == nullptr) return forget_all_marks(world);
-  world->history->newest = newest->older;
-  stand_on(world, &newest->older->savepoint);
+void close_newest_mark(World* world, bool keeps) {
+  History& history = *world->history;
+  Mark* newest = history.newest;
+  if (!keeps) undo_to(world, *newest);
+  history.newest = newest->older;
+  --history.marks_made;
+  stand_on(world, newest->older != nullptr ? &newest->older->savepoint : &history.root);
+  if (keeps) {
+    world->goes_on = false;
+    world->output.size = 0;
+    rel_settle(world, &newest->savepoint);
+  }
   newest->older = nullptr;
   release_marks(world, newest);
+}
+
+void note_writes_since_mark(World* world) { touch_hash(world, world->history->newest->savepoint.journal_size); }
+
+bool is_abandoned(World* world, int64_t mark) {
+  const Mark* found = find_mark(world, mark);
+  return found != nullptr && found->is_abandoned;
+}
+
+Mark* find_mark(World* world, int64_t number) {
+  Mark* mark = world->history != nullptr ? world->history->newest : nullptr;
+  while (mark != nullptr && mark->number != number) mark = mark->older;
+  return mark;
 }
 
 REL_FUNCTION void rel_settle(World* world, void* buffer) {

@@ -33,8 +33,12 @@ MarkResult go_back(World* world, int64_t mark);
 
 void forget_marks_before(World* world, int64_t mark);
 
-/// The world stays as it is.
-void forget_newest_mark(World* world);
+/// Ends the newest mark as if it had been a call, which is kept or undone. Its number is used again.
+void close_newest_mark(World* world, bool keeps);
+/// Brings the tracked hash up to date with what has been written under the newest mark, outside any call.
+void note_writes_since_mark(World* world);
+/// Whether the world has gone back to before a mark.
+bool is_abandoned(World* world, int64_t mark);
 
 /// Replaces `out`. Each change comes once, in the order of its members. A spawned object's writes are left out.
 MarkResult list_changes(World* world, int64_t mark, Buffer<Change>& out);

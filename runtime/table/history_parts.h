@@ -46,6 +46,8 @@ struct History {
 
 /// Starts tracking if need be. Null without memory.
 History* history_of(World* world);
+/// Null if the world has no such mark.
+Mark* find_mark(World* world, int64_t number);
 
 /// Calls `visit(global, first, count)` for the words of the globals that an entry of the kind `Bytes` restores.
 template <typename Visit>

@@ -331,8 +331,17 @@ constexpr int64_t kSiftRows = 1024;
 /// for `kSiftRows + 4`.
 REL_FUNCTION int64_t rel_list_flagged(World* world, const void* flags, int64_t rows, void* out);
 
+#ifdef __wasm__
+/// No other thread can write a module's memory, so the flag is JavaScript's.
+extern "C" __attribute__((import_module("rel"), import_name("is_interrupted"))) int rel_is_interrupted(World* world);
+#endif
+
 /// Not 0 once the host wants the call to stop.
 REL_INLINE_FUNCTION int64_t rel_poll(World* world) {
+#ifdef __wasm__
+  constexpr uint32_t kPollsPerLook = 64;
+  if (++world->polls % kPollsPerLook == 0 && rel_is_interrupted(world) != 0) world->own_interrupt = 1;
+#endif
 #if REL_EXTENSIONS
   return __atomic_load_n(world->interrupt, __ATOMIC_RELAXED);
 #else

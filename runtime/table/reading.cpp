@@ -75,6 +75,14 @@ ColumnView view_column(World* world, int32_t object_type, int32_t word) {
   return {data, column.storage, row_bytes(column), table.rows, table.ids, table.live};
 }
 
+ColumnView view_global(World* world, int32_t global, int32_t leaf) {
+  const Schema& schema = *world->rules->schema;
+  const StoredLeaf& stored = world->global_leaves[schema.globals[global].first_leaf + leaf];
+  const Storage storage = storage_of(schema.types[stored.scalar]);
+  return {
+      world->globals + stored.offset, storage, static_cast<size_t>(size_of(storage)), stored.count, nullptr, nullptr};
+}
+
 bool read_fields(World* world, int32_t object_type, Word id, int32_t first, int32_t end, Word* out) {
   const int64_t row = rel_row(world, object_type, id, 1);
   if (row < 0) return false;

@@ -64,7 +64,8 @@ class TableEngine final : public Engine {
   uint64_t hash() const override { return hash_world(world_); }
 
   Engine* make_blank() const override {
-    World* blank = make_world(*world_->rules, {world_->allocator, world_->memory_cap, world_->interrupt});
+    World* blank =
+        make_world(*world_->rules, {world_->allocator, world_->memory_cap, world_->interrupt, world_->threads});
     return blank != nullptr ? blank->engine : nullptr;
   }
   void destroy() override {
@@ -115,6 +116,8 @@ World* make_world(const Rules& rules, const WorldOptions& options) {
   world->engine = new (memory) TableEngine(world);
   return world;
 }
+
+void set_interrupt(World* world, bool is_raised) { rel_set_interrupt(world, is_raised ? 1 : 0); }
 
 Engine& engine_of(World* world) { return *world->engine; }
 World* world_of(const Engine& engine) { return static_cast<const TableEngine&>(engine).world(); }

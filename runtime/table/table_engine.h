@@ -26,6 +26,8 @@ World* world_of(const Engine& engine);
 /// What `Engine::copy_from` and `Engine::hash` do. A copy only reads its source, so threads may share one.
 bool copy_world(World* to, World* from);
 uint64_t hash_world(World* world);
+/// Any thread may raise it. Each call lowers it as it starts.
+void set_interrupt(World* world, bool is_raised);
 /// The bytes that the world has from its allocator.
 size_t memory_used(const World* world);
 
@@ -41,6 +43,8 @@ struct ColumnView {
 
 /// `word` counts through the keys and fields, as `VariableInfo::offset` does; -1 gives the IDs.
 ColumnView view_column(World* world, int32_t object_type, int32_t word);
+/// One leaf of a global, as a column with a row for each element. It has no IDs and no live flags.
+ColumnView view_global(World* world, int32_t global, int32_t leaf);
 /// Reads the keys or fields `first..end` of a live object. False if the type has no such object.
 bool read_fields(World* world, int32_t object_type, Word id, int32_t first, int32_t end, Word* out);
 

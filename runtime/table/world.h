@@ -250,6 +250,7 @@ struct alignas(8) World {
   bool goes_on = false;    ///< `ended` is known to be false.
   bool is_shared = false;  ///< Several threads are reading it, so nothing may be brought up to date.
   volatile int own_interrupt = 0;
+  uint32_t polls = 0;  ///< In WebAssembly: how often loops have looked at the flag.
   const volatile int* interrupt = nullptr;
 
   Stack<Word> holes;

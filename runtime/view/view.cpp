@@ -99,17 +99,20 @@ void PlayerView::drop_unseen_objects(Engine& world) {
   image_.objects.truncate(kept);
 }
 
+bool is_seen_formula(const Schema& schema, int32_t function) {
+  const FunctionInfo& info = schema.functions[function];
+  return (info.kind == FunctionKind::Formula || info.kind == FunctionKind::Conserved) && is_public(info) &&
+         info.owner < 0 && !is_listed(course_of(schema).unseen_formulas, function);
+}
+
 /// Puts their values after the objects' words, and starts the marks.
 bool PlayerView::add_formulas(Engine& world) {
   const Schema& schema = world.schema();
   formulas_.clear();
   if (!hidden_.assign(image_.words.size())) return false;
   for (int32_t index = 0; index < schema.functions.size; ++index) {
-    const FunctionInfo& function = schema.functions[index];
-    const bool is_formula = function.kind == FunctionKind::Formula || function.kind == FunctionKind::Conserved;
-    if (!is_formula || !is_public(function) || function.owner >= 0) continue;
-    if (is_listed(course_of(schema).unseen_formulas, index)) continue;
-    const TypeInfo& type = schema.types[function.result];
+    if (!is_seen_formula(schema, index)) continue;
+    const TypeInfo& type = schema.types[schema.functions[index].result];
     if (!formulas_.push({index, image_.words.size()})) return false;
     Word* value = image_.words.extend(words_of(type));
     bool* marks = hidden_.extend(words_of(type));

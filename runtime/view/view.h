@@ -23,6 +23,8 @@ struct SeenFormula {
   size_t offset;  ///< Of its value in the view's words. It is hidden if the formula faults.
 };
 
+bool is_seen_formula(const Schema& schema, int32_t function);
+
 /// Keep one and use it again, for any world of the same rules. Each function that gives a bool gives false without
 /// memory. In a game with no players, the seat is 0.
 class PlayerView {
@@ -42,6 +44,10 @@ class PlayerView {
 
   /// Appends words that are the same for two views just if the views are.
   bool append_key(Buffer<Word>& out) const;
+  /// Becomes the view that has this key, which may be damaged. References are left to `fill`.
+  bool read_key(const Schema& schema, Words key, Problem& problem);
+  /// Makes a world that holds what is seen, and initial values for the rest.
+  bool fill(Engine& world, Problem& problem) const;
 
   // These two take the world that was captured, unchanged since.
 

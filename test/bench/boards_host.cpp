@@ -1,6 +1,8 @@
 // Drives the board games through their lists of moves.
 #include <vector>
 
+#include "amazons.h"
+#include "breakthrough.h"
 #include "chess.h"
 #include "go.h"
 #include "othello.h"
@@ -58,6 +60,8 @@ class Playouts {
 };
 
 const Versions kVersions(THIS_SIDE, {{"chess", round_of<Perft>},
+                                     {"amazons", round_of<Playouts<C(amazons_World)>>},
+                                     {"breakthrough", round_of<Playouts<C(breakthrough_World)>>},
                                      {"othello", round_of<Playouts<C(othello_World)>>},
                                      {"go", round_of<Playouts<C(go_World)>>}});
 

@@ -196,6 +196,8 @@ class Life {
 
 const Jobs kJobs = {
     {"crowd 5,000", "crowd", 5'000, 5, "µs a tick", 5e3, 1.3, 5, ""},
+    {"crowd 20,000", "crowd", 20'000, 5, "µs a tick", 5e3, 1.3, 5, ""},
+    {"crowd 20,000 on two threads", "crowd_threads", 20'000, 5, "µs a tick", 5e3, 0, 5, ""},
     {"flow field", "flow", 1, 50, "µs", 5e4, 1.5, 10, ""},
     {"Life 512 × 512", "life", 0, 50, "µs a tick", 5e4, 1.1, 10, ""},
 };

@@ -2,6 +2,7 @@
 // includes a generated header before this one.
 #pragma once
 
+#include <cstdlib>
 #include <stdexcept>
 
 #include "test/bench/jobs.h"
@@ -11,7 +12,7 @@
 /// A name with this side's prefix.
 #define C(name) JOIN(SIDE, name)
 #define HOST_OF(game, checksum) \
-  Host<C(game##_world), C(game##_world_new), C(game##_world_free), C(game##_get_##checksum)>
+  Host<C(game##_world), C(game##_world_create), C(game##_world_free), C(game##_get_##checksum)>
 
 namespace bench {
 
@@ -19,9 +20,16 @@ inline void expect_ok(rel_status status) {
   if (status != REL_OK) throw std::runtime_error("a call of the compiled rules failed");
 }
 
-template <typename World, auto make, auto release, auto read>
+/// Its world has the allocator that every other side has.
+template <typename World, auto create, auto release, auto read, int32_t kThreads = 1>
 struct Host {
-  Host() = default;
+  Host() {
+    const rel_options options = {.size = sizeof options,
+                                 .allocate = [](void*, size_t size) { return std::malloc(size); },
+                                 .release = [](void*, void* block, size_t) { std::free(block); },
+                                 .threads = kThreads};
+    expect_ok(create(&options, &world, nullptr));
+  }
   Host(const Host&) = delete;
   ~Host() { release(world); }
 
@@ -31,7 +39,7 @@ struct Host {
     return sum;
   }
 
-  World* const world = make(0);
+  World* world = nullptr;
 };
 
 template <typename Base, auto populate, auto tick>

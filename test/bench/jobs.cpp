@@ -37,6 +37,10 @@ const Jobs kJobs = {
     {"churn 100,000 ticks", "churn", 1'000, 100'000, "ns a bullet", 1e8, 0, 1, "churn 10,000 ticks"},
     {"snapshot and restore", "snapshot", 16'384, 100, "µs", 1e5, 1.3, 20, ""},
     {"world hash", "hash", 16'384, 100, "µs", 1e5, 3.0, 20, ""},
+    {"quiet frame, by copying", "copies", 0, 100, "µs", 1e5, 0, 9, ""},
+    {"quiet frame, with --track", "marks", 0, 100, "µs", 1e5, 0, 9, ""},
+    {"stormy frame, by copying", "copies", 0, 20, "µs", 2e4, 0, 9, ""},
+    {"stormy frame, with --track", "marks", 0, 20, "µs", 2e4, 0, 9, ""},
     {"idle: wait 10⁹ s", "wait", 0, 1'000, "µs", 1e6, 0, 10, ""},
     {"idle: wait until overflow", "wait_too_long", 0, 100, "µs", 1e5, 0, 10, ""},
 };

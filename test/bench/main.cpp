@@ -1,4 +1,4 @@
-// relc-bench: times every job on every side, in turns, and reports the best round of each.
+// relc-bench: times every job on every side, in turns, and reports the median round of each.
 #include <benchmark/benchmark.h>
 #include <malloc.h>
 
@@ -49,8 +49,8 @@ void time_round(benchmark::State& state, const Job& job, const Side& side, Measu
   measurement.checksums.push_back(round.checksum());
 }
 
-/// Keeps each side's least CPU time, so that a busy machine disturbs it little.
-class BestRounds : public benchmark::BenchmarkReporter {
+/// Keeps each side's median time. That is CPU time, but for a job on several threads.
+class MedianRounds : public benchmark::BenchmarkReporter {
  public:
   void add_job(Result& result) {
     for (int round = 0; round < result.job.rounds; ++round) {
@@ -72,14 +72,18 @@ class BestRounds : public benchmark::BenchmarkReporter {
   void ReportRuns(const std::vector<Run>& runs) override {
     for (const Run& run : runs) {
       if (run.run_type != Run::RT_Iteration) continue;
-      double& best = measurements_.at(run.run_name.function_name)->nanoseconds;
-      if (best == 0) fprintf(stderr, "%s\n", run.run_name.function_name.c_str());
-      if (best == 0 || run.GetAdjustedCPUTime() < best) best = run.GetAdjustedCPUTime();
+      const std::string& name = run.run_name.function_name;
+      std::vector<double>& times = times_[name];
+      if (times.empty()) fprintf(stderr, "%s\n", name.c_str());
+      times.push_back(name.find("threads") != std::string::npos ? run.GetAdjustedRealTime() : run.GetAdjustedCPUTime());
+      std::ranges::sort(times);
+      measurements_.at(name)->nanoseconds = (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
     }
   }
 
  private:
   std::map<std::string, Measurement*> measurements_;
+  std::map<std::string, std::vector<double>> times_;
 };
 
 void write_or_throw(const std::string& path, const std::string& text) {
@@ -101,7 +105,7 @@ void update_page(const std::string& path, const std::vector<Result>& results) {
 int run_jobs(const std::string& page) {
   std::vector<Result> results;
   for (const Job& job : all_jobs()) results.push_back({job, std::vector<Measurement>(all_sides().size())});
-  BestRounds reporter;
+  MedianRounds reporter;
   for (Result& result : results) reporter.add_job(result);
   if (benchmark::RunSpecifiedBenchmarks(&reporter) == 0) return 2;
 

@@ -11,7 +11,7 @@
 namespace bench {
 
 struct Measurement {
-  double nanoseconds = 0;  ///< Of the best round; 0 if the side did not run.
+  double nanoseconds = 0;  ///< Of the median round; 0 if the side did not run.
   double peak_bytes = 0;
   std::vector<int64_t> checksums;  ///< Of every round.
 };

@@ -6,6 +6,7 @@ from pathlib import Path
 
 REFERENCE = "interp"
 WASM_CONSOLE = Path(__file__).with_name("wasm_console.mjs")
+TRACKING_CONSOLE = Path(__file__).with_name("tracking_console.c")
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,13 @@ ENGINES = {
     "exe": lambda relc: ([[relc, "build", "game.rel", "-o", "game"]], ["./game"]),
     "cpp": emitted_cpp("g++", "-O0"),
     "cpp-O3": emitted_cpp("clang++-19", "-O3", "-march=native"),
+    "track": lambda relc: (
+        [
+            [relc, "build", "game.rel", "--emit=lib", "--track", "--interruptible"],
+            ["cc", "-I.", str(TRACKING_CONSOLE), "game.a", "-lm", "-o", "game"],
+        ],
+        ["./game"],
+    ),
     "wasm": lambda relc: (
         [[relc, "build", "game.rel", "--emit=wasm", "--console", "-o", "game"]],
         ["node", str(WASM_CONSOLE), "game.mjs"],

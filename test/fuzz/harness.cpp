@@ -22,20 +22,6 @@ const Program& game_program() {
   return program;
 }
 
-/// A blank world on the runtime table. Its rules have no code: each call faults.
-rel::Engine* blank_table_world() {
-  static const StoragePlan kPlan(game_program(), true);
-  static const rel::Rules kRules = {.schema = &kPlan.schema(),
-                                    .indexes = kPlan.indexes().data(),
-                                    .erasable = kPlan.erasable().data(),
-                                    .entry = [](void*, int32_t, int32_t) -> rel::Entry {
-                                      return [](rel::World*, const Word*, Word*) {
-                                        return static_cast<int32_t>(rel::Status::Fault);
-                                      };
-                                    }};
-  return &rel::engine_of(rel::make_world(kRules, {}));
-}
-
 bool load_or_leave_alone(rel::Chars bytes, rel::OnLoss on_loss, rel::Engine& world) {
   const uint64_t before = world.hash();
   rel::Problem problem;
@@ -78,6 +64,19 @@ const Interpreter& game() {
   return kInterpreter;
 }
 
+const rel::Rules& table_rules() {
+  static const StoragePlan kPlan(game_program(), true);
+  static const rel::Rules kRules = {.schema = &kPlan.schema(),
+                                    .indexes = kPlan.indexes().data(),
+                                    .erasable = kPlan.erasable().data(),
+                                    .entry = [](void*, int32_t, int32_t) -> rel::Entry {
+                                      return [](rel::World*, const Word*, Word*) {
+                                        return static_cast<int32_t>(rel::Status::Fault);
+                                      };
+                                    }};
+  return kRules;
+}
+
 rel::Engine* new_world() {
   rel::Engine* world = game().make_blank();
   insist(rel::start_world(*world, 0) == rel::Status::Ok, "the game starts");
@@ -88,7 +87,7 @@ void load_save(std::string_view bytes) {
   for (const rel::OnLoss on_loss : {rel::OnLoss::Refuse, rel::OnLoss::Drop}) {
     const rel::OwnedEngine world(new_world());
     if (!load_or_leave_alone(to_chars(bytes), on_loss, *world)) continue;
-    const rel::OwnedEngine table(blank_table_world());
+    const rel::OwnedEngine table(&rel::engine_of(rel::make_world(table_rules(), {})));
     if (load_or_leave_alone(to_chars(bytes), on_loss, *table)) {
       insist(table->hash() == world->hash(), "both engines load the same world");
     }

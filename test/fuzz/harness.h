@@ -8,6 +8,7 @@
 
 #include "compiler/interp/interpreter.h"
 #include "runtime/engine/world.h"
+#include "runtime/table/layout.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size);
 
@@ -28,6 +29,9 @@ bool check_source(std::string text, Program& program, std::string table = {});
 const Interpreter& game();
 /// A new world of it.
 rel::Engine* new_world();
+
+/// The same rules on the runtime table. They have no code: each call faults.
+const rel::Rules& table_rules();
 
 /// Loads the bytes on the interpreter and on the runtime table, keeping and then dropping what has no place.
 void load_save(std::string_view bytes);

@@ -13,11 +13,11 @@ for argument; do
   case $argument in
     [0-9]*) seconds=$argument ;;
     -*) flags+=("$argument") ;;
-    source | table | console | binary_save | json_save) targets+=("$argument") ;;
-    *) echo "usage: ./dev fuzz [SECONDS] [source|table|console|binary_save|json_save...] [-FLAG...]" >&2; exit 2 ;;
+    source | table | console | binary_save | json_save | delta) targets+=("$argument") ;;
+    *) echo "usage: ./dev fuzz [SECONDS] [source|table|console|binary_save|json_save|delta...] [-FLAG...]" >&2; exit 2 ;;
   esac
 done
-((${#targets[@]})) || targets=(source table console binary_save json_save)
+((${#targets[@]})) || targets=(source table console binary_save json_save delta)
 
 # As much stack as a relc command has.
 ulimit -s 524288

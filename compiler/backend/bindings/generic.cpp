@@ -94,12 +94,62 @@ constexpr GenericFunction kGenericFunctions[] = {
      Method::Yields},
 };
 
+/// JavaScript reads these from its own copy of the schema.
+constexpr GenericFunction kSchemaFunctions[] = {
+    {"rel_status", "read_constant", "@ *world, int32_t constant, rel_word *out", "Constants count from 0 as declared.",
+     Method::None},
+    {"rel_status", "read_member", "@ *world, int32_t type, int32_t field, int32_t member, rel_word *out",
+     "A field of an enum's member. Enums count from 0 as declared.", Method::None},
+    {"rel_status", "global_column", "@ *world, int32_t global, int32_t leaf, rel_column *out",
+     "One leaf of a global in place, with a row for each element and no `live` or `ids`. It lasts as long as the "
+     "world.",
+     Method::Yields},
+};
+
+constexpr GenericFunction kTrackingFunctions[] = {
+    {"rel_status", "mark", "@ *world, rel_mark *mark",
+     "Marks the present. A mark costs memory for all that changes after it. A load or a copy to the world forgets them "
+     "all.",
+     Method::Yields},
+    {"rel_status", "go_back", "@ *world, rel_mark mark",
+     "The mark stays. The later ones still serve `changes`, but cannot be gone back to.", Method::Yields},
+    {"void", "forget_marks", "@ *world, rel_mark before", "", Method::Yields},
+    {"rel_status", "changes", "@ *world, rel_mark since, const rel_change **changes, size_t *count",
+     "What was erased, spawned and written, in that order. An ID may be erased and then spawned again. A write need "
+     "not\n"
+     "have changed the value. The array lives until changes are listed again or a delta is made.",
+     Method::Yields},
+    {"rel_status", "delta", "@ *world, rel_mark since, int32_t seat, const void **bytes, size_t *size",
+     "The change since a mark, of one seat's view or for -1 of the whole world. Since 0, it is all there is.",
+     Method::Yields},
+    {"rel_status", "apply_delta", "@ *world, const void *bytes, size_t size",
+     "It is refused if it is damaged, or if the world is not as the other was at the mark.", Method::Yields},
+};
+
+constexpr GenericFunction kInterrupt = {
+    "void", "interrupt", "@ *world",
+    "Safe from any thread. The running call, if there is one, faults with REL_INTERRUPTED and is undone.",
+    Method::Yields};
+
+constexpr GenericFunction kAgentFunctions[] = {
+    {"rel_status", "create_pinned", "const rel_options *options, @ **out, rel_error *error"},
+    {"rel_status", "twin", "@ *world, void *pins, @ **out"},
+    {"void", "free_pinned", "void *block"},
+    {"rel_status", "batch_create", "@ *world, void *setup, void *out"},
+    {"void", "batch_free", "void *batch"},
+    {"rel_status", "batch_reset", "void *batch, const void *arrays, uint64_t seed"},
+    {"rel_status", "batch_step", "void *batch, const void *arrays, const int64_t *actions"},
+    {"rel_status", "batch_observe", "void *batch, int64_t index, int32_t seat, float *out"},
+    {"rel_status", "batch_move_text", "void *batch, int64_t index, int64_t column, const char **text"},
+    {"rel_status", "batch_copy", "void *batch, int64_t index, @ *world"},
+};
+
 Abi abi_of_c_type(std::string_view type) {
   if (type.ends_with('*')) return Abi::Pointer;
   if (type == "void") return Abi::Void;
   if (type == "bool") return Abi::Bool;
   if (type == "size_t") return Abi::Size;
-  return type == "uint64_t" || type == "rel_id" ? Abi::Int64 : Abi::Int32;
+  return type.ends_with("int64_t") || type == "rel_id" || type == "rel_mark" ? Abi::Int64 : Abi::Int32;
 }
 
 CType generic_type(std::string_view type, const std::string& prefix) {
@@ -111,7 +161,7 @@ Export generic_export(const GenericFunction& generic, const std::string& prefix)
                      .doc = std::string(generic.doc),
                      .result = generic_type(generic.result, prefix),
                      .target = concat("rel_api_", generic.name),
-                     .takes_rules = generic.name == "create" || generic.name == "new"};
+                     .takes_rules = generic.name.starts_with("create") || generic.name == "new"};
   for (const std::string_view parameter : split(generic.parameters, ',')) {
     const size_t name = parameter.find_last_of(" *") + 1;
     function.parameters.push_back(
@@ -119,19 +169,34 @@ Export generic_export(const GenericFunction& generic, const std::string& prefix)
   }
   if (generic.method != Method::None) function.method = generic.name;
   function.yields = generic.method == Method::Yields;
-  function.is_for_players = function.yields && generic.name != "reseed";
   return function;
 }
 
 }  // namespace
 
-std::vector<Export> generic_exports(const std::string& prefix, Features /*features*/) {
+std::vector<Export> generic_exports(const std::string& prefix, Features features) {
   std::vector<Export> exports = {{.name = prefix + "_rules_hash",
                                   .doc = "Changes with the rules, and not with comments or tests: for a handshake.",
                                   .result = {"uint64_t", Abi::Int64},
                                   .target = "rel_api_rules_hash",
                                   .takes_rules = true}};
-  for (const GenericFunction& generic : kGenericFunctions) exports.push_back(generic_export(generic, prefix));
+  for (const GenericFunction& generic : kGenericFunctions) {
+    Export& function = exports.emplace_back(generic_export(generic, prefix));
+    function.is_for_players = function.yields && generic.name != "reseed";
+    if (generic.name == "hash" && features.tracks_changes) function.target = "rel_api_tracked_hash";
+  }
+  for (const GenericFunction& generic : kSchemaFunctions)
+    exports.emplace_back(generic_export(generic, prefix)).reads_schema = true;
+  for (const GenericFunction& generic : kTrackingFunctions) {
+    if (features.tracks_changes) exports.push_back(generic_export(generic, prefix));
+  }
+  if (features.is_interruptible) exports.push_back(generic_export(kInterrupt, prefix));
+  return exports;
+}
+
+std::vector<Export> agent_exports(const std::string& prefix) {
+  std::vector<Export> exports;
+  for (const GenericFunction& generic : kAgentFunctions) exports.push_back(generic_export(generic, prefix));
   return exports;
 }
 

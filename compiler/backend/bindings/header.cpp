@@ -82,10 +82,13 @@ class HeaderWriter {
       append(out_, "\n/* No call needs more stack than this, beside what your allocator does. */\n#define REL_GAME_",
              interface_.prefix, "_STACK_BYTES ", interface_.stack_bytes, '\n');
     }
+    append(out_, "\n/* The library's own C++ file defines this to export each function. */\n#ifndef ", export_macro(),
+           "\n#define ", export_macro(), " extern\n#endif\n");
     write_constants();
     for (const CStruct& type : interface_.structs) append(out_, '\n', struct_definition(interface_, type));
     for (const Export& function : interface_.exports) {
-      append(out_, function.doc.empty() ? "" : "\n", c_comment(function.doc), function.prototype(), ";\n");
+      append(out_, function.doc.empty() ? "" : "\n", c_comment(function.doc), export_macro(), ' ', function.prototype(),
+             ";\n");
     }
     for (const Export& function : interface_.inlines) write_inline(function);
     for (const CRelation& relation : interface_.relations) write_relation(relation);
@@ -96,6 +99,8 @@ class HeaderWriter {
   }
 
  private:
+  std::string export_macro() const { return c_export_macro(interface_.prefix); }
+
   void write_enum(std::string_view before, const std::vector<CConstant>& members, std::string_view after) {
     if (members.empty()) return;
     const auto show = [](const CConstant& member) { return concat("  ", member.name, " = ", member.value); };
@@ -226,6 +231,8 @@ class HeaderWriter {
 };
 
 }  // namespace
+
+std::string c_export_macro(std::string_view prefix) { return concat("REL_GAME_", prefix, "_API"); }
 
 std::string c_header(const Interface& interface) { return HeaderWriter(interface).write(); }
 

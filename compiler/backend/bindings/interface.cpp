@@ -52,6 +52,7 @@ class InterfaceBuilder {
     for (int32_t index = 0; index < schema_.functions.size; ++index) add_function(index, -1);
     for (int32_t index = 0; index < schema_.globals.size; ++index) add_global(index);
     for (int32_t index = 0; index < schema_.object_types.size; ++index) add_object_type(index);
+    add_reads_that_yield();
     name_parameters_and_methods();
     return std::move(out_);
   }
@@ -214,7 +215,7 @@ class InterfaceBuilder {
     out_.exports.push_back(std::move(function));
   }
 
-  /// `what` is "global" or "field".
+  /// `what` is "global", "field", "constant" or "member".
   void add_read(Export function, std::string_view what, std::vector<int32_t> constants, int32_t type) {
     function.parameters.push_back(result(type));
     function.constants = std::move(constants);
@@ -333,6 +334,48 @@ class InterfaceBuilder {
     }
   }
 
+  /// Constants, the fields of enums, and global arrays in place. They get the names that the rest have left.
+  void add_reads_that_yield() {
+    const size_t exports = out_.exports.size();
+    const size_t inlines = out_.inlines.size();
+    for (int32_t index = 0; index < schema_.constants.size; ++index) {
+      const rel::VariableInfo& constant = schema_.constants[index];
+      if (!rel::is_public(constant)) continue;
+      add_read(start(concat("get_", view_of(constant.name)), variable_doc("const ", constant)), "constant", {index},
+               constant.type);
+    }
+    for (int32_t index = 0; index < schema_.enums.size; ++index) {
+      const rel::EnumInfo& info = schema_.enums[index];
+      for (int32_t at = 0; at < info.fields.size; ++at) {
+        const rel::VariableInfo& field = info.fields[at];
+        Export read = start(concat("get_", view_of(info.name), '_', view_of(field.name)),
+                            variable_doc(concat(view_of(info.name), '.'), field));
+        read.parameters.push_back({"member", {out_.enums[index].name, Abi::Int32}});
+        add_read(std::move(read), "member", {index, at}, field.type);
+      }
+    }
+    for (int32_t index = 0; index < schema_.globals.size; ++index) {
+      const rel::VariableInfo& global = schema_.globals[index];
+      int32_t leaf = 0;
+      if (schema_.types[global.type].kind != ValueKind::Array || rel::is_waiting_state(global.name)) continue;
+      add_global_columns(index, concat(view_of(global.name)), schema_.types[global.type], leaf);
+    }
+    for (size_t at = exports; at < out_.exports.size(); ++at) out_.exports[at].yields = true;
+    for (size_t at = inlines; at < out_.inlines.size(); ++at) out_.inlines[at].yields = true;
+  }
+
+  void add_global_columns(int32_t global, const std::string& name, const rel::TypeInfo& type, int32_t& leaf) {
+    const rel::TypeInfo& inner = rel::scalar_of(schema_, type);
+    if (!rel::has_members(inner)) {
+      return forward(start("column_" + name, ""), "rel_api_global_column", {global, leaf++},
+                     {{"out", {"rel_column *", Abi::Pointer}}});
+    }
+    for (const rel::VariableInfo& member : rel::members_of(schema_, inner)) {
+      add_global_columns(global, concat(name, '_', join(split(view_of(member.name), '.'), "_")),
+                         schema_.types[member.type], leaf);
+    }
+  }
+
   void add_relation(const rel::StructInfo& info, const std::string& name) {
     CRelation relation = {
         start("find_" + name, "The fact with these keys, or 0.", {"rel_id", Abi::Int64}),
@@ -368,17 +411,19 @@ class InterfaceBuilder {
       if (function.function < 0 && takes_pointer) taking_pointers.insert(function.method);
       function.method = methods.claim_bare(function.method);
     };
-    for (Export& function : out_.exports) {
-      if (!function.yields) name(function);
-    }
-    for (Export& function : out_.inlines) name(function);
+    const auto name_all = [&](bool yields) {
+      for (std::vector<Export>* functions : {&out_.exports, &out_.inlines}) {
+        for (Export& function : *functions) {
+          if (function.yields == yields) name(function);
+        }
+      }
+    };
+    name_all(/*yields=*/false);
     for (CRelation& relation : out_.relations) {
       name(relation.find);
       name(relation.match);
     }
-    for (Export& function : out_.exports) {
-      if (function.yields) name(function);
-    }
+    name_all(/*yields=*/true);
     for (CStruct& type : out_.structs) name_locals(type.members);
     for (CEvent& event : out_.events) name_locals(event.values);
   }

@@ -50,6 +50,7 @@ struct Export {
   std::string method;   ///< In the C++ class; empty if it has none.
   bool yields = false;  ///< Its method is named after the game's own, which had their names first.
   bool is_for_players = false;
+  bool reads_schema = false;  ///< An ES module has no use for it.
   /// A second name for the method, which a generic one that takes a pointer has too. A call with 0 then cannot mean
   /// that.
   std::string overload;
@@ -143,9 +144,14 @@ Interface describe_interface(const rel::Schema& schema, std::string_view prefix,
 /// The functions that every game has, named as `prefix_world_new` and so on.
 std::vector<Export> generic_exports(const std::string& prefix, Features features);
 
+/// Those of runtime/agents.
+std::vector<Export> agent_exports(const std::string& prefix);
 /// Those that a game has if it uses `big`.
 std::vector<Export> big_exports(const std::string& prefix);
 bool has_kind(const rel::Schema& schema, rel::ValueKind kind);
+
+/// The macro that comes before each function in the header.
+std::string c_export_macro(std::string_view prefix);
 
 /// The text of `game.h`.
 std::string c_header(const Interface& interface);

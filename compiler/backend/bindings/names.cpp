@@ -95,6 +95,16 @@ std::string NameScope::claim_bare(std::string_view wanted) {
   return claim(concat(wanted, is_risky ? "_" : ""));
 }
 
+std::string NameScope::claim_apart(std::string wanted) {
+  while (is_taken(wanted)) wanted += '_';
+  taken_.insert(wanted);
+  return wanted;
+}
+
+void NameScope::reserve(std::string_view names) {
+  for (const std::string_view name : split(names, ' ')) taken_.emplace(name);
+}
+
 std::string c_string(std::string_view text) {
   std::string out = "\"";
   for (const unsigned char byte : text) {

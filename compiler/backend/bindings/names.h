@@ -21,10 +21,14 @@ class NameScope {
   std::string claim(const std::string& wanted);
   /// For a name without one. If it is a keyword or might be a macro, it first gets a `_` at its end.
   std::string claim_bare(std::string_view wanted);
+  /// For another language than C: it gets a `_` at its end for as long as it is taken.
+  std::string claim_apart(std::string wanted);
+  /// Takes names that have spaces between them.
+  void reserve(std::string_view names);
 
- private:
   bool is_taken(const std::string& name) const;
 
+ private:
   const NameScope* outer_;
   std::set<std::string> taken_;
 };

@@ -2,6 +2,7 @@ relc_component(cpp DEPENDS base game)
 
 set(folders ${RELC_LAYERS})
 list(FILTER folders INCLUDE REGEX "^runtime/")
+list(REMOVE_ITEM folders runtime/agents) # Only Python packages call it.
 list(TRANSFORM folders PREPEND ${PROJECT_SOURCE_DIR}/)
 list(TRANSFORM folders APPEND /*.cpp OUTPUT_VARIABLE patterns)
 file(GLOB library CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${patterns})

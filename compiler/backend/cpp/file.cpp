@@ -129,7 +129,11 @@ std::string exports(const LoweredGame& game) {
 
 }  // namespace
 
-std::string cpp_file(const LoweredGame& game, std::string_view header) {
+std::string cpp_file(const LoweredGame& game, const Interface& interface) {
+  const std::string macro = c_export_macro(interface.prefix);
+  const std::string header = concat("#if defined(", macro, ")\n#elif defined(_WIN32)\n#define ", macro,
+                                    " __declspec(dllexport)\n#elif defined(__GNUC__)\n#define ", macro,
+                                    " __attribute__((visibility(\"default\")))\n#endif\n", c_header(interface));
   const std::string_view source = game.plan.program().sources->file(0).base_name();
   return concat(cpp_comment(concat("The rules of ", source, ", compiled by relc. Edit that file, not this one.")), '\n',
                 kOpening, embedded::pasted_float_rules(),         //

@@ -9,6 +9,6 @@
 namespace relc {
 
 /// One self-contained C++17 file: the text of `header`, the runtime, the rules and the exports.
-std::string cpp_file(const LoweredGame& game, std::string_view header);
+std::string cpp_file(const LoweredGame& game, const Interface& interface);
 
 }  // namespace relc

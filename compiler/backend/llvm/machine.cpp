@@ -60,6 +60,9 @@ constexpr std::string_view kShortPipeline =
     "loop-mssa(loop-rotate,licm),loop(indvars,loop-idiom),loop-vectorize,jump-threading,early-cse,"
     "simplifycfg<switch-range-to-icmp>),globaldce";
 
+/// Some of the full pipeline's passes take time in the square of a function's blocks.
+constexpr size_t kMostBlocks = 1500;
+
 std::string cpu_of(const Target& target) {
   if (target.cpu == "native") return llvm::sys::getHostCPUName().str();
   return target.cpu.empty() ? std::string(target.platform->baseline_cpu) : target.cpu;
@@ -123,10 +126,9 @@ void Machine::optimise(llvm::Module& module, bool is_large) const {
   }
 
   size_vectors_by_narrowest_type();
-  static std::once_flag tuned;
-  std::call_once(tuned, [] {
-    if (getenv("RELC_LLVM")) llvm::cl::ParseCommandLineOptions(1, std::array{"relc"}.data(), "", nullptr, "RELC_LLVM");
-  });
+  size_t most_blocks = 0;
+  for (const llvm::Function& function : module) most_blocks = std::max(most_blocks, function.size());
+  if (getenv("RELC_BLOCKS")) fprintf(stderr, "blocks %zu\n", most_blocks);
   llvm::PipelineTuningOptions tuning;
   tuning.SLPVectorization = true;
   llvm::PassInstrumentationCallbacks callbacks;
@@ -145,7 +147,7 @@ void Machine::optimise(llvm::Module& module, bool is_large) const {
   llvm::ModulePassManager pipeline;
   if (machine_->getOptLevel() == llvm::CodeGenOptLevel::None) {
     pipeline = passes.buildO0DefaultPipeline(llvm::OptimizationLevel::O0);
-  } else if (is_large) {
+  } else if (is_large || most_blocks > kMostBlocks) {
     llvm::cantFail(passes.parsePassPipeline(pipeline, getenv("RELC_PIPE") ? getenv("RELC_PIPE") : kShortPipeline));
   } else {
     pipeline = passes.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2);

@@ -128,14 +128,15 @@ Arguments linker_flags(LinkKind kind) {
 
 }  // namespace
 
-FileContents link_game(const std::vector<std::string>& objects, const Platform& platform, LinkKind kind) {
+FileContents link_game(const std::vector<std::string>& objects, const Platform& platform, LinkKind kind,
+                       std::string_view name) {
   if (kind == LinkKind::WasmModule) {
     if (std::string error = missing_wasm_library(); !error.empty()) return {.error = std::move(error)};
   }
   ScratchFolder folder;
   const Linker linker = find_linker(platform);
-  // A linker for Windows adds an extension to a name that has none.
-  const std::string output = folder.path_for(platform.is_windows ? "linked.bin" : "linked");
+  // A DLL holds its own name, which its hosts then look for.
+  const std::string output = folder.path_for(platform.is_windows ? std::string(name) : "linked");
   Arguments command = linker.command;
   command.insert(command.end(), {"-o", output});
   for (const std::string& object : objects)

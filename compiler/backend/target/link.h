@@ -15,7 +15,8 @@ namespace relc {
 enum class LinkKind : uint8_t { Executable, SharedLibrary, WasmModule };
 
 /// Gives the linked file's bytes, or why there are none.
-FileContents link_game(const std::vector<std::string>& objects, const Platform& platform, LinkKind kind);
+FileContents link_game(const std::vector<std::string>& objects, const Platform& platform, LinkKind kind,
+                       std::string_view name);
 
 /// A tenth smaller if binaryen's `wasm-opt` is installed, and otherwise as it is.
 std::string shrink_wasm(std::string module);

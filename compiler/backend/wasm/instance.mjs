@@ -53,11 +53,18 @@ async function compileSource(source) {
 export class Instance {
   /** @param {Source} source @returns {Promise<Instance>} */
   static async load(source) {
-    return new Instance((await WebAssembly.instantiate(await compileSource(source))).exports);
+    /** @type {Map<number, Int32Array>} */
+    const flags = new Map();
+    const imports = { rel: { is_interrupted: (/** @type {number} */ world) => {
+      const flag = flags.get(world >>> 0);
+      return flag ? Atomics.load(flag, 0) : 0;
+    } } };
+    return new Instance((await WebAssembly.instantiate(await compileSource(source), imports)).exports, flags);
   }
 
-  /** @param {WebAssembly.Exports} exports */
-  constructor(exports) {
+  /** @param {WebAssembly.Exports} exports @param {Map<number, Int32Array>} interruptFlags By a world's address. */
+  constructor(exports, interruptFlags) {
+    this.interruptFlags = interruptFlags;
     this.api = /** @type {Record<string, (...args: (number | bigint)[]) => number>} */ (exports);
     this.memory = /** @type {WebAssembly.Memory} */ (exports.memory);
   }

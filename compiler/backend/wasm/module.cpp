@@ -24,8 +24,9 @@ std::string without_module_syntax(std::string_view script) {
 std::vector<Export> wasm_exports(const rel::Schema& schema, bool with_console, Features features) {
   std::vector<Export> exports = generic_exports("game", features);
   std::erase_if(exports, [&](const Export& function) {
-    const bool is_for_players = function.is_for_players;
-    return !with_console && (function.name == "game_world_console" || (is_for_players && schema.course.size == 0));
+    if (function.reads_schema) return true;
+    return !with_console &&
+           (function.name == "game_world_console" || (function.is_for_players && schema.course.size == 0));
   });
   if (has_kind(schema, rel::ValueKind::Big)) std::ranges::move(big_exports("game"), std::back_inserter(exports));
   return exports;

@@ -127,6 +127,15 @@ export interface View {
   asked?: Player | null;
 }
 
+/** An ID may be erased and then spawned again. A write need not have changed the value. */
+export interface Changes {
+  erased: { id: Id; type: string }[];
+  spawned: { id: Id; type: string }[];
+  written: { id: Id; type: string; field: string }[];
+  /** The runs of each global's scalars that were written. */
+  globals: { name: string; first: number; count: number }[];
+}
+
 export interface WorldOptions {
   seed?: Int;
   /** In bytes. */
@@ -184,6 +193,18 @@ export interface AnyWorld {
   trackChanges(on: boolean): void;
   spawned(): Id[];
   erased(): Id[];
+
+  /** These six need `--track`. A load or a copy to this world forgets every mark. */
+  mark(): number;
+  /** The mark stays. The later ones still serve `changes`, but cannot be gone back to. */
+  goBack(mark: number): void;
+  forgetMarks(before: number): void;
+  changes(since: number): Changes;
+  /** The change since a mark, of one player's view or of the whole world. Since 0, it is all there is. */
+  delta(since: number, player?: Player): Uint8Array;
+  applyDelta(delta: Uint8Array | ArrayBuffer): void;
+  /** With `--interruptible`: post it to another thread, whose `Atomics.store(flag, 0, 1)` stops the running call. */
+  interruptFlag(): Int32Array;
 
   /** 16 hexadecimal digits. */
   hash(): string;

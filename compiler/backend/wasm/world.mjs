@@ -22,6 +22,7 @@ const ELEMENT_ARRAYS = [
   Float32Array,
 ];
 const [OPTIONS_BYTES, ERROR_BYTES] = [32, 272];
+const [ERASED, WRITTEN, GLOBAL_WRITTEN, CHANGE_BYTES] = [0, 2, 3, 32];
 
 /** @param {number | bigint} bits @returns {string} */
 function hexadecimal(bits) {
@@ -76,6 +77,8 @@ class World {
 
   /** Calls a function of the C interface on this world. @param {string} name @param {(number | bigint)[]} args */
   #api(name, ...args) {
+    const flag = this.#wasm.interruptFlags.get(this.#handle);
+    if (flag) Atomics.store(flag, 0, 0);
     return this.#wasm.api[`game_world_${name}`](this.#liveHandle(), ...args);
   }
 
@@ -414,6 +417,74 @@ class World {
     this.#orThrow(this.#api("copy", other.#liveHandle()));
   }
 
+  /** @param {string} name @param {(number | bigint)[]} args */
+  #tracking(name, ...args) {
+    if (!this.#wasm.api.game_world_mark) throw new TypeError("build the game with --track to use marks");
+    return this.#api(name, ...args);
+  }
+
+  mark() {
+    return this.#wasm.withWords([], 1, (out) => {
+      this.#orThrow(this.#tracking("mark", out));
+      return Number(this.#wasm.words(out, 1)[0]);
+    });
+  }
+
+  /** @param {number} mark */
+  goBack(mark) {
+    this.#orThrow(this.#tracking("go_back", BigInt(mark)));
+  }
+
+  /** @param {number} before */
+  forgetMarks(before) {
+    this.#tracking("forget_marks", BigInt(before));
+  }
+
+  /** @param {number} since */
+  changes(since) {
+    const { objectTypes, globals } = this.#game.schema;
+    return this.#wasm.withBytes(8, (out) => {
+      this.#orThrow(this.#tracking("changes", BigInt(since), out, out + 4));
+      const [address, size] = this.#wasm.members(out, 2);
+      /** @type {import("./types").Changes} */
+      const changes = { erased: [], spawned: [], written: [], globals: [] };
+      for (let at = address; at < address + CHANGE_BYTES * size; at += CHANGE_BYTES) {
+        const [kind, type, field, first, count] = this.#wasm.members(at, 5);
+        if (kind === GLOBAL_WRITTEN) {
+          if (globals[field]) changes.globals.push({ name: globals[field].name, first, count });
+          continue;
+        }
+        const object = { id: toInt(this.#wasm.words(at + 24, 1)[0]), type: objectTypes[type].name };
+        if (kind === WRITTEN) changes.written.push({ ...object, field: objectTypes[type].fields[field].name });
+        else (kind === ERASED ? changes.erased : changes.spawned).push(object);
+      }
+      return changes;
+    });
+  }
+
+  /** @param {number} since @param {import("./types").Player} [player] */
+  delta(since, player) {
+    return this.#wasm.withBytes(8, (out) => {
+      this.#orThrow(this.#tracking("delta", BigInt(since), player === undefined ? -1 : this.#seat(player), out, out + 4));
+      const [address, size] = this.#wasm.members(out, 2);
+      return this.#wasm.bytes(address, size).slice();
+    });
+  }
+
+  /** @param {Uint8Array | ArrayBuffer} delta */
+  applyDelta(delta) {
+    const bytes = new Uint8Array(delta);
+    this.#orThrow(this.#wasm.withCopy(bytes, (address) => this.#tracking("apply_delta", address, bytes.length)));
+  }
+
+  interruptFlag() {
+    if (!this.#wasm.api.game_world_interrupt) throw new TypeError("build the game with --interruptible to interrupt it");
+    const flags = this.#wasm.interruptFlags;
+    const flag = flags.get(this.#liveHandle()) ?? new Int32Array(new SharedArrayBuffer(4));
+    flags.set(this.#handle, flag);
+    return flag;
+  }
+
   /** @param {number} format */
   #save(format) {
     return this.#wasm.withBytes(8, (out) => {
@@ -441,6 +512,7 @@ class World {
     if (this.#handle === 0) return;
     this.#game.finaliser.unregister(this);
     this.#api("free");
+    this.#wasm.interruptFlags.delete(this.#handle);
     this.#handle = 0;
   }
 }
@@ -458,7 +530,10 @@ export class Game {
     this.transactions = schema.functions.filter(changesWorld);
     this.pure = schema.functions.filter((callable) => !changesWorld(callable) && callable.owner === null);
     /** @type {FinalizationRegistry<number>} */
-    this.finaliser = new FinalizationRegistry((handle) => wasm.api.game_world_free(handle));
+    this.finaliser = new FinalizationRegistry((handle) => {
+      wasm.interruptFlags.delete(handle);
+      wasm.api.game_world_free(handle);
+    });
   }
 
   /** @param {import("./types").WorldOptions} options @returns {World} */

@@ -3,8 +3,11 @@
 
 #include <algorithm>
 
+#include <filesystem>
 #include "compiler/backend/bindings/names.h"
 #include "compiler/backend/llvm/machine.h"
+#include "compiler/backend/python/package.h"
+#include "compiler/base/files.h"
 #include "compiler/base/text.h"
 #include "compiler/tools/build/depfile.h"
 #include "compiler/tools/build/outputs.h"
@@ -76,6 +79,17 @@ std::string choose_target(const BuildArguments& arguments, const EmitKind& kind,
   return concat("--cpu=", target.cpu, " is not a CPU of ", target.platform->triple);
 }
 
+/// Returns what is wrong with putting a Python package here, or an empty string.
+std::string check_package(const std::string& stem) {
+  const std::string_view name = file_name(stem);
+  if (!is_python_name(name)) return concat("Python cannot import `", name, "`; name the package with -o DIR/NAME");
+  const std::string project = concat(stem.substr(0, stem.size() - name.size()), "pyproject.toml");
+  const FileContents old = read_file(project);
+  if (!old.ok() || old.text.starts_with(kPythonProjectMark)) return "";
+  return concat('`', project,
+                "` is not relc's, and would be replaced; give the package a folder of its own with -o DIR/NAME");
+}
+
 ExitStatus write_build(Build build, const BuildArguments& arguments, const std::string& stem,
                        const SourceSet& sources) {
   std::vector<OutputFile> files;
@@ -118,12 +132,17 @@ ExitStatus build(const BuildArguments& arguments) {
   if (arguments.output == "-" && !kind.is_listing()) {
     return wrong_usage(concat("--emit=", kind.name, " writes files, not standard output"));
   }
+  if (const std::string wrong = kind.emit == Emit::Python ? check_package(stem) : ""; !wrong.empty())
+    return wrong_usage(wrong);
 
   const std::shared_ptr<const Program> program = compile_and_report(arguments.source);
   if (program == nullptr) return ExitStatus::Failure;
   Build built =
       lists_matrices ? Build{{{"", explain::matrix_listing(*program, options.passes)}}} : build_game(*program, options);
   if (!built.error.empty()) return fail_with(built.error);
+  if (std::error_code error; kind.emit == Emit::Python && !std::filesystem::create_directories(stem, error) && error) {
+    return fail_with(concat("cannot make the folder `", stem, "`: ", error.message()));
+  }
   if (kind.is_listing() && (arguments.output.empty() || arguments.output == "-")) {
     write_to(stdout, built.files[0].bytes);
     return ExitStatus::Success;

@@ -22,6 +22,7 @@ struct Reproduction {
 struct PlayError {
   std::string message;
   std::optional<Reproduction> reproduction;
+  std::string why;  ///< Lines that explain a fault.
 };
 
 inline PlayError out_of_memory_error() { return {"out of memory"}; }

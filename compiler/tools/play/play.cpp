@@ -1,5 +1,6 @@
 // Takes steps, checks invariants, and turns failures into errors.
 #include "compiler/tools/play/play.h"
+#include "compiler/driver/why.h"
 
 #include "compiler/base/text.h"
 #include "compiler/tools/play/layout.h"
@@ -136,7 +137,10 @@ void Play::fail(const std::string& message, const std::string& last_line) const 
   PlayError error{message};
   if (transcript_ != nullptr) {
     error.reproduction = *transcript_;
-    if (!last_line.empty()) error.reproduction->script.push_back(last_line);
+    if (!last_line.empty()) {
+      error.reproduction->script.push_back(last_line);
+      error.why = explain_line(game_.rules.program(), *world_, {}, last_line);
+    }
   }
   throw error;
 }

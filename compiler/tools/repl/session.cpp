@@ -81,6 +81,7 @@ Answer Session::run_and_track(std::string_view entry) {
   return track([&] {
     rel::TextBuffer out;
     const Answer answer = run_code(entry, out);
+    failure_.note(entry, answer, view_of(out.view()));
     write_to(stdout, to_string(out));
     return answer;
   });
@@ -96,6 +97,20 @@ Answer Session::run_code(std::string_view entry, rel::TextBuffer& out) {
   if (snippet.compiles()) return snippet.run(*game_->world, options_, true, out);
   show_diagnostics(snippet.errors(wants_colour(STDERR_FILENO)));
   return Answer::Error;
+}
+
+Answer Session::why() {
+  const WhyOptions options = {.is_asked = true, .interrupt = options_.interrupt};
+  const auto explain = [&](std::string_view entry, std::string* answer) {
+    std::string lines = explain_line(rules().program(), *game_->world, options, entry, answer);
+    if (!answer->starts_with("error:") && trim(entry).find('\n') == std::string_view::npos) return lines;
+    const Snippet snippet(book_, spell_out_ids(entry, *game_->world));
+    return snippet.compiles() ? snippet.explain(*game_->world, options, answer) : lines;
+  };
+  rel::TextBuffer out;
+  const Answer answer = failure_.answer(explain, out);
+  write_to(stdout, to_string(out));
+  return answer;
 }
 
 std::string Session::peek(std::string_view expression, bool shows_errors) {

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "compiler/driver/rules.h"
+#include "compiler/driver/why.h"
 #include "compiler/tools/repl/file_watch.h"
 #include "compiler/tools/repl/rulebook.h"
 #include "runtime/console/main.h"
@@ -29,6 +30,7 @@ class Session {
   rel::Answer undo();
   rel::Answer snapshot();
   rel::Answer restore();
+  rel::Answer why();
 
   /// What an expression gives now, leaving the world alone. Empty if it does not compile.
   std::string peek(std::string_view expression, bool shows_errors);
@@ -69,6 +71,7 @@ class Session {
   std::unique_ptr<Game> game_;
   std::deque<Step> steps_;
   std::string snapshot_;
+  LastFailure failure_;
   int64_t version_ = 0;
 };
 

@@ -33,6 +33,7 @@ const std::vector<Shell::Command>& Shell::commands() {
        [](Shell& shell, Text expression) { return shell.unwatch(expression); }},
       {"snapshot", "", "", [](Shell& shell, Text) { return shell.session_.snapshot(); }},
       {"restore", "", "", [](Shell& shell, Text) { return shell.session_.restore(); }},
+      {"why", "", "", [](Shell& shell, Text) { return shell.session_.why(); }},
       {"help", "", "", [](Shell& shell, Text) { return shell.help(); }},
   };
   return commands;

@@ -28,21 +28,6 @@ bool declare_same_world(const rel::Schema& rules, const rel::Schema& extended) {
   return rules.globals.size == extended.globals.size && rules.object_types.size == extended.object_types.size;
 }
 
-/// Between two sets of rules that declare the same world.
-bool transfer(const rel::Engine& from, rel::Engine& to) {
-  rel::WorldImage image;
-  const World built(to.make_blank());
-  if (built == nullptr || !image.capture(from)) return false;
-  built->set_counters(image.next_id, image.random_state);
-  for (int32_t global = 0; global < from.schema().globals.size; ++global) {
-    built->write_global(global, image.variable(nullptr, from.schema().globals[global]).words);
-  }
-  for (const rel::ImageObject& object : image.objects) {
-    if (!built->add_object(object.type, object.id, image.words.data() + object.offset)) return false;
-  }
-  return to.copy_from(*built);
-}
-
 }  // namespace
 
 Snippet::Snippet(const Rulebook& book, std::string_view text)
@@ -91,17 +76,27 @@ rel::Answer Snippet::run(rel::Engine& world, const RulesOptions& options, bool k
   }
   std::unique_ptr<Rules> compiled;
   const int32_t function = rel::find_function(interpreter.schema(), "_typed_line");
-  for (World copy(interpreter.make_blank()); copy != nullptr && transfer(world, *copy); copy = compiled->make_blank()) {
+  for (World copy(interpreter.make_blank()); copy != nullptr && transfer_world(world, *copy);
+       copy = compiled->make_blank()) {
     const rel::Status status = copy->call(function, rel::CallMode::Commit, nullptr, nullptr);
     const bool was_stopped = status != rel::Status::Ok && copy->failure().site.cause() == rel::Cause::Interrupted;
     if (was_stopped && compiled == nullptr && *options.interrupt == 0) {
       compiled = load_rules(compilation_.program, options);
       continue;
     }
-    if (status == rel::Status::Ok && keeps_changes && !transfer(*copy, world)) break;
+    if (status == rel::Status::Ok && keeps_changes && !transfer_world(*copy, world)) break;
     return answer(*copy, status, out);
   }
   return rel::answer_out_of_memory(world.schema(), out);
+}
+
+std::string Snippet::explain(const rel::Engine& world, WhyOptions options, std::string* text) const {
+  return explain_failure(*compilation_.program, world, options, [&](rel::Engine& copy) {
+    rel::TextBuffer out;
+    answer(copy, copy.call(rel::find_function(copy.schema(), "_typed_line"), rel::CallMode::Commit, nullptr, nullptr),
+           out);
+    *text = to_string(out);
+  });
 }
 
 rel::Answer Snippet::answer(const rel::Engine& copy, rel::Status status, rel::TextBuffer& out) const {

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "compiler/driver/rules.h"
+#include "compiler/driver/why.h"
 #include "compiler/tools/repl/rulebook.h"
 #include "runtime/console/console.h"
 
@@ -22,6 +23,8 @@ class Snippet {
   /// Runs it on a copy of the world, and appends its answer. If it is ok and `keeps_changes`, the copy replaces the
   /// world.
   rel::Answer run(rel::Engine& world, const RulesOptions& options, bool keeps_changes, rel::TextBuffer& out) const;
+  /// As `explain_line`.
+  std::string explain(const rel::Engine& world, WhyOptions options, std::string* text) const;
 
  private:
   rel::Answer answer(const rel::Engine& copy, rel::Status status, rel::TextBuffer& out) const;

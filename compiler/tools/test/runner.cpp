@@ -1,5 +1,6 @@
 // Runs `test` blocks, and prints what they print and each failure.
 #include "compiler/tools/test/runner.h"
+#include "compiler/driver/why.h"
 
 #include "compiler/tools/common/input.h"
 #include "runtime/engine/world.h"
@@ -32,14 +33,19 @@ std::string failure_text(const rel::Engine& world) {
   return text.terminated();
 }
 
-/// Returns why it failed, or nothing.
-std::string run_one_test(const Rules& rules, int32_t test) {
+/// Returns how it failed, or nothing. `why` is then given the lines that explain it.
+std::string run_one_test(const Rules& rules, int32_t test, std::string& why) {
   const World world = rules.make_blank();
   if (world == nullptr) return "fault: out of memory";
-  if (rel::start_world(*world, 0) != rel::Status::Ok) return "the world could not be set up: " + failure_text(*world);
-  if (world->call(test, rel::CallMode::Commit, nullptr, nullptr) != rel::Status::Ok) return failure_text(*world);
-  write_to(stdout, printed_text(*world));
-  return "";
+  const bool is_set_up = rel::start_world(*world, 0) == rel::Status::Ok;
+  if (is_set_up && world->call(test, rel::CallMode::Commit, nullptr, nullptr) == rel::Status::Ok) {
+    write_to(stdout, printed_text(*world));
+    return "";
+  }
+  why = explain_failure(rules.program(), *world, {}, [&](rel::Engine& copy) {
+    copy.call(is_set_up ? test : copy.schema().setup, rel::CallMode::Commit, nullptr, nullptr);
+  });
+  return concat(is_set_up ? "" : "the world could not be set up: ", failure_text(*world));
 }
 
 }  // namespace
@@ -49,12 +55,15 @@ void TestRunner::run(const Rules& rules, std::string_view filter) {
   for (size_t index = 0; index < program.functions.size(); ++index) {
     const Function& test = program.functions[index];
     if (test.kind != FunctionKind::Test || test.name.find(filter) == std::string::npos) continue;
-    const std::string failure = run_one_test(rules, static_cast<int32_t>(index));
+    std::string why;
+    const std::string failure = run_one_test(rules, static_cast<int32_t>(index), why);
     ++(failure.empty() ? passed_ : failed_);
     if (failure.empty()) continue;
     const Span at = test.name_span;
     write_to(stdout, concat("FAILED \"", test.name, "\" (", program.sources->file(at.file).path, ':',
                             program.sources->line(at), ")\n  ", failure, '\n'));
+    std::fflush(stdout);
+    write_to(stderr, why);
   }
 }
 

@@ -1,7 +1,8 @@
-// Two peers play orchard.rel over a simulated link with delay and loss. Each predicts the other's input, rolls back
-// when the truth arrives, and compares the hash of every settled frame.
+// Two peers play orchard.rel over a simulated link with delay and loss. Each predicts the other's input, goes back to a
+// mark when the truth arrives, and compares the hash of every settled frame. A spectator joins late, from a save, and
+// follows by deltas.
 //
-//   relc build orchard.rel --emit=lib -o orchard
+//   relc build orchard.rel --emit=lib --track -o orchard
 //   c++ -std=c++17 -I. lockstep.cpp orchard.a -o lockstep
 //   ./lockstep [--desync]
 #include <algorithm>
@@ -69,10 +70,14 @@ class Link {
 
 class Peer {
  public:
-  Peer(orchard_Side side, uint64_t seed) : side_(side), player_(side + 1), settled_(seed) {
-    if (!settled_ || !shown_) stop("cannot make a world", 0);
-    roll_back();
+  Peer(orchard_Side side, uint64_t seed) : side_(side), player_(side + 1), world_(seed) {
+    if (!world_) stop("cannot make a world", 0);
+    mark_frame();
   }
+
+  orchard_World& world() { return world_; }
+  /// Marks from this one on are kept, as well as those that a rollback could need.
+  rel_mark needed_mark = INT64_MAX;
 
   bool finished() const { return hashes_.size() == kFrames && compared_ == kFrames; }
 
@@ -97,18 +102,17 @@ class Peer {
       inputs_.push_back(press());
       predict();
     }
-    if (!settle()) roll_back();
+    settle();
     for (; compared_ < std::min(hashes_.size(), their_hashes_.size()); ++compared_) {
       if (hashes_[compared_] != their_hashes_[compared_]) stop("the worlds differ", compared_);
     }
-    if (hashes_.size() == inputs_.size() && shown_.hash() != settled_.hash()) stop("a rollback went wrong", compared_);
   }
 
   void report() {
     int64_t picked = 0;
-    if (shown_.get_picked(&picked) != REL_OK) stop(shown_.error()->message, kFrames);
+    if (world_.get_picked(&picked) != REL_OK) stop(world_.error()->message, kFrames);
     std::printf("%s: %zu frames agree, %zu rollbacks, %" PRId64 " apples picked, hash %016" PRIx64 "\n",
-                side_ == orchard_Side_west ? "west" : "east", compared_, rollbacks_, picked, shown_.hash());
+                side_ == orchard_Side_west ? "west" : "east", compared_, rollbacks_, picked, world_.hash());
   }
 
  private:
@@ -117,10 +121,10 @@ class Peer {
     return !inputs_.empty() && player_() % 4 != 0 ? inputs_.back() : static_cast<orchard_Input>(player_() % 5);
   }
 
-  void advance(orchard_World& world, size_t frame, orchard_Input theirs) const {
-    std::array<orchard_Input, 2> inputs = {theirs, theirs};
-    inputs[side_] = inputs_[frame];
-    if (world.advance(inputs.data()) != REL_OK) stop(world.error()->message, frame);
+  void mark_frame() {
+    rel_mark mark = 0;
+    if (world_.mark(&mark) != REL_OK) stop(world_.error()->message, frames_.size());
+    frames_.push_back({mark, world_.hash()});
   }
 
   /// Shows one more frame. Where the other's input is not known, the guess is that it has not changed.
@@ -128,37 +132,68 @@ class Peer {
     const size_t frame = guesses_.size();
     guesses_.push_back(their_inputs_.empty() ? orchard_Input_wait
                                              : their_inputs_[std::min(frame, their_inputs_.size() - 1)]);
-    advance(shown_, frame, guesses_.back());
+    std::array<orchard_Input, 2> inputs = {guesses_.back(), guesses_.back()};
+    inputs[side_] = inputs_[frame];
+    if (world_.advance(inputs.data()) != REL_OK) stop(world_.error()->message, frame);
+    mark_frame();
   }
 
-  /// Plays the frames for which both inputs are known, and says whether they were all guessed right.
-  bool settle() {
-    bool right = true;
+  /// Goes through the frames for which both inputs are now known. At a wrong guess, it plays the rest again.
+  void settle() {
     for (size_t frame = hashes_.size(); frame < std::min(inputs_.size(), their_inputs_.size()); ++frame) {
-      right = right && guesses_[frame] == their_inputs_[frame];
-      advance(settled_, frame, their_inputs_[frame]);
-      hashes_.push_back(settled_.hash());
+      if (guesses_[frame] != their_inputs_[frame]) roll_back(frame);
+      hashes_.push_back(frames_[frame + 1].hash);
     }
-    rollbacks_ += right ? 0 : 1;
-    return right;
+    world_.forget_marks(std::min(frames_[hashes_.size()].mark, needed_mark));
   }
 
-  void roll_back() {
-    if (shown_.copy_from(settled_) != REL_OK) stop(shown_.error()->message, hashes_.size());
-    guesses_.resize(hashes_.size());
+  void roll_back(size_t frame) {
+    if (world_.go_back(frames_[frame].mark) != REL_OK) stop(world_.error()->message, frame);
+    frames_.resize(frame + 1);
+    guesses_.resize(frame);
     while (guesses_.size() < inputs_.size()) predict();
+    ++rollbacks_;
   }
+
+  /// The world before a frame.
+  struct Frame {
+    rel_mark mark;
+    uint64_t hash;
+  };
 
   orchard_Side side_;
   std::mt19937 player_;
-  orchard_World settled_;  // As of the last frame for which both inputs are known.
-  orchard_World shown_;    // That, and the predicted frames since: what a game would draw.
+  orchard_World world_;
+  std::vector<Frame> frames_;
   std::vector<orchard_Input> inputs_, their_inputs_, guesses_;
   std::vector<uint64_t> hashes_, their_hashes_;
   size_t inputs_acknowledged_ = 0;
   size_t hashes_acknowledged_ = 0;
   size_t compared_ = 0;
   size_t rollbacks_ = 0;
+};
+
+/// Sees what one peer shows, predictions and all.
+class Spectator {
+ public:
+  void watch(Peer& peer, size_t now) {
+    orchard_World& source = peer.world();
+    const void* bytes = nullptr;
+    size_t size = 0;
+    const bool joins = seen_ == 0;
+    if ((joins ? source.save(REL_BINARY, &bytes, &size) : source.delta(seen_, -1, &bytes, &size)) != REL_OK)
+      stop(source.error()->message, now);
+    if ((joins ? world_.load(bytes, size, false) : world_.apply_delta(bytes, size)) != REL_OK)
+      stop(world_.error()->message, now);
+    if (source.mark(&seen_) != REL_OK) stop(source.error()->message, now);
+    peer.needed_mark = seen_;
+  }
+
+  void report() const { std::printf("spectator: hash %016" PRIx64 "\n", world_.hash()); }
+
+ private:
+  orchard_World world_;
+  rel_mark seen_ = 0;
 };
 
 }  // namespace
@@ -169,6 +204,7 @@ int main(int argc, char** argv) {
   Peer east(orchard_Side_east, desync ? kSeed + 1 : kSeed);
   Link eastward(1);
   Link westward(2);
+  Spectator spectator;
   for (size_t now = 0; !west.finished() || !east.finished(); ++now) {
     eastward.deliver(now, [&](const Packet& packet) { east.receive(packet); });
     westward.deliver(now, [&](const Packet& packet) { west.receive(packet); });
@@ -176,7 +212,9 @@ int main(int argc, char** argv) {
     east.update();
     eastward.send(now, west.packet());
     westward.send(now, east.packet());
+    if (now >= kFrames / 2) spectator.watch(west, now);
   }
   west.report();
   east.report();
+  spectator.report();
 }

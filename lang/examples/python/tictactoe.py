@@ -1,4 +1,4 @@
-"""Plays perfect tic-tac-toe from Python, by searching copies of the world through ctypes.
+"""Plays perfect tic-tac-toe by searching copies of the world. It calls a shared library itself, through ctypes.
 
     relc build ../tictactoe.rel --emit=shared -o tictactoe
     python3 tictactoe.py ./tictactoe.so

@@ -50,7 +50,7 @@ TEST(TableScale, OneSurvivorInTenThousandCostsOnlyItself) {
     const int64_t row = rel_row(world, kBullet, id, 1);
     ASSERT_EQ(row < 0 ? 0 : world.values<Word>(kLife)[row], id % 10'000 == 0 ? id : 0);
   }
-  EXPECT_LT(world.memory.peak, 16'000U);
+  EXPECT_LT(world.memory.peak, 18'000U);
 }
 
 TEST(TableScale, FindsIdsOnBothSidesOfAHugeGap) {

@@ -1,0 +1,6 @@
+relc_component(csharp DEPENDS base bindings)
+relc_link(relc_csharp PRIVATE LLVM support)
+foreach(part Values World Tracking)
+  string(TOLOWER ${part} name)
+  relc_embed(csharp csharp_${name} ${part}.cs)
+endforeach()

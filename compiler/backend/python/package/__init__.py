@@ -1,0 +1,1 @@
+"""What every game's package holds beside its own classes."""

@@ -1,0 +1,1 @@
+relc_component(runtime_agents DEPENDS runtime_api)
