@@ -25,6 +25,32 @@ Obstacle why_not_affine(const Node& node) {
   return value.left()->op == Op::Load && value.left()->memory == node.memory ? Obstacle::SumsFloats : Obstacle::None;
 }
 
+/// An access whose index moves on at every iteration, so that no two are alike; or null.
+const Node* steps_along_array(const Region& body) {
+  const auto read_variable = [](const Node* value) -> const Node* {
+    while ((value->op == Op::Add || value->op == Op::Mul) && value->right()->is_const() && !value->right()->is_const(0))
+      value = value->left();
+    return value->op == Op::Get ? value->target : nullptr;
+  };
+  const auto counts = [&](const Node* variable) {
+    int sets = 0;
+    ir::each_node(body, [&](const Node* node) {
+      sets += node == variable ? 2 : node->op == Op::Set && node->target == variable ? 1 : 0;
+    });
+    return sets == 1 && std::ranges::any_of(body, [&](const Node* node) {
+             if (node->op != Op::Set || node->target != variable) return false;
+             const Node* value = ir::stored_value(*node);
+             return value->op == Op::Add && value->left()->op == Op::Get && read_variable(value) == variable;
+           });
+  };
+  for (const Node* node : body) {
+    if (node->op != Op::Load && node->op != Op::Store) continue;
+    if (const Node* variable = read_variable(ir::element_of(*node)); variable != nullptr && counts(variable))
+      return node;
+  }
+  return nullptr;
+}
+
 class Marker {
  public:
   explicit Marker(const Unit& unit) : unit_(unit) {}
@@ -65,6 +91,7 @@ class Marker {
       if (lends || (node->op == Op::Store && node->memory.space == Space::Parameter))
         obstacle = {Obstacle::ChangesVar, node->span};
     });
+    if (const Node* access = steps_along_array(loop.body)) obstacle = {Obstacle::StepsAlongArray, access->span};
     if (marked_inside == kDeepestMarks) obstacle = {Obstacle::InnerFastForwards, loop.span};
     if (obstacle.reason == Obstacle::None && loop.range.high < rel::kFewestTracedIterations - 1)
       obstacle = {Obstacle::TooShort, loop.span};

@@ -40,6 +40,7 @@ enum class Obstacle : uint8_t {
   // Against a fast-forward.
   SumsFloats,
   ChangesVar,
+  StepsAlongArray,
   InnerFastForwards,
   TooShort,
 };

@@ -35,10 +35,16 @@ class Scanner {
     ir.set_span(outer_.span);
     Node* words = ir.binary(Op::Mul, ir.add(Op::Extent, ir::TableSize{outer_.memory}), std::ssize(tallies_));
     ir.add(ir::Zeroed{words, unit_.plan.site(rel::Cause::OutOfMemory, outer_.span)});
+    std::map<std::pair<ir::Memory, int64_t>, std::vector<const Fold*>> passes;
     for (Fold& fold : folds_) {
       fold.pays = pays(ir, fold);
-      fold.pays->is_const() ? scan(ir, fold) : static_cast<void>(ir.if_then(fold.pays, [&] { scan(ir, fold); }));
+      if (!fold.pays->is_const()) {
+        ir.if_then(fold.pays, [&] { scan(ir, {&fold}); });
+        continue;
+      }
+      passes[{fold.key, fold.element}].push_back(&fold);
     }
+    for (const auto& [key, folds] : passes) scan(ir, folds);
     ir.fill(outer_.body, [&] {
       for (Node* node : std::exchange(outer_.body, {})) {
         const auto fold = std::ranges::find(folds_, node, &Fold::loop);
@@ -168,12 +174,21 @@ class Scanner {
     ir.if_else(fold.pays, take, [&] { ir.keep(fold.loop); });
   }
 
-  void scan(ir::Builder& ir, const Fold& fold) {
+  /// The folds all have one key.
+  void scan(ir::Builder& ir, const std::vector<const Fold*>& folds) {
     ir::Renaming renaming;
-    std::set<const Node*> own{fold.loop};
+    std::set<const Node*> own;
     std::set<Node*> outer_ids;
     Invariants invariants(unit_, outer_, effects_);
-    ir::each_node(fold.body, [&](const Node* node) {
+    Region body;
+    std::vector<Node*> variables;
+    for (const Fold* each : folds) {
+      own.insert(each->loop);
+      body.insert(body.end(), each->body.begin(), each->body.end());
+      variables.insert(variables.end(), each->variables.begin(), each->variables.end());
+    }
+    const Fold& fold = *folds[0];
+    ir::each_node(body, [&](const Node* node) {
       own.insert(node);
       for (Node* operand : node->operands()) {
         if (own.contains(operand) || operand == &outer_) continue;
@@ -187,20 +202,20 @@ class Scanner {
     ir.nest(loop, [&](Node* member) {
       Node* key = ir.load(Ty::I64, fold.key, ir.integer(fold.element), member);
       Node* row = ir.add(ir::Row{outer_.memory, key});
-      renaming.add(fold.loop, member);
+      for (const Fold* each : folds) renaming.add(each->loop, member);
       renaming.add(&outer_, row);
       for (const Node* id : outer_ids) renaming.add(id, key);
       ir.if_then(ir.not_negative(row), [&] {
-        for (Node* variable : fold.variables)
+        for (Node* variable : variables)
           renaming.add(variable, ir.variable(variable->type, tally_of(ir, variable, row)));
-        for (Node* node : ir::clone(unit_.function, fold.body, renaming)) ir.keep(node);
-        for (Node* variable : fold.variables) {
+        for (Node* node : ir::clone(unit_.function, body, renaming)) ir.keep(node);
+        for (Node* variable : variables) {
           Node* index = tally_index(ir, variable, row);
           ir.store(kTally, index, nullptr, flipped(ir, variable, ir.get(renaming(variable))));
         }
       });
     });
-    unit_.remark(fold.loop->span, Scanned{fold.loop->table()});
+    for (const Fold* each : folds) unit_.remark(each->loop->span, Scanned{each->loop->table()});
   }
 
   const Unit& unit_;

@@ -44,7 +44,18 @@ void Screen::install(Region& code) {
       region.insert(position, bounds.begin(), bounds.end());
     });
   }
-  skip_->body = std::move(test_);
+  if (!settled_.empty() && can_narrow()) {
+    ir::each_region(code, [&](Region& region) {
+      for (Node* node : std::exchange(region, {})) {
+        const auto found = settled_.find(node);
+        found == settled_.end()
+            ? region.push_back(node)
+            : static_cast<void>(region.insert(region.end(), found->second.begin(), found->second.end()));
+      }
+    });
+  }
+  skip_->body = std::move(kept_);
+  skip_->body.insert(skip_->body.end(), test_.begin(), test_.end());
   skip_->body.insert(skip_->body.end(), code.begin(), code.end());
   code = {skip_};
 }
@@ -64,13 +75,49 @@ Screen::Known Screen::known(Node* value) const {
 
 void Screen::follow(const Region& region) {
   for (Node* node : region) {
-    if (is_past_can_ || !follow(*node)) return;
+    if (is_past_can_ || !follow_and_settle(*node)) return;
   }
+}
+
+int64_t Screen::inexact_twins() const {
+  return std::ranges::count_if(twins_, [](const auto& entry) { return !entry.second.is_exact; });
+}
+
+bool Screen::follow_and_settle(Node& node) {
+  if (!is_certain_ || doubts_at_can_ < 0 || next_loop_ == nullptr || loops_ > 0 ||
+      (node.op != Op::If && node.op != Op::Block))
+    return follow(node);
+  std::set<const Node*> own;
+  std::vector<Node*> results;
+  bool has_loop = false;
+  bool is_closed = true;
+  ir::each_node({&node}, [&](const Node* inner) {
+    own.insert(inner);
+    has_loop |= ir::has_trait(inner->op, ir::kLoop);
+    if (inner->op == Op::Set && own.insert(inner->target).second) results.push_back(inner->target);
+    is_closed &= inner->op == Op::Break ? own.contains(inner->target)
+                                        : inner->op == Op::Set || !ir::has_trait(inner->op, ir::kWrites);
+  });
+  const int64_t inexact = inexact_twins();
+  if (!follow(node)) return false;
+  const auto is_exact = [&](const Node* variable) { return twins_.contains(variable) && twins_[variable].is_exact; };
+  if (!has_loop || !is_closed || !is_certain_ || inexact != inexact_twins() || !std::ranges::all_of(results, is_exact))
+    return true;
+  ir::Builder declaring(unit_.function, kept_);
+  ir::Builder standing_in(unit_.function, settled_[&node]);
+  for (Node* variable : results) {
+    Node* kept = declaring.variable(variable->type, unit_.function.constant(variable->type, 0));
+    ir_.set(kept, ir_.get(twins_[variable].node));
+    standing_in.set(variable, standing_in.get(kept));
+  }
+  return true;
 }
 
 bool Screen::give_up(const Node& node) {
   if (!obstacle_.valid() && next_loop_ != nullptr) obstacle_ = node.span;
   ir_.leave(run_);
+  is_certain_ = false;
+  has_given_up_ = true;
   return false;
 }
 
@@ -107,13 +154,14 @@ bool Screen::follow(Node& node) {
     case Op::Service:
     case Op::Output: return doubts_at_can_ >= 0 || give_up(node);
     case Op::If: follow_if(node); return true;
-    case Op::Block:
-      ir_.block([&](Node* block) {
+    case Op::Block: {
+      const Node* made = ir_.block([&](Node* block) {
         twins_[&node] = {block, doubts_};
         follow(node.body);
       });
       doubts_ -= twins_[&node].leaves_in_doubt;
-      return true;
+      return !ir::ends(made->body) || ir::any_node(made->body, [&](const Node& inner) { return inner.target == made; });
+    }
     case Op::Break: return follow_break(node);
     case Op::For:
     case Op::ForRows:
@@ -179,6 +227,7 @@ void Screen::follow_if(Node& node) {
   }
   // Each side is in an `if` of its own, so that a jump may end it.
   ++doubts_;
+  is_certain_ = false;
   ir_.if_then(condition.node != nullptr ? condition.node : ir_.boolean(true), [&] { follow(node.body); });
   ir_.if_then(ir_.boolean(true), [&] { follow(node.otherwise); });
   --doubts_;
@@ -200,6 +249,7 @@ bool Screen::follow_loop(Node& node) {
   if (std::ranges::count(trial_.around, &node) > 0) {
     // Iterations that do nothing are all alike, so one stands for them, unless it leaves something for the next.
     const Effects effects = unit_.effects.of(node);
+    is_certain_ &= node.op == Op::For && node.as<ir::For>().first->range.high < node.as<ir::For>().end->range.low;
     for (Node* variable : variables_) {
       if (effects.writes.contains(memory_of_variable(variable))) follow_set(*variable, {});
     }
@@ -210,17 +260,16 @@ bool Screen::follow_loop(Node& node) {
       std::ranges::all_of(node.operands(), [&](Node* operand) { return known(operand).is_exact; });
   if (next_loop_ == nullptr || !has_exact_bounds) return give_up(node);
   // A loop is followed only if nothing in it is unknown, since its end could then change what its start knows.
-  const auto inexact = [&] {
-    return std::ranges::count_if(twins_, [](const auto& entry) { return !entry.second.is_exact; });
-  };
-  const auto before = std::tuple(inexact(), changed_.size(), doubts_);
+  const auto before = std::tuple(inexact_twins(), changed_.size(), doubts_);
   const auto guards = std::pair(guards_, tested_);
   Node* copy = ir_.make_like(node, node.type);
   for (Node*& operand : copy->operands()) operand = known(operand).node;
   copy->range = node.range;
   values_[&node] = {copy, true};
+  ++loops_;
   ir_.fill(copy->body, [&] { follow(node.body); });
-  if (before == std::tuple(inexact(), changed_.size(), doubts_)) {
+  --loops_;
+  if (before == std::tuple(inexact_twins(), changed_.size(), doubts_)) {
     ir_.append(copy);
     return true;
   }
@@ -234,13 +283,24 @@ bool Screen::follow_check(const Node& node, Node* condition) {
   const auto leave_unless = [&](Node* block) {
     if (!holds.node->is_const(1)) ir_.leave_if(ir_.negation(holds.node), block);
   };
+  is_certain_ &= holds.is_exact;
   if (rel::status_of(cause) == rel::Status::Fault || doubts_at_can_ < 0) {
+    if (is_certain_ && node.op == Op::Check && rel::status_of(cause) == rel::Status::Fault) {
+      Node* copy = ir_.make_like(node, node.type);
+      *copy->operands().begin() = holds.node;
+      ir_.append(copy);
+      return true;
+    }
+    is_certain_ = false;
     if (holds.is_exact) leave_unless(run_);
     return holds.is_exact || cause == rel::Cause::OutOfMemory || give_up(node);
   }
-  if (doubts_ != doubts_at_can_ || tested_.contains(&node)) return true;
+  if (doubts_ != doubts_at_can_) return true;
+  // An outer screen that stopped short of it may have let it through.
+  if (tested_.contains(&node) && !is_certain_) return true;
+  if (tested_.contains(&node)) return leave_unless(skip_), true;
   if (holds.node != nullptr) leave_unless(skip_);
-  if (holds.is_exact) tested_.insert(&node);
+  if (holds.is_exact && !has_given_up_) tested_.insert(&node);
   const bool is_useful = holds.node != nullptr ? !holds.node->is_const(1) : narrow(*condition);
   if (is_useful && cause != rel::Cause::BadArgument) guards_.push_back(node.span);
   return true;
@@ -273,7 +333,9 @@ void Screen::trim(Region& region) const {
     bool found = false;
     ir::each_node({node}, [&](const Node* inner) {
       found = found || inner->target == skip_ ||
-              (inner->op == Op::Set && (inner->target == first_ || inner->target == last_));
+              (inner->op == Op::Set &&
+               (inner->target == first_ || inner->target == last_ || std::ranges::count(kept_, inner->target) > 0)) ||
+              inner->op == Op::Check;
     });
     return found;
   };

@@ -55,6 +55,9 @@ class Screen {
   void follow(const Region& region);
   /// False if what comes after it is never reached.
   bool follow(Node& node);
+  /// If it is sure to come out the same in every iteration, the code can take its outcome from the screen.
+  bool follow_and_settle(Node& node);
+  int64_t inexact_twins() const;
   void follow_value(Node& node);
   void follow_set(Node& variable, Known value);
   void follow_if(Node& node);
@@ -82,11 +85,17 @@ class Screen {
   std::set<ir::Memory> read_;
   int doubts_ = 0;          ///< How many unknown conditions decide whether this code runs.
   int doubts_at_can_ = -1;  ///< Below 0 outside it.
+  int loops_ = 0;           ///< That are being copied.
   bool is_past_can_ = false;
   Node* next_loop_ = nullptr;
   Node* first_ = nullptr;  ///< Variables that bound `next_loop_`, both ends included.
   Node* last_ = nullptr;
   bool narrows_ = false;
+  /// Whether the first iteration is sure to get this far, if the screen does.
+  bool is_certain_ = true;
+  bool has_given_up_ = false;
+  Region kept_;                            ///< Variables that carry outcomes from the screen to the code.
+  std::map<const Node*, Region> settled_;  ///< What can stand in for a node of the code.
   std::vector<Span> guards_;
   Span obstacle_;
 };

@@ -72,7 +72,20 @@ class ArgumentTable {
 
   void add_key(Node* node, int64_t most_values) {
     const int64_t values = node->type == Ty::F32 ? 0 : count_of(node->range, most_values);
-    if (values < 2 || entries_ * values * arguments_ > kMostTrials) return;
+    if (values < 2) return;
+    // An argument has most to do with the one just before it.
+    const auto is_outer_loop = [&](const Key& key) {
+      return node->op == Op::For && key.nodes[0]->op == Op::For &&
+             ir::any_node(key.nodes[0]->body, [&](const Node& inner) { return &inner == node; });
+    };
+    if (entries_ * values * arguments_ > kMostTrials) {
+      const auto outer = std::ranges::find_if(keys_, is_outer_loop);
+      if (outer == keys_.end() || entries_ / count_of(outer->range, kMostArguments) * values * arguments_ > kMostTrials)
+        return;
+      entries_ = entries_ / count_of(outer->range, kMostArguments) * values;
+      *outer = {{node}, node->range};
+      return;
+    }
     entries_ *= values;
     keys_.push_back({{node}, node->range});
   }

@@ -15,7 +15,9 @@ static_assert(REL_REPEAT == static_cast<int32_t>(CallMode::Repeat));
 bool are_well_formed(const Schema& schema, const FunctionInfo& function, const Word* arguments) {
   for (const VariableInfo& parameter : function.parameters) {
     const TypeInfo& type = schema.types[parameter.type];
-    if (type.kind != ValueKind::Int && !is_well_formed(schema, {&type}, arguments + parameter.offset)) return false;
+    if (type.kind == ValueKind::Int) continue;
+    const Word* words = arguments + parameter.offset;
+    if (type.kind == ValueKind::Enum ? !in_range(type, *words) : !is_well_formed(schema, {&type}, words)) return false;
   }
   return true;
 }
@@ -102,7 +104,11 @@ REL_FUNCTION rel_status rel_api_moves(void* world, const rel_move** moves, size_
 }
 
 REL_FUNCTION rel_status rel_api_play(void* world, const rel_move* move) {
-  return rel_api_call(world, move->action, REL_COMMIT, move->arguments, nullptr);
+  const Host& host = host_of(world);
+  const bool is_plain =
+      is_move(host.schema, *move) && host.schema.types[host.schema.functions[move->action].result].words == 0;
+  if (!is_plain) return rel_api_call(world, move->action, REL_COMMIT, move->arguments, nullptr);
+  return static_cast<rel_status>(host.engine.call(move->action, CallMode::Commit, move->arguments, nullptr));
 }
 
 REL_FUNCTION const char* rel_api_move_text(void* world, const rel_move* move) {

@@ -157,6 +157,11 @@ void forget_marks_before(World* world, int64_t mark) {
   release_marks(world, oldest->older);
   oldest->older = nullptr;
   oldest->savepoint.outer = &world->history->root;
+  // With nothing to keep, the journal starts again in memory that is still in the cache.
+  if (oldest->savepoint.journal_size != world->journal.size) return;
+  world->journal.size = world->saved_columns.size = 0;
+  for (Mark* kept = world->history->newest; kept != nullptr; kept = kept->older)
+    kept->savepoint.journal_size = kept->savepoint.saved_size = 0;
 }
 
 void close_newest_mark(World* world, bool keeps) {

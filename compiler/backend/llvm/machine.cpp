@@ -61,7 +61,7 @@ constexpr std::string_view kShortPipeline =
     "simplifycfg<switch-range-to-icmp>),globaldce";
 
 /// Some of the full pipeline's passes take time in the square of a function's blocks.
-constexpr size_t kMostBlocks = 1500;
+constexpr size_t kMostBlocks = 4000;
 
 std::string cpu_of(const Target& target) {
   if (target.cpu == "native") return llvm::sys::getHostCPUName().str();
@@ -128,7 +128,6 @@ void Machine::optimise(llvm::Module& module, bool is_large) const {
   size_vectors_by_narrowest_type();
   size_t most_blocks = 0;
   for (const llvm::Function& function : module) most_blocks = std::max(most_blocks, function.size());
-  if (getenv("RELC_BLOCKS")) fprintf(stderr, "blocks %zu\n", most_blocks);
   llvm::PipelineTuningOptions tuning;
   tuning.SLPVectorization = true;
   llvm::PassInstrumentationCallbacks callbacks;

@@ -60,6 +60,7 @@ std::string obstacle_text(Obstacle obstacle) {
     case Obstacle::SumsFloats: return "it sums floats, which round at each step";
     case Obstacle::UsesScratch: return "it sorts, searches or queues events";
     case Obstacle::ChangesVar: return "it changes a `var` parameter";
+    case Obstacle::StepsAlongArray: return "each iteration is at another element of an array";
     case Obstacle::InnerFastForwards: return "the loops inside it are fast-forwarded instead";
     case Obstacle::TooShort: return "it is too short to gain";
   }
