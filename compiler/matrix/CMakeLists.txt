@@ -1,1 +1,1 @@
-relc_component(matrix)
+relc_component(matrix LLVM support)

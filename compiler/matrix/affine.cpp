@@ -37,12 +37,25 @@ Affine AffineMap::row(Entry entry) const {
   return found == rows_.end() ? Affine::of_entry(entry) : found->second;
 }
 
+Affine AffineMap::pull_back(const Affine& row) const {
+  Affine result = Affine::of_constant(row.constant());
+  for (const auto& [term, coefficient] : row.terms()) result.add(this->row(term), coefficient);
+  return result;
+}
+
+std::optional<std::vector<Affine>> AffineMap::power(Entry entry, size_t most) const {
+  std::vector<Affine> terms;
+  for (Affine term = Affine::of_entry(entry); term != Affine(); term.add(terms.back(), -1)) {
+    if (terms.size() == most) return std::nullopt;
+    terms.push_back(term);
+    term = pull_back(term);
+  }
+  return terms;
+}
+
 void AffineMap::then(const AffineMap& step) {
   std::map<Entry, Affine> changed;
-  for (const auto& [entry, step_row] : step.rows_) {
-    Affine& result = changed[entry] = Affine::of_constant(step_row.constant());
-    for (const auto& [term, coefficient] : step_row.terms()) result.add(row(term), coefficient);
-  }
+  for (const auto& [entry, step_row] : step.rows_) changed[entry] = pull_back(step_row);
   for (auto& [entry, result] : changed) rows_[entry] = std::move(result);
 }
 

@@ -6,6 +6,8 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
+#include <vector>
 
 namespace relc::matrix {
 
@@ -43,6 +45,12 @@ class AffineMap {
 
   /// Becomes `step` times this: the map that does this one and then `step`.
   void then(const AffineMap& step);
+  /// A row over the entries after this map, as one over those before it. A guard moves ahead of a map in this way.
+  Affine pull_back(const Affine& row) const;
+  /// The rows `d` for which the entry is the sum of `C(n, k) d[k]` after this map has been applied `n` times: its row
+  /// of the matrix to the power `n`. Nothing if that would take more than `most` terms, as it does for any that
+  /// doubles.
+  std::optional<std::vector<Affine>> power(Entry entry, size_t most) const;
 
  private:
   std::map<Entry, Affine> rows_;

@@ -81,6 +81,8 @@ struct Unrolled {
 };
 
 struct FastForwarded {
+  std::vector<std::string> power;  ///< Each slot after `n` iterations, if one matrix does them all.
+  bool is_row_by_row = false;
   bool operator==(const FastForwarded&) const = default;
 };
 

@@ -1,1 +1,1 @@
-relc_component(prove DEPENDS base sema desugar interp runtime_text LLVM support LIBRARIES PkgConfig::Z3)
+relc_component(prove DEPENDS base sema desugar interp matrix runtime_text LLVM support LIBRARIES PkgConfig::Z3)

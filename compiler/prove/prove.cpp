@@ -6,6 +6,7 @@
 #include "compiler/base/diagnostics/prove.def"
 #include "compiler/desugar/desugar.h"
 #include "compiler/prove/counterexample.h"
+#include "compiler/prove/matrices.h"
 #include "compiler/prove/session.h"
 #include "compiler/prove/wording.h"
 #include "compiler/sema/effects.h"
@@ -26,19 +27,31 @@ struct Failure {
 class Prover {
  public:
   Prover(const Program& program, Diagnostics& diagnostics)
-      : program_(program), written_(program.as_written()), diagnostics_(diagnostics), session_(program) {}
+      : program_(program),
+        written_(program.as_written()),
+        diagnostics_(diagnostics),
+        session_(program),
+        matrices_(program) {}
 
   void prove(const Conservation& conservation) {
     const Function& formula = program_.functions[conservation.function];
+    conservation_ = &conservation;
+    if (prove_by_matrices()) return;
     session_.track({});
     std::optional<Quantity> quantity = session_.measure(conservation.function);
+    if (!quantity && !leaks_.empty()) {
+      for (const auto& [function, leak] : leaks_)
+        report(function, {.example = is_searchable(written_, function) ? search(blank_scenario(written_, function))
+                                                                       : std::nullopt,
+                          .is_over_budget = false});
+      return;
+    }
     if (!quantity) {
       diagnostics_.report(diag::kUnweighable, formula.name_span, formula.name)
           .help("write it as a sum of slots, each times a constant");
       return;
     }
     session_.track({std::move(*quantity)});
-    conservation_ = &conservation;
     is_broken_.clear();
     for (int32_t function = 0; function < std::ssize(program_.functions); ++function) {
       if (must_conserve(function)) check(function);
@@ -48,6 +61,40 @@ class Prover {
   bool used_solver() { return session_.solver().has_started(); }
 
  private:
+  /// Notes the rules whose every matrix leaves the weights as they are, and says whether that is all of them.
+  bool prove_by_matrices() {
+    proved_.clear();
+    leaks_.clear();
+    const std::optional<Row> weights = matrices_.weights_of(conservation_->function);
+    if (!weights) return false;
+    CellSet cells(session_.world().size());
+    for (const auto& [slot, weight] : *weights) cells.set(World::global(matrices_.global_of(slot)));
+    bool are_all_proved = true;
+    for (int32_t function = 0; function < std::ssize(program_.functions); ++function) {
+      if (!must_conserve(function) || !session_.effects().of_function(function).cells.anyCommon(cells)) continue;
+      const std::optional<std::vector<Path>> paths = matrices_.paths_of(function);
+      const auto leaks = [&](const Path& path) { return !gain_in(*weights, path).empty(); };
+      if (paths && std::ranges::none_of(*paths, leaks)) {
+        proved_.insert(function);
+        continue;
+      }
+      are_all_proved = false;
+      leaks_[function] = paths ? describe_arguments(function, std::ranges::find_if(*paths, leaks)->arguments) : "";
+    }
+    return are_all_proved;
+  }
+
+  /// `r` is `ingot`, and `n` is 3.
+  std::string describe_arguments(int32_t function, const Arguments& arguments) const {
+    return join(arguments, ", and ", [&](const auto& argument) {
+      const Local& local = program_.functions[function].locals[argument.first];
+      const bool is_member = local.type->is(TypeKind::Enum);
+      return concat('`', local.name, "` is ",
+                    is_member ? concat('`', program_.enums[local.type->declaration].members[argument.second].name, '`')
+                              : concat(argument.second));
+    });
+  }
+
   bool must_conserve(int32_t function) const {
     const std::vector<int32_t>& exceptions = conservation_->exceptions;
     return is_public_rule(program_.functions[function]) &&
@@ -63,7 +110,7 @@ class Prover {
       const auto* call = effect.as<effect::Call>();
       if (call != nullptr && !call->is_undone && check(call->function)) is_broken = true;
     });
-    if (!is_broken && must_conserve(function)) {
+    if (!is_broken && must_conserve(function) && !proved_.contains(function)) {
       const std::optional<Failure> failure = attempt(function);
       if (failure) report(function, *failure);
       is_broken = failure.has_value();
@@ -125,6 +172,7 @@ class Prover {
     }
     if (span != rule.name_span) error.label(rule.name_span, "in this transaction");
     if (!failure.example) {
+      if (!leaks_[function].empty()) error.note("the amounts do not cancel where " + leaks_[function]);
       error.note(failure.is_over_budget ? "the proof ran out of its fixed budget, and no counterexample was found"
                                         : "no counterexample was found either");
       error.help("take an amount from one slot and add that same amount to another, within each iteration of a loop");
@@ -145,6 +193,10 @@ class Prover {
   const Program& written_;
   Diagnostics& diagnostics_;
   Session session_;
+  Matrices matrices_;
+  std::set<int32_t> proved_;
+  std::map<int32_t, std::string>
+      leaks_;  ///< For each rule that its matrices did not prove: the arguments of one that leaks.
   std::optional<CounterexampleSearch> search_;
   const Conservation* conservation_ = nullptr;
   std::map<int32_t, bool> is_broken_;

@@ -4,8 +4,6 @@
 // world is a term over placeholders: `index` stands for the position of a word, and `row` for an object.
 #pragma once
 
-#include <llvm/ADT/DynamicAPInt.h>
-
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -14,9 +12,11 @@
 #include <unordered_map>
 #include <vector>
 
+#include "compiler/matrix/rows.h"
+
 namespace relc::prove {
 
-using Integer = llvm::DynamicAPInt;
+using matrix::Integer;
 
 std::string decimal(const Integer& number);
 std::optional<int64_t> narrow(const Integer& number);

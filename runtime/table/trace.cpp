@@ -11,8 +11,12 @@ namespace {
 // A loop's state.
 constexpr int kPlainIterations = 0;
 constexpr int kPatience = 1;  ///< The plain iterations that the last failure to skip earned; the next earns twice that.
-constexpr int kNextStudy = 2;  ///< After so many traced iterations.
+constexpr int kNextStudy = 2;   ///< After so many traced iterations.
+constexpr int kShortSkips = 3;  ///< How many more may be taken before a cycle is looked for.
+constexpr int kRoomForNotes = 4;
 
+/// A few caps are passed at once, as each object of a crowd needs.
+constexpr int64_t kMostShortSkips = 4;
 /// A shorter skip may be one leg of a cycle, and taking it would hide the cycle.
 constexpr int64_t kWorthwhileSkip = 1024;
 constexpr int64_t kLongestWindow = 8192;
@@ -20,12 +24,15 @@ constexpr int64_t kShortestWindow = kHighestDegree + 4;
 /// A traced iteration costs about as much as this many plain ones could.
 constexpr int64_t kCostOfTracing = 64;
 constexpr size_t kNotesInLongWindow = size_t{1} << 20;
-constexpr size_t kMostNotes = size_t{1} << 25;
+constexpr int64_t kMostNotes = int64_t{1} << 25;
+/// Notes take time and memory that only a long loop can repay.
+constexpr int64_t kNotesForEachIteration = 256;
 
 void restart_trace(Trace& trace, const int64_t* owner) {
   trace.notes.size = 0;
   trace.iterations.size = 0;
   trace.owner = owner;
+  if (owner != nullptr) trace.room = static_cast<size_t>(owner[kRoomForNotes]);
 }
 
 bool close_traced_iteration(World* world) {
@@ -82,6 +89,8 @@ REL_FUNCTION void rel_trace_start(World* world, int64_t* state, int64_t iteratio
   state[kPlainIterations] = iterations < kFewestTracedIterations ? iterations : 0;
   state[kPatience] = 0;
   state[kNextStudy] = 2;
+  state[kShortSkips] = kMostShortSkips;
+  state[kRoomForNotes] = least_of(iterations, kMostNotes / kNotesForEachIteration) * kNotesForEachIteration;
   restart_trace(world->trace, state);
 }
 
@@ -89,7 +98,9 @@ REL_FUNCTION void rel_trace_note(World* world, int64_t note, int64_t a, int64_t 
   Trace& trace = world->trace;
   const bool spoils = note == static_cast<int64_t>(TraceNote::Spoil);
   if (trace.owner == nullptr || (spoils && a == 0)) return;
-  if (spoils || trace.notes.size == kMostNotes || !reserve_stack(world, trace.notes, 1)) {
+  const bool is_full =
+      trace.notes.size == trace.notes.capacity && !is_spare(world, 2 * trace.notes.size * sizeof(TracedNote));
+  if (spoils || is_full || trace.notes.size >= trace.room || !reserve_stack(world, trace.notes, 1)) {
     trace.owner = nullptr;
     return;
   }
@@ -115,7 +126,8 @@ REL_FUNCTION int64_t rel_trace_iteration(World* world, int64_t* state, int64_t l
   int64_t skipped = 0;
   state[kPlainIterations] = 0;
   if (!is_spoilt && (is_last || window >= state[kNextStudy])) {
-    skipped = skip_iterations(trace, is_last ? 1 : kWorthwhileSkip, left);
+    skipped = skip_iterations(trace, is_last ? 1 : state[kShortSkips] > 0 ? window + 1 : kWorthwhileSkip, left);
+    if (skipped > 0 && skipped < kWorthwhileSkip) --state[kShortSkips];
     state[kNextStudy] = window + 1 + window / 4;
   }
   if (skipped == 0 && !is_last) return 0;

@@ -31,7 +31,7 @@ enum class TraceNote : int64_t {
 };
 
 /// A loop's state is so many words on its stack. The first says how many iterations to run before tracing one.
-constexpr int64_t kTraceStateWords = 3;
+constexpr int64_t kTraceStateWords = 5;
 
 REL_FUNCTION void rel_trace_start(World* world, int64_t* state, int64_t iterations);
 /// Comes before each traced iteration.

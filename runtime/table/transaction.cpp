@@ -100,6 +100,7 @@ REL_FUNCTION void rel_undo(World* world, Savepoint* savepoint) {
   world->next_id = savepoint->next_id;
   world->journal.size = savepoint->journal_size;
   world->saved_columns.size = savepoint->saved_size;
+  if (savepoint->outer == nullptr) release_if_large(world, world->trace.notes);
   if (!gives_back) return;
   world->starved = false;
   release_large_journal(world);

@@ -211,6 +211,7 @@ struct Trace {
   Stack<TracedNote> notes;
   Stack<TracedIteration> iterations;
   const int64_t* owner = nullptr;  ///< That loop's state, or null if the notes are no good.
+  size_t room = 0;                 ///< For so many notes.
 };
 
 /// One leaf of a global.

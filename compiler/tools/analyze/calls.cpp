@@ -39,8 +39,41 @@ std::vector<Word> divisors_in(const std::vector<Term>& gains) {
   return divisors;
 }
 
-/// All of a short range. Of a longer one, the small amounts at which rounding matters most, a few larger, those that
-/// lose nothing to rounding, and its ends.
+/// `ore`, `_` or `Order(good: ore, amount: _)`. `leaves` starts with those of the argument.
+std::string argument_text(const rel::Schema& schema, const Type& type, const rel::TypeInfo& info,
+                          std::span<const std::optional<Word>> leaves) {
+  if (std::ranges::none_of(leaves.first(type.leaves.size()), &std::optional<Word>::has_value)) return "_";
+  rel::TextBuffer text;
+  if (type.is_scalar()) {
+    rel::write_value(text, schema, info, &*leaves[0]);
+    return to_string(text);
+  }
+  std::vector<std::string> fields;
+  for (int32_t i = 0; i < std::ssize(type.members); ++i) {
+    const Member& member = type.members[i];
+    const rel::TypeInfo& member_info = schema.types[rel::members_of(schema, info)[i].type];
+    fields.push_back(
+        concat(member.name, ": ", argument_text(schema, *member.type, member_info, leaves.subspan(member.first_leaf))));
+  }
+  rel::write_type(text, schema, info);
+  return concat(to_string(text), '(', join(fields, ", "), ')');
+}
+
+}  // namespace
+
+std::string call_text(const Program& program, const rel::Schema& schema, int32_t rule,
+                      std::span<const std::optional<Word>> leaves) {
+  const Function& written = program.as_written().functions[rule];
+  std::vector<std::string> shown;
+  for (int32_t i = 0; i < std::ssize(written.parameters); ++i) {
+    const Type& type = *written.locals[i].type;
+    shown.push_back(argument_text(schema, type, schema.types[schema.functions[rule].parameters[i].type], leaves));
+    leaves = leaves.subspan(type.leaves.size());
+  }
+  return concat(written.name, '(', join(shown, ", "), ')');
+}
+
+/// The few are the small amounts at which rounding matters most, some larger, and those that lose nothing to rounding.
 std::vector<Word> values_of(const Type& type, const std::vector<Word>& divisors) {
   std::vector<Word> values;
   if (is_tried_in_full(type)) {
@@ -57,6 +90,8 @@ std::vector<Word> values_of(const Type& type, const std::vector<Word>& divisors)
   add(type.high);
   return values;
 }
+
+namespace {
 
 class CallLister {
  public:
@@ -149,35 +184,10 @@ class CallLister {
   }
 
   std::string text_of(const Arguments& arguments) const {
-    const Function& written = session_.program().as_written().functions[rule_];
-    std::vector<std::string> shown;
-    std::span<const Term> rest = arguments;
-    for (int32_t i = 0; i < std::ssize(written.parameters); ++i) {
-      const Type& type = *written.locals[i].type;
-      shown.push_back(argument_text(type, schema_.types[schema_.functions[rule_].parameters[i].type], rest));
-      rest = rest.subspan(type.leaves.size());
-    }
-    return concat(written.name, '(', join(shown, ", "), ')');
-  }
-
-  /// `ore`, `_` or `Order(good: ore, amount: _)`. `leaves` starts with those of the argument.
-  std::string argument_text(const Type& type, const rel::TypeInfo& info, std::span<const Term> leaves) const {
-    if (std::ranges::all_of(leaves.first(type.leaves.size()), &Term::is_null)) return "_";
-    rel::TextBuffer text;
-    if (type.is_scalar()) {
-      const auto word = static_cast<Word>(leaves[0]->constant);
-      rel::write_value(text, schema_, info, &word);
-      return to_string(text);
-    }
-    std::vector<std::string> fields;
-    for (int32_t i = 0; i < std::ssize(type.members); ++i) {
-      const Member& member = type.members[i];
-      const rel::TypeInfo& member_info = schema_.types[rel::members_of(schema_, info)[i].type];
-      fields.push_back(
-          concat(member.name, ": ", argument_text(*member.type, member_info, leaves.subspan(member.first_leaf))));
-    }
-    rel::write_type(text, schema_, info);
-    return concat(to_string(text), '(', join(fields, ", "), ')');
+    std::vector<std::optional<Word>> leaves;
+    for (const Term argument : arguments)
+      leaves.push_back(argument.is_null() ? std::nullopt : prove::narrow(argument->constant));
+    return call_text(session_.program(), schema_, rule_, leaves);
   }
 
   prove::Session& session_;

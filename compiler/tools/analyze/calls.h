@@ -28,6 +28,12 @@ struct RuleCalls {
 /// Gives the solver enough for one round of questions about so many calls. A hard question is seldom worth its answer.
 void renew_budget(prove::Session& session, size_t calls);
 
+/// The values at which a number is tried: all of a short range, and of a longer one a few, with its ends.
+std::vector<Word> values_of(const Type& type, const std::vector<Word>& divisors);
+/// `buy(_, ore)`. `leaves` has a word, or nothing, for each parameter of the desugared rule.
+std::string call_text(const Program& program, const rel::Schema& schema, int32_t rule,
+                      std::span<const std::optional<Word>> leaves);
+
 RuleCalls calls_of(prove::Session& session, const rel::Schema& schema, const std::vector<Stock>& stocks, int32_t rule);
 
 }  // namespace relc::analyze

@@ -11,10 +11,17 @@
 #include "compiler/schema/schema.h"
 #include "compiler/tools/analyze/loops.h"
 #include "compiler/tools/analyze/outcomes.h"
+#include "compiler/tools/analyze/plays.h"
+#include "compiler/tools/analyze/tables.h"
 
 namespace relc::analyze {
 namespace {
 
+using matrix::add_multiple;
+using matrix::dot;
+using matrix::NullSpace;
+using matrix::primitive;
+using matrix::scaled;
 using prove::Sign;
 using prove::Term;
 using prove::Verdict;
@@ -44,10 +51,15 @@ bool is_constant(const Call& call) {
 class Study {
  public:
   explicit Study(const Program& program)
-      : program_(program), session_(program), schema_block_(build_schema(program.as_written())) {}
+      : program_(program), session_(program), matrices_(program), schema_block_(build_schema(program.as_written())) {}
 
   Economy run() {
-    stocks_ = stocks_of(session_, schema());
+    stocks_ = stocks_of(session_, schema(), find_tables());
+    for (int32_t index = 0; index < std::ssize(stocks_); ++index) {
+      const prove::Cell& cell = session_.world().cell(stocks_[index].cell);
+      if (cell.kind == prove::CellKind::Global && stocks_[index].element >= 0)
+        stock_of_slot_[matrices_.slot(cell.index, stocks_[index].element)] = index;
+    }
     measure_declared();
     std::vector<prove::Quantity> quantities;
     for (const Stock& stock : stocks_) {
@@ -58,6 +70,7 @@ class Study {
     for (const int32_t rule : rules_of(program_, schema())) add_rule(rule);
     find_conserved();
     find_profit_loops(steps_, economy_);
+    if (!economy_.gaps.empty()) search_plays(program_.as_written(), economy_);
     return std::move(economy_);
   }
 
@@ -65,10 +78,94 @@ class Study {
   const rel::Schema& schema() const { return schema_block_.root<rel::Schema>(); }
   int32_t resources() const { return static_cast<int32_t>(economy_.resources.size()); }
 
+  bool writes(int32_t rule, int32_t cell) { return session_.effects().of_function(rule).cells[cell]; }
+
+  /// Picks the rules that are read off their matrices, and gives the elements that they store to in each long array
+  /// that no other rule writes.
+  std::map<int32_t, std::set<int64_t>> find_tables() {
+    const std::vector<int32_t> rules = rules_of(program_, schema());
+    std::map<int32_t, std::set<int64_t>> elements;
+    for (int32_t global = 0; global < std::ssize(program_.globals); ++global) {
+      if (program_.globals[global].type->words > kMostParts) elements[prove::World::global(global)];
+    }
+    for (const int32_t rule : rules) {
+      std::optional<TableRule> table = TableRule::of(matrices_, rule);
+      const bool writes_long =
+          std::ranges::any_of(elements, [&](const auto& array) { return writes(rule, array.first); });
+      if (table && (writes_long || table->is_large_or_random())) tables_.emplace(rule, std::move(*table));
+    }
+    for (const int32_t rule : rules) {
+      std::erase_if(elements, [&](const auto& array) { return !tables_.contains(rule) && writes(rule, array.first); });
+    }
+    std::erase_if(tables_, [&](const auto& table) {
+      return std::ranges::any_of(table.second.written_slots(), [&](int32_t slot) {
+        const int32_t global = matrices_.global_of(slot);
+        return program_.globals[global].type->words > kMostParts && !elements.contains(prove::World::global(global));
+      });
+    });
+    for (const auto& [rule, table] : tables_) {
+      for (const int32_t slot : table.written_slots()) {
+        const int32_t global = matrices_.global_of(slot);
+        const auto array = elements.find(prove::World::global(global));
+        if (array != elements.end()) array->second.insert(slot - matrices_.slot(global, 0));
+      }
+    }
+    // A rule that has just been handed to the solver may write others of them.
+    for (const int32_t rule : rules) {
+      for (auto& [cell, own] : elements) {
+        for (int64_t at = 0;
+             !tables_.contains(rule) && writes(rule, cell) && at < session_.world().cell(cell).type->words; ++at)
+          own.insert(at);
+      }
+    }
+    return elements;
+  }
+
+  /// Why the stocks do not show all that the rule changes, or nothing.
+  std::string blind_spot(int32_t rule) {
+    for (const Stock& stock : stocks_) {
+      if (stock.element < 0 && stock.resource.name.starts_with("sum(") && writes(rule, stock.cell)) {
+        return concat("it changes an array that is followed only as `", stock.resource.name, '`');
+      }
+    }
+    const std::vector<Global>& globals = program_.as_written().globals;
+    int32_t leaf = 0;
+    for (const Global& global : globals) {
+      const Type& type = *global.type->innermost();
+      if ((type.is(TypeKind::Big) || type.is(TypeKind::Float)) && writes(rule, prove::World::global(leaf))) {
+        return concat("it changes `", global.name, "`, and amounts of ", type.is(TypeKind::Big) ? "`big`" : "`float`",
+                      " are rounded");
+      }
+      leaf += static_cast<int32_t>(global.type->leaves.size());
+    }
+    return "";
+  }
+
+  void add_table(const TableRule& table) {
+    TableRule::Findings found = table.findings(schema(), stock_of_slot_);
+    for (Move& move : found.moves) {
+      move.changes.erase(move.changes.lower_bound(resources()), move.changes.end());
+      if (!move.changes.empty()) economy_.moves.push_back(std::move(move));
+    }
+    std::ranges::move(found.steps, std::back_inserter(steps_));
+    std::ranges::move(found.directions, std::back_inserter(directions_));
+  }
+
+  std::optional<Row> declared_weights(int32_t formula) {
+    if (const std::optional<Row> by_slot = matrices_.weights_of(formula)) {
+      Row weights;
+      for (const auto& [slot, weight] : *by_slot) {
+        if (stock_of_slot_.contains(slot)) weights[stock_of_slot_[slot]] = weight;
+      }
+      if (weights.size() == by_slot->size() || !tables_.empty()) return weights;
+    }
+    const std::optional<prove::Quantity> quantity = session_.measure(formula);
+    return quantity ? weights_of(*quantity, stocks_) : std::nullopt;
+  }
+
   void measure_declared() {
     for (const Conservation& conservation : program_.conservations) {
-      const std::optional<prove::Quantity> quantity = session_.measure(conservation.function);
-      const std::optional<Row> weights = quantity ? weights_of(*quantity, stocks_) : std::nullopt;
+      const std::optional<Row> weights = declared_weights(conservation.function);
       if (!weights || weights->empty()) continue;
       declared_.try_emplace(line_of(*weights), program_.functions[conservation.function].name);
     }
@@ -76,7 +173,20 @@ class Study {
 
   void add_rule(int32_t rule) {
     const auto is_changed = [&](const prove::Quantity& quantity) { return session_.may_change(rule, quantity); };
-    if (std::none_of(session_.quantities().begin(), session_.quantities().end(), is_changed)) return;
+    const bool changes_stocks = std::ranges::any_of(session_.quantities(), is_changed);
+    const std::string& name = program_.functions[rule].name;
+    std::string gap = blind_spot(rule);
+    economy_.rules += changes_stocks || !gap.empty() ? 1 : 0;
+    if (tables_.contains(rule)) {
+      add_table(tables_.at(rule));
+    } else if (std::string other = changes_stocks ? solve_rule(rule) : ""; !other.empty()) {
+      gap = std::move(other);
+    }
+    if (!gap.empty()) economy_.gaps.push_back({name, std::move(gap)});
+  }
+
+  /// Returns why the steps that it adds are not all that the rule can do, or nothing.
+  std::string solve_rule(int32_t rule) {
     const std::string& name = program_.functions[rule].name;
     const RuleCalls calls = calls_of(session_, schema(), stocks_, rule);
     renew_budget(session_, calls.general.size());
@@ -86,8 +196,7 @@ class Study {
     }
     calls_.push_back(calls.general);
     renew_budget(session_, calls.concrete.size());
-    std::string gap = add_steps(calls);
-    if (!gap.empty()) economy_.gaps.push_back({name, std::move(gap)});
+    return add_steps(calls);
   }
 
   std::map<int32_t, Change> changes_of(const Call& call) {
@@ -162,6 +271,7 @@ class Study {
 
   void find_conserved() {
     NullSpace space(resources());
+    for (const Row& direction : directions_) space.exclude(direction);
     // Constant calls go first, since they leave fewer candidates for the solver at no cost.
     for (const bool constant : {true, false}) {
       for (const std::vector<Call>& calls : calls_) {
@@ -227,6 +337,10 @@ class Study {
 
   const Program& program_;
   prove::Session session_;
+  prove::Matrices matrices_;
+  std::map<int32_t, TableRule> tables_;
+  std::map<int32_t, int32_t> stock_of_slot_;
+  std::vector<Row> directions_;  ///< Of the rules in `tables_`.
   DataBlock schema_block_;
   std::vector<Stock> stocks_;
   std::map<Row, std::string> declared_;   ///< By `line_of` its weights.

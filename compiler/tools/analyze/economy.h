@@ -6,10 +6,14 @@
 #include <string>
 #include <vector>
 
+#include "compiler/matrix/rows.h"
+#include "compiler/prove/term.h"
 #include "compiler/sema/program.h"
-#include "compiler/tools/analyze/rows.h"
 
 namespace relc::analyze {
+
+using matrix::Integer;
+using matrix::Row;
 
 /// Something that there can be more or less of: a number of the globals, a field summed over its objects, or a count.
 struct Resource {
@@ -35,6 +39,9 @@ struct Conserved {
   std::string declared;  ///< The `conserve` that says so, if there is one.
 };
 
+/// How a step takes a yield that is drawn at random.
+enum class Luck : uint8_t { None, Least, Mean };
+
 struct Step {
   std::string call;
   std::string move;  ///< The `call` of the move that it is a case of.
@@ -42,11 +49,15 @@ struct Step {
   Row effect;  ///< Of one call, by resource.
   /// Whether the call has this effect only in some of the worlds where it is ok.
   bool is_conditional = false;
+  Luck luck = Luck::None;
+  Integer calls{1};  ///< `effect` is of so many, since a mean need not be whole.
 };
 
 struct ProfitLoop {
   std::vector<Step> recipe;
   Row gain;
+  /// Of a loop that was found by playing: the console lines that lead from a new world to where it works.
+  std::optional<std::vector<std::string>> script;
 };
 
 /// A rule that the search for loops knows only in part, or not at all.
@@ -62,6 +73,8 @@ struct Economy {
   std::vector<ProfitLoop> loops;
   bool may_have_more_loops = false;
   std::vector<Gap> gaps;
+  int64_t rules = 0;        ///< That change anything.
+  int64_t plays_tried = 0;  ///< In the search that stands in for the gaps.
 };
 
 Economy study_economy(const Program& program);

@@ -6,11 +6,13 @@
 namespace relc::analyze {
 namespace {
 
-void write_amounts(JsonWriter& json, const Economy& economy, const Row& amounts) {
+void write_amounts(JsonWriter& json, const Economy& economy, const Row& amounts, const Integer& calls = Integer(1)) {
   json.begin_object();
   for (const auto& [index, amount] : amounts) {
     const Resource& resource = economy.resources[index];
-    json.key(resource.name).raw(amount_text(resource, amount));
+    json.key(resource.name)
+        .raw(calls == 1 ? amount_text(resource, amount)
+                        : amount_text({.is_fixed = true}, amount * (resource.is_fixed ? 1 : rel::kFixedOne) / calls));
   }
   json.end_object();
 }
@@ -36,12 +38,18 @@ void write_flows(JsonWriter& json, const Economy& economy, Direction direction) 
 void write_loop(JsonWriter& json, const Economy& economy, const ProfitLoop& loop) {
   json.begin_object().key("recipe").begin_array();
   for (const Step& step : loop.recipe) {
-    json.begin_object().key("move").string(step.call).key("times").raw(prove::decimal(step.times));
-    write_amounts(json.key("effect"), economy, step.effect);
-    json.key("conditional").boolean(step.is_conditional).end_object();
+    json.begin_object().key("move").string(step.call).key("times").raw(prove::decimal(step.times * step.calls));
+    write_amounts(json.key("effect"), economy, step.effect, step.calls);
+    json.key("conditional").boolean(step.is_conditional).key("luck");
+    (step.luck == Luck::None ? json.null() : json.string(step.luck == Luck::Mean ? "mean" : "least")).end_object();
   }
   write_amounts(json.end_array().key("spends"), economy, spending_of(loop));
   write_amounts(json.key("gain"), economy, loop.gain);
+  if (loop.script) {
+    json.key("script").begin_array();
+    for (const std::string& line : *loop.script) json.string(line);
+    json.end_array();
+  }
   json.end_object();
 }
 
@@ -57,7 +65,15 @@ std::string economy_json(const Economy& economy) {
   write_flows(json.key("sinks"), economy, Direction::Sink);
   json.key("loops").begin_array();
   for (const ProfitLoop& loop : economy.loops) write_loop(json, economy, loop);
-  json.end_array().key("more_loops").boolean(economy.may_have_more_loops).key("unmodelled").begin_array();
+  json.end_array()
+      .key("more_loops")
+      .boolean(economy.may_have_more_loops)
+      .key("rules")
+      .raw(concat(economy.rules))
+      .key("plays_tried")
+      .raw(concat(economy.plays_tried))
+      .key("unmodelled")
+      .begin_array();
   for (const Gap& gap : economy.gaps)
     json.begin_object().key("rule").string(gap.rule).key("reason").string(gap.reason).end_object();
   return json.end_array().end_object().text() + '\n';

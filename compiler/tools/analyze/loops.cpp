@@ -8,6 +8,10 @@
 namespace relc::analyze {
 namespace {
 
+using matrix::add_multiple;
+using matrix::cheapest_mix;
+using matrix::entry;
+
 /// Indexes of steps.
 using StepSet = std::set<int32_t>;
 
@@ -25,24 +29,28 @@ class LoopFinder {
   LoopFinder(const std::vector<Step>& steps, Economy& economy)
       : steps_(steps), economy_(economy), resources_(static_cast<int32_t>(economy.resources.size())) {}
 
-  void find_all() {
+  /// Takes each random yield in one way.
+  void find_all(Luck luck) {
     StepSet spenders;
     for (int32_t step = 0; step < std::ssize(steps_); ++step) {
+      if (steps_[step].luck != Luck::None && steps_[step].luck != luck) continue;
       const Row& effect = steps_[step].effect;
       const auto takes = [&](const auto& change) { return change.second < 0 || change.first >= resources_; };
       if (std::any_of(effect.begin(), effect.end(), takes)) spenders.insert(step);
     }
     std::deque<StepSet> waiting = {sustainable(spenders)};
     std::set<StepSet> tried;
-    std::set<StepSet> found;
     for (; !waiting.empty() && tried.size() < kMostSearches && economy_.loops.size() < kMostLoops;
          waiting.pop_front()) {
       if (!tried.insert(waiting.front()).second) continue;
       const StepSet loop = smallest_loop(waiting.front());
-      if (!loop.empty() && found.insert(loop).second) report(loop);
+      std::set<std::pair<std::string, Row>> moves;
+      for (const int32_t step : loop)
+        moves.emplace(steps_[step].call, steps_[step].luck == Luck::None ? steps_[step].effect : Row());
+      if (!loop.empty() && found_.insert(moves).second) report(loop);
       for (const int32_t step : loop) waiting.push_back(without(waiting.front(), step));
     }
-    economy_.may_have_more_loops = !waiting.empty();
+    economy_.may_have_more_loops |= !waiting.empty();
   }
 
  private:
@@ -134,10 +142,15 @@ class LoopFinder {
   const std::vector<Step>& steps_;
   Economy& economy_;
   int32_t resources_;
+  std::set<std::set<std::pair<std::string, Row>>> found_;
 };
 
 }  // namespace
 
-void find_profit_loops(const std::vector<Step>& steps, Economy& economy) { LoopFinder(steps, economy).find_all(); }
+void find_profit_loops(const std::vector<Step>& steps, Economy& economy) {
+  LoopFinder finder(steps, economy);
+  finder.find_all(Luck::Least);
+  if (std::ranges::count(steps, Luck::Mean, &Step::luck) > 0) finder.find_all(Luck::Mean);
+}
 
 }  // namespace relc::analyze

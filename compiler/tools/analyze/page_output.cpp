@@ -24,13 +24,18 @@ Html loop_cards(const Economy& economy) {
   for (const ProfitLoop& loop : economy.loops) {
     TableRows rows;
     for (const Step& step : loop.recipe) {
-      const Html note = step.is_conditional ? Html(" ") + tag("span.badge.warn", kConditionalNote) : Html();
+      const Html note = !step_note(step).empty() ? Html(" ") + tag("span.badge.warn", step_note(step)) : Html();
       rows.push_back({code(step_text(step)) + note, step_amounts(economy, step, Direction::Sink),
                       step_amounts(economy, step, Direction::Source)});
     }
+    const Html script = loop.script && !loop.script->empty()
+                            ? tag("details", tag("summary", kScriptNote) + tag("pre", join(*loop.script, "\n")))
+                            : Html();
     const std::string gain = concat("Gains ", amounts_text(economy, loop.gain, Direction::Source), " each time round");
-    cards += report_card(tag("span.bad", gain), report_table({{"Step"}, {"Spends"}, {"Makes"}}, rows));
+    cards += report_card(tag("span.bad", gain), report_table({{"Step"}, {"Spends"}, {"Makes"}}, rows) + script);
   }
+  if (!economy.gaps.empty())
+    cards += tag("p.muted", concat(cards.empty() ? "None was found. " : "", coverage_text(economy)));
   if (economy.may_have_more_loops) cards += tag("p.muted", kMoreLoopsNote);
   return cards.empty() ? table_card({}, {}) : cards;
 }

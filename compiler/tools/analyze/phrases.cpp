@@ -7,6 +7,7 @@
 
 namespace relc::analyze {
 
+using matrix::scaled;
 using prove::decimal;
 
 std::vector<Flow> flows_of(const Economy& economy, Direction direction) {
@@ -61,7 +62,19 @@ std::string formula_text(const Economy& economy, const Row& weights) {
   return text;
 }
 
-std::string step_text(const Step& step) { return concat(decimal(step.times), " × ", step.call); }
+std::string step_text(const Step& step) { return concat(decimal(step.times * step.calls), " × ", step.call); }
+
+std::string_view step_note(const Step& step) {
+  if (step.luck != Luck::None) return step.luck == Luck::Mean ? "on average" : "at the least";
+  return step.is_conditional ? "only in some worlds" : "";
+}
+
+std::string coverage_text(const Economy& economy) {
+  if (economy.gaps.empty()) return "";
+  return concat("Covered in full: ", economy.rules - std::ssize(economy.gaps), " of ", counted(economy.rules, "rule"),
+                ". For the rest, ", counted(economy.plays_tried, "short play"),
+                economy.plays_tried == 1 ? " was" : " were", " tried.");
+}
 
 std::string step_amounts(const Economy& economy, const Step& step, Direction direction) {
   return amounts_text(economy, scaled(step.effect, step.times), direction);

@@ -35,7 +35,12 @@ std::string step_amounts(const Economy& economy, const Step& step, Direction dir
 /// All that one lap spends, before what it makes is counted.
 Row spending_of(const ProfitLoop& loop);
 
-constexpr std::string_view kConditionalNote = "only in some worlds";
+/// When the step has its effect, unless that is always.
+std::string_view step_note(const Step& step);
+/// What the search for loops covered, unless that is everything.
+std::string coverage_text(const Economy& economy);
+
+constexpr std::string_view kScriptNote = "found by playing, after these lines in `relc run`:";
 constexpr std::string_view kMoreLoopsNote = "The search stopped here, and there may be more.";
 
 }  // namespace relc::analyze

@@ -17,13 +17,11 @@ namespace {
 
 using prove::Term;
 
-/// A longer array or enum is taken as a whole.
-constexpr int64_t kMostParts = 256;
-
 class StockLister {
  public:
-  StockLister(prove::Session& session, const rel::Schema& schema)
-      : program_(session.program()),
+  StockLister(prove::Session& session, const rel::Schema& schema, const std::map<int32_t, std::set<int64_t>>& elements)
+      : elements_(elements),
+        program_(session.program()),
         world_(session.world()),
         terms_(session.terms()),
         schema_(schema),
@@ -107,19 +105,23 @@ class StockLister {
     if (leaf.is_list_start) return;
     whole.resource.is_fixed = leaf.scalar()->is(TypeKind::Fixed);
     whole.resource.name += variable.name.begin();
-    if (leaf.count() > kMostParts) {
+    const bool is_long = leaf.count() > kMostParts;
+    if (is_long && !elements_.contains(whole.cell)) {
       whole.resource.name = concat("sum(", whole.resource.name, leaf.path, ')');
       return stocks_.push_back(whole);
     }
     for (int64_t word = 0; word < leaf.count(); ++word) {
+      if (is_long && !elements_.at(whole.cell).contains(word)) continue;
       rel::TextBuffer subscripts;
       rel::write_subscripts(subscripts, schema_, schema_.types[variable.type], leaf.offset + word);
       Stock& element = stocks_.emplace_back(whole);
       element.resource.name += to_string(subscripts);
+      element.element = word;
       if (leaf.type->is_array()) element.position = terms_.number(word);
     }
   }
 
+  const std::map<int32_t, std::set<int64_t>>& elements_;
   const Program& program_;
   const prove::World& world_;
   prove::Terms& terms_;
@@ -144,8 +146,9 @@ std::vector<int32_t> rules_of(const Program& program, const rel::Schema& schema)
   return rules;
 }
 
-std::vector<Stock> stocks_of(prove::Session& session, const rel::Schema& schema) {
-  return StockLister(session, schema).list();
+std::vector<Stock> stocks_of(prove::Session& session, const rel::Schema& schema,
+                             const std::map<int32_t, std::set<int64_t>>& elements) {
+  return StockLister(session, schema, elements).list();
 }
 
 prove::Quantity quantity_of(prove::Session& session, const Stock& stock) {

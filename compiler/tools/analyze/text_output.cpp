@@ -36,10 +36,16 @@ std::string loop_lines(const Economy& economy) {
     for (const Step& step : loop.recipe) {
       append(lines, "    ", step_text(step), ": ", step_amounts(economy, step, Direction::Sink), " -> ",
              step_amounts(economy, step, Direction::Source));
-      append(lines, step.is_conditional ? concat("  (", kConditionalNote, ')') : "", '\n');
+      append(lines, step_note(step).empty() ? "" : concat("  (", step_note(step), ')'), '\n');
     }
+    if (loop.script)
+      append(lines, "    ",
+             loop.script->empty() ? "found by playing, in a new world"
+                                  : concat(kScriptNote, "\n      ", join(*loop.script, "\n      ")),
+             '\n');
   }
   if (economy.may_have_more_loops) append(lines, "  ", kMoreLoopsNote, '\n');
+  if (!economy.gaps.empty()) append(lines, lines.empty() ? "  None was found. " : "  ", coverage_text(economy), '\n');
   return lines;
 }
 

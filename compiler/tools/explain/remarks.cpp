@@ -115,10 +115,13 @@ struct Wording {
     return done({"unrolled", "unrolled"}, concat("a loop is written out ", unrolled.iterations, " times"));
   }
 
-  WordedRemark operator()(optimise::FastForwarded) const {
-    return done(kFastForward,
-                "iterations are skipped by powers of its matrix while each slot grows as a polynomial or goes round a "
-                "short cycle, and run step by step while one does not");
+  WordedRemark operator()(const optimise::FastForwarded& skipped) const {
+    return done(
+        kFastForward,
+        concat("iterations are skipped by powers of its matrix while each slot grows as a polynomial or goes round a "
+               "short cycle, and run step by step while one does not",
+               skipped.is_row_by_row ? "; in a long run each object jumps by itself" : "",
+               skipped.power.empty() ? "" : "; to the power n, it gives ", join(skipped.power, ", ")));
   }
 
   WordedRemark operator()(const optimise::GuardHoisted& hoisted) const {

@@ -1,12 +1,12 @@
 // The null space and the simplex method, against brute force on small random matrices.
-#include "compiler/tools/analyze/rows.h"
+#include "compiler/matrix/rows.h"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <random>
 
-namespace relc::analyze {
+namespace relc::matrix {
 namespace {
 
 constexpr int32_t kColumns = 3;
@@ -70,4 +70,4 @@ TEST(CheapestMix, AgreesWithBruteForce) {
 }
 
 }  // namespace
-}  // namespace relc::analyze
+}  // namespace relc::matrix

@@ -1,10 +1,10 @@
 // Elimination without fractions: the null space, and the dual simplex method.
-#include "compiler/tools/analyze/rows.h"
+#include "compiler/matrix/rows.h"
 
 #include <algorithm>
 #include <utility>
 
-namespace relc::analyze {
+namespace relc::matrix {
 namespace {
 
 /// Clears `column` of `row` with a pivot that is positive there. `row` is only ever scaled by a positive number.
@@ -117,6 +117,15 @@ Row scaled(const Row& row, const Integer& factor) {
   return result;
 }
 
+Row pull_back(const Row& row, const std::map<int32_t, Row>& images) {
+  Row result;
+  for (const auto& [column, weight] : row) {
+    const auto image = images.find(column);
+    add_multiple(result, image != images.end() ? image->second : Row{{column, Integer(1)}}, weight);
+  }
+  return result;
+}
+
 Row primitive(Row row) {
   Integer common(0);
   for (const auto& [column, value] : row) common = gcd(common, abs(value));
@@ -159,4 +168,4 @@ std::optional<Row> cheapest_mix(const std::vector<Row>& limits, const Row& targe
   return Tableau(limits, target, columns).solve();
 }
 
-}  // namespace relc::analyze
+}  // namespace relc::matrix

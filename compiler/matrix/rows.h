@@ -1,15 +1,15 @@
 // Exact linear algebra on sparse rows of integers. Only a row's direction matters, so none needs a fraction.
 #pragma once
 
+#include <llvm/ADT/DynamicAPInt.h>
+
 #include <map>
 #include <optional>
 #include <vector>
 
-#include "compiler/prove/term.h"
+namespace relc::matrix {
 
-namespace relc::analyze {
-
-using prove::Integer;
+using Integer = llvm::DynamicAPInt;
 /// By column. No entry is 0.
 using Row = std::map<int32_t, Integer>;
 
@@ -17,6 +17,8 @@ Integer entry(const Row& row, int32_t column);
 Integer dot(const Row& left, const Row& right);
 void add_multiple(Row& row, const Row& other, const Integer& factor);
 Row scaled(const Row& row, const Integer& factor);
+/// What a row comes to once each column that has an image is replaced by that: the row times the map's matrix.
+Row pull_back(const Row& row, const std::map<int32_t, Row>& images);
 /// The same direction in coprime numbers.
 Row primitive(Row row);
 
@@ -38,4 +40,4 @@ class NullSpace {
 /// its `target · x`, in coprime numbers. Columns count from 0 up to `columns`.
 std::optional<Row> cheapest_mix(const std::vector<Row>& limits, const Row& target, int32_t columns);
 
-}  // namespace relc::analyze
+}  // namespace relc::matrix

@@ -1,1 +1,0 @@
-relc_unit_test(analyze DEPENDS tool_analyze)

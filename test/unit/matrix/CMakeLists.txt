@@ -1,0 +1,1 @@
+relc_unit_test(matrix DEPENDS matrix)
