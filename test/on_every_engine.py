@@ -50,7 +50,8 @@ def problems(path: Path) -> list[str]:
             printed = result.stdout.splitlines()[:-2]
             for i, (line, answer) in enumerate(zip(printed, answers, strict=False)):
                 printed[i] = answer if re.fullmatch(re.escape(answer) + r" \(\S+\.rel:\d+\)", line) else line
-            if printed != answers or (result.stderr and not may_warn):
+            complaints = re.sub(r"^  .*\n", "", result.stderr, flags=re.MULTILINE)  # A fault's explanation is indented.
+            if printed != answers or (complaints and not may_warn):
                 changes = "\n".join(difflib.unified_diff(answers, printed, "expected", "printed", lineterm="", n=1))
                 found.append(f"relc run {path} {engine}:\n{result.stderr}{changes}")
     if len(outputs) > 1 and not found:

@@ -50,9 +50,9 @@ class Legality {
 
   /// `under` is the secret that decides whether the block runs.
   void scan(const Block& block, const Taints& taints, const std::string& under, Verdict& verdict) {
-    const auto refuse = [&](std::string secret) {
+    const auto refuse = [&](const std::string& secret) {
       verdict.can_refuse = true;
-      if (!verdict.has_asked) keep_first(verdict.secret, under.empty() ? std::move(secret) : under);
+      if (!verdict.has_asked) keep_first(verdict.secret, under.empty() ? secret : under);
     };
     const auto follow_call = [&](const Expr& expr) {
       const auto* call = expr.as<expr::Call>();

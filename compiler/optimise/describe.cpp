@@ -52,6 +52,13 @@ bool is_row(const Node& node) {
          (node.op == Op::Select && node.as<ir::Select>().condition->op == Op::IsLive);
 }
 
+/// The row that a sifted loop takes from its list, which has the name of the loop's variable.
+bool is_flagged_row(const Node& node) {
+  if (node.op != Op::Add) return false;
+  const auto is_from_list = [](const Node* part) { return part->op == Op::Load && part->name == kFlaggedName; };
+  return is_from_list(node.left()) || is_from_list(node.right());
+}
+
 class Describer {
  public:
   explicit Describer(const Program& program) : program_(program) {}
@@ -89,7 +96,7 @@ class Describer {
 
   std::string value(const Node& node, int level) {
     if (node.is_const()) return constant_text(node);
-    if (++shown_ > kMostNodesShown) return node.name.empty() ? "…" : std::string(node.name);
+    if (++shown_ > kMostNodesShown || is_flagged_row(node)) return node.name.empty() ? "…" : std::string(node.name);
     const Infix infix = infix_of(node);
     if (infix.level == kAny) return term(node, level);
     const std::string text = binary(node, infix);
@@ -150,6 +157,7 @@ class Describer {
     if (op == Op::IsLive) return concat(value(*node.as<ir::IsLive>().row, kAtom), " != none");
     if (op == Op::Find || op == Op::Insert) return call(table(), node);
     if (op == Op::Spawn) return concat("(new ", table(), ")");
+    if (op == Op::Extent) return concat("rows(", table(), ")");
     if (op == Op::Count) return concat("count(", table(), ")");
     if (op == Op::Helper) {
       const auto [callee, arguments] = node.as<ir::IntrinsicCall>();

@@ -8,6 +8,9 @@
 
 namespace relc::optimise {
 
+/// Stands for the rows that a vector pass has left to a loop's body.
+inline constexpr std::string_view kFlaggedName = "flagged";
+
 /// Such as `energy(p).value + 1`. What lies too deep is left as `…`.
 std::string describe(const ir::Node& value, const Program& program);
 /// The slot that a `Load` or `Store` is about, such as `c.pos[0]`.

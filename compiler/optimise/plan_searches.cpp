@@ -203,14 +203,16 @@ class SearchPlan {
   ir::Memory list_;
 };
 
-bool asks_for_nearness(const Node& loop) {
-  return ir::any_node(loop.body, [](const Node& node) {
-    return node.calls(ir::Intrinsic::Near) || node.calls(ir::Intrinsic::FloatNear) ||
-           node.calls(ir::Intrinsic::Reaches) || node.calls(ir::Intrinsic::FloatReaches);
+/// An inner loop over rows answers for its own tests.
+bool asks_for_nearness(const Region& region) {
+  return std::ranges::any_of(region, [](const Node* node) {
+    return node->calls(ir::Intrinsic::Near) || node->calls(ir::Intrinsic::FloatNear) ||
+           node->calls(ir::Intrinsic::Reaches) || node->calls(ir::Intrinsic::FloatReaches) ||
+           (node->op != Op::ForRows && (asks_for_nearness(node->body) || asks_for_nearness(node->otherwise)));
   });
 }
 
-bool write_search(const Unit& unit, Node& loop, ir::Builder& ir) {
+bool write_search(const Unit& unit, Node& loop, bool is_expected, ir::Builder& ir) {
   Obstacle obstacle = Obstacle::MovesRows;
   Span cause;
   const bool moves_rows = unit.effects.of(loop.body).moved.contains(loop.table());
@@ -223,16 +225,17 @@ bool write_search(const Unit& unit, Node& loop, ir::Builder& ir) {
     cause = plan.obstacle();
     obstacle = cause.valid() ? Obstacle::WorksOnFarRows : Obstacle::NoFieldBounded;
   }
-  if (asks_for_nearness(loop)) unit.decline(Attempt::Search, loop.span, obstacle, cause);
+  if (is_expected) unit.decline(Attempt::Search, loop.span, obstacle, cause);
   return false;
 }
 
 void plan_in(const Unit& unit, Region& region) {
   ir::Builder ir(unit.function, region);
   for (Node* node : std::exchange(region, {})) {
+    const bool is_expected = node->op == Op::ForRows && asks_for_nearness(node->body);
     plan_in(unit, node->body);
     if (node->op != Op::FastForward) plan_in(unit, node->otherwise);
-    if (node->op != Op::ForRows || !write_search(unit, *node, ir)) region.push_back(node);
+    if (node->op != Op::ForRows || !write_search(unit, *node, is_expected, ir)) region.push_back(node);
   }
 }
 

@@ -1,6 +1,7 @@
 // A loop with a rare branch mispredicts it. Sifting takes a batch of rows at a time: a kernel finishes those that
 // neither take the branch nor fail, and flags the others, for which the body then runs as it stands.
 #include "compiler/optimise/bulk_loop.h"
+#include "compiler/optimise/describe.h"
 #include "runtime/table/intrinsics.h"
 
 namespace relc::optimise {
@@ -17,8 +18,11 @@ void write_batch(const Unit& unit, const Node& loop, BulkLoop& bulk, ir::Builder
   const std::vector<Node*> arguments = {ir.add(ir::Address{flags, ir.integer(0)}), ir.binary(Op::Sub, end, first),
                                         ir.add(ir::Address{flagged, ir.integer(0), ir::Lending::Fills})};
   Node* count = ir.add(Op::Service, ir::IntrinsicCall{ir::Intrinsic::ListFlagged, arguments}, Ty::I64);
+  count->name = kFlaggedName;
   ir.count(ir.integer(0), count, [&](Node* position) {
-    Node* row = ir.binary(Op::Add, first, ir.load(Ty::I64, flagged, position, nullptr, {0, rel::kSiftRows - 1}));
+    Node* offset = ir.load(Ty::I64, flagged, position, nullptr, {0, rel::kSiftRows - 1});
+    offset->name = kFlaggedName;
+    Node* row = ir.binary(Op::Add, first, offset);
     row->name = loop.name;
     ir::Renaming renaming;
     renaming.add(&loop, row);

@@ -114,6 +114,13 @@ Term LoopSummary::pick_iteration(int32_t cell) const {
   return terms_.new_symbol(parameters);
 }
 
+/// Where no iteration changes a zero, a row that any of them leaves at zero ends so.
+Term LoopSummary::is_emptied(int32_t cell) const {
+  const Term end = end_.cells[cell];
+  if (!substitute(end, start_[cell], terms_.number(0)).equals(0)) return terms_.truth(false);
+  return exists(iterations_, refined(is_zero(end)));
+}
+
 Term LoopSummary::final_value(int32_t cell, Term forgotten) const {
   const Term original = before_.cells[cell];
   const Term end = end_.cells[cell];
@@ -123,7 +130,9 @@ Term LoopSummary::final_value(int32_t cell, Term forgotten) const {
     const Term row = terms_.row();
     const Term undisturbed =
         is_own_column(cell) ? choose(at(iterations_.condition, row), at(end, row), original) : original;
-    return choose(disturbed_.at(cell), forgotten, undisturbed);
+    const Term value = choose(disturbed_.at(cell), forgotten, undisturbed);
+    const bool is_reached_by_key = world_.cell(cell).kind == CellKind::Field && !is_own_column(cell);
+    return is_reached_by_key ? gate(negation(is_emptied(cell)), value) : value;
   }
   if (cell < world_.size() && world_.cell(cell).kind != CellKind::Global) return forgotten;
   const Term last_writer = pick_iteration(cell);

@@ -28,6 +28,7 @@ class LoopSummary {
   Term refined(Term term) const;
   Term at(Term term, Term point) const { return substitute(refined(term), variable_, point); }
   Term pick_iteration(int32_t cell) const;
+  Term is_emptied(int32_t cell) const;
   Term final_value(int32_t cell, Term forgotten) const;
   Term total_gain(size_t quantity);
   void take_exits();

@@ -120,7 +120,7 @@ void collect_changes(World* world, Mark& mark, Buffer<Change>& out) {
   }
   for (int32_t type = 0; type < world->tables; ++type) {
     const Table& table = table_at(world, type);
-    for (int64_t row = table.rows; row-- > 0 && table.ids[row] >= mark.savepoint.next_id;) {
+    for (int64_t row = table.rows - 1; row >= 0 && table.ids[row] >= mark.savepoint.next_id; --row) {
       if (table.live[row] != 0) out.push({ChangeKind::Spawned, type, -1, 0, 0, table.ids[row]});
     }
   }

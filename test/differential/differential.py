@@ -66,7 +66,7 @@ def case_for(options, seed):
 def examine(options, seed):
     """Returns a verdict, a report if it is bad, and a count of the reference's answers by kind."""
     case = case_for(options, seed)
-    if "wasm" in options.engines:  # It has no files.
+    if {"wasm", "track"} & set(options.engines):  # These consoles have no files.
         case = Case(case.program, re.sub(r"^:(save|load) .*\n", "", case.script, flags=re.MULTILINE))
     with tempfile.TemporaryDirectory(prefix="relc-differential-") as folder:
         bench = Bench(options.relc, folder, options.timeout)

@@ -147,7 +147,7 @@ void Machine::optimise(llvm::Module& module, bool is_large) const {
   if (machine_->getOptLevel() == llvm::CodeGenOptLevel::None) {
     pipeline = passes.buildO0DefaultPipeline(llvm::OptimizationLevel::O0);
   } else if (is_large || most_blocks > kMostBlocks) {
-    llvm::cantFail(passes.parsePassPipeline(pipeline, getenv("RELC_PIPE") ? getenv("RELC_PIPE") : kShortPipeline));
+    llvm::cantFail(passes.parsePassPipeline(pipeline, kShortPipeline));
   } else {
     pipeline = passes.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2);
   }

@@ -205,7 +205,7 @@ class FunctionTranslator {
     const ir::IntrinsicInfo& info = ir::info_of(call.callee);
     llvm::CallInst* made = builder_.CreateCall(module_.runtime.declare(info.symbol), values(call.arguments));
     const bool is_one_instruction = info.effects == ir::kReads || call.callee == ir::Intrinsic::Fail;
-    if (source_.is_cold || (is_cold_ && !is_one_instruction)) made->setIsNoInline();
+    if (made->getFunction()->hasOptNone() || (is_cold_ && !is_one_instruction)) made->setIsNoInline();
     return made;
   }
 

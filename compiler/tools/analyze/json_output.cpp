@@ -40,8 +40,9 @@ void write_loop(JsonWriter& json, const Economy& economy, const ProfitLoop& loop
   for (const Step& step : loop.recipe) {
     json.begin_object().key("move").string(step.call).key("times").raw(prove::decimal(step.times * step.calls));
     write_amounts(json.key("effect"), economy, step.effect, step.calls);
-    json.key("conditional").boolean(step.is_conditional).key("luck");
-    (step.luck == Luck::None ? json.null() : json.string(step.luck == Luck::Mean ? "mean" : "least")).end_object();
+    json.key("conditional").boolean(step.is_conditional);
+    if (step.luck != Luck::None) json.key("luck").string(step.luck == Luck::Mean ? "mean" : "least");
+    json.end_object();
   }
   write_amounts(json.end_array().key("spends"), economy, spending_of(loop));
   write_amounts(json.key("gain"), economy, loop.gain);
@@ -65,18 +66,11 @@ std::string economy_json(const Economy& economy) {
   write_flows(json.key("sinks"), economy, Direction::Sink);
   json.key("loops").begin_array();
   for (const ProfitLoop& loop : economy.loops) write_loop(json, economy, loop);
-  json.end_array()
-      .key("more_loops")
-      .boolean(economy.may_have_more_loops)
-      .key("rules")
-      .raw(concat(economy.rules))
-      .key("plays_tried")
-      .raw(concat(economy.plays_tried))
-      .key("unmodelled")
-      .begin_array();
+  json.end_array().key("more_loops").boolean(economy.may_have_more_loops).key("unmodelled").begin_array();
   for (const Gap& gap : economy.gaps)
     json.begin_object().key("rule").string(gap.rule).key("reason").string(gap.reason).end_object();
-  return json.end_array().end_object().text() + '\n';
+  json.end_array().key("rules").raw(concat(economy.rules)).key("plays_tried").raw(concat(economy.plays_tried));
+  return json.end_object().text() + '\n';
 }
 
 }  // namespace relc::analyze

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[Any]
 
-WORLDS, HIDDEN, ROUNDS, STEPS, RATE = 256, 64, 200, 24, 0.004
+WORLDS, HIDDEN, ROUNDS, STEPS, RATE = 256, 64, 800, 24, 0.004
 connect4 = importlib.import_module("connect4")
 dice = np.random.default_rng(0)
 

@@ -29,8 +29,8 @@ TEST(NullSpace, IsExactPastSixtyFourBits) {
   space.exclude(row_of({0, INT64_MAX, -1}));
   const std::vector<Row> basis = space.reduced_basis();
   ASSERT_EQ(basis.size(), 1U);
-  EXPECT_EQ(prove::decimal(basis[0].at(0)), "1");
-  EXPECT_EQ(prove::decimal(basis[0].at(2)), "85070591730234615847396907784232501249");
+  EXPECT_EQ(static_cast<int64_t>(basis[0].at(0)), 1);
+  EXPECT_TRUE(basis[0].at(2) == Integer(INT64_MAX) * Integer(INT64_MAX));
 }
 
 TEST(NullSpace, IgnoresARowThatFollowsFromOthers) {
