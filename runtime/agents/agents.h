@@ -1,4 +1,4 @@
-// What a Python package calls beyond the C interface. compiler/backend/python/native.py declares the same structs.
+// What a Python package calls beyond the C interface. The package's native.py declares the same structs.
 #pragma once
 
 #include "runtime/api/api.h"

@@ -10,7 +10,7 @@ Each page runs top to bottom in an empty folder of its own. There `relc` is on P
                           A command must succeed, unless the block says `fails`: then at least one must not.
     console play=GAME     `> line` lines for one `relc run GAME`, each followed by its answer.
     sh                    Runs under `bash -e`, and must succeed. What it prints is not compared.
-    c, cpp, python, js, json, lua
+    c, cpp, csharp, python, js, json, lua
                           Must compile or parse. A later `console` block can run it.
     LANGUAGE from=PATH    An excerpt: its lines are in that file, in order, indentation aside. PATH is in the page's
                           folder or the repository. `sh from=.ci/run` is for commands that CI or another test runs.
@@ -37,6 +37,7 @@ FENCE = re.compile(r"^( *)```(.*)\n((?:.*\n)*?) *```$", re.MULTILINE)
 SYNTAX_CHECKS = {
     "c": ["cc", "-std=c99", "-Wall", "-Werror", "-fsyntax-only", "-I."],
     "cpp": ["c++", "-std=c++17", "-Wall", "-Werror", "-fsyntax-only", "-I."],
+    "csharp": ["mcs", "--parse"],
     "js": ["node", "--check"],
     "json": [sys.executable, "-m", "json.tool"],
     "lua": ["luajit", "-bl"],

@@ -49,7 +49,7 @@ class Simulation {
     } catch (const PlayError& with_script) {
       error_ = with_script;
     }
-    throw PlayError{concat("run ", end_run_.load(), ": ", error_->message), error_->reproduction};
+    throw PlayError{concat("run ", end_run_.load(), ": ", error_->message), error_->reproduction, error_->why};
   }
 
  private:
