@@ -177,7 +177,9 @@ class Reader:
 
     def check_play(self, block: Block) -> None:
         steps = split_session(block.text, "> ")
-        result = self.run(["relc", "run", *block.options["play"].split()], "".join(f"{line}\n" for line, _ in steps))
+        # What `relc run` says of a fault on standard error is indented, and is no part of the answer.
+        play = f"{{ relc run {block.options['play']} 2>&1 >&3 | grep -v '^  '; }} 3>&1"
+        result = self.run(["bash", "-c", play], "".join(f"{line}\n" for line, _ in steps))
         compare("the console", [line for _, answer in steps for line in answer], result.stdout)
 
     def check_session(self, block: Block) -> None:

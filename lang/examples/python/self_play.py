@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 Floats = NDArray[Any]
 
-WORLDS, HIDDEN, ROUNDS, STEPS, RATE = 256, 64, 800, 24, 0.004
+WORLDS, HIDDEN, ROUNDS, STEPS, RATE, SQUARES = 256, 64, 800, 12, 0.006, 42
+CURIOSITY = 0.01  # Draws the odds toward even, so that no move is given up too soon.
 connect4 = importlib.import_module("connect4")
 dice = np.random.default_rng(0)
 
@@ -33,35 +34,45 @@ class Policy:
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
         return hidden, odds / odds.sum(axis=1, keepdims=True)
 
-    def learn(self, seen: Floats, masks: Floats, actions: Floats, payoffs: Floats) -> None:
+    def learn(self, rate: float, seen: Floats, masks: Floats, actions: Floats, payoffs: Floats) -> None:
         hidden, odds = self.think(seen, masks)
         pull = (np.eye(odds.shape[1], dtype=np.float32)[actions] - odds) * payoffs[:, None]
+        pull += CURIOSITY * (masks / masks.sum(axis=1, keepdims=True, dtype=np.float32) - odds)
         slopes = [seen.T @ ((pull @ self.weights[1].T) * (hidden > 0)), hidden.T @ pull]
         for layer, mean, square, slope in zip(self.weights, self.means, self.squares, slopes):
             mean += 0.1 * (slope - mean)
             square += 0.01 * (slope**2 - square)
-            layer += RATE * mean / (np.sqrt(square) + 1e-8)
+            layer += rate * mean / (np.sqrt(square) + 1e-8)
+
+
+def discs(batch: Any) -> Floats:
+    """The mover's discs and then the other's, so that both seats learn as one."""
+    board = batch.observations[:, : 3 * SQUARES].reshape(-1, SQUARES, 3)
+    worlds = np.arange(len(board))
+    return np.hstack([board[worlds, :, 1 + batch.players], board[worlds, :, 2 - batch.players]])
 
 
 def train() -> Policy:
     batch = connect4.Batch(WORLDS, seed=1)
-    policy = Policy(batch.observations.shape[1], batch.masks.shape[1])
+    policy = Policy(2 * SQUARES, batch.masks.shape[1])
     worlds = np.arange(WORLDS)
-    for _ in range(ROUNDS):
+    for rate in np.linspace(RATE, 0, ROUNDS):
         steps = []
         for _ in range(STEPS):
-            seen, masks, players = batch.observations.copy(), batch.masks.copy(), batch.players.copy()
+            seen, masks, players = discs(batch), batch.masks.copy(), batch.players.copy()
             noise = dice.exponential(size=masks.shape)
-            actions = np.where(masks, (policy.think(seen, masks)[1] + 0.01) / noise, -1).argmax(axis=1)
+            # Some moves are random, to show the network boards that it would not make. It does not learn from those.
+            is_own = dice.random(WORLDS) > 0.4
+            actions = (np.where(is_own[:, None], policy.think(seen, masks)[1], masks) / noise).argmax(axis=1)
             rewards, done = batch.step(actions)
-            steps.append((seen, masks, actions, players, rewards.copy(), done.copy()))
+            steps.append((seen, masks, actions, players, rewards.copy(), done.copy(), is_own))
         # Each move is paid what its player wins in the end, less for each move that lies between.
         to_come = np.zeros((WORLDS, 2), np.float32)
         lessons = []
-        for seen, masks, actions, players, rewards, done in reversed(steps):
-            to_come = np.where(done[:, None], rewards, 0.8 * to_come)
-            lessons.append((seen, masks, actions, to_come[worlds, players]))
-        policy.learn(*(np.concatenate(column) for column in zip(*lessons)))
+        for seen, masks, actions, players, rewards, done, is_own in reversed(steps):
+            to_come = np.where(done[:, None], rewards, 0.7 * to_come)
+            lessons.append([column[is_own] for column in (seen, masks, actions, to_come[worlds, players])])
+        policy.learn(rate, *(np.concatenate(column) for column in zip(*lessons)))
     return policy
 
 
@@ -69,7 +80,7 @@ def share_won(policy: Policy, seat: int) -> float:
     batch = connect4.Batch(1000, seed=2, seat=seat, bot="random")
     wins = games = 0
     for _ in range(50):
-        rewards, done = batch.step(policy.think(batch.observations, batch.masks)[1].argmax(axis=1))
+        rewards, done = batch.step(policy.think(discs(batch), batch.masks)[1].argmax(axis=1))
         wins += int((rewards[:, seat] > 0).sum())
         games += int(done.sum())
     return wins / games
