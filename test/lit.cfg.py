@@ -20,7 +20,7 @@ lit_config.maxIndividualTestTime = 600
 config.name = "relc"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".rel", ".test"]
-config.excludes = ["Inputs", "workloads", "corpus"]
+config.excludes = ["Inputs", "bench", "corpus"]
 config.test_source_root = str(root / "test")
 config.test_exec_root = str(build / "test" / "output")
 

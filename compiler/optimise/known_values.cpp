@@ -17,7 +17,13 @@ void KnownValues::forget_since(size_t mark) {
 
 ir::Range KnownValues::range(const Node* node) const {
   const auto found = ranges_.find(node);
-  return found == ranges_.end() ? node->range : found->second;
+  const ir::Range own = found == ranges_.end() ? node->range : found->second;
+  if (node->op != Op::Add || node->type != Ty::I64 || !node->right()->is_const()) return own;
+  // A test of `x + k` was pulled back to `x`.
+  const auto start = ranges_.find(node->left());
+  if (start == ranges_.end()) return own;
+  const ir::Range both = own.meet(ir::exact_range(Op::Add, start->second, node->right()->range).wrapped());
+  return both.is_empty() ? own : both;
 }
 
 void KnownValues::narrow(const Node* node, ir::Range bounds) {
@@ -43,15 +49,27 @@ void KnownValues::narrow(const Node* node, ir::Range bounds) {
   }
 }
 
-void KnownValues::assume(const Node* condition, bool holds) {
+void KnownValues::assume(const Node* condition, bool holds, int depth) {
+  // Each link of a long chain of `and`s would otherwise go through all those before it.
+  constexpr int kDeepestImplication = 12;
   if (range(condition).is_point()) return;
   narrow(condition, holds ? ir::Range{1, 1} : ir::Range{0, 0});
-  if (condition->op == Op::Not) return assume(condition->operand(), !holds);
+  if (condition->op == Op::Not) return assume(condition->operand(), !holds, depth);
   if (condition->op == (holds ? Op::And : Op::Or)) {
-    for (const Node* operand : condition->operands()) assume(operand, holds);
+    for (const Node* operand : condition->operands()) assume(operand, holds, depth);
   } else if (ir::is_comparison(condition->op) && condition->left()->type == Ty::I64) {
     assume_comparison(*condition, holds);
+  } else if (const auto found = of_reads_.find(condition); found != of_reads_.end()) {
+    if (found->second.value != holds || depth == kDeepestImplication) return;
+    assume(found->second.condition, true, depth + 1);
+    assume(found->second.source, holds, depth + 1);
   }
+}
+
+void KnownValues::note_read(const Node& get) {
+  of_reads_.erase(&get);
+  const auto found = of_versions_.find(version(memory_of_variable(get.target)));
+  if (found != of_versions_.end()) of_reads_[&get] = found->second;
 }
 
 void KnownValues::assume_comparison(const Node& test, bool holds) {

@@ -24,12 +24,23 @@ class KnownValues {
     bool operator==(const Key&) const = default;
   };
 
+  /// What else is true when a bool has one of its values. `a and b` is true only if both are, even where `b` has a branch.
+  struct Implication {
+    bool value = false;
+    const Node* condition = nullptr;  ///< Was true.
+    const Node* source = nullptr;     ///< Has the same value.
+  };
+
   size_t mark() const { return undo_.size(); }
   void forget_since(size_t mark);
 
   ir::Range range(const Node* node) const;
   void narrow(const Node* node, ir::Range range);
-  void assume(const Node* condition, bool holds);
+  void assume(const Node* condition, bool holds, int depth = 0);
+  /// Holds for what the variable has in it now.
+  void imply(ir::Memory variable, Implication implication) { of_versions_[version(variable)] = implication; }
+  /// Gives a read of a variable the implication of what it holds.
+  void note_read(const Node& get);
   /// Whether a test with these operands has been made, and is known to have given `result`.
   bool knows(Op test, Node* a, Node* b, bool result) const;
 
@@ -58,6 +69,8 @@ class KnownValues {
   std::unordered_map<const Node*, ir::Range> ranges_;
   std::unordered_map<Key, Node*, KeyHash> values_;
   std::map<std::pair<ir::Memory, int64_t>, int64_t> stamps_;
+  std::unordered_map<int64_t, Implication> of_versions_;
+  std::unordered_map<const Node*, Implication> of_reads_;
   int64_t clock_ = 0;
   std::vector<std::function<void()>> undo_;
 };

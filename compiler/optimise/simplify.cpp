@@ -92,6 +92,11 @@ class Simplifier {
     return key;
   }
 
+  KnownValues::Key key_of_variable(const Node* variable) const {
+    const ir::Memory memory = memory_of_variable(variable);
+    return {.op = Op::Get, .type = variable->type, .memory = memory, .version = known_.version(memory)};
+  }
+
   Node* value_of(Node* node) {
     if (commutes(*node) && node->left()->is_const()) node->assign(node->op, ir::Binary{node->right(), node->left()});
     if (Node* unchanged = ir::identity_of(*node)) return unchanged;
@@ -106,6 +111,7 @@ class Simplifier {
     }
     node->range = range;
     rows_.note(*node);
+    if (node->op == Op::Get) known_.note_read(*node);
     if (node->is<ir::Division>()) {
       node->set(&ir::Division::is_natural, known_.range(node->left()).low >= 0 && known_.range(node->right()).low > 0);
     }
@@ -189,14 +195,10 @@ class Simplifier {
     Node* variable = node.op == Op::Var ? &node : node.target;
     Node* value = node.op == Op::Var ? node.as<ir::Var>().initial.node : ir::stored_value(node);
     const ir::Memory memory = memory_of_variable(variable);
-    const auto get_key = [&] {
-      return KnownValues::Key{
-          .op = Op::Get, .type = variable->type, .memory = memory, .version = known_.version(memory)};
-    };
-    if (node.op == Op::Set && known_.find(get_key()) == value) return false;
+    if (node.op == Op::Set && known_.find(key_of_variable(variable)) == value) return false;
     known_.overwrite(memory);
     if (value == nullptr) return true;
-    known_.add(get_key(), value);
+    known_.add(key_of_variable(variable), value);
     const ir::Range range = known_.range(value);
     ir::Range& held = held_.try_emplace(variable, range).first->second;
     held = held.join(range);
@@ -233,7 +235,21 @@ class Simplifier {
     scoped(node->otherwise, condition, false);
     if (can_select(known_, *node)) return select_arms(*node);
     out_->push_back(node);
+    const std::optional<KnownValues::Implication> implication = implication_of(*node);
     known_.overwrite(unit_.effects.of(*node));
+    if (implication) known_.imply(memory_of_variable(node->body.back()->target), *implication);
+  }
+
+  /// Of the bool that an `if` ends by setting, as in `and` and `or`, if it is known where the `if` is not taken.
+  std::optional<KnownValues::Implication> implication_of(const Node& branch) {
+    const Node* set = branch.body.empty() || !branch.otherwise.empty() ? nullptr : branch.body.back();
+    if (set == nullptr || set->op != Op::Set || set->target->type != Ty::Bool) return std::nullopt;
+    const Node* condition = ir::condition_of(branch);
+    const Node* before = known_.find(key_of_variable(set->target));
+    if (before == nullptr) return std::nullopt;
+    const bool was_false = before == condition || before->is_const(0);
+    if (!was_false && !before->is_const(1) && !are_opposite(before, condition)) return std::nullopt;
+    return {{was_false, condition, ir::stored_value(*set)}};
   }
 
   /// What is known in the other arm holds from here on.

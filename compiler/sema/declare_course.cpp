@@ -5,6 +5,7 @@
 #include "compiler/base/diagnostics/sema.def"
 #include "compiler/sema/declarations.h"
 #include "compiler/sema/shapes.h"
+#include "compiler/sema/walk.h"
 
 namespace relc::sema {
 namespace {
@@ -165,7 +166,15 @@ void Declarer::declare_mover(const syntax::Decl& decl, int32_t action, Task sign
     copy_parameter_types(program_.functions[action], function);
     checker.declare_parameters(decl.parameters);
     function.result = session_.player_type("`by`", decl.player->span);
-    return {session_.build.statement(stmt::Return{checker.value_as(*decl.player, function.result)}, decl.player->span)};
+    const Expr* player = checker.value_as(*decl.player, function.result);
+    bool reads_argument = false;
+    walk_expressions(*player, [&](const Expr& part) {
+      const auto* variable = part.as<expr::Local>();
+      reads_argument |= variable != nullptr && variable->local < std::ssize(decl.parameters);
+    });
+    // The runtime then asks once for all of the action's moves.
+    if (!reads_argument && !session_.agenda.is_waiting()) function.parameters.clear();
+    return {session_.build.statement(stmt::Return{player}, decl.player->span)};
   };
   add_body(index, program_.functions[index].name, {.pure_as = "a `by`"}, check);
 }

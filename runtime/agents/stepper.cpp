@@ -50,18 +50,15 @@ bool Stepper::play(Engine& engine, const Move* move) {
 
 bool Stepper::find_turn(Episode& episode) {
   Engine& engine = *episode.world->engine;
-  const MoveList::Result result = moves_.find(engine);
+  const MoveList::Result result = moves_.find(engine, kAnyone);
   if (result == MoveList::Result::Fault) return fail(engine);
-  movers_.clear();
-  int32_t* movers = result == MoveList::Result::Ok ? movers_.extend(moves_.size()) : nullptr;
-  if (movers == nullptr) return misuse("out of memory");
+  if (result != MoveList::Result::Ok) return misuse("out of memory");
   // Where several can move, they take turns.
   const int32_t seats = seat_count(schema_);
   int32_t wait = seats;
   for (size_t at = 0; at < moves_.size(); ++at) {
-    if (find_mover(engine, moves_[at], movers[at]) != Status::Ok) return fail(engine);
-    const int32_t ahead = movers[at] - episode.player - 1;
-    if (movers[at] != kAnyone) wait = least_of(wait, ahead < 0 ? ahead + seats : ahead);
+    const int32_t ahead = moves_.mover(at) - episode.player - 1;
+    if (moves_.mover(at) != kAnyone) wait = least_of(wait, ahead < 0 ? ahead + seats : ahead);
   }
   const int32_t next = episode.player + 1 + wait;
   episode.player = wait == seats ? greatest_of(setup_.seat, 0) : next < seats ? next : next - seats;
@@ -96,7 +93,7 @@ bool Stepper::show(Episode& episode, const BatchArrays& arrays, size_t index) {
   if (!look(episode.world, episode.player)) return false;
   encoding.observe(episode.world, episode.player, arrays.observations + index * static_cast<size_t>(setup_.features));
   for (size_t at = 0; at < moves_.size(); ++at) {
-    if (movers_[at] == kAnyone || movers_[at] == episode.player) mask[encoding.column_of(moves_[at])] = 1;
+    if (moves_.mover(at) == kAnyone || moves_.mover(at) == episode.player) mask[encoding.column_of(moves_[at])] = 1;
   }
   if (tick_ >= 0 && !episode.is_over && !is_asking(*episode.world->engine)) mask[encoding.pass()] = 1;
   return true;

@@ -48,8 +48,7 @@ class Stepper {
   World* blank_;
   const Schema& schema_;
   int32_t tick_;
-  MoveList moves_;
-  Buffer<int32_t> movers_;
+  SeatMoves moves_;
   Buffer<Word> result_;
   SeatMoves own_moves_;
   Bot bot_;

@@ -140,6 +140,24 @@ Big rounded(Big x, BigFunction how) {
   return big_from_int(whole + (goes_up ? 1 : 0) - (goes_down ? 1 : 0));
 }
 
+/// Of a `big`, which fits one limb. It has no branch on the bits of `count`, which no processor could predict.
+Long whole_power(const Long& base, uint64_t count) {
+  Fraction value = {0, base.limbs[1]};
+  Word exponent = base.exponent;
+  for (int bit = 62 - leading_zeros(count); bit >= 0; --bit) {
+    const uint64_t is_set = 0 - (count >> bit & 1);
+    const uint64_t factor = (base.limbs[1] & is_set) | uint64_t{1} << 63;
+    const Fraction square = product(value, value);
+    uint64_t high = 0;
+    multiply_add(square.low, factor, 0, high);
+    const uint64_t low = multiply_add(square.high, factor, 0, high);
+    const int zeros = leading_zeros(high);
+    value = {low << zeros, high << zeros | low >> 1 >> (63 - zeros)};
+    exponent = 2 * exponent + 1 + ((base.exponent - 1) & static_cast<Word>(is_set)) - zeros;
+  }
+  return {{value.low, value.high}, exponent, base.is_negative && count % 2 != 0};
+}
+
 Big power(Big x, Big y) {
   if (y.significand == 0) return big_from_int(1);
   if (x.significand == 0) return {0, y.significand < 0 ? kBigDivideByZero : 0};
@@ -150,7 +168,7 @@ Big power(Big x, Big y) {
   constexpr Word kMostSquared = Word{1} << 20;
   const Long base = Long::of(x);
   if (count > 0 && count < kMostSquared && base.exponent > -INT32_MAX && base.exponent < INT32_MAX) {
-    return base.power(static_cast<uint64_t>(count)).to_big();
+    return whole_power(base, static_cast<uint64_t>(count)).to_big();
   }
   const Big magnitude = power_of_two(binary_logarithm({x.significand & INT64_MAX, x.scale}) * Long::of(y));
   return x.significand < 0 && count % 2 != 0 ? -magnitude : magnitude;

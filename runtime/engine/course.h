@@ -33,7 +33,8 @@ struct CourseInfo {
   int32_t imagine;       ///< The private transaction that deals again what its argument, a player, cannot see.
   int32_t is_asking;     ///< A global: whether a question is open.
   int32_t asked;         ///< A global: the player who must answer it.
-  List<int32_t> movers;  ///< For each function: the one that takes its arguments and gives its player, or see above.
+  /// For each function: the one that gives its player, or see above. That takes all its arguments, or none.
+  List<int32_t> movers;
   List<SecretInfo> secrets;
   List<int32_t> unseen_formulas;  ///< Those that can read a secret, and are not `public`.
   List<int32_t> public_texts;     ///< Of each `public print`.

@@ -56,16 +56,26 @@ MoveList::Result SeatMoves::find(Engine& world, int32_t seat) {
   const MoveList::Result result = all_.find(world);
   if (result == MoveList::Result::Fault || result == MoveList::Result::TooMany) culprit_ = all_.culprit();
   if (result != MoveList::Result::Ok) return result;
+  Entry* const entries = own_.extend(all_.size());
+  if (entries == nullptr) return MoveList::Result::OutOfMemory;
+  const Schema& schema = world.schema();
+  size_t count = 0;
+  int32_t mover = kAnyone;
+  int32_t settled = -1;  // An action whose moves are all `mover`'s.
   for (size_t index = 0; index < all_.size(); ++index) {
-    int32_t mover = kAnyone;
-    if (find_mover(world, all_[index], mover) != Status::Ok) {
-      own_.clear();
-      culprit_ = all_[index];
-      return MoveList::Result::Fault;
+    if (const Move move = all_[index]; move.function != settled) {
+      if (find_mover(world, move, mover) != Status::Ok) {
+        own_.clear();
+        culprit_ = move;
+        return MoveList::Result::Fault;
+      }
+      const int32_t function = mover_function(schema, move.function);
+      if (function < 0 || schema.functions[function].parameters.size == 0) settled = move.function;
     }
-    if (seat == kAnyone || mover == kAnyone || mover == seat) own_.push({index, mover});
+    if (seat == kAnyone || mover == kAnyone || mover == seat) entries[count++] = {index, mover};
   }
-  return own_.failed() ? MoveList::Result::OutOfMemory : MoveList::Result::Ok;
+  own_.truncate(count);
+  return MoveList::Result::Ok;
 }
 
 }  // namespace rel

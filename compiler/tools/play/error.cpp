@@ -29,11 +29,11 @@ ExitStatus report_errors(bool as_json, const std::function<ExitStatus()>& body) 
     return body();
   } catch (const PlayError& error) {
     fail_with(error.message);
-    write_to(stderr, error.why);
     if (const std::optional<Reproduction>& reproduction = error.reproduction) {
       write_to(stderr, concat("relc: note: this script reproduces it with seed ", reproduction->seed, '\n'));
       write_to(stdout, (as_json ? error_json(error.message, *reproduction) : error_script(*reproduction)) + "\n");
     }
+    write_to(stderr, error.why);
     return ExitStatus::Failure;
   }
 }
