@@ -24,7 +24,8 @@ class KnownValues {
     bool operator==(const Key&) const = default;
   };
 
-  /// What else is true when a bool has one of its values. `a and b` is true only if both are, even where `b` has a branch.
+  /// What else is true when a bool has one of its values. `a and b` is true only if both are, even where `b` has a
+  /// branch.
   struct Implication {
     bool value = false;
     const Node* condition = nullptr;  ///< Was true.

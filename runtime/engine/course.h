@@ -28,11 +28,11 @@ struct SecretInfo {
 
 /// Each number is -1 where the game has no such thing.
 struct CourseInfo {
-  int32_t players;       ///< A type: an enum or a range.
-  int32_t payoff;        ///< A function, from a player to a number.
-  int32_t imagine;       ///< The private transaction that deals again what its argument, a player, cannot see.
-  int32_t is_asking;     ///< A global: whether a question is open.
-  int32_t asked;         ///< A global: the player who must answer it.
+  int32_t players;    ///< A type: an enum or a range.
+  int32_t payoff;     ///< A function, from a player to a number.
+  int32_t imagine;    ///< The private transaction that deals again what its argument, a player, cannot see.
+  int32_t is_asking;  ///< A global: whether a question is open.
+  int32_t asked;      ///< A global: the player who must answer it.
   /// For each function: the one that gives its player, or see above. That takes all its arguments, or none.
   List<int32_t> movers;
   List<SecretInfo> secrets;

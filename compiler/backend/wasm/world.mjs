@@ -465,7 +465,8 @@ class World {
   /** @param {number} since @param {import("./types").Player} [player] */
   delta(since, player) {
     return this.#wasm.withBytes(8, (out) => {
-      this.#orThrow(this.#tracking("delta", BigInt(since), player === undefined ? -1 : this.#seat(player), out, out + 4));
+      const seat = player === undefined ? -1 : this.#seat(player);
+      this.#orThrow(this.#tracking("delta", BigInt(since), seat, out, out + 4));
       const [address, size] = this.#wasm.members(out, 2);
       return this.#wasm.bytes(address, size).slice();
     });
@@ -478,7 +479,7 @@ class World {
   }
 
   interruptFlag() {
-    if (!this.#wasm.api.game_world_interrupt) throw new TypeError("build the game with --interruptible to interrupt it");
+    if (!this.#wasm.api.game_world_interrupt) throw new TypeError("the game was not built with --interruptible");
     const flags = this.#wasm.interruptFlags;
     const flag = flags.get(this.#liveHandle()) ?? new Int32Array(new SharedArrayBuffer(4));
     flags.set(this.#handle, flag);

@@ -1,4 +1,4 @@
-"""Prints a crafting game:  recipes.py COUNT [SLIP].  Every recipe keeps mass, but the one at SLIP gives one too many."""
+"""Prints a crafting game:  recipes.py COUNT [SLIP].  Each keeps mass, but the one at SLIP gives one too many."""
 
 import sys
 
@@ -16,10 +16,12 @@ for recipe in range(2 * pairs):
         print(f"r{recipe}([Item.i0, Item.i{part - 1}], [2, {int(masses[part] > 2)}], Item.i{part}, {1 + extra})")
     else:
         print(f"r{recipe}([Item.i{part}, Item.i0], [1, 0], Item.i0, {masses[part] + extra})")
-print("""}
+print(
+    """}
 global bag: [int; Item]
 action craft(r: Recipe, n: 1..=100) {
   for k in 0..2 { require bag[r.takes[k]] >= r.amounts[k] * n; bag[r.takes[k]] -= r.amounts[k] * n }
   bag[r.gives] += r.made * n
 }
-conserve mass = sum(bag[i] * i.mass for i in Item)""")
+conserve mass = sum(bag[i] * i.mass for i in Item)"""
+)

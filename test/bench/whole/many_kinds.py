@@ -28,4 +28,6 @@ transaction march{k}() {{
 def game_of(kinds: int) -> str:
     rules = [KIND.format(k=k, next=(k + 1) % kinds, hp=100 + k * 37 % 800, cost=5 + k % 45) for k in range(kinds)]
     marches = [f"march{k}()" for k in range(kinds)]
-    return "\n".join(["global bank = 1000000", "event Fell(who: object)", *rules, "transaction tick() {", *marches, "}"])
+    return "\n".join(
+        ["global bank = 1000000", "event Fell(who: object)", *rules, "transaction tick() {", *marches, "}"]
+    )

@@ -29,7 +29,10 @@ write(
 write(
     "chain",
     "fn f0(x: int) = x",
-    *(f"fn f{i}(x: int) -> int {{ var a = [x; 128]; a[x % 128] += 1; return f{i - 1}(max(a)) }}" for i in range(1, 151)),
+    *(
+        f"fn f{i}(x: int) -> int {{ var a = [x; 128]; a[x % 128] += 1; return f{i - 1}(max(a)) }}"
+        for i in range(1, 151)
+    ),
     "transaction go(x: int) { gold = f150(x) }",
 )
 write(

@@ -44,7 +44,8 @@ fn dist2(a: [{n}; {size}], b: [{n}; {size}]) = (a - b) @ (a - b)
 init {{ repeat 5 {{ spawn Guild }} }}
 transaction fill(count: int, span: int) {{
   for i in 0..count {{
-    spawn Unit({placed}, (i % 3) as Team, (i % 7) as {n}, 5 + i % 20, 3 + i % 9, random(0..40), random(g for g in Guild))
+    spawn Unit({placed}, (i % 3) as Team, (i % 7) as {n}, 5 + i % 20, 3 + i % 9, random(0..40),
+      random(g for g in Guild))
     if i % 3 == 0 {{ spawn Tower({placed}, (i % 5) as {n}) }}
   }}
 }}

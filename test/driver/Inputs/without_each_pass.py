@@ -11,7 +11,9 @@ from pathlib import Path
 
 def relc(*arguments: str, script: str = "") -> str:
     result = subprocess.run(["relc", *arguments], input=script, capture_output=True, text=True, check=False)
-    assert result.stdout and not re.search(r"^\S", result.stderr, re.MULTILINE), f"relc {' '.join(arguments)}: {result.stderr}"
+    assert result.stdout and not re.search(
+        r"^\S", result.stderr, re.MULTILINE
+    ), f"relc {' '.join(arguments)}: {result.stderr}"
     return result.stdout
 
 

@@ -88,9 +88,10 @@ class Values(unittest.TestCase):
             world,
         ]
         calls = [
-            lambda x: world.do.join(x, STATS), lambda x: world.do.join(Class.mage, x), lambda x: world.do.order(hero, x),
-            lambda x: world.do.hurt(hero, x), lambda x: world.do.hurt(x, 1), lambda x: world.do.walk(hero, x), world.play, world.load,
-            world.view, world.count, world.go_back, world.apply_delta, world.object, lambda x: world.column(Hero, "pos", x), guild.World, guild.Batch,
+            lambda x: world.do.join(x, STATS), lambda x: world.do.join(Class.mage, x),
+            lambda x: world.do.order(hero, x), lambda x: world.do.hurt(hero, x), lambda x: world.do.hurt(x, 1),
+            lambda x: world.do.walk(hero, x), world.play, world.load, world.view, world.count, world.go_back,
+            world.apply_delta, world.object, lambda x: world.column(Hero, "pos", x), guild.World, guild.Batch,
         ]  # fmt: skip
         before = world.hash()
         for call in calls:

@@ -66,7 +66,7 @@ class Batch(Generic[AnyWorld]):
         self._handle = c_void_p()
         owner._run("batch_create", byref(setup), byref(self._handle))
         weakref.finalize(self, free, owner, self._handle)
-        self._arrays = [
+        self._arrays: list[NDArray[Any]] = [
             np.zeros((self.size, setup.features), np.float32),
             np.zeros((self.size, setup.columns), np.bool_),
             np.zeros(self.size, np.int32),

@@ -81,8 +81,7 @@ class Environment:
             raise ValueError("an action must be None when the game is over, and only then")
         if action is None:
             self.agents.remove(agent)
-            for table in (self._cumulative_rewards, self.terminations, self.truncations, self.infos):
-                del table[agent]
+            del self._cumulative_rewards[agent], self.terminations[agent], self.truncations[agent], self.infos[agent]
             self.rewards = dict.fromkeys(self.agents, 0.0)
             self.agent_selection = self.agents[0] if self.agents else agent
             return
