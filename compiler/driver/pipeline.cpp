@@ -38,6 +38,7 @@ std::vector<Pass> schedule() {
   for (int round = 0; round < 3; ++round) {
     clean(Stage::BeforeFusing);
     passes.push_back({"split_arrays", optimise::split_arrays});
+    if (round == 0) passes.push_back({"try_every_argument", optimise::try_every_argument});
   }
   passes.push_back({"tabulate_arguments", optimise::tabulate_arguments});
   passes.push_back({"fuse_stores", optimise::fuse_stores});

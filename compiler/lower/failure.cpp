@@ -7,6 +7,7 @@ namespace relc::lower {
 namespace {
 
 bool catches_refusals(ir::Scope scope) { return scope == ir::Scope::Try || scope == ir::Scope::Can; }
+bool always_undoes(ir::Scope scope) { return scope == ir::Scope::Can || scope == ir::Scope::Dry; }
 
 }  // namespace
 
@@ -56,31 +57,42 @@ Node* FunctionLowerer::atomic(const Node& old) {
     region(old.body);
     return nullptr;
   }
-  const KeptGlobals kept = has_savepoint ? savepoint->second : KeptGlobals{};
-  Node* state = has_savepoint ? shared_buffer(BufferUse::Savepoint, std::ssize(handlers_),
-                                              (rel::kSavepointBytes + kept.bytes + 7) / 8)
-                              : nullptr;
-  const auto with_kept = [&](Intrinsic callee) { runtime(callee, {state, globals(kept.offset), number(kept.bytes)}); };
-  if (has_savepoint) with_kept(Intrinsic::Begin);
+  // Most dry runs end at a guard, before there is anything to undo.
+  const auto is_change = [&](const Node* node) {
+    return !always_undoes(scope) || ir::has_trait(node->op, ir::kEnds) || module_.effects.of(*node).writes_world();
+  };
+  const auto first_change = has_savepoint ? std::ranges::find_if(old.body, is_change) : old.body.end();
   Handler handler{.scope = scope, .status = ir_.variable(Ty::I32, ir_.function().constant(Ty::I32, 0), "status")};
   ir_.block([&](Node* exit) {
-    handler.exit = exit;
-    handlers_.push_back(&handler);
-    region(old.body);
-    handlers_.pop_back();
+    handle(handler, exit, {old.body.begin(), first_change});
+    if (has_savepoint) with_savepoint(handler, savepoint->second, {first_change, old.body.end()});
   });
-  if (has_savepoint && (scope == ir::Scope::Can || scope == ir::Scope::Dry)) {
-    with_kept(Intrinsic::Rollback);
-  } else if (has_savepoint) {
-    ir_.if_else(
-        ir_.not_zero(ir_.get(handler.status)), [&] { with_kept(Intrinsic::Rollback); },
-        [&] {
-          runtime(Intrinsic::Commit, {state});
-          if (scope == ir::Scope::Commit && module_.options.tracks_changes) runtime(Intrinsic::Settle, {state});
-        },
-        ir::kRarely);
-  }
   return settle(handler);
+}
+
+void FunctionLowerer::handle(Handler& handler, Node* exit, const ir::Region& nodes) {
+  handler.exit = exit;
+  handlers_.push_back(&handler);
+  region(nodes);
+  handlers_.pop_back();
+}
+
+void FunctionLowerer::with_savepoint(Handler& handler, KeptGlobals kept, const ir::Region& nodes) {
+  Node* state = shared_buffer(BufferUse::Savepoint, std::ssize(handlers_), (rel::kSavepointBytes + kept.bytes + 7) / 8);
+  runtime(kept.are_all ? Intrinsic::CopyGlobals : Intrinsic::Begin, {state, globals(kept.offset), number(kept.bytes)});
+  ir_.block([&](Node* exit) { handle(handler, exit, nodes); });
+  const auto roll_back = [&] {
+    Node* live = globals(kept.offset);
+    kept.are_all ? runtime(Intrinsic::CopyGlobals, {live, state, number(kept.bytes)})
+                 : runtime(Intrinsic::Rollback, {state, live, number(kept.bytes)});
+  };
+  const auto commit = [&] {
+    if (kept.are_all) return;
+    runtime(Intrinsic::Commit, {state});
+    if (handler.scope == ir::Scope::Commit && module_.options.tracks_changes) runtime(Intrinsic::Settle, {state});
+  };
+  if (always_undoes(handler.scope)) return roll_back();
+  ir_.if_else(ir_.not_zero(ir_.get(handler.status)), roll_back, commit, ir::kRarely);
 }
 
 /// Passes on a failure that the atomic does not catch, and gives whether there was none.

@@ -140,6 +140,9 @@ class FunctionLowerer {
   Node* is_needed(Need need);
   void if_needed(Need need, const std::function<void()>& journal);
   Node* atomic(const Node& old);
+  /// Lowers code whose failures leave by `exit`.
+  void handle(Handler& handler, Node* exit, const ir::Region& nodes);
+  void with_savepoint(Handler& handler, KeptGlobals kept, const ir::Region& nodes);
   Node* settle(const Handler& handler);
 
   // row_loops.cpp

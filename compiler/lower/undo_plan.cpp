@@ -170,7 +170,10 @@ class UndoPlans::Planner {
     const bool is_outermost = scope == ir::Scope::Commit || undoes;
     const bool is_tracked = scope == ir::Scope::Commit && all_.tracks_changes_ && inner.changed;
     const bool has_savepoint = inner.dirty || (is_outermost && inner.wants_outermost) || is_tracked;
-    if (has_savepoint) plan_.savepoints[&node] = kept_globals(effects_.of(node.body));
+    if (has_savepoint) {
+      KeptGlobals& kept = plan_.savepoints[&node] = kept_globals(effects_.of(node.body));
+      kept.are_all &= !inner.wants_outermost && !is_tracked;
+    }
     // An inner commit must not pass for the outermost one, which tidies the tables.
     if (inner.changed && !undoes) change(fails_later, has_savepoint || inner.wants_outermost);
     return fails_later || effects_.of(node).may_fail();
@@ -179,12 +182,15 @@ class UndoPlans::Planner {
   KeptGlobals kept_globals(const optimise::Effects& effects) const {
     int64_t begin = INT64_MAX;
     int64_t end = 0;
+    bool are_all = true;
     for (const ir::Memory memory : effects.writes) {
-      if (memory.space != Space::Global || !storage_.global(memory.id).is_small) continue;
+      const bool is_kept = memory.space == Space::Global && storage_.global(memory.id).is_small;
+      are_all &= is_kept || !memory.is_world();
+      if (!is_kept) continue;
       begin = std::min(begin, storage_.global(memory.id).offset);
       end = std::max(end, storage_.global(memory.id).offset + storage_.global(memory.id).bytes);
     }
-    return end == 0 ? KeptGlobals{} : KeptGlobals{begin, end - begin};
+    return end == 0 ? KeptGlobals{} : KeptGlobals{begin, end - begin, are_all};
   }
 
   UndoPlans& all_;

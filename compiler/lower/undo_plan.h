@@ -13,6 +13,7 @@ namespace relc::lower {
 struct KeptGlobals {
   int64_t offset = 0;
   int64_t bytes = 0;
+  bool are_all = false;  ///< Nothing else changes, so the runtime need not know of the savepoint.
 };
 
 /// Whether a change has to be journaled. A function that is not an entry is told if its caller may undo it.

@@ -1,7 +1,12 @@
 #include "compiler/optimise/algebra.h"
 
+#include <limits>
+#include <numeric>
+
 #include "compiler/ir/infer_range.h"
 #include "compiler/optimise/aliasing.h"
+#include "compiler/optimise/magnitudes.h"
+#include "runtime/table/arithmetic.h"
 
 namespace relc::optimise {
 namespace {
@@ -13,6 +18,12 @@ int64_t wrapping_sum(int64_t a, int64_t b) {
 bool is_step(const Node* node) { return node->op == Op::Add && node->type == Ty::I64 && node->right()->is_const(); }
 
 bool is_widened_bool(const Node* node) { return node->op == Op::Resize && node->operand()->type == Ty::Bool; }
+
+/// Of a word that is not negative. The bits of such floats are in their own order.
+int64_t root_of(const Node& root, int64_t word) {
+  if (root.type == Ty::F32) return rel::word_from_float(rel::rel_float_sqrt(rel::float_from_word(word)));
+  return root.calls(ir::Intrinsic::IntSqrt) ? rel::rel_int_sqrt(word) : rel::rel_fixed_sqrt(word);
+}
 
 }  // namespace
 
@@ -48,6 +59,7 @@ Node* Algebra::rewrite(const Node& node) {
     if ((order->op != Op::Lt && order->op != Op::Le) || order->left()->type != Ty::I64) return nullptr;
     return test(order->op == Op::Lt ? Op::Le : Op::Lt, order->right(), order->left());
   }
+  if (Node* squared = node.op == Op::Lt || node.op == Op::Le ? order_of_root(node) : nullptr) return squared;
   if (!node.has_two_sides() || node.left()->type == Ty::F32) return nullptr;
   if (node.op == Op::Eq) return equality(node.left(), node.right());
   if (ir::is_comparison(node.op)) return ordering(node.op, node.left(), node.right());
@@ -136,6 +148,30 @@ Node* Algebra::ordering(Op op, Node* a, Node* b) {
     return test(op, number(pulled_back(a, b).clamped().low), b->left());
   }
   return nullptr;
+}
+
+/// A root never falls as its square rises, so a bound on it is exactly a bound on the square, which bisection finds.
+Node* Algebra::order_of_root(const Node& order) {
+  const bool is_upper = order.right()->is_const();
+  const Node& root = *(is_upper ? order.left() : order.right());
+  const Node& limit = *(is_upper ? order.right() : order.left());
+  const bool is_float = root.calls(ir::Intrinsic::FloatSqrt);
+  if (!is_float && !root.calls(ir::Intrinsic::IntSqrt) && !root.calls(ir::Intrinsic::FixedSqrt)) return nullptr;
+  Node* square = root.as<ir::IntrinsicCall>().arguments.front();
+  if (!limit.is_const() || (is_float && is_upper && !is_natural(*square))) return nullptr;
+  const auto is_below = [&](int64_t word) {
+    return root_of(root, word) < limit.constant() ||
+           (root_of(root, word) == limit.constant() && is_upper == (order.op == Op::Le));
+  };
+  int64_t below = 0;
+  int64_t above = is_float ? rel::word_from_float(std::numeric_limits<float>::infinity()) : ir::kMaxInt;
+  if (!is_below(below) || is_below(above)) return nullptr;
+  while (above - below > 1) {
+    const int64_t middle = std::midpoint(below, above);
+    (is_below(middle) ? below : above) = middle;
+  }
+  Node* bound = unit_.function.constant(square->type, is_upper ? below : above);
+  return is_upper ? test(Op::Le, square, bound) : test(Op::Le, bound, square);
 }
 
 Node* Algebra::choice(const ir::Select& node) {

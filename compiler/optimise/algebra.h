@@ -37,6 +37,7 @@ class Algebra {
   Node* overflow_test(const Node& node);
   Node* equality(Node* a, Node* b);
   Node* ordering(Op op, Node* a, Node* b);
+  Node* order_of_root(const Node& order);
   Node* choice(const ir::Select& node);
   bool is_exact_step(const Node* node) const;
 

@@ -1,6 +1,7 @@
 #include "compiler/optimise/control.h"
 
 #include <algorithm>
+#include <set>
 
 #include "compiler/ir/builder.h"
 #include "compiler/ir/walk.h"
@@ -14,6 +15,7 @@ constexpr int64_t kMostUnrolledIterations = 16;
 /// In nodes. Writing a loop out pays most where its index becomes a constant.
 constexpr int64_t kLargestUnrolledIndexed = 1000;
 constexpr int64_t kLargestUnrolledRepeat = 64;
+constexpr int64_t kLargestUnrolledWalk = 128;
 constexpr int32_t kLargestFunctionToUnrollIn = 40000;
 
 bool leaves(const Region& region, const Node& block) {
@@ -36,6 +38,24 @@ void remove_exits_in_tail(Region& region, const Node& block, int depth) {
   if (region.empty() || (region.back()->op != Op::If && region.back()->op != Op::Block)) return;
   remove_exits_in_tail(region.back()->body, block, depth + 1);
   remove_exits_in_tail(region.back()->otherwise, block, depth + 1);
+}
+
+/// Whether it goes along until something stops it, as a ray over a board does, and picks nothing from a table.
+/// Writing that out gains little, and would leave no room to write out the loop over directions around it.
+bool is_walk(const Node& loop, int64_t iterations) {
+  constexpr int64_t kFewSteps = 4;
+  std::set<const Node*> inside;
+  std::set<const Node*> counted = {&loop};
+  bool stops = false;
+  bool picks = false;
+  ir::each_node(loop.body, [&](const Node* node) {
+    inside.insert(node);
+    stops |= node->op == Op::Break && !inside.contains(node->target);
+    if (std::ranges::none_of(node->operands(), [&](const Node* operand) { return counted.contains(operand); })) return;
+    if (ir::has_trait(node->op, ir::kPure)) counted.insert(node);
+    picks |= node->memory.is_words();
+  });
+  return iterations > kFewSteps && stops && !picks;
 }
 
 void refusals_to_exits(ir::Function& function, Region& region, Node* block) {
@@ -87,7 +107,9 @@ int64_t iterations_to_unroll(const ir::Function& function, const Node& loop) {
     is_light &= node->op != Op::Call && node->op != Op::Spawn && node->op != Op::Insert && node->op != Op::Atomic &&
                 (node->op == Op::For || !ir::has_trait(node->op, ir::kLoop));
   });
-  const int64_t limit = ir::uses(loop.body, &loop) ? kLargestUnrolledIndexed : kLargestUnrolledRepeat;
+  const int64_t limit = !ir::uses(loop.body, &loop)                       ? kLargestUnrolledRepeat
+                        : is_walk(loop, static_cast<int64_t>(iterations)) ? kLargestUnrolledWalk
+                                                                          : kLargestUnrolledIndexed;
   return iterations == 1 || (is_light && iterations * ir::size_of(loop.body) <= limit)
              ? static_cast<int64_t>(iterations)
              : -1;

@@ -47,6 +47,8 @@ void remove_dead_code(const Unit& unit);
 /// In loops over the arguments of a `can`, tests each guard in the outermost loop that it depends on.
 void hoist_guards(const Unit& unit);
 
+/// In such loops, removes the checks after the last guard that pass for every list of arguments.
+void try_every_argument(const Unit& unit);
 /// Makes such loops visit only the arguments that a table says the guards could let through.
 void tabulate_arguments(const Unit& unit);
 

@@ -75,6 +75,11 @@ struct Tabulated {
   bool operator==(const Tabulated&) const = default;
 };
 
+/// A check after the last guard of a `can` is left out.
+struct PassesForEveryArgument {
+  bool operator==(const PassesForEveryArgument&) const = default;
+};
+
 struct Unrolled {
   int64_t iterations = 0;
   bool operator==(const Unrolled&) const = default;
@@ -113,7 +118,7 @@ struct Declined {
 
 /// What a pass did or could not do. tools/explain/remarks.cpp has the words for each.
 using Finding = std::variant<LoopsFused, MadeBulk, Sifted, LookedUp, Scanned, Unrolled, FastForwarded, ReducedToGuards,
-                             GuardHoisted, HoistingStopped, Searched, Tabulated, Declined>;
+                             GuardHoisted, HoistingStopped, Searched, Tabulated, PassesForEveryArgument, Declined>;
 
 struct Remark {
   Finding finding;

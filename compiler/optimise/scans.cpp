@@ -15,6 +15,19 @@ constexpr ir::Memory kTally{Space::Tally};
 /// Chains are followed if the table has so many facts for each object, since most may be of other kinds of object.
 constexpr int64_t kMostFactsForEach = 16;
 
+/// The test without which the region leaves a variable as it was, as in an `argmax`; or null.
+Node* condition_of_change(const Region& region, const Node* variable) {
+  const auto sets = [&](const Node* node) { return node->op == Op::Set && node->target == variable; };
+  const auto reads = [&](const Node* node) { return node->op == Op::Get && node->target == variable; };
+  const auto set = std::ranges::find_if(region, sets);
+  if (set == region.end() || ir::any_node(region, [&](const Node& other) { return sets(&other) && &other != *set; }))
+    return nullptr;
+  const Node* value = ir::stored_value(**set);
+  if (value->op == Op::Or && value->type == Ty::Bool) return reads(value->right()) ? value->left() : nullptr;
+  return value->op == Op::Select && reads(value->as<ir::Select>().if_false) ? value->as<ir::Select>().condition
+                                                                            : nullptr;
+}
+
 class Scanner {
  public:
   Scanner(const Unit& unit, Node& outer)
@@ -205,17 +218,25 @@ class Scanner {
       for (const Fold* each : folds) renaming.add(each->loop, member);
       renaming.add(&outer_, row);
       for (const Node* id : outer_ids) renaming.add(id, key);
-      ir.if_then(ir.not_negative(row), [&] {
-        for (Node* variable : variables)
-          renaming.add(variable, ir.variable(variable->type, tally_of(ir, variable, row)));
-        for (Node* node : ir::clone(unit_.function, body, renaming)) ir.keep(node);
-        for (Node* variable : variables) {
-          Node* index = tally_index(ir, variable, row);
-          ir.store(kTally, index, nullptr, flipped(ir, variable, ir.get(renaming(variable))));
-        }
-      });
+      ir.if_then(ir.not_negative(row), [&] { fold_row(ir, body, variables, row, renaming); });
     });
     for (const Fold* each : folds) unit_.remark(each->loop->span, Scanned{each->loop->table()});
+  }
+
+  /// A sum changes at every row. A least or greatest soon stops changing, and is cheaper to test than to store.
+  void fold_row(ir::Builder& ir, const Region& body, const std::vector<Node*>& variables, Node* row,
+                ir::Renaming& renaming) {
+    for (Node* variable : variables) renaming.add(variable, ir.variable(variable->type, tally_of(ir, variable, row)));
+    for (Node* node : ir::clone(unit_.function, body, renaming)) ir.keep(node);
+    std::vector<std::pair<Node*, Node*>> rare;
+    const auto store = [&](Node* variable) {
+      ir.store(kTally, tally_index(ir, variable, row), nullptr, flipped(ir, variable, ir.get(renaming(variable))));
+    };
+    for (Node* variable : variables) {
+      Node* condition = condition_of_change(body, variable);
+      condition == nullptr ? store(variable) : static_cast<void>(rare.emplace_back(renaming(condition), variable));
+    }
+    for (const auto& [condition, variable] : rare) ir.if_rarely(condition, [&] { store(variable); });
   }
 
   const Unit& unit_;

@@ -5,9 +5,9 @@
 #include <bit>
 
 #include "compiler/optimise/describe.h"
-#include "compiler/optimise/idle_iterations.h"
 #include "compiler/optimise/invariants.h"
 #include "compiler/optimise/linear.h"
+#include "compiler/optimise/range_runner.h"
 
 namespace relc::optimise {
 namespace {
@@ -23,6 +23,16 @@ constexpr int64_t kMaskBits = 64;
 int64_t count_of(ir::Range range, int64_t most) {
   return __int128_t{range.high} - range.low < most ? range.high - range.low + 1 : 0;
 }
+
+/// An iteration is idle if it is sure to end with no store, no failure and no early exit.
+class IdleIterations : public RangeRunner {
+ public:
+  IdleIterations(const Unit& unit, const Node& loop) : RangeRunner(unit, loop, {.iterations = 64, .work = kMostWork}) {}
+  bool is_idle() { return run_iteration(); }
+
+ private:
+  bool goes_past(const Node& /*node*/) override { return false; }
+};
 
 class ArgumentTable {
  public:
@@ -123,7 +133,7 @@ class ArgumentTable {
       const int64_t before = visited_;
       for (int64_t argument = 0; argument < arguments_; ++argument) {
         iterations.assume(loop_, loop_.range.low + argument);
-        if (iterations.work() < kMostWork && iterations.is_idle()) continue;
+        if (iterations.is_idle()) continue;
         masks_[entry * words_ + argument / kMaskBits] |= static_cast<rel::Word>(uint64_t{1} << argument % kMaskBits);
         ++visited_;
       }

@@ -76,22 +76,32 @@ bool Encoding::prepare(const Schema& schema, const int32_t* capacities) {
   if (rows_.failed() || !ids_.assign(static_cast<size_t>(rows))) return false;
 
   int64_t columns = 0;
-  for (const FunctionInfo& function : schema.functions) {
-    first_columns_.push(columns);
+  for (int32_t index = 0; index < schema.functions.size; ++index) {
+    const FunctionInfo& function = schema.functions[index];
+    actions_.push({columns, static_cast<int32_t>(digits_.size()), function.parameters.size});
     if (!is_playable(function)) continue;
-    int64_t product = 1;
-    for (const VariableInfo& parameter : function.parameters) {
-      product = least_of(product * choices(parameter), kWidestRow + 1);
-      moves_name_objects_ |= schema.types[parameter.type].kind == ValueKind::Reference;
-    }
-    columns += product;
+    playable_.push(index);
+    columns += add_digits(function);
     widest = greatest_of(widest, static_cast<size_t>(function.parameter_words));
   }
-  first_columns_.push(columns);
   if (find_tick(schema) >= 0) pass_ = static_cast<int32_t>(least_of(columns++, kWidestRow));
   columns_ = columns > kWidestRow ? -1 : static_cast<int32_t>(columns);
-  return !globals_.failed() && !first_columns_.failed() && read_.assign(widest) && words_.assign(widest) &&
-         counts_.assign(widest);
+  return !globals_.failed() && !actions_.failed() && !playable_.failed() && !digits_.failed() && read_.assign(widest) &&
+         words_.assign(widest) && counts_.assign(widest);
+}
+
+int64_t Encoding::add_digits(const FunctionInfo& action) {
+  Digit* digits = digits_.extend(static_cast<size_t>(action.parameters.size));
+  int64_t product = 1;
+  for (int32_t at = action.parameters.size; digits != nullptr && at-- > 0;) {
+    const VariableInfo& parameter = action.parameters[at];
+    const TypeInfo& type = schema_->types[parameter.type];
+    const bool is_reference = type.kind == ValueKind::Reference;
+    digits[at] = {is_reference ? &type : nullptr, is_reference ? 1 - parameter.takes_none : type.low.get(), product};
+    moves_name_objects_ |= is_reference;
+    product = least_of(product * choices(parameter), kWidestRow + 1);
+  }
+  return product;
 }
 
 int64_t Encoding::rows_for(const TypeInfo& reference) const {
@@ -165,7 +175,8 @@ float* Encoding::write_stored(World* world, const GlobalRun& run, float* out) co
   const int64_t width = run.width;
   with_storage(run.storage, world->globals + leaf.offset, [&](auto* values) {
     if (width != 0) {
-      for (int64_t at = 0; at < count; ++at) out[at * width + static_cast<int64_t>(values[at])] = 1;
+      float* hot = out;
+      for (int64_t at = 0; at < count; ++at, hot += width) hot[static_cast<int64_t>(values[at])] = 1;
     } else if (scalar.kind == ValueKind::Int || scalar.kind == ValueKind::Bool) {
       for (int64_t at = 0; at < count; ++at) out[at] = static_cast<float>(values[at]);
     } else {
@@ -238,42 +249,26 @@ void Encoding::observe(World* world, int32_t seat, float* out) {
   if (course_of(*schema_).players >= 0) out[seat] = 1;
 }
 
-int64_t Encoding::column_of(Move move) const {
-  int64_t column = 0;
-  const Word* argument = move.arguments;
-  for (const VariableInfo& parameter : schema_->functions[move.function].parameters) {
-    const TypeInfo& type = schema_->types[parameter.type];
-    const Word word = *argument++;
-    if (column != 0) column *= choices(parameter);
-    column += type.kind == ValueKind::Reference ? row_of(type, word) - 1 + parameter.takes_none : word - type.low.get();
-  }
-  return first_columns_[static_cast<size_t>(move.function)] + column;
-}
-
 Move Encoding::move_at(int64_t column) {
-  int32_t function = 0;
-  for (int32_t high = schema_->functions.size - 1; function < high;) {
-    const int32_t middle = function + (high - function) / 2;
-    first_columns_[static_cast<size_t>(middle) + 1] <= column ? function = middle + 1 : high = middle;
+  size_t position = 0;
+  for (size_t end = playable_.size(); position + 1 < end;) {
+    const size_t middle = position + (end - position) / 2;
+    actions_[static_cast<size_t>(playable_[middle])].first_column <= column ? position = middle : end = middle;
   }
-  column -= first_columns_[static_cast<size_t>(function)];
-  const List<VariableInfo>& parameters = schema_->functions[function].parameters;
-  for (int32_t at = parameters.size; at-- > 0;) {
-    const TypeInfo& type = schema_->types[parameters[at].type];
-    Word word = column;
-    if (at > 0) {
-      word = column % choices(parameters[at]);
-      column /= choices(parameters[at]);
-    }
-    if (type.kind != ValueKind::Reference) {
-      word += type.low.get();
-    } else if (const int64_t row = word - parameters[at].takes_none; row >= 0) {
-      word = ids_[static_cast<size_t>(row +
-                                      (type.declaration < 0 ? 0 : rows_[static_cast<size_t>(type.declaration)].first))];
+  const Action& action = actions_[static_cast<size_t>(playable_[position])];
+  column -= action.first_column;
+  for (int32_t at = 0; at < action.digits; ++at) {
+    const Digit& digit = digits_.data()[action.first_digit + at];
+    const int64_t steps = digit.stride == 1 ? column : column / digit.stride;
+    column -= steps * digit.stride;
+    Word word = digit.least + steps;
+    if (digit.reference != nullptr && word != 0) {
+      const int32_t type = digit.reference->declaration;
+      word = ids_.data()[word - 1 + (type < 0 ? 0 : rows_[static_cast<size_t>(type)].first)];
     }
     read_[static_cast<size_t>(at)] = word;
   }
-  return {function, read_.data()};
+  return {playable_[position], read_.data()};
 }
 
 }  // namespace rel

@@ -25,7 +25,17 @@ class Encoding {
   int32_t crowded_type() const { return crowded_type_; }
 
   void observe(World* world, int32_t seat, float* out);
-  int64_t column_of(Move move) const;
+  int64_t column_of(Move move) const {
+    const Action& action = actions_[static_cast<size_t>(move.function)];
+    const Digit* digits = digits_.data() + action.first_digit;
+    int64_t column = action.first_column;
+    for (int32_t at = 0; at < action.digits; ++at) {
+      const Word word =
+          digits[at].reference != nullptr ? row_of(*digits[at].reference, move.arguments[at]) : move.arguments[at];
+      column += (word - digits[at].least) * digits[at].stride;
+    }
+    return column;
+  }
   /// Its arguments last until the next call.
   Move move_at(int64_t column);
 
@@ -46,6 +56,20 @@ class Encoding {
     int32_t width;  ///< Of a one-hot, or 0.
   };
 
+  /// An action's columns count through its arguments, as a number does through its digits.
+  struct Digit {
+    const TypeInfo* reference;  ///< Null for a number.
+    Word least;                 ///< Of the values, or of `row_of`.
+    int64_t stride;
+  };
+  struct Action {
+    int64_t first_column;
+    int32_t first_digit;
+    int32_t digits;
+  };
+
+  /// Gives how many columns it has.
+  int64_t add_digits(const FunctionInfo& action);
   int64_t rows_for(const TypeInfo& reference) const;
   int64_t choices(const VariableInfo& parameter) const;
   /// From 1, among the rows that a reference of this type can name; 0 if the object has none.
@@ -67,7 +91,9 @@ class Encoding {
   Buffer<GlobalRun> globals_;
   Buffer<Rows> rows_;
   Buffer<Word> ids_;
-  Buffer<int64_t> first_columns_;  ///< For each function, and then the end.
+  Buffer<Action> actions_;    ///< For each function.
+  Buffer<int32_t> playable_;  ///< The functions that have columns.
+  Buffer<Digit> digits_;
   PlayerView view_;
   Buffer<Word> read_;
   Buffer<Word> words_;

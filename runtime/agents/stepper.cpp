@@ -54,14 +54,13 @@ bool Stepper::find_turn(Episode& episode) {
   if (result == MoveList::Result::Fault) return fail(engine);
   if (result != MoveList::Result::Ok) return misuse("out of memory");
   // Where several can move, they take turns.
-  const int32_t seats = seat_count(schema_);
-  int32_t wait = seats;
+  int32_t wait = seats_;
   for (size_t at = 0; at < moves_.size(); ++at) {
     const int32_t ahead = moves_.mover(at) - episode.player - 1;
-    if (moves_.mover(at) != kAnyone) wait = least_of(wait, ahead < 0 ? ahead + seats : ahead);
+    if (moves_.mover(at) != kAnyone) wait = least_of(wait, ahead < 0 ? ahead + seats_ : ahead);
   }
   const int32_t next = episode.player + 1 + wait;
-  episode.player = wait == seats ? greatest_of(setup_.seat, 0) : next < seats ? next : next - seats;
+  episode.player = wait == seats_ ? greatest_of(setup_.seat, 0) : next < seats_ ? next : next - seats_;
   episode.is_over = moves_.size() == 0;
   if (!episode.is_over || tick_ < 0) return true;
   Word has_ended = 0;
@@ -92,8 +91,9 @@ bool Stepper::show(Episode& episode, const BatchArrays& arrays, size_t index) {
   arrays.players[index] = episode.player;
   if (!look(episode.world, episode.player)) return false;
   encoding.observe(episode.world, episode.player, arrays.observations + index * static_cast<size_t>(setup_.features));
-  for (size_t at = 0; at < moves_.size(); ++at) {
-    if (moves_.mover(at) == kAnyone || moves_.mover(at) == episode.player) mask[encoding.column_of(moves_[at])] = 1;
+  const int32_t player = episode.player;
+  for (size_t at = 0, count = moves_.size(); at < count; ++at) {
+    if (moves_.mover(at) == kAnyone || moves_.mover(at) == player) mask[encoding.column_of(moves_[at])] = 1;
   }
   if (tick_ >= 0 && !episode.is_over && !is_asking(*episode.world->engine)) mask[encoding.pass()] = 1;
   return true;
@@ -112,7 +112,7 @@ bool Stepper::start(Episode& episode, const BatchArrays& arrays, size_t index) {
 }
 
 bool Stepper::step(Episode& episode, const BatchArrays& arrays, size_t index, int64_t column) {
-  const int32_t seats = greatest_of(seat_count(schema_), 1);
+  const int32_t seats = greatest_of(seats_, 1);
   float* rewards = arrays.rewards + index * static_cast<size_t>(seats);
   rewards[0] = 0;
   for (int32_t seat = 1; seat < seats; ++seat) rewards[seat] = 0;

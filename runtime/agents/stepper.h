@@ -19,7 +19,12 @@ struct Episode {
 class Stepper {
  public:
   Stepper(const BatchSetup& setup, const Strategy& strategy, World* blank)
-      : setup_(setup), strategy_(strategy), blank_(blank), schema_(*blank->rules->schema), tick_(find_tick(schema_)) {}
+      : setup_(setup),
+        strategy_(strategy),
+        blank_(blank),
+        schema_(*blank->rules->schema),
+        tick_(find_tick(schema_)),
+        seats_(seat_count(schema_)) {}
 
   /// False without memory.
   bool prepare();
@@ -48,6 +53,7 @@ class Stepper {
   World* blank_;
   const Schema& schema_;
   int32_t tick_;
+  int32_t seats_;
   SeatMoves moves_;
   Buffer<Word> result_;
   SeatMoves own_moves_;

@@ -238,6 +238,14 @@ REL_INLINE_FUNCTION int64_t rel_goes_on(World* world, int64_t changes) {
 constexpr int64_t kSavepointBytes = 64;
 static_assert(sizeof(Savepoint) <= kSavepointBytes);
 
+/// All that a savepoint needs where only small globals change.
+REL_INLINE_FUNCTION void rel_copy_globals(World* /*world*/, void* to, const void* from, int64_t size) {
+  constexpr int64_t kLongestInline = 128;  // Compilers call the C library for more.
+  const int64_t first = size > kLongestInline && size <= 2 * kLongestInline ? kLongestInline : 0;
+  memcpy(to, from, static_cast<size_t>(first));
+  memcpy(static_cast<char*>(to) + first, static_cast<const char*>(from) + first, static_cast<size_t>(size - first));
+}
+
 /// `from` points to the first small global to keep: `rel_globals` plus an offset.
 REL_INLINE_FUNCTION void rel_begin(World* world, void* buffer, const void* from, int64_t size) {
   const Savepoint savepoint = {world->savepoint,  world->next_id,      world->random_state,

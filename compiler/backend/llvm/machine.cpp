@@ -2,6 +2,7 @@
 #include "compiler/backend/llvm/machine.h"
 
 #include <llvm-c/Target.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
@@ -62,6 +63,14 @@ constexpr std::string_view kShortPipeline =
 
 /// Some of the full pipeline's passes take time in the square of a function's blocks.
 constexpr size_t kMostBlocks = 4000;
+
+/// LICM would work out the invariants of every branch ahead of a large loop, however rarely the branch is taken, and
+/// spill them.
+bool is_worth_running(llvm::StringRef pass, const llvm::Any& unit) {
+  constexpr size_t kMostHoistedBlocks = 20;
+  const auto* const* loop = llvm::any_cast<const llvm::Loop*>(&unit);
+  return loop == nullptr || pass != "LICMPass" || (*loop)->getNumBlocks() <= kMostHoistedBlocks;
+}
 
 std::string cpu_of(const Target& target) {
   if (target.cpu == "native") return llvm::sys::getHostCPUName().str();
@@ -133,6 +142,7 @@ void Machine::optimise(llvm::Module& module, bool is_large) const {
   llvm::PassInstrumentationCallbacks callbacks;
   llvm::OptNoneInstrumentation skipping(/*DebugLogging=*/false);
   skipping.registerCallbacks(callbacks);
+  callbacks.registerShouldRunOptionalPassCallback(is_worth_running);
   llvm::PassBuilder passes(machine_.get(), tuning, std::nullopt, &callbacks);
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;

@@ -111,6 +111,10 @@ struct Wording {
                        " to try"));
   }
 
+  WordedRemark operator()(optimise::PassesForEveryArgument /*unused*/) const {
+    return done({"proved", "proved"}, "no list of arguments makes this fault, so listing moves need not run it");
+  }
+
   WordedRemark operator()(optimise::Unrolled unrolled) const {
     return done({"unrolled", "unrolled"}, concat("a loop is written out ", unrolled.iterations, " times"));
   }

@@ -17,6 +17,13 @@ fn step(k: int) -> int {
   if k > 6 { return -1 }
   return k % 3
 }
+fn reach(from: int, way: int) -> int {
+  for k in 1..7 {
+    let at = from + k * way
+    if at < 0 or at > 11 or board[at] == Mark.empty { return k - 1 }
+  }
+  return 0
+}
 """
 PARAMETERS = [
     ("0..12", "int"),
@@ -107,6 +114,11 @@ def generate_moves(seed):
             if chosen[-1][1] == "int" and dice.random() < 0.4
             else ""
         )
+        if chosen[0][1] == "int" and dice.random() < 0.4:
+            # A last walk along the board, which is safe for every argument unless it goes one step too far.
+            way, extra = dice.choice([1, -1, 2, -3]), dice.choice([0, 0, 1])
+            walk = f"  for k in 1..=reach(_p0, {way}) + {extra} {{ board[_p0 + k * {way}] = turn }}\n}}"
+            body = body.rstrip().removesuffix("}") + walk
         lines.append(body.replace("{\n", "{\n" + bound, 1))
         loops = " ".join(
             f"for {name} in {type_.rstrip('?')}".replace("in bool", "in [false, true]")

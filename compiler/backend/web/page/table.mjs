@@ -136,7 +136,7 @@ export class Table {
       (field) =>
         field.type.kind === "enum" &&
         this.schema.enums.some(
-          ({ name, fields: own }) => "name" in field.type && name === field.type.name && own.length > 0,
+          ({ name, fields: own }) => "name" in field.type && name === field.type.name && own?.length,
         ) &&
         !/side|owner|team/.test(field.name),
     );

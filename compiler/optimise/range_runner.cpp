@@ -1,18 +1,14 @@
-#include "compiler/optimise/idle_iterations.h"
+#include "compiler/optimise/range_runner.h"
 
 #include "compiler/ir/infer_range.h"
 #include "compiler/ir/walk.h"
 
 namespace relc::optimise {
-namespace {
 
-constexpr int64_t kMostInnerIterations = 64;
-
-}  // namespace
-
-IdleIterations::IdleIterations(const Unit& unit, const Node& loop)
+RangeRunner::RangeRunner(const Unit& unit, const Node& loop, Limits limits)
     : unit_(unit),
       loop_(loop),
+      limits_(limits),
       values_(unit.function.node_count()),
       is_assumed_(values_.size()),
       is_inside_(values_.size()),
@@ -26,18 +22,18 @@ IdleIterations::IdleIterations(const Unit& unit, const Node& loop)
   });
 }
 
-void IdleIterations::assume(const Node& node, int64_t value) {
+void RangeRunner::assume(const Node& node, int64_t value) {
   is_assumed_[node.id] = true;
   values_[node.id] = {value, value};
 }
 
-bool IdleIterations::is_idle() {
+bool RangeRunner::run_iteration() {
   ++iteration_;
   State state(1);
   return run(loop_.body, state);
 }
 
-ir::Range IdleIterations::range_of(const Node* node) {
+ir::Range RangeRunner::range_of(const Node* node) {
   if (node->is_const()) return node->range;
   if (is_inside_[node->id] || is_assumed_[node->id]) return values_[node->id];
   if (!ir::has_trait(node->op, ir::kPure) || node->op == Op::Param) return node->range;
@@ -47,7 +43,7 @@ ir::Range IdleIterations::range_of(const Node* node) {
   return values_[node->id];
 }
 
-void IdleIterations::join(State& into, const State& other) {
+void RangeRunner::join(State& into, const State& other) {
   if (into.empty() || other.empty()) {
     if (into.empty()) into = other;
     return;
@@ -56,7 +52,7 @@ void IdleIterations::join(State& into, const State& other) {
   for (size_t slot = 0; slot < std::min(into.size(), other.size()); ++slot) into[slot] = into[slot].join(other[slot]);
 }
 
-bool IdleIterations::run(const Region& region, State& state) {
+bool RangeRunner::run(const Region& region, State& state) {
   for (const Node* node : region) {
     if (state.empty()) break;
     if (!run(*node, state)) return false;
@@ -64,7 +60,7 @@ bool IdleIterations::run(const Region& region, State& state) {
   return true;
 }
 
-bool IdleIterations::keeps_value(const Node* value, const Node& variable) {
+bool RangeRunner::keeps_value(const Node* value, const Node& variable) {
   if (!is_inside_[value->id]) return false;
   if (value->op == Op::Get) return value->target == &variable;
   if (value->op == Op::Select) {
@@ -78,8 +74,8 @@ bool IdleIterations::keeps_value(const Node* value, const Node& variable) {
   return adds_nothing(value->left(), value->right()) || adds_nothing(value->right(), value->left());
 }
 
-bool IdleIterations::run(const Node& node, State& state) {
-  ++work_;
+bool RangeRunner::run(const Node& node, State& state) {
+  if (++work_ > limits_.work) return false;
   ir::Range& result = values_[node.id];
   if (ir::has_trait(node.op, ir::kPure)) {
     result = ir::infer_range(node, [&](const Node* operand) { return range_of(operand); });
@@ -88,9 +84,9 @@ bool IdleIterations::run(const Node& node, State& state) {
   } else if (node.op == Op::Var) {
     if (slots_[node.id] < 0) slots_[node.id] = static_cast<int32_t>(variables_++);
     state.resize(std::max(state.size(), variables_));
-    state[slots_[node.id]] = node.operands().empty() ? ir::Range{} : range_of(node.as<ir::Var>().initial);
+    state[slots_[node.id]] = node.operands().empty() ? node.range : range_of(node.as<ir::Var>().initial);
   } else if (node.op == Op::Set) {
-    if (!is_inside_[node.target->id]) return keeps_value(ir::stored_value(node), *node.target);
+    if (!is_inside_[node.target->id]) return keeps_value(ir::stored_value(node), *node.target) || goes_past(node);
     state[slots_[node.target->id]] = range_of(ir::stored_value(node));
   } else if (node.op == Op::If) {
     const ir::Range condition = range_of(ir::condition_of(node));
@@ -103,15 +99,17 @@ bool IdleIterations::run(const Node& node, State& state) {
     if (!run(node.body, state)) return false;
     join(state, exits_[slots_[node.id]]);
   } else if (node.op == Op::Break) {
-    if (!is_inside_[node.target->id]) return false;
-    join(exits_[slots_[node.target->id]], state);
+    if (is_inside_[node.target->id]) join(exits_[slots_[node.target->id]], state);
     state.clear();
+    return is_inside_[node.target->id] || goes_past(node);
   } else if (node.op == Op::For) {
     return run_loop(node, state);
   } else if (node.op == Op::Check) {
-    return range_of(ir::condition_of(node)) == ir::Range{1, 1};
+    const ir::Range condition = range_of(ir::condition_of(node));
+    if (condition.high == 0) state.clear();
+    return condition.low == 1 || goes_past(node);
   } else if (ir::has_trait(node.op, ir::kWrites | ir::kFails | ir::kControl)) {
-    return false;
+    return run_in_general(node, state);
   } else if (!is_assumed_[node.id]) {
     result = node.range;
     if (node.op != Op::Load || node.memory.space != Space::Data || node.type == Ty::F32) return true;
@@ -123,10 +121,10 @@ bool IdleIterations::run(const Node& node, State& state) {
   return true;
 }
 
-bool IdleIterations::run_loop(const Node& node, State& state) {
+bool RangeRunner::run_loop(const Node& node, State& state) {
   const ir::Range first = range_of(node.as<ir::For>().first);
   const ir::Range end = range_of(node.as<ir::For>().end);
-  if (!first.is_point() || __int128_t{end.high} - first.low > kMostInnerIterations) return false;
+  if (!first.is_point() || __int128_t{end.high} - first.low > limits_.iterations) return run_in_general(node, state);
   State finished;
   for (int64_t counter = first.low; counter < end.high && !state.empty(); ++counter) {
     if (counter >= end.low) join(finished, state);
@@ -135,6 +133,23 @@ bool IdleIterations::run_loop(const Node& node, State& state) {
   }
   join(state, finished);
   return true;
+}
+
+/// Whatever it sets may hold anything, so one run of its regions stands for any number, whole or cut short.
+bool RangeRunner::run_in_general(const Node& node, State& state) {
+  if (!goes_past(node)) return false;
+  values_[node.id] = node.range;
+  const auto forget = [&](const Node* set) {
+    ++work_;
+    if (set->op != Op::Set || !is_inside_[set->target->id]) return;
+    const int32_t slot = slots_[set->target->id];
+    if (slot >= 0 && slot < std::ssize(state)) state[slot] = set->target->range;
+  };
+  ir::each_node(node.body, forget);
+  ir::each_node(node.otherwise, forget);
+  State first = state;
+  State second = state;
+  return run(node.body, first) && run(node.otherwise, second);
 }
 
 }  // namespace relc::optimise

@@ -1,4 +1,4 @@
-// Runs an iteration of a loop at compile time, knowing only some values, to see whether it could do anything.
+// Runs a loop's body at compile time on ranges, with some values given and short loops followed iteration by iteration.
 #pragma once
 
 #include <vector>
@@ -7,18 +7,28 @@
 
 namespace relc::optimise {
 
-class IdleIterations {
+class RangeRunner {
  public:
-  IdleIterations(const Unit& unit, const Node& loop);
+  struct Limits {
+    int64_t iterations;  ///< Of an inner loop that is followed.
+    int64_t work;
+  };
+
+  RangeRunner(const Unit& unit, const Node& loop, Limits limits);
+  virtual ~RangeRunner() = default;
 
   /// Gives a node, in the loop or outside it, its value from here on. The loop's own is its counter.
   void assume(const Node& node, int64_t value);
 
-  /// Whether the iteration is sure to end with no store, no failure and no early exit.
-  bool is_idle();
+  /// Runs one iteration. False if `goes_past` or the limit on work stopped it.
+  bool run_iteration();
 
   /// How many nodes have been run so far.
   int64_t work() const { return work_; }
+
+ protected:
+  /// Is told of each node that may store, fail or leave the iteration, and of each that cannot be followed exactly.
+  virtual bool goes_past(const Node& node) = 0;
 
  private:
   /// The range of each variable of the body. It is empty where control cannot be.
@@ -28,11 +38,13 @@ class IdleIterations {
   bool run(const Region& region, State& state);
   bool run(const Node& node, State& state);
   bool run_loop(const Node& node, State& state);
+  bool run_in_general(const Node& node, State& state);
   bool keeps_value(const Node* value, const Node& variable);
   static void join(State& into, const State& other);
 
   const Unit& unit_;
   const Node& loop_;
+  Limits limits_;
   std::vector<ir::Range> values_;
   std::vector<bool> is_assumed_;
   std::vector<bool> is_inside_;
