@@ -147,7 +147,7 @@ class ArrayFlattener final : public Flattener {
     for (const auto& [other, cell] : cells_) {
       if (access.target != nullptr || other.first != access.memory || other == key) continue;
       if (index == nullptr ? cell.index == nullptr : cell.index != nullptr && stay_apart(index, cell.index)) continue;
-      refuse(Obstacle::OtherRowsField, access.span);
+      refuse(Obstacle::SharedElement, access.span);
       return std::nullopt;
     }
     if (index == nullptr) return Flattener::cell_of(access);

@@ -32,6 +32,8 @@ enum class Obstacle : uint8_t {
   RunningValue,
   RunningCheck,
   SlowCheck,
+  SharedElement,
+  ScatteredIndex,
 
   // Against a search.
   WorksOnFarRows,

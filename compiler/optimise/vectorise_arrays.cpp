@@ -57,7 +57,14 @@ bool write_in_bulk(const Unit& unit, Node& loop, ir::Builder& out) {
     end = ir.binary(Op::Max, first, ir.binary(Op::Min, ir.binary(Op::Sub, end, edge), end));
   }
   BulkLoop bulk(unit, loop, flatten_along_arrays(unit, loop, first, end));
-  if (bulk.flat().obstacle != Obstacle::None) return false;
+  if (const Obstacle obstacle = bulk.flat().obstacle; obstacle != Obstacle::None) {
+    const bool is_index = obstacle == Obstacle::VaryingIndex || obstacle == Obstacle::VaryingArray;
+    // A loop with no name is of the compiler's making.
+    if (!loop.name.empty())
+      unit.decline(Attempt::Vectorise, loop.span, is_index ? Obstacle::ScatteredIndex : obstacle,
+                   bulk.flat().obstacle_span);
+    return false;
+  }
   bulk.limit_to(first, end);
   const auto attempt = [&](Node* done) { return bulk.attempt(ir, done, [&] { bulk.update_rows(ir); }); };
   if (edge == 0) {

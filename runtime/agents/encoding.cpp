@@ -176,7 +176,7 @@ float* Encoding::write_stored(World* world, const GlobalRun& run, float* out) co
   with_storage(run.storage, world->globals + leaf.offset, [&](auto* values) {
     if (width != 0) {
       float* hot = out;
-      for (int64_t at = 0; at < count; ++at, hot += width) hot[static_cast<int64_t>(values[at])] = 1;
+      for (int64_t at = 0; at < count; ++at, hot += width) hot[Word{load_as(values + at)}] = 1;
     } else if (scalar.kind == ValueKind::Int || scalar.kind == ValueKind::Bool) {
       for (int64_t at = 0; at < count; ++at) out[at] = static_cast<float>(values[at]);
     } else {

@@ -71,8 +71,8 @@ std::string_view step_note(const Step& step) {
 
 std::string coverage_text(const Economy& economy) {
   if (economy.gaps.empty()) return "";
-  const std::string covered = concat("Covered in full: ", economy.rules - std::ssize(economy.gaps), " of ",
-                                     counted(economy.rules, "rule"), ".");
+  std::string covered = concat("Covered in full: ", economy.rules - std::ssize(economy.gaps), " of ",
+                               counted(economy.rules, "rule"), ".");
   if (economy.plays_tried == 0) return covered;
   return concat(covered, " For the rest, ", counted(economy.plays_tried, "short play"),
                 economy.plays_tried == 1 ? " was" : " were", " tried.");

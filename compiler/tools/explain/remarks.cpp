@@ -54,6 +54,8 @@ std::string obstacle_text(Obstacle obstacle) {
     case Obstacle::RunningValue: return "a row depends on what earlier rows left in a global or variable";
     case Obstacle::RunningCheck: return "a check depends on what earlier rows left in a global or variable";
     case Obstacle::SlowCheck: return "a check would have to be worked out twice, and slowly";
+    case Obstacle::SharedElement: return "one iteration may reach an element that another changes";
+    case Obstacle::ScatteredIndex: return "an index does not go along with the counter";
     case Obstacle::WorksOnFarRows: return "a row that is far away may still have an effect, or fault";
     case Obstacle::NoFieldBounded: return "its tests bound no field";
     case Obstacle::MovesRows: return "it spawns the kind that it goes through";
