@@ -51,7 +51,7 @@ std::vector<Pass> schedule() {
   passes.push_back({"plan_searches", optimise::plan_searches});
   passes.push_back({"fuse_loops", optimise::fuse_loops});
   passes.push_back({"mask_dead_rows", optimise::mask_dead_rows});
-  clean(Stage::AfterFusing);
+  clean(Stage::Last);
   return passes;
 }
 

@@ -161,6 +161,7 @@ class Describer {
     if (op == Op::Count) return concat("count(", table(), ")");
     if (op == Op::Helper) {
       const auto [callee, arguments] = node.as<ir::IntrinsicCall>();
+      if (callee == ir::Intrinsic::SafeIndex) return value(*arguments.front(), kAtom);
       if (callee == ir::Intrinsic::MulHigh) return concat("random(0..", value(*arguments.back(), kAtom), ")");
       return call(ir::info_of(callee).symbol.substr(std::string_view("rel_").size()), node);
     }

@@ -36,6 +36,7 @@ struct Unit {
 enum class Stage : uint8_t {
   BeforeFusing,  ///< Each load of the world stays a load, so that `fuse_stores` can see every step.
   AfterFusing,   ///< A load after a store becomes the stored value.
+  Last,          ///< No pass will look at an index again, so small arrays may be read ahead of their bounds tests.
 };
 
 /// Range analysis, folding, common subexpressions, branches to selects, and unrolling, in one walk.

@@ -233,7 +233,7 @@ class Simplifier {
     span_ = node->span;
     if (ir::ends(node->body)) return early_exit(node);
     scoped(node->otherwise, condition, false);
-    if (can_select(known_, *node)) return select_arms(*node);
+    if (can_select(unit_, known_, *node, stage_ == Stage::Last)) return select_arms(*node);
     out_->push_back(node);
     const std::optional<KnownValues::Implication> implication = implication_of(*node);
     known_.overwrite(unit_.effects.of(*node));
@@ -275,6 +275,10 @@ class Simplifier {
     for (const int arm : {0, 1}) {
       const Region& nodes = arm == 0 ? node.body : node.otherwise;
       for (Node* inner : nodes) {
+        if (inner->op == Op::Load && inner->memory.space == Space::Global) {
+          inner->set(&ir::Load::element, resolve(ir::element_of(*inner)));
+          inline_region(confine_load(unit_, known_, nodes, *inner));
+        }
         if (inner->op != Op::Set) visit(inner);
         // The arm's own variables have been read for the last time.
         if (inner->op != Op::Set || std::count(nodes.begin(), nodes.end(), inner->target) != 0) continue;
@@ -342,7 +346,10 @@ class Simplifier {
     const size_t mark = known_.mark();
     known_.overwrite(unit_.effects.of(*node));
     scoped(node->body);
+    // A trace would have to follow each index that is read for nothing.
+    const Stage stage = std::exchange(stage_, std::min(stage_, Stage::AfterFusing));
     scoped(node->otherwise);
+    stage_ = stage;
     const int64_t iterations = iterations_to_unroll(unit_.function, *node);
     if (iterations < 0) {
       out_->push_back(node);

@@ -59,6 +59,9 @@ void Inlining::measure(int32_t function) {
   const Block& body = program_.functions[function].body;
   walk_expressions(body, [&](const Expr&) { ++size; });
   for_each_effect(program_, body, [&](const Effect& effect) {
+    // These take few words to write, and much code to do.
+    const bool is_heavy = effect.as<effect::VisitObjects>() != nullptr || effect.as<effect::Create>() != nullptr;
+    if (is_heavy && is_large_ && program_.functions[function].is_transaction()) size += kTinyFunction;
     const auto* call = effect.as<effect::Call>();
     if (call == nullptr) return;
     measure(call->function);

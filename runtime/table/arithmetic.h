@@ -15,6 +15,11 @@ namespace rel {
 REL_FUNCTION int64_t rel_scale(int64_t a, int64_t b, int64_t divisor);
 REL_FUNCTION int64_t rel_scale_overflows(int64_t a, int64_t b, int64_t divisor);
 
+/// The index itself if it is in `0..=last`, and otherwise `last`.
+REL_INLINE_FUNCTION int64_t rel_safe_index(int64_t index, int64_t last) {
+  return static_cast<uint64_t>(index) < static_cast<uint64_t>(last) ? index : last;
+}
+
 REL_INLINE_FUNCTION int64_t rel_mul_high(int64_t a, int64_t b) {
   const auto x = static_cast<uint64_t>(a);
   const auto y = static_cast<uint64_t>(b);

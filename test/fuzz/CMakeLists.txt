@@ -1,6 +1,6 @@
 # Each target is a libFuzzer program. They link the interpreter, and none of the compiler's back ends.
 set(targets source table console binary_save json_save delta)
-set(links DEPENDS interp plan runtime_api)
+set(links DEPENDS course interp plan runtime_api)
 add_compile_definitions(RELC_FUZZ_GAME="${CMAKE_CURRENT_SOURCE_DIR}/Inputs/game.rel")
 set(CMAKE_UNITY_BUILD OFF)
 

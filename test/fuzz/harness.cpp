@@ -7,6 +7,7 @@
 #include "compiler/base/files.h"
 #include "compiler/base/render.h"
 #include "compiler/base/runtime_text.h"
+#include "compiler/course/course.h"
 #include "compiler/plan/storage_plan.h"
 #include "runtime/engine/lookup.h"
 #include "runtime/save/save.h"
@@ -55,6 +56,7 @@ bool check_source(std::string text, Program& program, std::string table) {
     return evaluate_constant_within(kSteps, partial, function);
   };
   check(module, evaluate, program, diagnostics);
+  if (!diagnostics.has_errors()) lay_out_course(program, diagnostics);
   insist(render(diagnostics, *module.sources).empty() == diagnostics.all().empty(), "diagnostics can be shown");
   return !diagnostics.has_errors();
 }

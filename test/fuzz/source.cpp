@@ -1,5 +1,10 @@
-// Fuzzes the parser and the checker, and runs on the interpreter whatever they accept.
+// Fuzzes the parser, the checker and the rewrites, and runs on the interpreter whatever they accept.
+#include <algorithm>
+
 #include "compiler/base/files.h"
+#include "compiler/desugar/desugar.h"
+#include "runtime/engine/lookup.h"
+#include "runtime/engine/value.h"
 #include "test/fuzz/harness.h"
 
 namespace {
@@ -32,7 +37,15 @@ void run_every_function(const relc::Program& program) {
   const rel::OwnedEngine world(interpreter.make_blank());
   if (rel::start_world(*world, 0) != rel::Status::Ok) return;
   for (int32_t index = 0; index < world->schema().functions.size; ++index) {
-    const std::vector<rel::Word> arguments(world->schema().functions[index].parameter_words, 1);
+    const rel::FunctionInfo& function = world->schema().functions[index];
+    // The others count on what their callers have set up.
+    if (!rel::is_public(function) && function.kind != rel::FunctionKind::Test) continue;
+    const std::vector<rel::Word> arguments(function.parameter_words, 1);
+    const auto is_well_formed = [&](const rel::VariableInfo& parameter) {
+      return rel::is_well_formed(world->schema(), {&world->schema().types[parameter.type]},
+                                 &arguments[parameter.offset]);
+    };
+    if (!std::ranges::all_of(function.parameters, is_well_formed)) continue;
     const uint64_t before = world->hash();
     const rel::Status status = world->call(index, rel::CallMode::Commit, arguments.data(), nullptr);
     relc::fuzz::insist(status == rel::Status::Ok || world->hash() == before, "a failed call changes nothing");
@@ -45,6 +58,8 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string text = relc::fuzz::as_text(data, size);
   if (imports_a_file(relc::decode_text(text))) return -1;
   relc::Program program;
-  if (relc::fuzz::check_source(text, program) && is_small(program)) run_every_function(program);
+  if (!relc::fuzz::check_source(text, program) || !is_small(program)) return 0;
+  relc::desugar(program);
+  run_every_function(program);
   return 0;
 }

@@ -46,12 +46,14 @@ const llvm::Target& llvm_target(const Platform& platform) {
   return *llvm::TargetRegistry::lookupTarget(platform.triple, error);
 }
 
-/// A kernel mixes bytes with floats and words, and by default the widest would leave the bytes' vectors mostly empty.
-/// LLVM has only a global switch for this.
-void size_vectors_by_narrowest_type() {
+/// LLVM has only global switches for these.
+void tune_once() {
   static std::once_flag switched;
   std::call_once(switched, [] {
+    // A kernel mixes bytes with floats and words, and the widest would leave the bytes' vectors mostly empty.
     llvm::cl::getRegisteredOptions()["vectorizer-maximize-bandwidth"]->addOccurrence(0, "", "true");
+    // The optimiser selects where it expects a branch to be mispredicted.
+    llvm::cl::getRegisteredOptions()["x86-cmov-converter"]->addOccurrence(0, "", "false");
   });
 }
 
@@ -134,7 +136,7 @@ void Machine::optimise(llvm::Module& module, bool is_large) const {
     }
   }
 
-  size_vectors_by_narrowest_type();
+  tune_once();
   size_t most_blocks = 0;
   for (const llvm::Function& function : module) most_blocks = std::max(most_blocks, function.size());
   llvm::PipelineTuningOptions tuning;

@@ -6,6 +6,7 @@
 #include "compiler/base/runtime_text.h"
 #include "compiler/base/text.h"
 #include "compiler/tools/diff/differences.h"
+#include "runtime/engine/course.h"
 #include "runtime/save/save.h"
 
 namespace relc::repl {
@@ -35,7 +36,8 @@ std::string describe_changes(std::string_view before, std::string_view after) {
   std::string note;
   int64_t changes = 0;
   for_each_difference(old_world, new_world, [&](const Difference& change) {
-    if (!change.is_counter && ++changes <= kMostChangesShown) note += describe_change(change);
+    if (!change.is_counter && !rel::is_waiting_state(to_chars(change.slot)) && ++changes <= kMostChangesShown)
+      note += describe_change(change);
   });
   if (changes > kMostChangesShown) append(note, "  and ", changes - kMostChangesShown, " more\n");
   return note;

@@ -93,7 +93,7 @@ Answer Session::run_code(std::string_view entry, rel::TextBuffer& out) {
     if (answer != Answer::NotUnderstood || trim(entry).starts_with(':')) return answer;
     out.clear();
   }
-  const Snippet snippet(book_, spell_out_ids(entry, *game_->world));
+  const Snippet snippet(book_, rules().program(), spell_out_ids(entry, *game_->world));
   if (snippet.compiles()) return snippet.run(*game_->world, options_, true, out);
   show_diagnostics(snippet.errors(wants_colour(STDERR_FILENO)));
   return Answer::Error;
@@ -104,7 +104,7 @@ Answer Session::why() {
   const auto explain = [&](std::string_view entry, std::string* answer) {
     std::string lines = explain_line(rules().program(), *game_->world, options, entry, answer);
     if (!answer->starts_with("error:") && trim(entry).find('\n') == std::string_view::npos) return lines;
-    const Snippet snippet(book_, spell_out_ids(entry, *game_->world));
+    const Snippet snippet(book_, rules().program(), spell_out_ids(entry, *game_->world));
     return snippet.compiles() ? snippet.explain(*game_->world, options, answer) : lines;
   };
   rel::TextBuffer out;
@@ -114,7 +114,7 @@ Answer Session::why() {
 }
 
 std::string Session::peek(std::string_view expression, bool shows_errors) {
-  const Snippet snippet(book_, spell_out_ids(expression, *game_->world));
+  const Snippet snippet(book_, rules().program(), spell_out_ids(expression, *game_->world));
   rel::TextBuffer out;
   if (snippet.compiles()) snippet.run(*game_->world, options_, false, out);
   if (shows_errors) show_diagnostics(snippet.errors(wants_colour(STDERR_FILENO)));

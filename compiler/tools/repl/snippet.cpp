@@ -13,16 +13,28 @@
 namespace relc::repl {
 namespace {
 
-constexpr std::string_view kStatementStart = "private transaction _typed_line() {\n";
-constexpr std::string_view kExpressionStart = "private transaction _typed_line() { let _typed_value = (\n";
+constexpr std::string_view kName = "_typed_line";
+constexpr std::string_view kAsTransaction = "private transaction _typed_line()";
+/// Each call that a test makes handles its own events, and may ask or answer a question.
+constexpr std::string_view kAsTest = "test \"_typed_line\"";
+constexpr std::string_view kStatementStart = " {\n";
+constexpr std::string_view kExpressionStart = " { let _typed_value = (\n";
 
 /// About as long as the JIT would take to compile a line.
 constexpr int64_t kStepsWorthInterpreting = 200'000;
 
-std::string as_expression(std::string_view text) {
-  return concat(kExpressionStart, text, "\n); print \"{_typed_value}\" }");
+std::string as_expression(std::string_view head, std::string_view text) {
+  return concat(head, kExpressionStart, text, "\n); print \"{_typed_value}\" }");
 }
-std::string as_statements(std::string_view text) { return concat(kStatementStart, text, "\n}"); }
+std::string as_statements(std::string_view head, std::string_view text) {
+  return concat(head, kStatementStart, text, "\n}");
+}
+
+rel::Status call_typed_line(rel::Engine& world) {
+  int32_t function = world.schema().functions.size - 1;
+  while (view_of(world.schema().functions[function].name) != kName) --function;
+  return world.call(function, rel::CallMode::Commit, nullptr, nullptr);
+}
 
 bool declare_same_world(const rel::Schema& rules, const rel::Schema& extended) {
   return rules.globals.size == extended.globals.size && rules.object_types.size == extended.object_types.size;
@@ -30,12 +42,14 @@ bool declare_same_world(const rel::Schema& rules, const rel::Schema& extended) {
 
 }  // namespace
 
-Snippet::Snippet(const Rulebook& book, std::string_view text)
-    : text_(text), is_expression_(parses(as_expression(text))) {
-  if (is_expression_) compilation_ = book.compile_with(as_expression(text));
+Snippet::Snippet(const Rulebook& book, const Program& program, std::string_view text)
+    : head_(program.course.handlers.empty() && program.course.is_asking < 0 ? kAsTransaction : kAsTest),
+      text_(text),
+      is_expression_(parses(as_expression(head_, text))) {
+  if (is_expression_) compilation_ = book.compile_with(as_expression(head_, text));
   if (compiles()) return;
   // A call that gives no value reads like an expression too.
-  Compilation statements = book.compile_with(as_statements(text));
+  Compilation statements = book.compile_with(as_statements(head_, text));
   if (is_expression_ && statements.program == nullptr) return;
   is_expression_ = false;
   compilation_ = std::move(statements);
@@ -47,7 +61,7 @@ std::string Snippet::errors(bool colour) const {
     const SourceFile& source = compilation_.sources->file(index);
     sources.add(source.path, index == file() ? text_ : source.text);
   }
-  const auto start = static_cast<uint32_t>((is_expression_ ? kExpressionStart : kStatementStart).size());
+  const auto start = static_cast<uint32_t>(head_.size() + (is_expression_ ? kExpressionStart : kStatementStart).size());
   const auto unwrap = [&](Span& span) {
     if (span.file != file()) return;
     for (uint32_t* offset : {&span.begin, &span.end}) {
@@ -75,10 +89,9 @@ rel::Answer Snippet::run(rel::Engine& world, const RulesOptions& options, bool k
     return rel::Answer::Error;
   }
   std::unique_ptr<Rules> compiled;
-  const int32_t function = rel::find_function(interpreter.schema(), "_typed_line");
   for (World copy(interpreter.make_blank()); copy != nullptr && transfer_world(world, *copy);
        copy = compiled->make_blank()) {
-    const rel::Status status = copy->call(function, rel::CallMode::Commit, nullptr, nullptr);
+    const rel::Status status = call_typed_line(*copy);
     const bool was_stopped = status != rel::Status::Ok && copy->failure().site.cause() == rel::Cause::Interrupted;
     if (was_stopped && compiled == nullptr && *options.interrupt == 0) {
       compiled = load_rules(compilation_.program, options);
@@ -93,8 +106,7 @@ rel::Answer Snippet::run(rel::Engine& world, const RulesOptions& options, bool k
 std::string Snippet::explain(const rel::Engine& world, WhyOptions options, std::string* text) const {
   return explain_failure(*compilation_.program, world, options, [&](rel::Engine& copy) {
     rel::TextBuffer out;
-    answer(copy, copy.call(rel::find_function(copy.schema(), "_typed_line"), rel::CallMode::Commit, nullptr, nullptr),
-           out);
+    answer(copy, call_typed_line(copy), out);
     *text = to_string(out);
   });
 }

@@ -14,7 +14,8 @@ namespace relc::repl {
 
 class Snippet {
  public:
-  Snippet(const Rulebook& book, std::string_view text);
+  /// `program` is what the book compiles to.
+  Snippet(const Rulebook& book, const Program& program, std::string_view text);
 
   bool compiles() const { return compilation_.program != nullptr; }
   /// Rendered as if the text were a file of its own.
@@ -30,6 +31,7 @@ class Snippet {
   rel::Answer answer(const rel::Engine& copy, rel::Status status, rel::TextBuffer& out) const;
   int32_t file() const { return compilation_.sources->size() - 1; }
 
+  std::string_view head_;  ///< Declares the function whose body the text is.
   std::string text_;
   bool is_expression_ = false;
   Compilation compilation_;
