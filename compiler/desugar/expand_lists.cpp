@@ -41,13 +41,13 @@ class Editor {
       write_.count(step, number(0), write_.binary(BinaryOperator::Subtract, length_, index_, at_), move, at_, out_);
     }
     write_.assign(item(index_ != nullptr ? index_ : length_), element_, at_, out_);
-    set_length(write_.plus(length_, 1));
+    lengthen(1);
   }
 
   const Expr* pop() {
     write_.check(write_.compare(Comparison::Greater, length_, number(0), at_), rel::Cause::Empty, at_, out_);
     const Expr* last = write_.let(item(write_.plus(length_, -1)), out_);
-    set_length(write_.plus(length_, -1));
+    lengthen(-1);
     return last;
   }
 
@@ -64,7 +64,7 @@ class Editor {
     Block close_up;
     write_.count(hole, index_, write_.plus(length_, -1), move, at_, close_up);
     write_.when(write_.compare(Comparison::Equal, index_, number(0), at_), step_on, out_, close_up);
-    set_length(write_.plus(length_, -1));
+    lengthen(-1);
     return taken;
   }
 
@@ -86,6 +86,8 @@ class Editor {
   const Expr* number(int64_t value) { return write_.integer(value, at_); }
 
  private:
+  /// By a checked sum, which the prover can follow, as it cannot a wrapping one.
+  void lengthen(int64_t by) { set_length(write_.binary(BinaryOperator::Add, number(by), length_, at_)); }
   const Expr* item(const Expr* index) { return write_.element(list_, index, at_); }
 
   Rewriter& write_;

@@ -183,7 +183,9 @@ Answer Solver::solve(Term assumptions, Term gain, Sign sign, const std::vector<T
   } catch (const OutOfSteps&) {
     answer.verdict = Verdict::Unknown;
   }
-  budget_.all -= kWorkInQuestion + limit.used() * kWorkInStep + (query ? query->work() : 0);
+  const int64_t work = kWorkInQuestion + limit.used() * kWorkInStep + (query ? query->work() : 0);
+  budget_.all -= work;
+  work_ += work;
   if (query && answer.verdict != Verdict::Impossible) answer.model = query->model(watched);
   return answer;
 }

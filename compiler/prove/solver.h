@@ -43,12 +43,15 @@ class Solver {
   bool has_started() const { return context_ != nullptr; }
   void set_budget(Budget budget) { budget_ = budget; }
   bool is_spent() const { return budget_.all <= 0; }
+  /// Over all budgets.
+  int64_t work() const { return work_; }
 
  private:
   class Context;
 
   std::unique_ptr<Context> context_;
   Budget budget_;
+  int64_t work_ = 0;
 };
 
 }  // namespace relc::prove

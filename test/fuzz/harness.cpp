@@ -8,6 +8,7 @@
 #include "compiler/base/render.h"
 #include "compiler/base/runtime_text.h"
 #include "compiler/course/course.h"
+#include "compiler/desugar/desugar.h"
 #include "compiler/plan/storage_plan.h"
 #include "runtime/engine/lookup.h"
 #include "runtime/save/save.h"
@@ -67,7 +68,8 @@ const Interpreter& game() {
 }
 
 const rel::Rules& table_rules() {
-  static const StoragePlan kPlan(game_program(), true);
+  static const auto kDesugared = desugar(game_program());
+  static const StoragePlan kPlan(*kDesugared, true);
   static const rel::Rules kRules = {.schema = &kPlan.schema(),
                                     .indexes = kPlan.indexes().data(),
                                     .erasable = kPlan.erasable().data(),

@@ -103,6 +103,7 @@ class CallLister {
         function_(session.program().functions[rule]) {}
 
   RuleCalls list() {
+    renew_budget(session_, 1);
     std::vector<Arguments> choices = {Arguments(function_.parameters.size())};
     const std::optional<prove::Run> any = run(choices[0]);
     if (!any) return {.general = {unknown_call()}, .is_too_large = true};
@@ -201,7 +202,10 @@ class CallLister {
 }  // namespace
 
 void renew_budget(prove::Session& session, size_t calls) {
-  session.solver().set_budget({.each = 150'000, .all = 3'000'000 + 40'000 * static_cast<int64_t>(calls)});
+  // Many rules that are too hard must not add up to minutes. Easy ones still fit the smaller share.
+  constexpr int64_t kWorkAtFullShare = 12'000'000;
+  const int64_t share = session.solver().work() < kWorkAtFullShare ? 3'000'000 : 200'000;
+  session.solver().set_budget({.each = 150'000, .all = share + 40'000 * static_cast<int64_t>(calls)});
 }
 
 RuleCalls calls_of(prove::Session& session, const rel::Schema& schema, const std::vector<Stock>& stocks, int32_t rule) {

@@ -12,6 +12,7 @@
 #include "compiler/tools/analyze/stocks.h"
 #include "runtime/bots/candidates.h"
 #include "runtime/bots/dice.h"
+#include "runtime/engine/course.h"
 #include "runtime/engine/moves.h"
 #include "runtime/engine/world.h"
 #include "runtime/save/image.h"
@@ -151,7 +152,8 @@ class PlaySearch {
     int parts_of_big = 0;
     rel::each_part(schema_, variable.whole(), variable.words, [&](rel::Part part) {
       const rel::ValueKind kind = part.type->kind;
-      const bool is_flag = kind == rel::ValueKind::Bool || kind == rel::ValueKind::Enum;
+      const bool is_flag = kind == rel::ValueKind::Bool || kind == rel::ValueKind::Enum ||
+                           (kind == rel::ValueKind::Int && rel::is_waiting_state(variable.info.name));
       if (parts_of_big > 0) return --parts_of_big, true;
       if (kind == rel::ValueKind::Big) parts_of_big = 2;
       if ((kind != rel::ValueKind::Big && !rel::is_number(*part.type) && !is_flag) || (is_flag && !owner.empty()))

@@ -9,6 +9,7 @@
 #include "compiler/prove/algebra.h"
 #include "compiler/prove/binders.h"
 #include "compiler/prove/leaves.h"
+#include "runtime/engine/course.h"
 #include "runtime/engine/lookup.h"
 #include "runtime/text/format.h"
 
@@ -102,7 +103,7 @@ class StockLister {
   void add_elements(Stock whole, const rel::List<rel::VariableInfo>& variables, const prove::WrittenLeaf& written) {
     const rel::VariableInfo& variable = variables[written.variable];
     const Leaf& leaf = *written.leaf;
-    if (leaf.is_list_start) return;
+    if (leaf.is_list_start || rel::is_waiting_state(variable.name)) return;
     whole.resource.is_fixed = leaf.scalar()->is(TypeKind::Fixed);
     whole.resource.name += variable.name.begin();
     const bool is_long = leaf.count() > kMostParts;
