@@ -1,6 +1,7 @@
 // The C interface to marks, changes and deltas.
 #include "runtime/api/api.h"
 #include "runtime/api/delta.h"
+#include "runtime/engine/course.h"
 #include "runtime/save/save.h"
 #include "runtime/view/view_text.h"
 
@@ -129,8 +130,11 @@ REL_FUNCTION rel_status rel_api_changes(void* world, rel_mark since, const rel_c
   if (tracking == nullptr) return REL_FAULT;
   const MarkResult result = list_changes(host.world, since, tracking->changes);
   if (result != MarkResult::Ok) return status_for(host, result);
+  for (const Change& change : tracking->changes) {
+    if (change.type >= 0 || !is_waiting_state(host.schema.globals[change.field].name))
+      tracking->changes[(*count)++] = change;
+  }
   *changes = reinterpret_cast<const rel_change*>(tracking->changes.data());
-  *count = tracking->changes.size();
   return REL_OK;
 }
 

@@ -167,6 +167,13 @@ class Players(unittest.TestCase):
             (world.get.winner(), world.payoff(1), world.view(1)["globals"]["winner"]), (connect4.Disc.red, -1, "red")
         )
 
+    def test_changes_leave_out_the_calls_that_wait(self):
+        world = duel.World(1)
+        mark = world.mark()
+        world.play(world.moves()[-1])
+        names = {name for name, _ in world.changes(mark).globals}
+        self.assertTrue(names and not any(name.startswith("waiting") for name in names))
+
     def test_a_client_that_is_fed_a_players_changes_has_that_view_and_no_more(self):
         for game in (duel, connect4):
             for seed in range(10):
