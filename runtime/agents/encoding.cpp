@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "runtime/engine/big.h"
 #include "runtime/engine/players.h"
 
 namespace rel {
@@ -30,9 +31,8 @@ bool is_playable(const FunctionInfo& function) {
 /// Its sign and its binary exponent, since no float could hold it.
 void simplify_big(Part part, Word* words) {
   const Big number = big_at(part, words);
-  double significand = 0;
-  memcpy(&significand, &number.significand, sizeof significand);
-  const Word exponent = significand == 0 ? 0 : ilogb(significand) + 512 * (number.scale - (Word{1} << 52));
+  const double significand = double_from_word(number.significand);
+  const Word exponent = significand == 0 ? 0 : ilogb(significand) + 512 * (number.scale - kBigUnitScale);
   put_big(part, {significand > 0 ? 1 : significand < 0 ? -1 : 0, exponent}, words);
 }
 

@@ -1,6 +1,7 @@
 // Records, unions, events and handles are structs, so that reading one allocates nothing.
 #include "compiler/backend/csharp/types.h"
 
+#include "compiler/backend/bindings/interface.h"
 #include "compiler/backend/csharp/text.h"
 #include "compiler/base/runtime_text.h"
 #include "compiler/base/text.h"
@@ -307,7 +308,7 @@ std::string CSharpTypes::declarations() {
   for (int32_t index = 0; index < schema_.unions.size; ++index)
     out += unions_[index].empty() ? "" : union_declaration(index);
   for (int32_t index = 0; index < schema_.object_types.size; ++index) out += handle_declaration(index);
-  if (std::ranges::count(schema_.types, ValueKind::Big, &rel::TypeInfo::kind) > 0) out += kBig;
+  if (has_kind(schema_, ValueKind::Big)) out += kBig;
   const auto literal = [](const rel::String& text) { return csharp_string(view_of(text)); };
   return concat(out, "}\n\nnamespace ", space_,
                 ".Rel\n{\n    using Array = global::System.Array;\n\n    internal static class Codec\n    {\n",

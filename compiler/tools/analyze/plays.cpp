@@ -12,6 +12,7 @@
 #include "compiler/tools/analyze/stocks.h"
 #include "runtime/bots/candidates.h"
 #include "runtime/bots/dice.h"
+#include "runtime/engine/big.h"
 #include "runtime/engine/course.h"
 #include "runtime/engine/moves.h"
 #include "runtime/engine/world.h"
@@ -66,7 +67,7 @@ long double value_of(rel::Part part, const Word* words) {
   if (part.type->kind == rel::ValueKind::Fixed) return static_cast<long double>(word) / rel::kFixedOne;
   if (part.type->kind == rel::ValueKind::Float) return rel::float_from_word(word);
   if (part.type->kind != rel::ValueKind::Big) return static_cast<long double>(word);
-  const int64_t scale = std::clamp<int64_t>(rel::big_at(part, words).scale - (int64_t{1} << 52), -30, 30);
+  const int64_t scale = std::clamp<int64_t>(rel::big_at(part, words).scale - rel::kBigUnitScale, -30, 30);
   return std::ldexp(static_cast<long double>(rel::double_from_word(word)), static_cast<int>(scale * 512));
 }
 
