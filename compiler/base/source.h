@@ -16,6 +16,7 @@ struct Span {
   uint32_t end = 0;
 
   bool valid() const { return file >= 0; }
+  bool contains(Span inner) const { return valid() && inner.file == file && inner.begin >= begin && inner.end <= end; }
   bool operator==(const Span&) const = default;
 };
 

@@ -37,7 +37,26 @@ class ListWriter {
       return loops(function, more);
     };
     const bool is_reference = parameter.type->is(TypeKind::Reference);
-    if (is_reference && action.parameters[arguments.size()].takes_none) out = with(write_.initial(parameter.type, at));
+    const bool takes_none = is_reference && action.parameters[arguments.size()].takes_none;
+    // A `none` of its own doubles the code, but lets the loop use an index.
+    int doublings = 0;
+    for (size_t i = 0; i < arguments.size(); ++i)
+      doublings += action.locals[i].type->is(TypeKind::Reference) && action.parameters[i].takes_none ? 1 : 0;
+    if (is_reference &&
+        (parameter.type->declaration == kAnyObjectType || (takes_none && doublings >= kMostDoublings))) {
+      const int32_t ids = list_ids(*parameter.type, takes_none, at, out);
+      const Type* integer = write_.types().integer();
+      const Expr* two = write_.integer(2, at);
+      const Expr* index = write_.counter(at);
+      const Expr* position = write_.builtin(Builtin::WrappingMul, {index, two}, at);
+      Block body;
+      const Expr* id = write_.let(write_.scratch(ScratchOp::Read, ids, {position}, integer, at), body);
+      append(body, with(write_.as(parameter.type, id)));
+      const Expr* words = write_.scratch(ScratchOp::Size, ids, {}, integer, at);
+      write_.count(index, write_.integer(0, at), write_.binary(BinaryOperator::Divide, words, two, at), body, at, out);
+      return out;
+    }
+    if (takes_none) out = with(write_.initial(parameter.type, at));
     const int32_t local =
         write_.add_local(is_reference ? parameter.type : write_.types().integer(), false, at, parameter.name);
     const Source source = is_reference ? Source{source::Objects{parameter.type->declaration}}
@@ -49,22 +68,28 @@ class ListWriter {
   }
 
  private:
+  static constexpr int kMostDoublings = 2;
+
+  /// Gives a scratch vector with every other word an ID that a reference can have, ascending.
+  int32_t list_ids(const Type& reference, bool takes_none, Span at, Block& out) {
+    const int32_t ids = write_.program().scratch_vectors++;
+    write_.work(ScratchOp::Resize, ids, {write_.integer(takes_none ? 2 : 0, at)}, at, out);
+    const bool is_any = reference.declaration == kAnyObjectType;
+    for (int32_t type = 0; type < std::ssize(write_.program().object_types); ++type) {
+      if (!is_any && type != reference.declaration) continue;
+      const int32_t object = write_.add_local(write_.program().object_types[type].type, false, at);
+      Block add;
+      write_.work(ScratchOp::Push, ids, {write_.word(write_.read(object, at)), write_.integer(0, at)}, at, add);
+      write_.add(stmt::For{{source::Objects{type}, object, nullptr, at}, add}, at, out);
+    }
+    if (is_any) write_.work(ScratchOp::Sort, ids, {write_.integer(2, at)}, at, out);
+    return ids;
+  }
+
   Writer& write_;
   int32_t vector_;
   size_t widest_;
 };
-
-/// Objects of several types would have to be merged by ID, and each reference that may be `none` doubles the code.
-bool can_be_listed(const Function& action) {
-  int optional = 0;
-  for (size_t i = 0; i < action.parameters.size(); ++i) {
-    const Type& type = *action.locals[i].type;
-    if (type.is(TypeKind::Reference) &&
-        (type.declaration == kAnyObjectType || (action.parameters[i].takes_none && ++optional > 2)))
-      return false;
-  }
-  return true;
-}
 
 /// Whether the first iteration is sure to get as far as the `ended` of the `can` that is its element.
 bool starts_with_ended(const Program& program, const Function& function, const expr::Aggregate& aggregate,
@@ -116,11 +141,8 @@ const Expr* with_one_ended_check(Writer& write, const Expr& expr) {
 
 void add_move_lister(Program& program) {
   size_t widest = 0;
-  bool can_list = true;
   for (const Function& action : program.functions) {
-    if (!is_public_action(action)) continue;
-    widest = std::max(widest, action.parameters.size());
-    can_list = can_list && can_be_listed(action);
+    if (is_public_action(action)) widest = std::max(widest, action.parameters.size());
   }
   const Span at = program.functions[program.ended].name_span;
   program.move_lister = static_cast<int32_t>(program.functions.size());
@@ -128,16 +150,14 @@ void add_move_lister(Program& program) {
   Function& lister = program.functions.back();
   lister.result = program.types.integer();
   Writer write(program, lister);
-  const int32_t vector = can_list ? program.scratch_vectors++ : -1;
-  if (can_list) {
-    write.work(ScratchOp::Resize, vector, {write.integer(0, at)}, at, lister.body);
-    Block all;
-    for (int32_t function = 0; function < program.move_lister; ++function) {
-      if (is_public_action(program.functions[function]))
-        append(all, ListWriter(write, vector, widest).loops(function, {}));
-    }
-    write.when(write.negation(write.call(program.ended, {}, at)), all, lister.body);
+  const int32_t vector = program.scratch_vectors++;
+  write.work(ScratchOp::Resize, vector, {write.integer(0, at)}, at, lister.body);
+  Block all;
+  for (int32_t function = 0; function < program.move_lister; ++function) {
+    if (is_public_action(program.functions[function]))
+      append(all, ListWriter(write, vector, widest).loops(function, {}));
   }
+  write.when(write.negation(write.call(program.ended, {}, at)), all, lister.body);
   write.add(stmt::Return{write.integer(vector, at)}, at, lister.body);
 }
 

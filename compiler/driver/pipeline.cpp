@@ -9,6 +9,7 @@
 #include "compiler/lower/cold.h"
 #include "compiler/lower/functions.h"
 #include "compiler/lower/polls.h"
+#include "compiler/lower/tries.h"
 #include "compiler/optimise/passes.h"
 
 namespace relc {
@@ -46,6 +47,7 @@ std::vector<Pass> schedule() {
   passes.push_back({"masks_to_lookups", optimise::masks_to_lookups});
   // A trace could not follow the shortcuts of a scan or a bulk loop, so the traced copy is taken before those.
   passes.push_back({"mark_fast_forwards", optimise::mark_fast_forwards});
+  passes.push_back({"narrow_loops", optimise::narrow_loops});
   passes.push_back({"matches_to_scans", optimise::matches_to_scans});
   passes.push_back({"vectorise_arrays", optimise::vectorise_arrays});
   passes.push_back({"plan_searches", optimise::plan_searches});
@@ -92,6 +94,7 @@ std::unique_ptr<ir::Module> Pipeline::optimised(const std::vector<ir::EntryPoint
   }
 
   for (ir::Function* function : module->functions) {
+    if (function->mode == rel::CallMode::Moves) lower::limit_tries(*function, plan_.program());
     if (options.poll) {
       lower::insert_polls(*function);
       observer.after(kInsertPolls, *function);

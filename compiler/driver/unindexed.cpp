@@ -37,10 +37,6 @@ std::vector<Span> promised_searches(const Program& program) {
   return found;
 }
 
-bool lies_in(Span inner, Span outer) {
-  return inner.file == outer.file && inner.begin >= outer.begin && inner.end <= outer.end;
-}
-
 }  // namespace
 
 void warn_of_unindexed_nearness(const Program& program, Diagnostics& diagnostics) {
@@ -57,10 +53,10 @@ void warn_of_unindexed_nearness(const Program& program, Diagnostics& diagnostics
       if (declined == nullptr || declined->attempt != optimise::Attempt::Search) continue;
       std::erase_if(promised, [&](Span call) {
         const auto searches_for_it = [&](const optimise::Remark& inner) {
-          return std::holds_alternative<optimise::Searched>(inner.finding) && lies_in(call, inner.span) &&
-                 lies_in(inner.span, remark.span);
+          return std::holds_alternative<optimise::Searched>(inner.finding) && inner.span.contains(call) &&
+                 remark.span.contains(inner.span);
         };
-        if (!lies_in(call, remark.span) || std::ranges::any_of(function.remarks, searches_for_it)) return false;
+        if (!remark.span.contains(call) || std::ranges::any_of(function.remarks, searches_for_it)) return false;
         Diagnostic& warning = diagnostics.report(diag::kUnindexedNear, call);
         if (declined->obstacle == optimise::Obstacle::MovesRows) {
           warning.note("the loop spawns the kind that it goes through");

@@ -18,10 +18,6 @@ constexpr size_t kMostObjects = 6;
 constexpr size_t kMostPrintedLines = 20;
 constexpr int64_t kMostShownWords = 32;
 
-bool is_within(Span inner, Span outer) {
-  return inner.valid() && inner.file == outer.file && inner.begin >= outer.begin && inner.end <= outer.end;
-}
-
 /// Whether evaluating it again changes nothing and takes no time.
 bool is_plain_read(const Function& function, const Expr& expr) {
   if (const auto* local = expr.as<expr::Local>()) return !function.locals[local->local].name.empty();
@@ -53,8 +49,8 @@ std::vector<const Expr*> reads_within(const Function& function, Span span) {
     if (expr.at == at && span == at) span = expr.span;
   });
   walk_expressions(function.body, [&](const Expr& expr) {
-    const auto covers = [&](Span outer) { return is_within(expr.span, outer); };
-    if (!is_within(expr.span, span) || std::ranges::any_of(covered, covers)) return;
+    const auto covers = [&](Span outer) { return outer.contains(expr.span); };
+    if (!span.contains(expr.span) || std::ranges::any_of(covered, covers)) return;
     if (expr.is<expr::Aggregate, expr::Collect, expr::ArrayFor, expr::Match, expr::Sequence>())
       return covered.push_back(expr.span);
     // The parts of what failed are of more use than the whole.

@@ -392,7 +392,8 @@ struct Search {
   Memory list;
   IntValue first;
   IntValue end;
-  IntValue kind;  ///< A `rel::SearchKind`.
+  IntValue kind;    ///< A `rel::SearchKind`.
+  IntValue passed;  ///< The rows that the loop has got through since its last search.
 };
 
 struct Order {

@@ -12,8 +12,8 @@ Node* FunctionLowerer::search(const ir::Search& old) {
   Node* box = shared_buffer(BufferUse::Box, 0, rel::kMostAxes * rel::kAxisWords);
   for (int64_t i = 0; i < std::ssize(box_); ++i) write(ir::kBufferWords, {box, number(i), rel::Storage::I64}, box_[i]);
   Node* axes = number(std::ssize(std::exchange(box_, {})) / rel::kAxisWords);
-  return runtime(Intrinsic::Search,
-                 {list_of(old.list), lane(), box, axes, value(old.first), value(old.end), value(old.kind)});
+  return runtime(Intrinsic::Search, {list_of(old.list), lane(), box, axes, value(old.first), value(old.end),
+                                     value(old.kind), value(old.passed)});
 }
 
 Node* FunctionLowerer::shortcut(const Node& old) {
@@ -22,6 +22,8 @@ Node* FunctionLowerer::shortcut(const Node& old) {
   if (old.op == Op::Order)
     return runtime(Intrinsic::OrderFound, {list_of(old.memory), lane(), value(old.as<ir::Order>().count)});
   if (old.op == Op::Peak) {
+    // It stands for any magnitude, and for a NaN.
+    if (tracing_ != Tracing::Off) return number(ir::kMaxInt);
     return runtime(Intrinsic::Peak,
                    {number(old.table()), bound_column(old.memory, old.as<ir::Peak>().element), lane()});
   }

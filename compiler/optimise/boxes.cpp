@@ -1,5 +1,8 @@
 #include "compiler/optimise/boxes.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include "compiler/ir/infer_range.h"
 #include "compiler/ir/walk.h"
 #include "runtime/table/arithmetic.h"
@@ -71,14 +74,20 @@ Interval BoxFinder::unless_inexact(Node* value, Interval interval) {
       ir::exact_range(value->op, value->left()->range, value->right()->range).fits())
     return interval;
   Node* is_exact = magnitudes_.is_exact(value);
-  if (is_exact == nullptr) return {};
-  const auto or_open = [&](Node* end, int64_t open) -> Node* {
-    return end == nullptr
-               ? nullptr
-               : ir_.select(is_exact, end,
-                            is_float ? ir_.function().constant(Ty::F32, rel::kCanonicalNan) : ir_.integer(open));
+  return is_exact == nullptr ? Interval{} : provided(is_exact, interval);
+}
+
+Node* BoxFinder::open_end(Op op, Ty type) {
+  return ir_.function().constant(type, type == Ty::F32 ? rel::kCanonicalNan
+                                       : op == Op::Min ? ir::kMinInt
+                                                       : ir::kMaxInt);
+}
+
+Interval BoxFinder::provided(Node* condition, Interval interval) {
+  const auto or_open = [&](Op op, Node* end) {
+    return end == nullptr ? nullptr : ir_.select(condition, end, open_end(op, end->type));
   };
-  return {or_open(interval.low, ir::kMinInt), or_open(interval.high, ir::kMaxInt), interval.is_point};
+  return {or_open(Op::Min, interval.low), or_open(Op::Max, interval.high), interval.is_point};
 }
 
 Box BoxFinder::meet(Box a, const Box& b) {
@@ -93,25 +102,40 @@ Box BoxFinder::meet(Box a, const Box& b) {
     own = {tighter(Op::Max, own.low, interval.low), tighter(Op::Min, own.high, interval.high),
            own.is_point || interval.is_point};
   }
+  a.facts.insert(b.facts.begin(), b.facts.end());
+  if (b.only_if != nullptr) a.only_if = a.only_if == nullptr ? b.only_if : ir_.binary(Op::And, a.only_if, b.only_if);
   return a;
+}
+
+/// `op` is `Min` for low ends and `Max` for high ones.
+Node* BoxFinder::looser(Op op, Node* first, Node* second) {
+  if (first == second || first == nullptr || second == nullptr) return first == second ? first : nullptr;
+  if (first->type != Ty::F32) return ir_.binary(op, first, second);
+  Node* is_second = op == Op::Min ? ir_.test(Op::Lt, second, first) : ir_.test(Op::Lt, first, second);
+  return ir_.select(ir_.binary(Op::Or, is_second, ir_.negation(ir_.test(Op::Eq, second, second))), second, first);
 }
 
 Box BoxFinder::hull(const Box& a, const Box& b) {
   if (a.is_empty || b.is_empty) return a.is_empty ? b : a;
-  const auto looser = [&](Op op, Node* first, Node* second) -> Node* {
-    if (first == second || first == nullptr || second == nullptr) return first == second ? first : nullptr;
-    if (first->type != Ty::F32) return ir_.binary(op, first, second);
-    Node* is_second = op == Op::Min ? ir_.test(Op::Lt, second, first) : ir_.test(Op::Lt, first, second);
-    return ir_.select(ir_.binary(Op::Or, is_second, ir_.negation(ir_.test(Op::Eq, second, second))), second, first);
+  const auto end = [&](Op op, Node* first, Node* second) {
+    Node* either = looser(op, first, second);
+    const bool keeps_first = b.only_if != nullptr && first != nullptr;
+    if (a.only_if == b.only_if || (!keeps_first && (a.only_if == nullptr || second == nullptr))) return either;
+    Node* kept = keeps_first ? first : second;
+    return ir_.select(keeps_first ? b.only_if : a.only_if, either != nullptr ? either : open_end(op, kept->type), kept);
   };
-  Box both;
-  for (const auto& [column, interval] : a.columns) {
-    const auto other = b.columns.find(column);
-    if (other == b.columns.end()) continue;
-    both.columns[column] = {looser(Op::Min, interval.low, other->second.low),
-                            looser(Op::Max, interval.high, other->second.high),
-                            interval.is_point && other->second.is_point};
+  Box both{.columns = a.columns};
+  both.columns.insert(b.columns.begin(), b.columns.end());
+  for (auto& [column, interval] : both.columns) {
+    const Interval first = a.columns.contains(column) ? a.columns.at(column) : Interval{.is_point = true};
+    const Interval second = b.columns.contains(column) ? b.columns.at(column) : Interval{.is_point = true};
+    interval = {end(Op::Min, first.low, second.low), end(Op::Max, first.high, second.high),
+                first.is_point && second.is_point};
   }
+  std::erase_if(both.columns,
+                [](const auto& entry) { return entry.second.low == nullptr && entry.second.high == nullptr; });
+  std::ranges::set_intersection(a.facts, b.facts, std::inserter(both.facts, both.facts.end()));
+  if (a.only_if != nullptr && b.only_if != nullptr) both.only_if = ir_.binary(Op::Or, a.only_if, b.only_if);
   return both;
 }
 
@@ -120,8 +144,10 @@ const Box& BoxFinder::of(Node* condition, bool holds) {
   return known != known_.end() ? known->second : known_[{condition, holds}] = find(*condition, holds);
 }
 
-Box BoxFinder::find(const Node& condition, bool holds) {
-  if (!varies(&condition)) return {.is_empty = condition.is_const(holds ? 0 : 1)};
+Box BoxFinder::find(Node& condition, bool holds) {
+  if (condition.is_const()) return {.is_empty = condition.is_const(holds ? 0 : 1)};
+  if (!varies(&condition))
+    return {.only_if = !takes_conditions_ ? nullptr : holds ? &condition : ir_.negation(&condition)};
   const Op op = condition.op;
   if (op == Op::Not) return of(condition.operand(), !holds);
   if (op == Op::And || op == Op::Or) {
@@ -139,21 +165,23 @@ Box BoxFinder::find(const Node& condition, bool holds) {
     const Box first = arm(true, if_true);
     return hull(first, arm(false, if_false));
   }
-  if (!ir::is_comparison(op) || flat_.running.contains(&condition) || condition.left()->type == Ty::Bool) return {};
+  if (!ir::is_comparison(op) || condition.left()->type == Ty::Bool) return {};
   Node* a = condition.left();
   Node* b = condition.right();
-  if (op != Op::Eq) return holds ? of_order(a, b, false) : of_order(b, a, true);
+  if (op != Op::Eq) return holds ? of_order(a, b, op == Op::Lt, false) : of_order(b, a, op == Op::Le, true);
   if (!holds)
     return b->is_const(0) && (a->calls(Intrinsic::Near) || a->calls(Intrinsic::FloatNear)) ? of_nearness(*a) : Box{};
   if (varies(a) == varies(b)) return {};
   return varies(a) ? of_equality(a, b) : of_equality(b, a);
 }
 
-/// `less <= more`; or if it is negated, one of them is NaN.
-Box BoxFinder::of_order(Node* less, Node* more, bool is_negated) {
+/// `less` is at most `more`, or below it if strict; or if it is negated, one of them is NaN.
+Box BoxFinder::of_order(Node* less, Node* more, bool is_strict, bool is_negated) {
   const bool is_lower_bound = !varies(less);
   Node* value = is_lower_bound ? more : less;
   Node* limit = is_lower_bound ? less : more;
+  if (is_strict && limit->is_const() && limit->type == Ty::I64)
+    limit = combine(is_lower_bound ? Op::Add : Op::Sub, limit, ir_.integer(1), is_lower_bound);
   Interval interval =
       is_lower_bound ? Interval{limit, nullptr} : Interval{nullptr, varies(limit) ? magnitudes_.of(limit) : limit};
   if (is_negated && value->type == Ty::F32) interval = unless_inexact(value, interval);
@@ -195,6 +223,9 @@ Box BoxFinder::within(Node* value, Interval interval, int depth) {
   const auto [low, high, is_point] = interval;
   if (!varies(value) || (low == nullptr && high == nullptr) || ++depth == kDeepestTerm) return {};
   const Op op = value->op;
+  if (value == flat_.row) return {.columns = {{Box::kCounter, interval}}};
+  if (op == Op::Find) return low != nullptr && low->range.low >= 0 ? Box{.facts = {{value->id, value}}} : Box{};
+  if (op == Op::Select && value->type == Ty::I64) return within_choice(value->as<ir::Select>(), interval, depth);
   if (op == Op::Load && ir::row_of(*value) == flat_.row)
     return {.columns = {{{value->memory, ir::element_of(*value)->constant()}, interval}}};
   if (op == Op::Add || op == Op::Sub)
@@ -204,20 +235,11 @@ Box BoxFinder::within(Node* value, Interval interval, int depth) {
     Box left = within(value->left(), each, depth);
     return meet(std::move(left), within(value->right(), each, depth));
   }
-  const bool is_by_constant = (op == Op::Mul || op == Op::FloorDiv) && value->type == Ty::I64 &&
-                              value->right()->range.is_point() && value->right()->range.low > 0;
-  if (is_by_constant && op == Op::FloorDiv) {
-    Node* past = combine(Op::Add, high, ir_.integer(1), true);
-    return within(value->left(),
-                  {combine(Op::Mul, low, value->right(), false), combine(Op::Mul, past, value->right(), true)}, depth);
-  }
-  if (is_by_constant) {
-    const Interval exact =
-        unless_inexact(value, {low == nullptr ? nullptr : ir_.binary(Op::FloorDiv, low, value->right()),
-                               high == nullptr ? nullptr : ir_.binary(Op::FloorDiv, high, value->right())});
-    return within(value->left(), exact, depth);
-  }
+  const bool is_product = op == Op::Mul && value->type == Ty::I64;
+  if ((is_product && !varies(value->left())) || ((is_product || op == Op::FloorDiv) && !varies(value->right())))
+    return within_multiple(value, interval, depth);
   if (high == nullptr) return {};
+  if (is_product && value->left() != value->right()) return within_natural_product(value, high, depth);
   if (op == Op::Mul && value->left() == value->right()) {
     if (value->type == Ty::F32) return within(value->left(), around_zero(root(Intrinsic::FloatSqrt, high)), depth);
     return within(value->left(), unless_inexact(value, around_zero(root(Intrinsic::IntSqrt, high))), depth);
@@ -234,6 +256,46 @@ Box BoxFinder::within(Node* value, Interval interval, int depth) {
     return within(factors.front(), unless_inexact(value, around_zero(root(Intrinsic::FixedSqrt, high))), depth);
   }
   return op == Op::Helper ? within_call(*value, high, depth) : Box{};
+}
+
+Box BoxFinder::within_choice(const ir::Select& choice, Interval interval, int depth) {
+  const auto arm = [&](bool is_chosen, Node* value) -> Box {
+    const bool is_outside = (interval.low != nullptr && value->range.high < interval.low->range.low) ||
+                            (interval.high != nullptr && value->range.low > interval.high->range.high);
+    if (is_outside) return {.is_empty = true};
+    const Box& chosen = of(choice.condition, is_chosen);
+    return meet(chosen, within(value, interval, depth));
+  };
+  const Box first = arm(true, choice.if_true);
+  return hull(first, arm(false, choice.if_false));
+}
+
+/// Of a product or quotient by something that is the same for every row. That keeps order if it is positive.
+Box BoxFinder::within_multiple(Node* value, Interval interval, int depth) {
+  const bool is_swapped = !varies(value->left());
+  Node* own = is_swapped ? value->right() : value->left();
+  Node* factor = is_swapped ? value->left() : value->right();
+  if (factor->range.high <= 0) return {};
+  const auto divided = [&](Node* end) { return end == nullptr ? nullptr : ir_.binary(Op::FloorDiv, end, factor); };
+  if (value->op == Op::Mul) {
+    Node* low = divided(interval.low);
+    interval = unless_inexact(value, {low, divided(interval.high)});
+  } else {
+    Node* past = combine(Op::Add, interval.high, ir_.integer(1), true);
+    interval = {combine(Op::Mul, interval.low, factor, false), combine(Op::Mul, past, factor, true)};
+  }
+  return within(own, provided(ir_.test(Op::Lt, ir_.integer(0), factor), interval), depth);
+}
+
+/// Where one factor is at least 1, the other is no more than the product, or than 0.
+Box BoxFinder::within_natural_product(Node* value, Node* high, int depth) {
+  const auto factor = [&](Node* own, const Node* other) {
+    if (other->range.low < 1) return Box{};
+    Node* most = ir_.binary(Op::FloorDiv, ir_.binary(Op::Max, high, int64_t{0}), other->range.low);
+    return within(own, unless_inexact(value, {nullptr, most}), depth);
+  };
+  Box first = factor(value->left(), value->right());
+  return meet(std::move(first), factor(value->right(), value->left()));
 }
 
 Box BoxFinder::within_sum(Node* value, Interval interval, int depth) {

@@ -61,6 +61,8 @@ void fuse_stores(const Unit& unit);
 void masks_to_lookups(const Unit& unit);
 /// Gives each `repeat` that may be affine a second copy of its body to trace.
 void mark_fast_forwards(const Unit& unit);
+/// Makes a counted loop that does nothing outside some bounds run only between them.
+void narrow_loops(const Unit& unit);
 /// Works out a fold over each object's facts for all objects at once, in one scan of the relation.
 void matches_to_scans(const Unit& unit);
 /// Makes a loop that does nothing to the rows outside some box search an index for those inside it.

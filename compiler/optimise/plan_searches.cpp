@@ -1,6 +1,6 @@
 // A loop over a kind may do nothing to the rows outside some box: those that are far away, or have another key. It then
 // asks an index for the rows in the box, tests them without a branch, sorts those that pass, and runs its body for
-// each.
+// each. If a row has to be in some fact, it searches that relation instead, and takes the rows that the facts name.
 //
 // The rows that it skips could still have faulted on the way to the test. That is ruled out from the columns' peaks,
 // and where it cannot be, the loop scans. It scans too wherever the runtime finds that cheaper: see
@@ -30,12 +30,12 @@ class SearchPlan {
         filter_(find_row_filter(unit, loop, follows_changes)),
         once_(unit.function, filter_.flat.prelude),
         magnitudes_(unit, filter_.flat, loop.memory, once_, Magnitudes::Source::Peaks),
-        boxes_(filter_.flat, magnitudes_, once_) {
+        boxes_(filter_.flat, magnitudes_, once_, /*takes_conditions=*/follows_changes) {
     once_.set_span(loop.span);
     find_axes();
   }
 
-  bool has_axes() const { return !axes_.empty(); }
+  bool can_search() const { return !axes_.empty() || join_ != nullptr; }
   /// The first thing that happens to rows which are in no box.
   Span obstacle() const { return obstacle_; }
 
@@ -44,10 +44,14 @@ class SearchPlan {
     list_ = {Space::Found, unit_.function.lists++};
     const Effects effects = unit_.effects.of(loop_.body);
     Node* end = ir.add(Op::Extent, ir::TableSize{loop_.memory});
+    if (join_ != nullptr) {
+      visit(ir, search_facts(ir, end, !effects.exits.empty()), ir.integer(0), {});
+      return unit_.remark(loop_.span, Joined{join_->table()});
+    }
     if (follows_changes_ || !effects.exits.empty()) {
       write_rounds(ir, end);
     } else {
-      Node* found = search(ir, ir.integer(0), end, kind(ir, rel::SearchKind::Whole));
+      Node* found = search(ir, ir.integer(0), end, kind(ir, rel::SearchKind::Whole), ir.integer(0));
       // A kernel scans several times as fast as the body would.
       if (BulkLoop(unit_, loop_, flatten(unit_, {&loop_})).flat().obstacle == Obstacle::None) {
         ir.if_else(ir.not_negative(found), [&] { visit(ir, found, nullptr, {}); }, [&] { ir.keep(&loop_); });
@@ -83,19 +87,36 @@ class SearchPlan {
     return axes;
   }
 
+  /// The position of the row among the keys of a lookup whose other keys are the same for every row; or -1.
+  int32_t joined_key(const Node& lookup) const {
+    const ir::OperandList keys = lookup.as<ir::Find>().keys;
+    const auto varies = [&](const Node* key) { return filter_.flat.varying.contains(key); };
+    const auto own = std::ranges::find_if(keys, varies);
+    const bool is_joined = ir::is_id_of(**own, filter_.flat.row) && std::ranges::count_if(keys, varies) == 1;
+    return is_joined && !follows_changes_ ? static_cast<int32_t>(own - keys.begin()) : -1;
+  }
+
+  Node* join_of(const Box& box) const {
+    const auto found = std::ranges::find_if(box.facts, [&](const auto& fact) { return joined_key(*fact.second) >= 0; });
+    return found == box.facts.end() ? nullptr : found->second;
+  }
+
+  size_t strength_of(const Box& box) const { return closed_sides(box).size() + (join_of(box) != nullptr ? 1 : 0); }
+
   void take_in(Box& box, const FlatLoop::Guard& effect) {
     box = boxes_.hull(box, boxes_.of(effect.reached));
-    if (!obstacle_.valid() && closed_sides(box).empty()) obstacle_ = effect.span;
+    if (!obstacle_.valid() && strength_of(box) == 0) obstacle_ = effect.span;
     active_.push_back(effect.reached);
   }
 
   void find_axes() {
     Box box{.is_empty = true};
     for (const FlatLoop::Guard& effect : filter_.effects) take_in(box, effect);
-    if (closed_sides(box).empty()) return;
+    if (strength_of(box) == 0) return;
     for (const FlatLoop::Guard& guard : filter_.flat.guards) {
-      const bool is_inside =
-          closed_sides(boxes_.hull(box, boxes_.of(guard.reached))).size() == closed_sides(box).size();
+      Box reached = boxes_.of(guard.reached);
+      reached.only_if = nullptr;
+      const bool is_inside = strength_of(boxes_.hull(box, reached)) == strength_of(box);
       Node* proof =
           is_inside || filter_.flat.running.contains(guard.condition) ? nullptr : magnitudes_.proof_of(guard.condition);
       proof == nullptr ? take_in(box, guard) : once_.leave_if(once_.negation(proof), filter_.flat.give_up);
@@ -105,10 +126,53 @@ class SearchPlan {
     axes_.resize(std::min<size_t>(axes_.size(), rel::kMostAxes));
     // A test of one field against constants is a state, which changes as often as it is looked at.
     if (axes_.size() == 1 && axes_[0].second.low->is_const() && axes_[0].second.high->is_const()) axes_.clear();
+    if (axes_.empty()) join_ = join_of(box);
+  }
+
+  /// As `search`. A short relation is gone through whole.
+  Node* search_facts(ir::Builder& ir, Node* end, bool may_stop_early) {
+    const ir::Memory relation = join_->memory;
+    const ir::OperandList keys = join_->as<ir::Find>().keys;
+    const auto key_field = [&](int32_t key) { return ir::Memory{Space::Field, relation.id, key}; };
+    const int32_t own = joined_key(*join_);
+    Node* found = ir.variable(Ty::I64, ir.binary(Op::Sub, ir.integer(0), end), "found");
+    ir.if_then(ir.add(ir::MaySearch{loop_.memory}), [&] {
+      ir.nest(filter_.flat.give_up, [&](Node* give_up) {
+        for (Node* node : filter_.flat.prelude) ir.keep(node);
+        Node* facts = ir.add(Op::Extent, ir::TableSize{relation});
+        Node* count = ir.variable(Ty::I64, ir.integer(-1), "facts");
+        const auto ask = [&](rel::SearchKind which) {
+          for (int32_t key = 0, axes = 0; key < std::ssize(keys) && axes < rel::kMostAxes; ++key) {
+            if (key == own && keys.size() > 1) continue;
+            ++axes;
+            ir.add(ir::Axis{key_field(key), 0, key == own ? end : keys[key], key == own ? end : keys[key]});
+          }
+          ir.set(count, ir.add(ir::Search{list_, ir.integer(0), facts, kind(ir, which), ir.integer(0)}));
+        };
+        if (keys.size() > 1) {
+          ir.if_then(ir.add(ir::MaySearch{relation}),
+                     [&] { ask(may_stop_early ? rel::SearchKind::Early : rel::SearchKind::Whole); });
+        }
+        ir.if_then(ir.test(Op::Lt, ir.get(count), int64_t{0}), [&] {
+          ir.leave_if(ir.test(Op::Lt, may_stop_early ? ir.integer(rel::kFewestSearchedRows) : end, facts), give_up);
+          ask(rel::SearchKind::Every);
+        });
+        ir.leave_if(ir.test(Op::Lt, ir.get(count), int64_t{0}), give_up);
+        Node* kept = ir.variable(Ty::I64, ir.integer(0), "kept");
+        ir.count(ir.integer(0), ir.get(count), [&](Node* position) {
+          Node* id = ir.load(Ty::I64, key_field(own), ir.integer(0), listed_row(ir, position));
+          Node* row = ir.add(ir::Row{loop_.memory, id});
+          ir.store(list_, ir.get(kept), nullptr, row);
+          ir.set(kept, ir.binary(Op::Add, ir.get(kept), ir.to_word(ir.not_negative(row))));
+        });
+        ir.set(found, ir.add(ir::Order{list_, ir.get(kept)}));
+      });
+    });
+    return ir.get(found);
   }
 
   /// Gives how many rows are in the list, or minus the number to scan.
-  Node* search(ir::Builder& ir, Node* first, Node* end, Node* kind) {
+  Node* search(ir::Builder& ir, Node* first, Node* end, Node* kind, Node* passed) {
     FlatLoop& flat = filter_.flat;
     Node* found = ir.variable(Ty::I64, ir.binary(Op::Sub, first, end), "found");
     ir.if_then(ir.add(ir::MaySearch{loop_.memory}), [&] {
@@ -118,7 +182,7 @@ class SearchPlan {
           Node* low = ir.to_word(interval.low);
           ir.add(ir::Axis{column.first, column.second, low, ir.to_word(interval.high)});
         }
-        Node* count = ir.add(ir::Search{list_, first, end, kind});
+        Node* count = ir.add(ir::Search{list_, first, end, kind, passed});
         ir.set(found, count);
         ir.leave_if(ir.test(Op::Le, count, int64_t{0}), flat.give_up);
         ir.set(found, ir.add(ir::Order{list_, keep_active_rows(ir, count)}));
@@ -169,12 +233,15 @@ class SearchPlan {
   void write_rounds(ir::Builder& ir, Node* end) {
     Node* next = ir.variable(Ty::I64, ir.integer(0), "next");
     next->range = next->declared = {0, INT32_MAX};
+    Node* previous = ir.variable(Ty::I64, ir.integer(0), "previous");
     ir.block([&](Node* done) {
       ir.count(ir.integer(0), end, [&](Node* round) {
         Node* first = ir.get(next);
         ir.leave_if(ir.test(Op::Le, end, first), done);
         Node* later = kind(ir, follows_changes_ ? rel::SearchKind::Renewed : rel::SearchKind::Whole);
-        Node* found = search(ir, first, end, ir.select(ir.not_zero(round), later, kind(ir, rel::SearchKind::Early)));
+        Node* which = ir.select(ir.not_zero(round), later, kind(ir, rel::SearchKind::Early));
+        Node* found = search(ir, first, end, which, ir.binary(Op::Sub, first, ir.get(previous)));
+        ir.set(previous, first);
         ir.block([&](Node* again) {
           visit(ir, found, first, [&](Node* row) {
             if (!follows_changes_) return;
@@ -199,6 +266,7 @@ class SearchPlan {
   BoxFinder boxes_;
   std::vector<Node*> active_;  ///< A row that passes none of these tests has no effect.
   Axes axes_;
+  Node* join_ = nullptr;  ///< A lookup that must find a fact, if there are no axes.
   Span obstacle_;
   ir::Memory list_;
 };
@@ -218,7 +286,7 @@ bool write_search(const Unit& unit, Node& loop, bool is_expected, ir::Builder& i
   const bool moves_rows = unit.effects.of(loop.body).moved.contains(loop.table());
   for (int attempt = 0; attempt < 2 && !moves_rows; ++attempt) {
     SearchPlan plan(unit, loop, /*follows_changes=*/attempt == 1);
-    if (plan.has_axes()) {
+    if (plan.can_search()) {
       plan.write(ir);
       return true;
     }

@@ -75,6 +75,18 @@ struct Tabulated {
   bool operator==(const Tabulated&) const = default;
 };
 
+/// A counted loop runs only between the bounds that its tests give.
+struct Narrowed {
+  std::string counter;
+  bool operator==(const Narrowed&) const = default;
+};
+
+/// A loop over a kind visits only the objects that have some fact.
+struct Joined {
+  int32_t relation = 0;
+  bool operator==(const Joined&) const = default;
+};
+
 /// A check after the last guard of a `can` is left out.
 struct PassesForEveryArgument {
   bool operator==(const PassesForEveryArgument&) const = default;
@@ -91,7 +103,7 @@ struct FastForwarded {
   bool operator==(const FastForwarded&) const = default;
 };
 
-/// A guard is tested, or taken as a bound, ahead of the loop over an argument.
+/// A guard is tested ahead of the loop over an argument.
 struct GuardHoisted {
   std::string argument;
   bool operator==(const GuardHoisted&) const = default;
@@ -118,7 +130,8 @@ struct Declined {
 
 /// What a pass did or could not do. tools/explain/remarks.cpp has the words for each.
 using Finding = std::variant<LoopsFused, MadeBulk, Sifted, LookedUp, Scanned, Unrolled, FastForwarded, ReducedToGuards,
-                             GuardHoisted, HoistingStopped, Searched, Tabulated, PassesForEveryArgument, Declined>;
+                             GuardHoisted, HoistingStopped, Searched, Joined, Narrowed, Tabulated,
+                             PassesForEveryArgument, Declined>;
 
 struct Remark {
   Finding finding;

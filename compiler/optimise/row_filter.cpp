@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/optimise/control.h"
 #include "compiler/optimise/linearizer.h"
 
 namespace relc::optimise {
@@ -32,6 +33,20 @@ class FilterFinder final : public Linearizer {
     return std::ranges::any_of(node.operands(), [&](const Node* operand) { return is_running(operand); });
   }
 
+  bool counts() const { return loops_[0]->op == Op::For; }
+
+  Node* unknown_within(Ty type, ir::Range range) {
+    Node* value = running_value(type);
+    value->range = value->declared = value->range.meet(range);
+    return value;
+  }
+
+  /// It cannot be worked out ahead, but what it is made of still tells something.
+  Node* add_running(Node* node) {
+    flat_.running.insert(node);
+    return add(node);
+  }
+
   Node* read(const Node& old) override {
     if (old.op == Op::Get) {
       const Key key{memory_of_variable(old.target), 0};
@@ -40,26 +55,67 @@ class FilterFinder final : public Linearizer {
     }
     Node* load = copy(old);
     const Space space = old.memory.space;
-    if (has_unknown_operand(*load) || space == Space::Tally || space == Space::Found) return running_value(old.type);
+    const bool is_column = space == Space::Field && ir::element_of(*load)->is_const() &&
+                           unit_.plan.field(old.memory.id, old.memory.field).layout.width == 1;
+    if (is_column && inner_rows_.contains(ir::row_of(*load)) && !is_unknown(old.memory)) return add(load);
+    if (has_unknown_operand(*load) || space == Space::Tally || space == Space::Found)
+      return unknown_within(old.type, old.declared);
     if (ir::row_of(*load) == flat_.row) {
-      const bool is_known = ir::element_of(*load)->is_const() &&
-                            unit_.plan.field(old.memory.id, old.memory.field).layout.width == 1 &&
-                            (follows_changes_ || !changed_in_other_rows_.contains(old.memory));
-      return is_known ? add(load) : running_value(old.type);
+      const bool is_known =
+          is_column && !counts() && (follows_changes_ || !changed_in_other_rows_.contains(old.memory));
+      return is_known ? add(load) : unknown_within(old.type, old.declared);
     }
-    if (is_unknown(old.memory) || (has_varying_operand(*load) && space != Space::Data)) return running_value(old.type);
-    Node* loaded = load_ahead(load);
-    return loaded != nullptr ? loaded : running_value(old.type);
+    const bool is_known = !is_unknown(old.memory) && (!has_varying_operand(*load) || space == Space::Data);
+    Node* loaded = is_known ? load_ahead(load) : nullptr;
+    return loaded != nullptr ? loaded : unknown_within(old.type, old.declared);
+  }
+
+  /// Up to its first change, a `can` or `try` is just its guards.
+  Node* follow_attempt(const Node& old) {
+    ir::Renaming renaming;
+    Node* attempt = ir::shallow_copy(unit_.function, old, renaming);
+    attempt->body = ir::clone(unit_.function, old.body, renaming);
+    Node* passed = nullptr;
+    region(guards_as_branches(unit_.function, *attempt, passed));
+    return path_.reached != nullptr ? values_(passed) : each_.boolean(false);
+  }
+
+  /// One iteration, in which all that the loop sets is unknown, stands for any.
+  Node* follow_inner_loop(const Node& old) {
+    const Effects effects = unit_.effects.of(old);
+    const auto forget = [&] {
+      for (const auto& [key, cell] : cells_) {
+        if (effects.writes.contains(key.first)) path_.values[key] = running_value(cell.before->type);
+      }
+    };
+    const auto perhaps = [&] { path_.reached = both(path_.reached, running_value(Ty::Bool)); };
+    const Path before = path_;
+    Node* counter = unknown_within(Ty::I64, old.range);
+    values_.add(&old, counter);
+    if (old.op != Op::For && !effects_.changes_table(old.table())) inner_rows_.insert(counter);
+    forget();
+    perhaps();
+    region(old.body);
+    path_ = before;
+    forget();
+    if (!effects.exits.empty()) perhaps();
+    return counter;
   }
 
   Node* value(const Node& old) override {
     if (ir::has_trait(old.op, ir::kPure)) return add(copy(old));
+    if (old.op == Op::Atomic) {
+      const ir::Scope scope = old.as<ir::Atomic>().scope;
+      return scope == ir::Scope::Can || scope == ir::Scope::Try ? follow_attempt(old) : nullptr;
+    }
+    if (old.op == Op::For || old.op == Op::ForMatches || ir::is_row_loop(old, ir::RowLoopRole::Plain))
+      return counts() ? follow_inner_loop(old) : nullptr;
     if (old.op == Op::IsLive) return running_value(old.type);
     if (!is_lookup(old)) return nullptr;
     Node* node = copy(old);
     const bool may_change = old.op != Op::IdOf && is_unknown(old.op == Op::TypeOf ? kAnyTable : old.memory);
-    if (may_change || has_unknown_operand(*node) || (old.op == Op::Find && has_varying_operand(*node)))
-      return running_value(old.type);
+    if (may_change || has_unknown_operand(*node)) return running_value(old.type);
+    if (old.op == Op::Find && has_varying_operand(*node)) return add_running(node);
     if (node->op == Op::Row) node->set(&ir::Row::is_known_live, false);
     return add(node);
   }
@@ -115,6 +171,13 @@ class FilterFinder final : public Linearizer {
     if (value->is_const()) return each_.boolean(!value->is_const(0));
     if (value->type == Ty::Bool) return values_(value);
     if (values_.has(value) && value->op == Op::Resize) return is_not_zero(value->operand());
+    // The carry of an exact sum.
+    if (values_.has(value) && value->op == Op::Select && value->as<ir::Select>().if_false->is_const(0) &&
+        values_.has(value->as<ir::Select>().condition) && value->as<ir::Select>().condition->op == Op::AddOverflows) {
+      const Node& overflows = *value->as<ir::Select>().condition;
+      Node* first = is_not_zero(overflows.left());
+      return both(values_(value->as<ir::Select>().condition), both(first, is_not_zero(overflows.right())));
+    }
     if (values_.has(value) && value->op == Op::Mul && value->right()->is_const()) return is_not_zero(value->left());
     const bool is_masked =
         values_.has(value) && value->op == Op::Select && value->as<ir::Select>().if_false->is_const(0);
@@ -123,6 +186,7 @@ class FilterFinder final : public Linearizer {
 
   bool follows_changes_;
   std::set<ir::Memory> changed_in_other_rows_;
+  std::set<const Node*> inner_rows_;  ///< Each stands for any live row of an inner loop.
   std::vector<FlatLoop::Guard> found_;
 };
 

@@ -1,4 +1,4 @@
-// Finds out for which rows the body of a loop can do anything at all.
+// Finds out for which rows, or which values of its counter, the body of a loop can do anything at all.
 #pragma once
 
 #include "compiler/optimise/flatten.h"

@@ -21,8 +21,6 @@ bool Screen::write(const Region& code) {
   const auto next = std::ranges::find_if(
       trial_.around, [&](const Node* node) { return inside_.contains(node) && has_trait(node->op, ir::kLoop); });
   if (next != trial_.around.end()) next_loop_ = *next;
-  first_ = ir_.variable(Ty::I64, ir_.integer(ir::kMinInt));
-  last_ = ir_.variable(Ty::I64, ir_.integer(ir::kMaxInt));
   ir_.nest(run_, [&](Node*) {
     follow(code);
     if (!ir::ends(run_->body)) ir_.leave(skip_);
@@ -31,20 +29,7 @@ bool Screen::write(const Region& code) {
 }
 
 void Screen::install(Region& code) {
-  if (narrows_ && can_narrow()) {
-    ir::each_region(code, [&](Region& region) {
-      const auto position = std::ranges::find(region, next_loop_);
-      if (position == region.end()) return;
-      Region bounds;
-      ir::Builder ir(unit_.function, bounds);
-      ir::For loop = next_loop_->as<ir::For>();
-      loop.end = ir.binary(Op::Add, ir.binary(Op::Min, ir.binary(Op::Sub, loop.end, 1), ir.get(last_)), 1);
-      loop.first = ir.binary(Op::Max, loop.first, ir.get(first_));
-      next_loop_->assign(loop);
-      region.insert(position, bounds.begin(), bounds.end());
-    });
-  }
-  if (!settled_.empty() && can_narrow()) {
+  if (!settled_.empty() && can_settle()) {
     ir::each_region(code, [&](Region& region) {
       for (Node* node : std::exchange(region, {})) {
         const auto found = settled_.find(node);
@@ -60,8 +45,8 @@ void Screen::install(Region& code) {
   code = {skip_};
 }
 
-/// The bounds are found once, so no iteration may change what they were found from.
-bool Screen::can_narrow() const {
+/// The outcomes are found once, so no iteration may change what they were found from.
+bool Screen::can_settle() const {
   const Effects effects = unit_.effects.of(*next_loop_);
   return !effects.writes_world() &&
          std::ranges::none_of(effects.writes, [&](ir::Memory memory) { return read_.contains(memory); });
@@ -301,30 +286,8 @@ bool Screen::follow_check(const Node& node, Node* condition) {
   if (tested_.contains(&node)) return leave_unless(skip_), true;
   if (holds.node != nullptr) leave_unless(skip_);
   if (holds.is_exact && !has_given_up_) tested_.insert(&node);
-  const bool is_useful = holds.node != nullptr ? !holds.node->is_const(1) : narrow(*condition);
+  const bool is_useful = holds.node != nullptr && !holds.node->is_const(1);
   if (is_useful && cause != rel::Cause::BadArgument) guards_.push_back(node.span);
-  return true;
-}
-
-/// Takes a bound on the next loop's variable from a comparison of it with something known.
-bool Screen::narrow(const Node& condition) {
-  constexpr int64_t kFewIterations = 8;
-  if (next_loop_ == nullptr || next_loop_->op != Op::For || !ir::is_comparison(condition.op)) return false;
-  const ir::Range range = next_loop_->range;
-  if (range.low == ir::kMinInt || range.high == ir::kMaxInt || range.high < range.low + kFewIterations) return false;
-  const bool is_below = condition.left() == next_loop_;
-  const Known other = known(is_below ? condition.right() : condition.left());
-  if ((!is_below && condition.right() != next_loop_) || !other.is_exact ||
-      next_loop_->as<ir::For>().end->range.low == ir::kMinInt)
-    return false;
-  Node* bound = other.node;
-  if (condition.op == Op::Lt) {
-    bound = is_below ? ir_.binary(Op::Sub, ir_.binary(Op::Max, bound, range.low), 1)
-                     : ir_.binary(Op::Add, ir_.binary(Op::Min, bound, range.high), 1);
-  }
-  if (is_below || condition.op == Op::Eq) ir_.set(last_, ir_.binary(Op::Min, ir_.get(last_), bound));
-  if (!is_below || condition.op == Op::Eq) ir_.set(first_, ir_.binary(Op::Max, ir_.get(first_), bound));
-  narrows_ = true;
   return true;
 }
 
@@ -332,10 +295,8 @@ void Screen::trim(Region& region) const {
   const auto decides = [&](Node* node) {
     bool found = false;
     ir::each_node({node}, [&](const Node* inner) {
-      found = found || inner->target == skip_ ||
-              (inner->op == Op::Set &&
-               (inner->target == first_ || inner->target == last_ || std::ranges::count(kept_, inner->target) > 0)) ||
-              inner->op == Op::Check;
+      found = found || inner->target == skip_ || inner->op == Op::Check ||
+              (inner->op == Op::Set && std::ranges::count(kept_, inner->target) > 0);
     });
     return found;
   };

@@ -29,10 +29,10 @@ class Screen {
 
   /// Nothing in `code` may have an effect after the `can` has been refused. False if the test would never skip it.
   bool write(const Region& code);
-  /// Puts the test in front of `code`, and narrows its loop.
+  /// Puts the test in front of `code`.
   void install(Region& code);
 
-  /// The guards that it tests, or takes a bound from.
+  /// The guards that it tests.
   const std::vector<Span>& guards() const { return guards_; }
   /// Where it first had to give up with guards still to come.
   Span obstacle() const { return obstacle_; }
@@ -64,11 +64,10 @@ class Screen {
   bool follow_loop(Node& node);
   bool follow_break(const Node& node);
   bool follow_check(const Node& node, Node* condition);
-  bool narrow(const Node& condition);
   bool give_up(const Node& node);
   /// Drops the end of a region that can only give up.
   void trim(Region& region) const;
-  bool can_narrow() const;
+  bool can_settle() const;
 
   const Unit& unit_;
   const Trial& trial_;
@@ -88,9 +87,6 @@ class Screen {
   int loops_ = 0;           ///< That are being copied.
   bool is_past_can_ = false;
   Node* next_loop_ = nullptr;
-  Node* first_ = nullptr;  ///< Variables that bound `next_loop_`, both ends included.
-  Node* last_ = nullptr;
-  bool narrows_ = false;
   /// Whether the first iteration is sure to get this far, if the screen does.
   bool is_certain_ = true;
   bool has_given_up_ = false;

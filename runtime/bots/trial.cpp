@@ -108,7 +108,9 @@ bool Trial::score(Score score, int32_t seat, double& value) {
 
 bool Trial::fail_in(Move move) {
   write_failure(error, world_->schema(), world_->failure());
-  write_call(error << " in `", world_->schema(), move.function, move.arguments);
+  error << " in `";
+  move.function == kUnknownMove ? static_cast<void>(error << ":moves")
+                                : write_call(error, world_->schema(), move.function, move.arguments);
   error << "`, in a world that a bot tried";
   has_failed_ = true;
   return false;

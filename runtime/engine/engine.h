@@ -18,6 +18,13 @@ enum class CallMode : int32_t {
   Moves,   ///< Only for the entry of compiled rules that `list_moves` runs, as if it were one of `ended`.
 };
 
+struct Listing {
+  enum class Result : uint8_t { Unsupported, Ok, Fault, TooMany };
+  Result result = Result::Unsupported;
+  Words rows = {};      ///< Each is a function and the arguments of any action. They last until the next call.
+  int32_t action = -1;  ///< The one that has too many.
+};
+
 /// Every reference that an engine hands out is a live object's ID or 0; output and holes keep the IDs that they took.
 /// A reference argument that is not a live object of the right type counts as `none`. Arguments are well formed and
 /// tidy (value.h), and so is all that is read from the world. Results and output need not be tidy.
@@ -34,9 +41,9 @@ class Engine {
   /// Of the last call in `Commit` or `Repeat` mode that could change the world; empty if it failed.
   virtual Words output() const = 0;
 
-  /// Every move, as rows of a function and the arguments of any action, valid until the next call. False if the engine
-  /// has no quicker way than to try each, or if one faults.
-  virtual bool list_moves(Words& /*rows*/) { return false; }
+  /// Every move, from an engine that has a quicker way than to try each. It stops at an action that needs more than
+  /// `most_tries`.
+  virtual Listing list_moves(Word /*most_tries*/) { return {}; }
 
   virtual Word next_id() const = 0;
   virtual uint64_t random_state() const = 0;

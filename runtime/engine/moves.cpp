@@ -4,16 +4,34 @@
 #include "runtime/engine/world.h"
 
 namespace rel {
+namespace {
+
+int64_t count_objects(const Engine& engine, int32_t object_type) {
+  if (object_type >= 0) return engine.count(object_type);
+  int64_t count = 0;
+  for (int32_t type = 0; type < engine.schema().object_types.size; ++type) count += engine.count(type);
+  return count;
+}
+
+}  // namespace
 
 MoveList::Result MoveList::find(Engine& engine) {
   count_ = 0;
   moves_.clear();
   if (!prepared_ && !prepare(engine.schema())) return Result::OutOfMemory;
   if (actions_.empty()) return Result::Ok;
-  if (Words rows; are_few_enough(engine) && engine.list_moves(rows)) {
-    if (!moves_.append(rows.data, rows.size)) return Result::OutOfMemory;
-    count_ = rows.size / trial_.size();
+  const bool are_few = are_always_few_ || are_few_enough(engine);
+  const Listing listing = engine.list_moves(are_few ? INT64_MAX : static_cast<Word>(kMostCandidates));
+  if (listing.result == Listing::Result::Ok) {
+    if (!moves_.append(listing.rows.data, listing.rows.size)) return Result::OutOfMemory;
+    count_ = listing.rows.size / trial_.size();
     return Result::Ok;
+  }
+  // Trying each finds the move that faults, unless there are too many to try.
+  if (!are_few && listing.result != Listing::Result::Unsupported) {
+    const bool is_fault = listing.result == Listing::Result::Fault;
+    trial_[0] = is_fault ? kUnknownMove : listing.action;
+    return is_fault ? Result::Fault : Result::TooMany;
   }
   for (const int32_t function : actions_) {
     const Result result = try_action(engine, function);
@@ -39,7 +57,6 @@ bool MoveList::prepare(const Schema& schema) {
 }
 
 bool MoveList::are_few_enough(const Engine& engine) {
-  if (are_always_few_) return true;
   const Schema& schema = engine.schema();
   bool takes_objects = false;
   for (const int32_t function : actions_) {
@@ -47,11 +64,10 @@ bool MoveList::are_few_enough(const Engine& engine) {
     for (const VariableInfo& parameter : schema.functions[function].parameters) {
       const TypeInfo& type = schema.types[parameter.type];
       const bool is_reference = type.kind == ValueKind::Reference;
-      if (is_reference && type.declaration < 0) return false;
       takes_objects |= is_reference;
       candidates *=
           is_reference
-              ? static_cast<double>(engine.count(type.declaration) + parameter.takes_none)
+              ? static_cast<double>(count_objects(engine, type.declaration) + parameter.takes_none)
               : static_cast<double>(static_cast<uint64_t>(type.high.get()) - static_cast<uint64_t>(type.low.get())) + 1;
       if (candidates > kMostCandidates) return false;
     }

@@ -14,13 +14,16 @@ struct Move {
   const Word* arguments;  ///< One word for each parameter.
 };
 
+/// The function of a culprit that there were too many moves to find.
+constexpr int32_t kUnknownMove = -1;
+
 /// Keep one and use it again, for any world of the same rules: once warm, it allocates nothing.
 class MoveList {
  public:
   enum class Result : uint8_t {
     Ok,
     Fault,    ///< `culprit` faulted, and the engine's `failure()` says how.
-    TooMany,  ///< `culprit`'s action has more than `kMostCandidates` lists of arguments to try.
+    TooMany,  ///< `culprit`'s action needs more than `kMostCandidates` tries.
     OutOfMemory,
   };
   static constexpr uint64_t kMostCandidates = 1000000000;

@@ -79,6 +79,7 @@ enum class Extent : uint8_t { Some, Empty, Endless };
 Extent choose_shift(const Column& column, Word low, Word high, int32_t& shift) {
   if (column.storage != Storage::F32) {
     shift = least_of(bit_length((static_cast<uint64_t>(high) - static_cast<uint64_t>(low)) / 3), 62);
+    if (low == INT64_MIN && high == INT64_MAX) return Extent::Endless;
     return low <= high ? Extent::Some : Extent::Empty;
   }
   const double width = static_cast<double>(float_from_word(high)) - static_cast<double>(float_from_word(low));
@@ -147,6 +148,24 @@ REL_NEVER_INLINE bool make_list(World* world, int64_t list, size_t bytes) {
   return reserve_list(world, found_list(world, list, 0), bytes + bytes / 4);
 }
 
+/// A list has a second half, to sort in.
+size_t list_bytes(int64_t rows) { return static_cast<size_t>(rows + 2 * kGatherSlack) * 2 * sizeof(int32_t); }
+
+bool has_room(World* world, int64_t list, int64_t lane, size_t bytes) {
+  return static_cast<size_t>(list * (world->threads.count + 1)) < world->found.size &&
+         found_list(world, list, lane).bytes >= bytes;
+}
+
+REL_NEVER_INLINE int64_t list_every_row(World* world, int64_t list, int64_t lane, int64_t count) {
+  if (!has_room(world, list, lane, list_bytes(count))) {
+    if (lane != 0) return note_miss(world, lane, -1);
+    if (!make_list(world, list, list_bytes(count))) return -1;
+  }
+  auto* rows = static_cast<int32_t*>(found_list(world, list, lane).data);
+  for (int32_t row = 0; row < count; ++row) rows[row] = row;
+  return count;
+}
+
 int64_t keep_rows_within(int32_t* rows, int64_t count, int64_t first, int64_t end) {
   int64_t kept = 0;
   for (int64_t i = 0; i < count; ++i) {
@@ -159,23 +178,26 @@ int64_t keep_rows_within(int32_t* rows, int64_t count, int64_t first, int64_t en
 }  // namespace
 
 REL_FUNCTION int64_t rel_search(World* world, int64_t list, int64_t lane, const int64_t* box, int64_t axes,
-                                int64_t first, int64_t end, int64_t kind) {
+                                int64_t first, int64_t end, int64_t kind, int64_t passed) {
+  if (kind == static_cast<int64_t>(SearchKind::Every)) return list_every_row(world, list, lane, end);
   const int64_t scan_all = first - end;
+  // A box may shrink as the loop goes, as it does round the nearest so far. Asking at each doubling costs little.
+  const bool is_early = kind != static_cast<int64_t>(SearchKind::Whole);
+  const int64_t stretch = greatest_of(2 * passed, kFewRows);
+  const int64_t scan_some = is_early ? greatest_of(-stretch, scan_all) : scan_all;
   GridAxis wanted[kMostAxes];
   for (int64_t i = 0; i < axes; ++i) {
     const int64_t* axis = box + i * kAxisWords;
     wanted[i].column = static_cast<int32_t>(axis[0]);
     const Extent extent = choose_shift(column_at(world, axis[0]), axis[1], axis[2], wanted[i].shift);
-    if (extent != Extent::Some) return extent == Extent::Empty ? 0 : scan_all;
+    if (extent != Extent::Some) return extent == Extent::Empty ? 0 : scan_some;
   }
   Table& table = table_at(world, column_at(world, box[0]).table);
   RowIndex* index = find_index(table, wanted, kind == static_cast<int64_t>(SearchKind::Renewed));
 
-  // A list has a second half, to sort in.
   const int64_t most = table.rows / 4;
-  const auto bytes = static_cast<size_t>(most + 2 * kGatherSlack) * 2 * sizeof(int32_t);
-  const bool has_list = static_cast<size_t>(list * (world->threads.count + 1)) < world->found.size &&
-                        found_list(world, list, lane).bytes >= bytes;
+  const size_t bytes = list_bytes(most);
+  const bool has_list = has_room(world, list, lane, bytes);
   if (lane != 0) {
     if (index == nullptr || !has_list || !is_ready(world, table, *index)) return note_miss(world, lane, scan_all);
   } else {
@@ -193,15 +215,11 @@ REL_FUNCTION int64_t rel_search(World* world, int64_t list, int64_t lane, const 
     if (lane == 0) column.watch.stores = 0;
   }
   auto* rows = static_cast<int32_t*>(found_list(world, list, lane).data);
-  const bool is_early = kind != static_cast<int64_t>(SearchKind::Whole);
-  const int64_t limit = is_early ? least_of(most, kFewRows) : most;
+  const int64_t limit = is_early ? least_of(most, stretch) : most;
   const int64_t count = gather_rows(*index, cells, rows, limit);
   if (lane == 0) index->waste += least_of<int64_t>(count, index->late_count);
-  if (count > most) {
-    if (lane == 0) --index->demand;  // It was of no use.
-    return scan_all;
-  }
-  if (count > limit) return greatest_of(-count, scan_all);
+  if (count > most && lane == 0) --index->demand;  // It was of no use.
+  if (count > limit) return scan_some;
   return first == 0 && end == table.rows && index->late_count == 0 ? count : keep_rows_within(rows, count, first, end);
 }
 

@@ -18,14 +18,16 @@ constexpr int64_t kAxisWords = 3;
 
 enum class SearchKind : int64_t {
   Whole,    ///< The loop will visit all that is found.
-  Early,    ///< It may stop at the first match, so it scans as many rows as a search would find before it searches.
+  Early,    ///< It may stop at the first match, so it gathers no more rows than it has just passed.
   Renewed,  ///< As `Early`, and it searched before with a box that a row has since changed.
+  Every,    ///< It wants all the rows of the first axis's table, whatever the box.
 };
 
 /// Fills a list with rows in `first..end`, in any order and perhaps twice, among which are all in the box. Gives how
-/// many; or else minus the number of rows that the loop should scan from `first` on.
+/// many; or else minus the number of rows that the loop should scan from `first` on. The loop has got through `passed`
+/// rows since it last asked.
 REL_FUNCTION int64_t rel_search(World* world, int64_t list, int64_t lane, const int64_t* box, int64_t axes,
-                                int64_t first, int64_t end, int64_t kind);
+                                int64_t first, int64_t end, int64_t kind, int64_t passed);
 
 REL_ALWAYS_INLINE Block& found_list(World* world, int64_t list, int64_t lane) {
   return world->found.data[list * (world->threads.count + 1) + lane];

@@ -28,12 +28,15 @@ class TableEngine final : public Engine {
   Failure failure() const override { return {world_->site, {world_->holes.data, world_->holes.size}}; }
   Words output() const override { return {world_->output.data, world_->output.size}; }
 
-  bool list_moves(Words& rows) override {
-    Word vector = -1;
-    if (call(schema().ended, CallMode::Moves, nullptr, &vector) != Status::Ok || vector < 0) return false;
-    rows = {world_->vectors.data[vector].data, world_->vectors.data[vector].size};
+  Listing list_moves(Word most_tries) override {
+    Word result = -1;
+    if (call(schema().ended, CallMode::Moves, &most_tries, &result) != Status::Ok) {
+      const bool is_past_limit = world_->site.bits == Site::make(Cause::Runaway).bits;
+      return {is_past_limit ? Listing::Result::TooMany : Listing::Result::Fault, {}, static_cast<int32_t>(result)};
+    }
+    const Words rows = {world_->vectors.data[result].data, world_->vectors.data[result].size};
     world_->goes_on = rows.size != 0;
-    return true;
+    return {Listing::Result::Ok, rows};
   }
 
   Word next_id() const override { return world_->next_id; }

@@ -53,9 +53,12 @@ void note_move_generator(const Pipeline& pipeline, int32_t function, const PassO
   for (const optimise::Remark& remark : report.functions.back().remarks) {
     const bool is_on_guards = std::holds_alternative<optimise::GuardHoisted>(remark.finding) ||
                               std::holds_alternative<optimise::Tabulated>(remark.finding) ||
+                              std::holds_alternative<optimise::Narrowed>(remark.finding) ||
+                              std::holds_alternative<optimise::Searched>(remark.finding) ||
+                              std::holds_alternative<optimise::Joined>(remark.finding) ||
                               std::holds_alternative<optimise::PassesForEveryArgument>(remark.finding) ||
                               std::holds_alternative<optimise::HoistingStopped>(remark.finding);
-    if (is_on_guards && remark.span.file == own.file && remark.span.begin >= own.begin && remark.span.end <= own.end)
+    if (is_on_guards && own.contains(remark.span) && std::ranges::count(remarks, remark) == 0)
       remarks.push_back(remark);
   }
 }

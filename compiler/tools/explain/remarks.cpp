@@ -106,6 +106,17 @@ struct Wording {
                                   searched.is_renewed ? "; it is asked again after each row that does" : ""));
   }
 
+  WordedRemark operator()(optimise::Joined joined) const {
+    return done(kSearched, concat("the facts of `", program.object_types[joined.relation].name,
+                                  "` give the rows that can pass, where that is quicker than a scan"));
+  }
+
+  WordedRemark operator()(const optimise::Narrowed& narrowed) const {
+    return done({"narrowed", "narrowed"},
+                concat("the loop", narrowed.counter.empty() ? "" : concat(" over `", narrowed.counter, '`'),
+                       " runs only between the bounds that its tests give"));
+  }
+
   WordedRemark operator()(const optimise::Tabulated& table) const {
     return done({"tabulated", "tabulated"},
                 concat("a table", table.keys.empty() ? "" : " by ", join(table.keys, ", "), " leaves ", table.percent,

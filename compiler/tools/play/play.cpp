@@ -57,7 +57,8 @@ Word Play::payoff(int32_t seat) {
 template <typename Moves>
 void Play::fail_to_list(rel::MoveList::Result result, const Moves& moves) const {
   switch (result) {
-    case rel::MoveList::Result::Fault: fail_in(describe(moves.culprit()));
+    case rel::MoveList::Result::Fault:
+      fail_in(moves.culprit().function == rel::kUnknownMove ? ":moves" : describe(moves.culprit()));
     case rel::MoveList::Result::TooMany:
       throw PlayError{concat("the action `", game_.schema.functions[moves.culprit().function].name.begin(),
                              "` has more than ", grouped(rel::MoveList::kMostCandidates),

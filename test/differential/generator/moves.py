@@ -11,7 +11,8 @@ global turn = Mark.x
 global n = 3
 global small: 0..=9
 global me = spawn Unit(5, Mark.x)
-init { for i in 0..3 { spawn Unit(i, i as Mark) } }
+kind Rock {}
+init { for i in 0..3 { spawn Unit(i, i as Mark); spawn Rock } }
 fn is_clear(from: int, to: int) = all(board[i] == Mark.empty for i in from + 1..to)
 fn step(k: int) -> int {
   if k > 6 { return -1 }
@@ -29,12 +30,39 @@ PARAMETERS = [
     ("0..12", "int"),
     ("0..12", "int"),
     ("-2..=20", "int"),
+    ("-9..=45", "int"),
     ("1..=3", "int"),
     ("bool", "bool"),
     ("Mark", "mark"),
     ("Unit", "unit"),
     ("Unit?", "unit"),
 ]
+
+
+def bounding_guard(dice, numbers):
+    """A guard from which bounds on an argument can be worked out."""
+    a, b = dice.choice(numbers), dice.choice(numbers + ["small"])
+    known = ["n", "small", "me.gold", "(n - 4)", "(n * 1000000000000000000)", "7"]
+    k, m = dice.choice(known), dice.choice(known)
+    order = dice.choice(["<", "<=", "==", ">=", ">"])
+    forms = [
+        f"{a} {order} {k}",
+        f"{a} * {k} {order} {m}",
+        f"{k} - {a} - 1 {order} {m}",
+        f"{a} + {b} {order} {k}",
+        f"{a} / {k} {order} {m}",
+        f"abs({a} - {k}) + abs({b} - {m}) <= {dice.choice(known)}",
+        f"max(abs({a} - {k}), abs({b} - 2)) == 1",
+        f"({a} - {k}) * ({a} - {k}) + {b} * {b} < {m}",
+        f"({a} + 10) * ({b} + 10) <= {k} * 20",
+        f"{a} == {k} or {a} == {m} + 3",
+        f"n > 4 or {a} {order} {k}",
+        f"(if {b} > 3 {{ {a} }} else {{ 30 }}) {order} {k}",
+        f"any({a} {order} u.gold for u in Unit)",
+        f"all({a} + i {order} {k} for i in 0..n)",
+        f"near([{a}, {b}], [{k}, 1], {m})",
+    ]
+    return f"  require {dice.choice(forms)}\n"
 
 
 def move_grammar():
@@ -109,11 +137,8 @@ def generate_moves(seed):
             [(name, kind, False) for name, (_, kind) in zip(names, chosen, strict=True)] * 2,
             most=5,
         )
-        bound = (
-            f"  require _p{len(chosen) - 1} {dice.choice(['<', '<=', '==', '>=', '>'])} n\n"
-            if chosen[-1][1] == "int" and dice.random() < 0.4
-            else ""
-        )
+        numbers = [name for name, (_, kind) in zip(names, chosen, strict=True) if kind == "int"]
+        bound = "".join(bounding_guard(dice, numbers) for _ in range(dice.choice([0, 1, 1, 2]) if numbers else 0))
         if chosen[0][1] == "int" and dice.random() < 0.4:
             # A last walk along the board, which is safe for every argument unless it goes one step too far.
             way, extra = dice.choice([1, -1, 2, -3]), dice.choice([0, 0, 1])
@@ -138,10 +163,14 @@ def generate_moves(seed):
         if index == 0 and dice.random() < 0.3:
             lines.append(f"end when not any(can {call} {loops})")
         calls += [f"how_many{index}", f"has{index}"]
-        samples = {"bool": ["true", "false"], "mark": ["x", "o"], "unit": ["#1", "#3"], "int": ["1", "2", "3"]}
+        samples = {"bool": ["true", "false"], "mark": ["x", "o"], "unit": ["#1", "#2", "#4"], "int": ["1", "2", "3"]}
         script += [f"act{index}({', '.join(dice.choice(samples[kind]) for _, kind in chosen)})" for _ in range(4)] + [
             f"all{index}()"
         ]
+    if dice.random() < 0.3:
+        types = dice.choice([["object"], ["object?", "Unit"], ["Unit?", "Unit?", "Unit?"]])
+        written = ", ".join(f"_p{i}: {type_}" for i, type_ in enumerate(types))
+        lines.append(f"action point({written}) {{ require (_p0.id + _p{len(types) - 1}.id + n) % 3 != 0 }}")
     lines.append("transaction set(to: int) { n, turn = to, (to % 3) as Mark }")
     script += [f"set({dice.randint(-1, 12)})" for _ in range(4)]
     dice.shuffle(script)

@@ -38,6 +38,8 @@ enum Team {{ red, blue, green }}
 kind Guild {{ total: int, weight: float, best: Unit }}
 kind Unit {{ {place}, team: Team, reach: {n}, hp: int, life: 0..=200, cell: int, guild: Guild, target: Unit, sum: {n} }}
 kind Tower {{ {place}, reach: {n}, seen: int }}
+relation sees(who: Unit, what: object) {{ times: int }}
+relation picked(who: Unit)
 global counter = 0
 global range = {self.literal(3)}
 fn dist2(a: [{n}; {size}], b: [{n}; {size}]) = (a - b) @ (a - b)
@@ -48,12 +50,23 @@ transaction fill(count: int, span: int) {{
       random(g for g in Guild))
     if i % 3 == 0 {{ spawn Tower({placed}, (i % 5) as {n}) }}
   }}
+  for u in Unit {{
+    if u.cell < 3 {{ link picked(u) }}
+    repeat u.cell % {self.dice.choice([1, 3, 9])} {{
+      let seen = (u.id + random(-40..40)) as object
+      if seen {{ link sees(u, seen, times: random(0..4)) }}
+    }}
+  }}
 }}
 transaction fling(u: Unit, to: {n}) {{ {self.at("u", "x")} = to }}
 transaction shove_Unit(u: Unit) {{ {self.at("u", "x")} += 4; require u.id % 2 == 0 }}
 transaction shove_Tower(u: Tower) {{ {self.at("u", "x")} += 4; require u.id % 2 == 0 }}
 transaction widen(to: {n}) {{ range = to }}
 """
+
+    def gap(self, a, b):
+        manhattan = " + ".join(f"abs({self.at(a, axis)} - {self.at(b, axis)})" for axis in self.axes)
+        return self.dice.choice([manhattan, f"dist2({self.position(a)}, {self.position(b)})"])
 
     def is_near(self, a, b):
         dice = self.dice
@@ -84,6 +97,11 @@ transaction widen(to: {n}) {{ range = to }}
         dice = self.dice
         equalities = ["e.cell == u.cell", "e.guild == u.guild", "e.cell == u.hp", "e.target == u"]
         main = dice.choice(equalities) if outer == kind == "Unit" and dice.random() < 0.3 else self.is_near("u", "e")
+        if outer == "Unit" and dice.random() < 0.2:
+            facts = ["sees(u, e)", "(sees(u, e).times ?? 0) > 1", "(sees(u, e).times ?? 2) > 1", "not sees(u, e)"]
+            main = dice.choice(facts + ["sees(e, u)", "picked(e)"] * (kind == "Unit"))
+        if dice.random() < 0.1:
+            main = f"(counter % 2 == 1 or {main})"
         others = ["e.reach > 1"]
         if kind == "Unit":
             others += ["e.team != Team.red", "e.hp > 6", "100 / (e.hp - 30) < 5", "e.guild.total >= 0"]
@@ -104,6 +122,8 @@ transaction widen(to: {n}) {{ range = to }}
             f"{mine} += any(true {source})",
             f"u.reach = sum({self.at('e', 'y')} - {self.at('u', 'y')} {source}) / 9",
             f"{mine} = argmin({self.at('e', 'x')} {source}).id",
+            f"{mine} = sum(if {self.filter(outer, kind)} {{ {theirs} }} else {{ 0 }} for e in {kind}) % 1000",
+            f"{mine} = argmin({self.gap('u', 'e')} for e in {kind} where e.reach > 1).id",
             f"{source} {{ {theirs} -= 1 }}",
             f"{source} {{ counter = (counter * 3 + e.id) % 1000003 }}",
             f"{source} {{ {self.at('e', 'x')} += {step} }}",
@@ -117,6 +137,7 @@ transaction widen(to: {n}) {{ range = to }}
             bodies += [
                 f"u.target = argmin(dist2({self.position('u')}, {self.position('e')}) {source})",
                 f"{source} {{ e.cell = (e.cell + 1) % 40 }}",
+                f"{source} {{ {dice.choice(['erase sees(u, e)', 'link sees(e, u)', 'link picked(u)'])} }}",
             ] * 2
         after = [
             "",
@@ -180,6 +201,9 @@ def grid_rules(dice):
     )
     store = dice.choice(["grid[y][x] = {}", "if old[y][x] as int != 1 {{ grid[y][x] = {} }}"]).format(stored)
     last = dice.choice([f"{side - 1}", f"{side - 1}", "edge"])
+    reaches = dice.choice(
+        ["abs(x - cx) + abs(y - cy) <= r", "(x - cx) * (x - cx) + (y - cy) * (y - cy) < r * r", "x / r == cx and y > cy"]
+    )
     seed = "random(0..3) == 0" if cell == "bool" else "random(0..60)"
     return f"""\
 global grid: [[{cell}; {side}]; {side}]
@@ -194,7 +218,12 @@ transaction spread(heat: int, edge: int) {{
   }}
   require heat != 3
 }}
-""", [
+transaction blast(cx: int, cy: int, r: int) {{
+  for y in 0..{side} {{
+    for x in 0..{dice.choice([side, side, side + 1])} where {reaches} {{ grid[y][x] = {seed} }}
+  }}
+}}
+""", [f"blast({', '.join(dice.choice(['3', '8', '35', '-2', '4000000000']) for _ in range(3))})" for _ in range(2)] + [
         f"spread({dice.choice([0, 1, 1, 2, 3, 90])}, {dice.choice([side - 1, side - 1, side, 4])})" for _ in range(3)
     ]
 
