@@ -28,13 +28,20 @@ Value Generator::evaluate(const Expr& expr, const expr::Scratch& work, Node* /*g
       });
     case ScratchOp::Resize: return change(Intrinsic::VectorResize, {operands[0].scalar});
     case ScratchOp::Write: return change(Intrinsic::VectorWrite, {operands[0].scalar, operands[1].scalar});
-    case ScratchOp::Push:
+    case ScratchOp::Push: {
+      int64_t words = 0;
+      for (const Expr* operand : work.operands) words += operand->type->words;
+      Node* next = service(Intrinsic::VectorExtend, {vector, ir_.integer(words)});
+      ir_.check(ir_.not_negative(next), site(Cause::OutOfMemory, expr.at));
       for (size_t i = 0; i < operands.size(); ++i) {
         const Value value = whole(operands[i]);
-        each_index(work.operands[i]->type->words,
-                   [&](Node* index) { change(Intrinsic::VectorPush, {ir_.to_word(word_at(value, index))}); });
+        each_index(work.operands[i]->type->words, [&](Node* index) {
+          change(Intrinsic::VectorWrite, {ir_.binary(Op::Add, next, index), ir_.to_word(word_at(value, index))});
+        });
+        next = ir_.binary(Op::Add, next, work.operands[i]->type->words);
       }
       return {};
+    }
     case ScratchOp::AddNew: return change(Intrinsic::VectorAddNew, {operands[0].scalar});
     case ScratchOp::Sort: return change(Intrinsic::VectorSort, {operands[0].scalar});
   }

@@ -58,7 +58,7 @@ class TryCounter {
     ir::Region nest = {&outermost};
     ir::each_region(nest, [&](ir::Region& region) {
       const auto words = std::ranges::count_if(region, [&](const Node* node) {
-        return node->calls(ir::Intrinsic::VectorPush) && node->span == outermost.span;
+        return node->calls(ir::Intrinsic::VectorWrite) && node->span == outermost.span;
       });
       if (words > 0) charge(region, left, words * kTriesForWord);
       for (Node* node : region) {

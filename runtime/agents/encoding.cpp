@@ -12,6 +12,27 @@ namespace {
 constexpr int64_t kWidestRow = 1 << 24;
 constexpr bool kSeenFirst[] = {true, false};
 
+constexpr int64_t kShortHot = 4;
+constexpr float kShortHots[kShortHot][kShortHot] = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}};
+
+/// Writes every float of `count` one-hots, and may write on up to `end`. A short one is a single store.
+template <typename Element>
+void write_hots(const Element* values, int64_t count, int64_t width, float* out, const float* end) {
+  int64_t whole = width <= kShortHot ? count : 0;
+  while (whole > 0 && end - out < (whole - 1) * width + kShortHot) --whole;
+  int64_t at = 0;
+  for (; at + 1 < whole; at += 2, out += 2 * width) {
+    const float* first = kShortHots[Word{load_as(values + at)}];
+    const float* second = kShortHots[Word{load_as(values + at + 1)}];
+    memcpy(out, first, sizeof kShortHots[0]);
+    memcpy(out + width, second, sizeof kShortHots[0]);
+  }
+  if (at < whole) memcpy(out, kShortHots[Word{load_as(values + at++)}], sizeof kShortHots[0]), out += width;
+  if (at == count) return;
+  memset(out, 0, static_cast<size_t>((count - at) * width) * sizeof(float));
+  for (; at < count; ++at, out += width) out[Word{load_as(values + at)}] = 1;
+}
+
 int32_t one_hot_width(const TypeInfo& scalar) {
   return scalar.kind == ValueKind::Enum ? static_cast<int32_t>(scalar.high.get()) + 1 : 0;
 }
@@ -41,7 +62,9 @@ void simplify_big(Part part, Word* words) {
 bool Encoding::prepare(const Schema& schema, const int32_t* capacities) {
   schema_ = &schema;
   is_secret_ = has_secrets(schema);
-  int64_t features = seat_count(schema);
+  seats_ = seat_count(schema);
+  is_all_stored_ = !is_secret_ && schema.object_types.size == 0;
+  int64_t features = seats_;
   int64_t rows = 0;
   size_t widest = 1;
   for (const TypeInfo& type : schema.types) widest = greatest_of(widest, words_of(type));
@@ -50,12 +73,13 @@ bool Encoding::prepare(const Schema& schema, const int32_t* capacities) {
     if (is_waiting_state(schema.globals[global].name)) continue;
     features += features_of(schema, type);
     if (is_secret_ || !is_flat(schema, type)) {
-      globals_.push({global, -1, Storage::I64, 0});
+      globals_.push({global, -1, Storage::I64, 0, 0});
+      is_all_stored_ = false;
       continue;
     }
     int32_t number = schema.globals[global].first_leaf;
     for_each_leaf(schema, type, [&](const Leaf& leaf) {
-      globals_.push({global, number++, storage_of(leaf.scalar), one_hot_width(leaf.scalar)});
+      globals_.push({global, number++, storage_of(leaf.scalar), one_hot_width(leaf.scalar), leaf.count});
     });
   }
   for (const StructInfo& type : schema.object_types) {
@@ -168,15 +192,19 @@ float Encoding::number_of(const TypeInfo& scalar, Word word) const {
   return static_cast<float>(scalar.kind == ValueKind::Reference ? row_of(scalar, word) : word);
 }
 
-float* Encoding::write_stored(World* world, const GlobalRun& run, float* out) const {
+REL_ALWAYS_INLINE float* Encoding::write_stored(World* world, const GlobalRun& run, float* out,
+                                                const float* end) const {
   const StoredLeaf& leaf = world->global_leaves[run.leaf];
-  const TypeInfo& scalar = schema_->types[leaf.scalar];
-  const int64_t count = leaf.count;
+  const int64_t count = run.count;
   const int64_t width = run.width;
+  if (width != 0 && run.storage == Storage::U8) {
+    write_hots(reinterpret_cast<const uint8_t*>(world->globals + leaf.offset), count, width, out, end);
+    return out + count * width;
+  }
+  const TypeInfo& scalar = schema_->types[leaf.scalar];
   with_storage(run.storage, world->globals + leaf.offset, [&](auto* values) {
     if (width != 0) {
-      float* hot = out;
-      for (int64_t at = 0; at < count; ++at, hot += width) hot[Word{load_as(values + at)}] = 1;
+      write_hots(values, count, width, out, end);
     } else if (scalar.kind == ValueKind::Int || scalar.kind == ValueKind::Bool) {
       for (int64_t at = 0; at < count; ++at) out[at] = static_cast<float>(values[at]);
     } else {
@@ -228,12 +256,18 @@ float* Encoding::write_objects(World* world, float* out) {
 }
 
 void Encoding::observe(World* world, int32_t seat, float* out) {
+  float* const end = out + features_;
+  if (is_all_stored_) {
+    for (const GlobalRun& run : globals_) out = write_stored(world, run, out, end);
+    for (int32_t each = 0; each < seats_; ++each) out[each] = each == seat ? 1 : 0;
+    return;
+  }
   memset(out, 0, static_cast<size_t>(features_) * sizeof(float));
   const Word* seen = view_.image().words.data();
   for (const GlobalRun& run : globals_) {
     const VariableInfo& global = schema_->globals[run.global];
     if (run.leaf >= 0) {
-      out = write_stored(world, run, out);
+      out = write_stored(world, run, out, end);
     } else if (is_secret_) {
       out = write_value(schema_->types[global.type], seen + global.offset, view_.hidden() + global.offset, out);
     } else {
@@ -246,7 +280,27 @@ void Encoding::observe(World* world, int32_t seat, float* out) {
     const TypeInfo& type = schema_->types[schema_->functions[formula.function].result];
     out = write_value(type, seen + formula.offset, view_.hidden() + formula.offset, out);
   }
-  if (course_of(*schema_).players >= 0) out[seat] = 1;
+  if (seats_ > 0) out[seat] = 1;
+}
+
+void Encoding::mark(Move first, size_t count, size_t stride, uint8_t* mask) const {
+  const Action& action = actions_[static_cast<size_t>(first.function)];
+  const Digit* digits = digits_.data() + action.first_digit;
+  const Word* const end = first.arguments + count * stride;
+  if (action.digits == 1 && digits->reference == nullptr) {
+    const Word least = digits->least;
+    uint8_t* own = mask + action.first_column;
+    for (const Word* arguments = first.arguments; arguments != end; arguments += stride) own[*arguments - least] = 1;
+    return;
+  }
+  for (const Word* arguments = first.arguments; arguments != end; arguments += stride) {
+    int64_t column = action.first_column;
+    for (int32_t at = 0; at < action.digits; ++at) {
+      const Word word = digits[at].reference != nullptr ? row_of(*digits[at].reference, arguments[at]) : arguments[at];
+      column += (word - digits[at].least) * digits[at].stride;
+    }
+    mask[column] = 1;
+  }
 }
 
 Move Encoding::move_at(int64_t column) {

@@ -19,23 +19,15 @@ class Encoding {
   int32_t pass() const { return pass_; }
   bool moves_name_objects() const { return moves_name_objects_; }
 
+  bool needs_look() const { return is_secret_ || !rows_.empty(); }
   /// Takes in what the seat sees, for the three functions below. False if there is no memory or a `crowded_type`.
   bool look(World* world, int32_t seat);
   /// The object type that has more objects than rows, or -1.
   int32_t crowded_type() const { return crowded_type_; }
 
   void observe(World* world, int32_t seat, float* out);
-  int64_t column_of(Move move) const {
-    const Action& action = actions_[static_cast<size_t>(move.function)];
-    const Digit* digits = digits_.data() + action.first_digit;
-    int64_t column = action.first_column;
-    for (int32_t at = 0; at < action.digits; ++at) {
-      const Word word =
-          digits[at].reference != nullptr ? row_of(*digits[at].reference, move.arguments[at]) : move.arguments[at];
-      column += (word - digits[at].least) * digits[at].stride;
-    }
-    return column;
-  }
+  /// Sets the columns of some moves of one action, whose arguments lie `stride` words apart.
+  void mark(Move first, size_t count, size_t stride, uint8_t* mask) const;
   /// Its arguments last until the next call.
   Move move_at(int64_t column);
 
@@ -54,6 +46,7 @@ class Encoding {
     int32_t leaf;  ///< Among the world's leaves, or -1.
     Storage storage;
     int32_t width;  ///< Of a one-hot, or 0.
+    int32_t count;  ///< Of the leaf's scalars.
   };
 
   /// An action's columns count through its arguments, as a number does through its digits.
@@ -76,7 +69,7 @@ class Encoding {
   int64_t row_of(const TypeInfo& reference, Word id) const;
   void add_row(int32_t type, Word id);
   float number_of(const TypeInfo& scalar, Word word) const;
-  float* write_stored(World* world, const GlobalRun& run, float* out) const;
+  float* write_stored(World* world, const GlobalRun& run, float* out, const float* end) const;
   /// `hidden` may be null.
   float* write_value(const TypeInfo& type, const Word* words, const bool* hidden, float* out);
   float* write_objects(World* world, float* out);
@@ -84,6 +77,8 @@ class Encoding {
   const Schema* schema_ = nullptr;
   bool is_secret_ = false;
   bool moves_name_objects_ = false;
+  bool is_all_stored_ = true;  ///< Whether the observation is only globals that `write_stored` writes, and the seat.
+  int32_t seats_ = 0;
   int32_t features_ = 0;
   int32_t columns_ = 0;
   int32_t pass_ = -1;

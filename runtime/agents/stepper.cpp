@@ -10,6 +10,13 @@ namespace {
 constexpr int32_t kMostBotMoves = 1000000;
 constexpr int32_t kMostEmptyGames = 1000;
 
+/// For a short mask, a call of `memset` would take longer than the stores.
+void clear_bytes(uint8_t* bytes, size_t count) {
+  constexpr size_t kPiece = 4;
+  if (count < kPiece || count > 4 * kPiece) return static_cast<void>(memset(bytes, 0, count));
+  for (size_t piece = 0; piece < 4; ++piece) memset(bytes + least_of(piece * kPiece, count - kPiece), 0, kPiece);
+}
+
 uint64_t next_seed(Episode& episode) { return mix_bits(episode.seeds += kGoldenGamma); }
 
 }  // namespace
@@ -55,9 +62,9 @@ bool Stepper::find_turn(Episode& episode) {
   if (result != MoveList::Result::Ok) return misuse("out of memory");
   // Where several can move, they take turns.
   int32_t wait = seats_;
-  for (size_t at = 0; at < moves_.size(); ++at) {
-    const int32_t ahead = moves_.mover(at) - episode.player - 1;
-    if (moves_.mover(at) != kAnyone) wait = least_of(wait, ahead < 0 ? ahead + seats_ : ahead);
+  for (const SeatMoves::Run& run : moves_.runs()) {
+    const int32_t ahead = run.seat - episode.player - 1;
+    if (run.seat != kAnyone) wait = least_of(wait, ahead < 0 ? ahead + seats_ : ahead);
   }
   const int32_t next = episode.player + 1 + wait;
   episode.player = wait == seats_ ? greatest_of(setup_.seat, 0) : next < seats_ ? next : next - seats_;
@@ -87,13 +94,13 @@ bool Stepper::let_bots_play(Episode& episode) {
 bool Stepper::show(Episode& episode, const BatchArrays& arrays, size_t index) {
   const auto columns = static_cast<size_t>(setup_.columns);
   uint8_t* mask = arrays.masks + index * columns;
-  memset(mask, 0, columns);
+  clear_bytes(mask, columns);
   arrays.players[index] = episode.player;
-  if (!look(episode.world, episode.player)) return false;
+  if (encoding.needs_look() && !look(episode.world, episode.player)) return false;
   encoding.observe(episode.world, episode.player, arrays.observations + index * static_cast<size_t>(setup_.features));
-  const int32_t player = episode.player;
-  for (size_t at = 0, count = moves_.size(); at < count; ++at) {
-    if (moves_.mover(at) == kAnyone || moves_.mover(at) == player) mask[encoding.column_of(moves_[at])] = 1;
+  for (const SeatMoves::Run& run : moves_.runs()) {
+    if (run.seat == kAnyone || run.seat == episode.player)
+      encoding.mark(moves_.all()[run.first], run.count, moves_.all().stride(), mask);
   }
   if (tick_ >= 0 && !episode.is_over && !is_asking(*episode.world->engine)) mask[encoding.pass()] = 1;
   return true;

@@ -35,6 +35,8 @@ class MoveList {
 
   size_t size() const { return count_; }
   Move operator[](size_t index) const { return move_at(&moves_[index * trial_.size()]); }
+  /// The words from one move's arguments to the next one's.
+  size_t stride() const { return trial_.size(); }
   Move culprit() const { return move_at(trial_.data()); }
 
  private:

@@ -52,29 +52,33 @@ Status find_payoff(Engine& world, int32_t seat, double& payoff) {
 }
 
 MoveList::Result SeatMoves::find(Engine& world, int32_t seat) {
-  own_.clear();
+  runs_.clear();
+  size_ = 0;
   const MoveList::Result result = all_.find(world);
   if (result == MoveList::Result::Fault || result == MoveList::Result::TooMany) culprit_ = all_.culprit();
   if (result != MoveList::Result::Ok) return result;
-  Entry* const entries = own_.extend(all_.size());
-  if (entries == nullptr) return MoveList::Result::OutOfMemory;
   const Schema& schema = world.schema();
-  size_t count = 0;
-  int32_t mover = kAnyone;
-  int32_t settled = -1;  // An action whose moves are all `mover`'s.
-  for (size_t index = 0; index < all_.size(); ++index) {
-    if (const Move move = all_[index]; move.function != settled) {
-      if (find_mover(world, move, mover) != Status::Ok) {
-        own_.clear();
-        culprit_ = move;
-        return MoveList::Result::Fault;
-      }
-      const int32_t function = mover_function(schema, move.function);
-      if (function < 0 || schema.functions[function].parameters.size == 0) settled = move.function;
+  size_t size = 0;
+  for (size_t first = 0, end = 1; first < all_.size(); first = end++) {
+    const Move move = all_[first];
+    int32_t mover = kAnyone;
+    if (find_mover(world, move, mover) != Status::Ok) {
+      culprit_ = move;
+      return MoveList::Result::Fault;
     }
-    if (seat == kAnyone || mover == kAnyone || mover == seat) entries[count++] = {index, mover};
+    const int32_t function = mover_function(schema, move.function);
+    if (function < 0 || schema.functions[function].parameters.size == 0) {
+      if (all_[all_.size() - 1].function == move.function) end = all_.size();
+      while (end < all_.size() && all_[end].function == move.function) ++end;
+    }
+    if (seat != kAnyone && mover != kAnyone && mover != seat) continue;
+    const bool goes_on = !runs_.empty() && runs_.back().seat == mover &&
+                         runs_.back().first + runs_.back().count == first && all_[first - 1].function == move.function;
+    if (!goes_on && !runs_.push({size, first, 0, mover})) return MoveList::Result::OutOfMemory;
+    runs_.back().count += end - first;
+    size += end - first;
   }
-  own_.truncate(count);
+  size_ = size;
   return MoveList::Result::Ok;
 }
 

@@ -28,25 +28,40 @@ Status find_payoff(Engine& world, int32_t seat, double& payoff);
 /// The moves of one player, with those that are anyone's. Keep one and use it again, like a `MoveList`.
 class SeatMoves {
  public:
-  explicit SeatMoves(Allocator allocator = {}) : all_(allocator), own_(allocator) {}
+  /// Neighbouring moves of one action and one seat.
+  struct Run {
+    size_t before;  ///< The moves in earlier runs.
+    size_t first;   ///< In `all`.
+    size_t count;
+    int32_t seat;
+  };
+
+  explicit SeatMoves(Allocator allocator = {}) : all_(allocator), runs_(allocator) {}
 
   /// For `kAnyone`, it finds every move.
   MoveList::Result find(Engine& world, int32_t seat);
 
-  size_t size() const { return own_.size(); }
-  Move operator[](size_t index) const { return all_[own_[index].move]; }
+  size_t size() const { return size_; }
+  Move operator[](size_t index) const {
+    const Run& run = run_of(index);
+    return all_[run.first + (index - run.before)];
+  }
   /// Whose the move is: a seat, or `kAnyone`.
-  int32_t mover(size_t index) const { return own_[index].seat; }
+  int32_t mover(size_t index) const { return run_of(index).seat; }
+  const Buffer<Run>& runs() const { return runs_; }
+  const MoveList& all() const { return all_; }
   Move culprit() const { return culprit_; }
 
  private:
-  struct Entry {
-    size_t move;
-    int32_t seat;
-  };
+  const Run& run_of(size_t index) const {
+    const Run* run = runs_.data();
+    for (size_t left = runs_.size(); left > 1; left -= left / 2) run += run[left / 2].before <= index ? left / 2 : 0;
+    return *run;
+  }
 
   MoveList all_;
-  Buffer<Entry> own_;
+  Buffer<Run> runs_;
+  size_t size_ = 0;
   Move culprit_ = {};
 };
 

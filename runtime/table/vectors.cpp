@@ -72,7 +72,14 @@ class RowSorter {
 
 }  // namespace
 
-REL_FUNCTION int64_t rel_vector_resize(World* world, int64_t vector, int64_t size) {
+REL_FUNCTION int64_t rel_vector_grow(World* world, int64_t vector, int64_t count) {
+  Stack<Word>& words = world->vectors.data[vector];
+  if (!reserve_stack(world, words, static_cast<size_t>(count))) return starve(world), -1;
+  words.size += static_cast<size_t>(count);
+  return static_cast<int64_t>(words.size) - count;
+}
+
+REL_FUNCTION int64_t rel_vector_fill(World* world, int64_t vector, int64_t size) {
   Stack<Stack<Word>>& vectors = world->vectors;
   for (; vectors.size <= static_cast<size_t>(vector); vectors.data[vectors.size++] = {}) {
     if (!reserve_stack(world, vectors, 1)) return starve(world);
@@ -99,7 +106,7 @@ REL_FUNCTION int64_t rel_vector_add_new(World* world, int64_t vector, int64_t wo
   Word& bucket = bucket_for(index, word);
   if (bucket != 0) return 1;
   bucket = word;
-  return rel_vector_push(world, vector, word);
+  return push_word(world, world->vectors.data[vector], word);
 }
 
 REL_FUNCTION int64_t rel_vector_sort(World* world, int64_t vector, int64_t width) {

@@ -9,8 +9,16 @@
 
 namespace rel {
 
+/// The slow paths of `rel_vector_resize` and `rel_vector_extend`.
+REL_FUNCTION int64_t rel_vector_fill(World* world, int64_t vector, int64_t size);
+REL_FUNCTION int64_t rel_vector_grow(World* world, int64_t vector, int64_t count);
+
 /// Cuts a vector to a size, or fills it up with zeros. It comes before any use but `rel_vector_size`. Returns ok.
-REL_FUNCTION int64_t rel_vector_resize(World* world, int64_t vector, int64_t size);
+REL_INLINE_FUNCTION int64_t rel_vector_resize(World* world, int64_t vector, int64_t size) {
+  if (size != 0 || static_cast<size_t>(vector) >= world->vectors.size) return rel_vector_fill(world, vector, size);
+  world->vectors.data[vector].size = 0;
+  return 1;
+}
 
 REL_INLINE_FUNCTION int64_t rel_vector_size(World* world, int64_t vector) {
   return static_cast<size_t>(vector) < world->vectors.size ? static_cast<int64_t>(world->vectors.data[vector].size) : 0;
@@ -23,9 +31,14 @@ REL_INLINE_FUNCTION int64_t rel_vector_write(World* world, int64_t vector, int64
   world->vectors.data[vector].data[position] = word;
   return 1;
 }
-/// Returns ok.
-REL_INLINE_FUNCTION int64_t rel_vector_push(World* world, int64_t vector, int64_t word) {
-  return push_word(world, world->vectors.data[vector], word);
+/// Adds `count` words that are yet to be written. Gives the position of the first, or -1 when memory ran out.
+REL_INLINE_FUNCTION int64_t rel_vector_extend(World* world, int64_t vector, int64_t count) {
+  Stack<Word>& words = world->vectors.data[vector];
+  const auto size = static_cast<int64_t>(words.size);
+  if (REL_UNLIKELY(words.capacity - words.size < static_cast<size_t>(count)))
+    return rel_vector_grow(world, vector, count);
+  words.size += static_cast<size_t>(count);
+  return size;
 }
 /// Adds a word that is not 0, unless it is there. The next vector is its index, and was emptied with it. Returns ok.
 REL_FUNCTION int64_t rel_vector_add_new(World* world, int64_t vector, int64_t word);

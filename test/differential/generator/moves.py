@@ -30,13 +30,13 @@ PARAMETERS = [
     ("0..12", "int"),
     ("0..12", "int"),
     ("-2..=20", "int"),
-    ("-9..=45", "int"),
     ("1..=3", "int"),
     ("bool", "bool"),
     ("Mark", "mark"),
     ("Unit", "unit"),
     ("Unit?", "unit"),
 ]
+WIDE_PARAMETERS = [("-9..=45", "int"), ("1..=60", "int")]
 
 
 def bounding_guard(dice, numbers):
@@ -128,7 +128,9 @@ def generate_moves(seed):
     dice = writer.dice
     lines, script, calls = [HEAD], [], []
     for index in range(dice.randint(1, 2)):
-        chosen = [dice.choice(PARAMETERS) for _ in range(dice.randint(1, 3))]
+        count = dice.randint(1, 3)
+        # Three wide parameters would take the interpreter too long.
+        chosen = [dice.choice(PARAMETERS + WIDE_PARAMETERS * (count < 3)) for _ in range(count)]
         names = [f"_p{i}" for i in range(len(chosen))]
         written = ", ".join(f"{name}: {type_}" for name, (type_, _) in zip(names, chosen, strict=True))
         # Parameters are listed twice, so that guards mostly speak of them.
