@@ -49,10 +49,7 @@ class BigWriter {
     return result;
   }
 
-  const Expr* negated(const Expr* x) {
-    const Expr* flipped = write_.binary(BinaryOperator::BitXor, bits(x), number(std::numeric_limits<Word>::min()), at_);
-    return big(write_.choice(test(Comparison::Equal, bits(x), 0), number(0), flipped), scale(x));
-  }
+  const Expr* negated(const Expr* x) { return big(step(BigStepOp::Negated, {bits(x)}), scale(x)); }
 
   const Expr* arithmetic(BinaryOperator op, const Expr* a, const Expr* b) {
     const auto sum = [&](const Expr* x, const Expr* y) { return write_.builtin(Builtin::WrappingAdd, {x, y}, at_); };
@@ -61,7 +58,7 @@ class BigWriter {
                     write_.plus(sum(scale(a), scale(b)), -rel::kBigUnitScale));
     }
     if (op == BinaryOperator::Divide) {
-      write_.check(test(Comparison::NotEqual, bits(b), 0), rel::Cause::DivideByZero, at_, out_);
+      write_.check(test(Comparison::NotEqual, scale(b), 0), rel::Cause::DivideByZero, at_, out_);
       const Expr* inverse = write_.builtin(Builtin::WrappingMul, {scale(b), number(-1)}, at_);
       return normal(step(BigStepOp::Quotient, {bits(a), bits(b)}),
                     write_.plus(sum(scale(a), inverse), rel::kBigUnitScale));

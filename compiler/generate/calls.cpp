@@ -289,6 +289,9 @@ Generator::Arguments Generator::entry_arguments(const Function& callee, View& wo
     }
     words.type = local.type;
     const auto word_at = [&](Node* index) {
+      if (callee.kind == FunctionKind::Action && scalar_type->is(TypeKind::Bool))
+        ir_.check(ir_.within(ir_.load(Ty::I64, words.memory, words.offset, nullptr), {0, 1}),
+                  site(Cause::OutOfRange, {}));
       Node* word = load(words, index);
       if (!local.type->is_array()) word->name = local.name;
       return scalar_type->is(TypeKind::Reference) ? validated(word, scalar_type->declaration) : word;

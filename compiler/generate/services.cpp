@@ -53,6 +53,7 @@ Value Generator::evaluate(const Expr& /*expr*/, const expr::BigStep& step, Node*
   for (const Value& operand : evaluate_all(step.operands)) words.push_back(operand.scalar);
   switch (step.op) {
     case BigStepOp::Sum: return {ir_.intrinsic(Intrinsic::BigSum, words)};
+    case BigStepOp::Negated: return {ir_.intrinsic(Intrinsic::BigNegated, words)};
     case BigStepOp::Product: return {ir_.intrinsic(Intrinsic::BigProduct, words)};
     case BigStepOp::Quotient: return {ir_.intrinsic(Intrinsic::BigQuotient, words)};
     case BigStepOp::OfInt: return {ir_.intrinsic(Intrinsic::BigOfInt, words)};

@@ -68,13 +68,12 @@ Interval BoxFinder::around_zero(Node* high) {
 }
 
 /// What is known of a value says nothing of its parts if it wrapped. Nor does a NaN keep any order.
-Interval BoxFinder::unless_inexact(Node* value, Interval interval) {
-  const bool is_float = value->type == Ty::F32;
-  if (!is_float && value->has_two_sides() &&
-      ir::exact_range(value->op, value->left()->range, value->right()->range).fits())
-    return interval;
-  Node* is_exact = magnitudes_.is_exact(value);
-  return is_exact == nullptr ? Interval{} : provided(is_exact, interval);
+Box BoxFinder::unless_inexact(Node* value, Box parts) {
+  const bool fits = value->type != Ty::F32 && value->has_two_sides() &&
+                    ir::exact_range(value->op, value->left()->range, value->right()->range).fits();
+  if (fits) return parts;
+  Node* is_exact = parts.columns.empty() ? nullptr : magnitudes_.is_exact(value);
+  return is_exact == nullptr ? Box{} : provided(is_exact, std::move(parts));
 }
 
 Node* BoxFinder::open_end(Op op, Ty type) {
@@ -83,11 +82,14 @@ Node* BoxFinder::open_end(Op op, Ty type) {
                                                        : ir::kMaxInt);
 }
 
-Interval BoxFinder::provided(Node* condition, Interval interval) {
+Box BoxFinder::provided(Node* condition, Box box) {
+  if (condition->is_const(1)) return box;
   const auto or_open = [&](Op op, Node* end) {
     return end == nullptr ? nullptr : ir_.select(condition, end, open_end(op, end->type));
   };
-  return {or_open(Op::Min, interval.low), or_open(Op::Max, interval.high), interval.is_point};
+  for (auto& [column, interval] : box.columns)
+    interval = {or_open(Op::Min, interval.low), or_open(Op::Max, interval.high), interval.is_point};
+  return {.columns = std::move(box.columns)};
 }
 
 Box BoxFinder::meet(Box a, const Box& b) {
@@ -182,10 +184,10 @@ Box BoxFinder::of_order(Node* less, Node* more, bool is_strict, bool is_negated)
   Node* limit = is_lower_bound ? less : more;
   if (is_strict && limit->is_const() && limit->type == Ty::I64)
     limit = combine(is_lower_bound ? Op::Add : Op::Sub, limit, ir_.integer(1), is_lower_bound);
-  Interval interval =
+  const Interval interval =
       is_lower_bound ? Interval{limit, nullptr} : Interval{nullptr, varies(limit) ? magnitudes_.of(limit) : limit};
-  if (is_negated && value->type == Ty::F32) interval = unless_inexact(value, interval);
-  return within(value, interval);
+  Box box = within(value, interval);
+  return is_negated && value->type == Ty::F32 ? unless_inexact(value, std::move(box)) : box;
 }
 
 Box BoxFinder::of_equality(Node* value, Node* wanted) {
@@ -228,8 +230,10 @@ Box BoxFinder::within(Node* value, Interval interval, int depth) {
   if (op == Op::Select && value->type == Ty::I64) return within_choice(value->as<ir::Select>(), interval, depth);
   if (op == Op::Load && ir::row_of(*value) == flat_.row)
     return {.columns = {{{value->memory, ir::element_of(*value)->constant()}, interval}}};
-  if (op == Op::Add || op == Op::Sub)
-    return within_sum(value, value->type == Ty::F32 ? interval : unless_inexact(value, interval), depth);
+  if (op == Op::Add || op == Op::Sub) {
+    Box terms = within_sum(value, interval, depth);
+    return value->type == Ty::F32 ? terms : unless_inexact(value, std::move(terms));
+  }
   if (op == Op::Min || op == Op::Max) {
     const Interval each = op == Op::Min ? Interval{low, nullptr} : Interval{nullptr, high};
     Box left = within(value->left(), each, depth);
@@ -242,18 +246,18 @@ Box BoxFinder::within(Node* value, Interval interval, int depth) {
   if (is_product && value->left() != value->right()) return within_natural_product(value, high, depth);
   if (op == Op::Mul && value->left() == value->right()) {
     if (value->type == Ty::F32) return within(value->left(), around_zero(root(Intrinsic::FloatSqrt, high)), depth);
-    return within(value->left(), unless_inexact(value, around_zero(root(Intrinsic::IntSqrt, high))), depth);
+    return unless_inexact(value, within(value->left(), around_zero(root(Intrinsic::IntSqrt, high)), depth));
   }
   if (Node* inner = float_under_abs(*value)) return within(inner, around_zero(high), depth);
   if (is_float_max(*value)) {
-    const Interval each = unless_inexact(value, {nullptr, high});
-    Box first = within(value->as<ir::Select>().if_true, each, depth);
-    return meet(std::move(first), within(value->as<ir::Select>().if_false, each, depth));
+    Box first = within(value->as<ir::Select>().if_true, {nullptr, high}, depth);
+    return unless_inexact(value,
+                          meet(std::move(first), within(value->as<ir::Select>().if_false, {nullptr, high}, depth)));
   }
   if (value->calls(Intrinsic::FixedMul)) {
     const ir::OperandList factors = value->as<ir::IntrinsicCall>().arguments;
     if (factors.front() != factors.back()) return {};
-    return within(factors.front(), unless_inexact(value, around_zero(root(Intrinsic::FixedSqrt, high))), depth);
+    return unless_inexact(value, within(factors.front(), around_zero(root(Intrinsic::FixedSqrt, high)), depth));
   }
   return op == Op::Helper ? within_call(*value, high, depth) : Box{};
 }
@@ -279,12 +283,14 @@ Box BoxFinder::within_multiple(Node* value, Interval interval, int depth) {
   const auto divided = [&](Node* end) { return end == nullptr ? nullptr : ir_.binary(Op::FloorDiv, end, factor); };
   if (value->op == Op::Mul) {
     Node* low = divided(interval.low);
-    interval = unless_inexact(value, {low, divided(interval.high)});
+    interval = {low, divided(interval.high)};
   } else {
     Node* past = combine(Op::Add, interval.high, ir_.integer(1), true);
     interval = {combine(Op::Mul, interval.low, factor, false), combine(Op::Mul, past, factor, true)};
   }
-  return within(own, provided(ir_.test(Op::Lt, ir_.integer(0), factor), interval), depth);
+  Box box = within(own, interval, depth);
+  if (value->op == Op::Mul) box = unless_inexact(value, std::move(box));
+  return provided(ir_.test(Op::Lt, ir_.integer(0), factor), std::move(box));
 }
 
 /// Where one factor is at least 1, the other is no more than the product, or than 0.
@@ -292,7 +298,7 @@ Box BoxFinder::within_natural_product(Node* value, Node* high, int depth) {
   const auto factor = [&](Node* own, const Node* other) {
     if (other->range.low < 1) return Box{};
     Node* most = ir_.binary(Op::FloorDiv, ir_.binary(Op::Max, high, int64_t{0}), other->range.low);
-    return within(own, unless_inexact(value, {nullptr, most}), depth);
+    return unless_inexact(value, within(own, {nullptr, most}, depth));
   };
   Box first = factor(value->left(), value->right());
   return meet(std::move(first), factor(value->right(), value->left()));

@@ -51,9 +51,9 @@ class BoxFinder {
   Box within_multiple(Node* value, Interval interval, int depth);
   Box within_natural_product(Node* value, Node* high, int depth);
   Box within_call(const Node& call, Node* high, int depth);
-  Interval unless_inexact(Node* value, Interval interval);
-  /// Open at both ends where `condition` does not hold.
-  Interval provided(Node* condition, Interval interval);
+  Box unless_inexact(Node* value, Box parts);
+  /// Open on every side where `condition` does not hold.
+  Box provided(Node* condition, Box box);
 
   bool varies(const Node* node) const { return flat_.varying.contains(node); }
   /// Each of these gives null for null. A result that is not exact errs `upward`, or downward.

@@ -96,6 +96,19 @@ Region guards_as_branches(ir::Function& function, Node& atomic, Node*& result) {
   return region;
 }
 
+void each_set_bit(ir::Builder& ir, Node* mask, const std::function<void(Node*)>& visit) {
+  Node* left = ir.variable(Ty::I64, mask, "bits");
+  ir.block([&](Node* done) {
+    ir.count(ir.integer(0), ir.integer(kMaskBits), [&](Node*) {
+      Node* bits = ir.get(left);
+      ir.leave_if(ir.test(Op::Eq, bits, int64_t{0}), done);
+      Node* below = ir.binary(Op::Sub, bits, 1);
+      ir.set(left, ir.binary(Op::And, bits, below));
+      visit(ir.intrinsic(ir::Intrinsic::Popcount, {ir.binary(Op::And, ir.binary(Op::Xor, bits, -1), below)}));
+    });
+  });
+}
+
 int64_t iterations_to_unroll(const ir::Function& function, const Node& loop) {
   if (loop.op != Op::For) return -1;
   const auto range = loop.as<ir::For>();

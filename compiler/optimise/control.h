@@ -1,6 +1,9 @@
 // Rewrites of control flow that need to know nothing about values.
 #pragma once
 
+#include <functional>
+
+#include "compiler/ir/builder.h"
 #include "compiler/optimise/passes.h"
 
 namespace relc::optimise {
@@ -13,5 +16,10 @@ Region guards_as_branches(ir::Function& function, Node& atomic, Node*& result);
 
 /// How many times a `For` with constant ends should be written out, or -1 if it should stay a loop.
 int64_t iterations_to_unroll(const ir::Function& function, const Node& loop);
+
+constexpr int64_t kMaskBits = 64;
+
+/// Writes a loop over the positions of the bits that are set in a word, from the lowest.
+void each_set_bit(ir::Builder& ir, Node* mask, const std::function<void(Node*)>& visit);
 
 }  // namespace relc::optimise

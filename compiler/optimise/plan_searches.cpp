@@ -12,6 +12,7 @@
 #include "compiler/ir/walk.h"
 #include "compiler/optimise/boxes.h"
 #include "compiler/optimise/bulk_loop.h"
+#include "compiler/optimise/control.h"
 #include "compiler/optimise/row_filter.h"
 #include "runtime/table/search.h"
 
@@ -197,14 +198,25 @@ class SearchPlan {
     Node* is_active = ir.boolean(false);
     for (Node* reached : active_)
       is_active = each.binary(Op::Or, is_active, knowable_part(unit_.function, flat, reached));
+    // The tests go into a mask first. A store whose address waited for one would hold up the loads of the next.
     Node* kept = ir.variable(Ty::I64, ir.integer(0), "kept");
-    ir.count(ir.integer(0), count, [&](Node* position) {
-      ir::Renaming renaming;
-      renaming.add(flat.row, listed_row(ir, position));
-      for (Node* node : ir::clone(unit_.function, flat.slice({is_active}), renaming)) ir.keep(node);
-      ir.store(list_, ir.get(kept), nullptr, renaming(flat.row));
-      ir.set(kept, ir.binary(Op::Add, ir.get(kept), ir.to_word(renaming(is_active))));
-    });
+    ir.count(
+        ir.integer(0), ir.binary(Op::FloorDiv, ir.binary(Op::Add, count, kMaskBits - 1), kMaskBits), [&](Node* word) {
+          Node* first = ir.binary(Op::Mul, word, kMaskBits);
+          Node* mask = ir.variable(Ty::I64, ir.integer(0), "passing");
+          Node* end = ir.binary(Op::Min, count, ir.binary(Op::Add, first, kMaskBits));
+          ir.count(
+              ir.binary(Op::Sub, ir.integer(1), end), ir.binary(Op::Sub, ir.integer(1), first), [&](Node* backward) {
+                ir::Renaming renaming;
+                renaming.add(flat.row, listed_row(ir, ir.binary(Op::Sub, ir.integer(0), backward)));
+                for (Node* node : ir::clone(unit_.function, flat.slice({is_active}), renaming)) ir.keep(node);
+                ir.set(mask, ir.binary(Op::Add, ir.binary(Op::Shl, ir.get(mask), 1), ir.to_word(renaming(is_active))));
+              });
+          each_set_bit(ir, ir.get(mask), [&](Node* bit) {
+            ir.store(list_, ir.get(kept), nullptr, listed_row(ir, ir.binary(Op::Add, first, bit)));
+            ir.set(kept, ir.binary(Op::Add, ir.get(kept), 1));
+          });
+        });
     return ir.get(kept);
   }
 

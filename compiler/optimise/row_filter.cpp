@@ -4,6 +4,7 @@
 
 #include "compiler/optimise/control.h"
 #include "compiler/optimise/linearizer.h"
+#include "compiler/optimise/magnitudes.h"
 
 namespace relc::optimise {
 namespace {
@@ -195,13 +196,41 @@ class Knowable {
   Knowable(ir::Function& function, FlatLoop& flat) : flat_(flat), ir_(function, flat.body) {}
 
   Node* may_be(Node* condition, bool holds) {
-    if (!flat_.running.contains(condition)) return holds ? condition : ir_.negation(condition);
+    if (!flat_.running.contains(condition) && !(holds && has_fixed_squares(*condition, 0)))
+      return holds ? condition : ir_.negation(condition);
     Node*& known = known_[{condition, holds}];
     return known = known != nullptr ? known : of_parts(*condition, holds);
   }
 
  private:
+  static bool is_fixed_square(const Node& value) { return value.calls(ir::Intrinsic::FixedMul) && is_natural(value); }
+
+  /// Whether it is, or is an `and` or an `or` with, an upper bound on a sum of them.
+  bool has_fixed_squares(const Node& node, int depth) const {
+    constexpr int kDeepest = 8;
+    if (depth == kDeepest || !flat_.varying.contains(&node)) return false;
+    if (node.op == Op::Le || node.op == Op::Lt)
+      return is_natural(*node.left()) && has_fixed_squares(*node.left(), depth + 1);
+    const bool joins = node.op == Op::Add || (node.type == Ty::Bool && (node.op == Op::And || node.op == Op::Or));
+    return joins ? has_fixed_squares(*node.left(), depth + 1) || has_fixed_squares(*node.right(), depth + 1)
+                 : is_fixed_square(node);
+  }
+
+  /// A twentieth less at most, with a shift in place of each division by a million.
+  Node* underestimate(Node* sum) {
+    if (!has_fixed_squares(*sum, 0)) return sum;
+    if (sum->op == Op::Add) {
+      Node* left = underestimate(sum->left());
+      return ir_.binary(Op::Add, left, underestimate(sum->right()));
+    }
+    // If the product wraps, its low 64 bits are still less than it.
+    Node* side = sum->as<ir::IntrinsicCall>().arguments.front();
+    return ir_.binary(Op::ShrUnsigned, ir_.binary(Op::Mul, side, side), 20);
+  }
+
   Node* of_parts(const Node& condition, bool holds) {
+    if ((condition.op == Op::Le || condition.op == Op::Lt) && !flat_.running.contains(&condition))
+      return ir_.test(condition.op, underestimate(condition.left()), condition.right());
     if (condition.op == Op::Not) return may_be(condition.operand(), !holds);
     if (condition.op == Op::And || condition.op == Op::Or) {
       Node* left = may_be(condition.left(), holds);

@@ -15,7 +15,7 @@ constexpr ir::Memory kTally{Space::Tally};
 /// Chains are followed if the table has so many facts for each object, since most may be of other kinds of object.
 constexpr int64_t kMostFactsForEach = 16;
 
-/// The test without which the region leaves a variable as it was, as in an `argmax`; or null.
+/// The test without which the region leaves a variable as it was, as in an `argmax` or a sum's carry; or null.
 Node* condition_of_change(const Region& region, const Node* variable) {
   const auto sets = [&](const Node* node) { return node->op == Op::Set && node->target == variable; };
   const auto reads = [&](const Node* node) { return node->op == Op::Get && node->target == variable; };
@@ -24,6 +24,11 @@ Node* condition_of_change(const Region& region, const Node* variable) {
     return nullptr;
   const Node* value = ir::stored_value(**set);
   if (value->op == Op::Or && value->type == Ty::Bool) return reads(value->right()) ? value->left() : nullptr;
+  const Node* term = value->op == Op::Add && value->type == Ty::I64 && reads(value->left()) ? value->right() : nullptr;
+  if (term != nullptr && term->op == Op::Select && term->as<ir::Select>().if_false->is_const(0)) {
+    Node* condition = term->as<ir::Select>().condition;
+    return ir::is_overflow_test(condition->op) ? condition : nullptr;
+  }
   return value->op == Op::Select && reads(value->as<ir::Select>().if_false) ? value->as<ir::Select>().condition
                                                                             : nullptr;
 }
@@ -105,8 +110,9 @@ class Scanner {
     ir::any_node(loop.body, [&](const Node& test) { return (key = compared_field(test, loop)) != nullptr; });
     const auto is_its_test = [&](const Node& test) { return compared_field(test, loop) == key; };
     if (key == nullptr || !is_idle_unless(unit_, loop, is_its_test)) return std::nullopt;
-    return Fold{&loop, body_assuming(unit_, loop, is_its_test, true, &loop), key->memory,
-                ir::element_of(*key)->constant()};
+    Region body = body_assuming(unit_, loop, is_its_test, true, &loop);
+    simplify_copy({unit_.function, unit_.module, unit_.plan, unit_.effects, nullptr}, body);
+    return Fold{&loop, std::move(body), key->memory, ir::element_of(*key)->constant()};
   }
 
   /// The bits that a variable is made with at each iteration of the outer loop, if this fold is the first to change it.

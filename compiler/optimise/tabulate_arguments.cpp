@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "compiler/optimise/control.h"
 #include "compiler/optimise/describe.h"
 #include "compiler/optimise/invariants.h"
 #include "compiler/optimise/linear.h"
@@ -12,12 +13,11 @@
 namespace relc::optimise {
 namespace {
 
-constexpr int64_t kFewestArguments = 8;
+constexpr int64_t kFewestArguments = 4;
 constexpr int64_t kMostArguments = 256;
 constexpr int64_t kMostValuesOfLoad = 16;
 constexpr int64_t kMostTrials = int64_t{1} << 17;
 constexpr int64_t kMostWork = int64_t{1} << 24;
-constexpr int64_t kMaskBits = 64;
 
 /// 0 for more than `most`.
 int64_t count_of(ir::Range range, int64_t most) {
@@ -152,19 +152,11 @@ class ArgumentTable {
 
   /// The loop's node stays, as the argument, since its body refers to it.
   void visit_bits(ir::Builder& ir, Node* mask, Node* first) {
-    Node* left = ir.variable(Ty::I64, mask, "arguments");
-    ir.block([&](Node* done) {
-      ir.count(ir.integer(0), ir.integer(kMaskBits), [&](Node*) {
-        Node* bits = ir.get(left);
-        ir.leave_if(ir.test(Op::Eq, bits, int64_t{0}), done);
-        Node* below = ir.binary(Op::Sub, bits, 1);
-        ir.set(left, ir.binary(Op::And, bits, below));
-        Node* bit = ir.intrinsic(ir::Intrinsic::Popcount, {ir.binary(Op::And, ir.binary(Op::Xor, bits, -1), below)});
-        const Region body = std::exchange(loop_.body, {});
-        loop_.assign(Op::Min, ir::Binary{ir.binary(Op::Add, first, bit), ir.integer(loop_.range.high)});
-        ir.keep(&loop_);
-        for (Node* node : body) ir.keep(node);
-      });
+    each_set_bit(ir, mask, [&](Node* bit) {
+      const Region body = std::exchange(loop_.body, {});
+      loop_.assign(Op::Min, ir::Binary{ir.binary(Op::Add, first, bit), ir.integer(loop_.range.high)});
+      ir.keep(&loop_);
+      for (Node* node : body) ir.keep(node);
     });
   }
 

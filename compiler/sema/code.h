@@ -154,7 +154,7 @@ enum class ScratchOp : uint8_t {
 };
 
 /// The parts of arithmetic on bigs, each on ints: `runtime/table/big_steps.h` has a function of each name.
-enum class BigStepOp : uint8_t { Sum, Product, Quotient, OfInt, Significand, Scale, Less, Apply, Applied };
+enum class BigStepOp : uint8_t { Sum, Negated, Product, Quotient, OfInt, Significand, Scale, Less, Apply, Applied };
 
 /// The kind or relation whose objects a source gives, or -1 if it gives plain values.
 int32_t object_type_of(const Source& source);

@@ -105,10 +105,13 @@ REL_FUNCTION rel_status rel_api_moves(void* world, const rel_move** moves, size_
 
 REL_FUNCTION rel_status rel_api_play(void* world, const rel_move* move) {
   const Host& host = host_of(world);
-  const bool is_plain =
-      is_move(host.schema, *move) && host.schema.types[host.schema.functions[move->action].result].words == 0;
-  if (!is_plain) return rel_api_call(world, move->action, REL_COMMIT, move->arguments, nullptr);
-  return static_cast<rel_status>(host.engine.call(move->action, CallMode::Commit, move->arguments, nullptr));
+  const bool is_action =
+      is_public_call(host.schema, move->action) && host.schema.functions[move->action].kind == FunctionKind::Action;
+  if (!is_action) return rel_api_call(world, move->action, REL_COMMIT, move->arguments, nullptr);
+  // An action has no result, and fails on any word that is not a value. Only its message then needs correcting.
+  const Status status = host.engine.call(move->action, CallMode::Commit, move->arguments, nullptr);
+  if (status != Status::Ok && !is_move(host.schema, *move)) return rel_api_bad_enum(world, move->action);
+  return static_cast<rel_status>(status);
 }
 
 REL_FUNCTION const char* rel_api_move_text(void* world, const rel_move* move) {

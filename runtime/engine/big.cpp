@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "runtime/engine/big_tables.h"
 #include "runtime/engine/long_float.h"
 
 namespace rel {
@@ -13,6 +14,7 @@ using Long = LongFloat<2>;
 
 constexpr Long kLn2 = {{0xC9E3B39803F2F6AF, 0xB17217F7D1CF79AB}, 0, false};
 constexpr Long kLog2OfE = {{0xBE87FED0691D3E88, 0xB8AA3B295C17F0BB}, 1, false};
+constexpr Fraction kLog2OfEPastOne = {kLog2OfE.limbs[0] << 1, kLog2OfE.limbs[1] << 1 | kLog2OfE.limbs[0] >> 63};
 constexpr Long kLog10Of2 = {{0x8F8959AC0B7C9178, 0x9A209A84FBCFF798}, -1, false};
 
 /// A whole number from 2^53 up has no fraction to round.
@@ -27,12 +29,6 @@ Long reciprocal(const Long& number) {
   guess.exponent -= number.exponent;
   return guess;
 }
-
-/// `numerator / 2^128`, as two limbs from the least.
-struct Fraction {
-  uint64_t low;
-  uint64_t high;
-};
 
 constexpr Fraction one_over(uint64_t divisor) {
   uint64_t digits[4] = {};
@@ -76,7 +72,7 @@ struct SeriesTerms {
   }
 };
 
-/// Of a positive number, by the series of atanh.
+/// Of a positive number, to all but a few of the bits of a `Long`, by the series of atanh.
 Long binary_logarithm(Big number) {
   static constexpr SeriesTerms kTerms;
   constexpr uint64_t kHalfRootOfTwo = 0xB504F333F9DE6484;
@@ -92,40 +88,49 @@ Long binary_logarithm(Big number) {
   return Long::of(whole) + part;
 }
 
-struct Factorials {
-  static constexpr int kCount = 19;
-  Fraction inverse[kCount] = {};  ///< 1/2!, 1/3! and so on.
+constexpr uint64_t over(uint64_t divisor) { return UINT64_MAX / divisor; }
 
-  constexpr Factorials() {
-    uint64_t digits[4] = {uint64_t{1} << 32};
-    for (int term = 0; term < kCount; ++term) {
-      uint64_t rest = 0;
-      for (uint64_t& digit : digits) {
-        const uint64_t dividend = (rest << 32) + digit;
-        digit = dividend / static_cast<uint64_t>(term + 2);
-        rest = dividend % static_cast<uint64_t>(term + 2);
-      }
-      inverse[term] = {digits[2] << 32 | digits[3], digits[0] << 32 | digits[1]};
-    }
-  }
-};
+/// Of a positive number, to within 2^-75. A table takes its significand to just above 1, where the series is short.
+Long quick_logarithm(Big number) {
+  const auto bits = static_cast<uint64_t>(number.significand);
+  const uint64_t entry = bits >> (52 - kBigTableBits) & ((1 << kBigTableBits) - 1);
+  const uint64_t r = ((bits << 12 >> 12) | uint64_t{1} << 52) * kReciprocals[entry] << 1;
+  const uint64_t square = high_product(r, r);
+  uint64_t series = 0;
+  for (uint64_t term = 11; term >= 3; term -= 2)
+    series = over(term) - high_product(r, over(term + 1)) + high_product(series, square);
+  // Each factor has five bits to spare.
+  const uint64_t tail = high_product(high_product(high_product(r << 5, r << 5), r << 5), series);
+  Fraction half_square = {0, 0};
+  half_square.low = multiply_add(r, r >> 1, 0, half_square.high);
+  const Fraction natural = sum({tail << 49, r + (tail >> 15)}, sum({~half_square.low, ~half_square.high}, {1, 0}));
+  const Fraction binary = sum(sum(kReciprocalLogarithms[entry], natural), product(natural, kLog2OfEPastOne));
+  const Word whole = static_cast<Word>(bits >> 52) - 1023 + (number.scale - kBigUnitScale) * 512;
+  const Long fraction = Long::of_limbs(binary.low, binary.high);
+  return whole == 0 ? fraction : Long::of(whole) + fraction;
+}
 
+/// To 60 bits, which a logarithm near 0 has only from the long series.
+Long short_logarithm(Big number) {
+  const Long quick = quick_logarithm(number);
+  return quick.exponent > -12 && !quick.is_zero() ? quick : binary_logarithm(number);
+}
+
+/// To 60 bits, so a result that 53 can hold comes out exact.
 Big power_of_two(const Long& power) {
-  static constexpr Factorials kFactorials;
   if (!power.is_zero() && power.exponent > 61) return {0, power.is_negative ? 0 : kBigOverflow};
+  const auto shift = static_cast<int>(power.exponent > 0 ? power.exponent : 0);
+  uint64_t rest = shift > 0 ? power.limbs[1] << shift | power.limbs[0] >> (64 - shift) : fraction_of(power).high;
   Word whole = power.to_int();
-  Long rest = power + Long::of(-whole);
-  if (rest.is_negative && !rest.is_zero()) {
-    rest = rest + Long::of(1);
-    --whole;
-  }
-  const Fraction x = fraction_of(rest * kLn2);
-  Fraction series = {0, 0};
-  for (int term = Factorials::kCount - 1; term >= 0; --term)
-    series = product(sum(series, kFactorials.inverse[term]), x);
-  Long result = one_plus(sum(x, product(series, x)));
-  result.exponent += whole;
-  return result.to_big();
+  if (power.is_negative && rest != 0) rest = 0 - rest, --whole;
+  const uint64_t x = high_product(rest << kBigTableBits >> kBigTableBits, kLn2.limbs[1]);
+  const uint64_t square = high_product(x, x);
+  uint64_t series = over(720) + high_product(x, over(5040));
+  series = over(24) + high_product(x, over(120)) + high_product(series, square);
+  series = over(2) + high_product(x, over(6)) + high_product(series, square);
+  const uint64_t root = kRootsOfTwo[rest >> (64 - kBigTableBits)];
+  const uint64_t result = root + high_product(root, x + high_product(series, square));
+  return Long{{0, result < root ? UINT64_MAX : result}, whole + 1, false}.to_big();
 }
 
 /// It does without `floor` and its kin, which are not in the C library proper.
@@ -140,38 +145,17 @@ Big rounded(Big x, BigFunction how) {
   return big_from_int(whole + (goes_up ? 1 : 0) - (goes_down ? 1 : 0));
 }
 
-/// Of a `big`, which fits one limb. It has no branch on the bits of `count`, which no processor could predict.
-Long whole_power(const Long& base, uint64_t count) {
-  Fraction value = {0, base.limbs[1]};
-  Word exponent = base.exponent;
-  for (int bit = 62 - leading_zeros(count); bit >= 0; --bit) {
-    const uint64_t is_set = 0 - (count >> bit & 1);
-    const uint64_t factor = (base.limbs[1] & is_set) | uint64_t{1} << 63;
-    const Fraction square = product(value, value);
-    uint64_t high = 0;
-    multiply_add(square.low, factor, 0, high);
-    const uint64_t low = multiply_add(square.high, factor, 0, high);
-    const int zeros = leading_zeros(high);
-    value = {low << zeros, high << zeros | low >> 1 >> (63 - zeros)};
-    exponent = 2 * exponent + 1 + ((base.exponent - 1) & static_cast<Word>(is_set)) - zeros;
-  }
-  return {{value.low, value.high}, exponent, base.is_negative && count % 2 != 0};
-}
-
 Big power(Big x, Big y) {
   if (y.significand == 0) return big_from_int(1);
   if (x.significand == 0) return {0, y.significand < 0 ? kBigDivideByZero : 0};
-  const bool is_whole = rounded(y, BigFunction::Floor).significand == y.significand;
-  if (x.significand < 0 && !is_whole) return {0, kBigOutOfRange};
-  const bool is_small = is_whole && !is_at_least_power_of_two(y, 53);
-  const Word count = is_small ? Long::of(y).to_int() : 0;
-  constexpr Word kMostSquared = Word{1} << 20;
-  const Long base = Long::of(x);
-  if (count > 0 && count < kMostSquared && base.exponent > -INT32_MAX && base.exponent < INT32_MAX) {
-    return whole_power(base, static_cast<uint64_t>(count)).to_big();
-  }
-  const Big magnitude = power_of_two(binary_logarithm({x.significand & INT64_MAX, x.scale}) * Long::of(y));
-  return x.significand < 0 && count % 2 != 0 ? -magnitude : magnitude;
+  const Big magnitude = {x.significand & INT64_MAX, x.scale};
+  const Long times = Long::of(y);
+  // The logarithm's error is multiplied by `y`.
+  const Big result =
+      power_of_two((times.exponent <= 18 ? quick_logarithm(magnitude) : binary_logarithm(magnitude)) * times);
+  if (x.significand > 0) return result;
+  if (rounded(y, BigFunction::Floor).significand != y.significand) return {0, kBigOutOfRange};
+  return !is_at_least_power_of_two(y, 53) && times.to_int() % 2 != 0 ? -result : result;
 }
 
 /// The instruction where it can be named, since `sqrt` may need the maths library to set `errno`.
@@ -246,8 +230,8 @@ Big apply(BigFunction function, Big x, Big y) {
     case BigFunction::Ceil:
     case BigFunction::Round: return rounded(x, function);
     case BigFunction::Power: return power(x, y);
-    case BigFunction::Log10: return x.significand > 0 ? (binary_logarithm(x) * kLog10Of2).to_big() : no_logarithm;
-    case BigFunction::Ln: return x.significand > 0 ? (binary_logarithm(x) * kLn2).to_big() : no_logarithm;
+    case BigFunction::Log10: return x.significand > 0 ? (short_logarithm(x) * kLog10Of2).to_big() : no_logarithm;
+    case BigFunction::Ln: return x.significand > 0 ? (short_logarithm(x) * kLn2).to_big() : no_logarithm;
     case BigFunction::Exp: return power_of_two(Long::of(x) * kLog2OfE);
     case BigFunction::FromFixed: return big_from_fixed(x.significand);
     case BigFunction::FromFloat:

@@ -41,20 +41,23 @@ inline Big normal_big(Word bits, Word scale) {
 }
 
 /// The double of a sum, whose scale is the greater of the two.
-inline Word raw_big_sum(Big a, Big b) {
+inline double raw_big_sum(Big a, Big b) {
   constexpr double kStep = 0x1p-512;
   const double x = double_from_word(a.significand);
   const double y = double_from_word(b.significand);
-  if (a.scale == b.scale) return word_from_double(x + y);
+  if (a.scale == b.scale) return x + y;
   const auto gap = static_cast<uint64_t>(a.scale) - static_cast<uint64_t>(b.scale);
-  if (gap == 1) return word_from_double(x + y * kStep);
-  if (gap == UINT64_MAX) return word_from_double(x * kStep + y);
-  return a.scale > b.scale ? a.significand : b.significand;
+  if (gap == 1) return x + y * kStep;
+  if (gap == UINT64_MAX) return x * kStep + y;
+  return a.scale > b.scale ? x : y;
 }
 
-inline Word negated_significand(Word bits) { return bits == 0 ? 0 : bits ^ INT64_MIN; }
+/// Unlike a minus sign, this leaves 0 as it is.
+inline Word negated_significand(Word bits) { return word_from_double(0 - double_from_word(bits)); }
 inline Big operator-(Big a) { return {negated_significand(a.significand), a.scale}; }
-inline Big operator+(Big a, Big b) { return normal_big(raw_big_sum(a, b), a.scale > b.scale ? a.scale : b.scale); }
+inline Big operator+(Big a, Big b) {
+  return normal_big(word_from_double(raw_big_sum(a, b)), a.scale > b.scale ? a.scale : b.scale);
+}
 inline Big operator*(Big a, Big b) {
   return normal_big(word_from_double(double_from_word(a.significand) * double_from_word(b.significand)),
                     a.scale + b.scale - kBigUnitScale);
@@ -66,8 +69,10 @@ inline Big operator/(Big a, Big b) {
 }
 
 inline bool is_less(Big a, Big b) {
-  if (a.scale == b.scale) return double_from_word(a.significand) < double_from_word(b.significand);
-  return a.scale > b.scale ? a.significand < 0 : b.significand > 0;
+  const double x = double_from_word(a.significand);
+  const double y = double_from_word(b.significand);
+  if (a.scale == b.scale) return x < y;
+  return a.scale > b.scale ? x < 0 : y > 0;
 }
 
 inline Big big_from_int(Word whole) { return normal_big(word_from_double(static_cast<double>(whole)), kBigUnitScale); }

@@ -24,6 +24,12 @@ inline uint64_t multiply_add(uint64_t a, uint64_t b, uint64_t c, uint64_t& carry
 #endif
 }
 
+inline uint64_t high_product(uint64_t a, uint64_t b) {
+  uint64_t high = 0;
+  multiply_add(a, b, 0, high);
+  return high;
+}
+
 /// Of a word that is not 0.
 inline int leading_zeros(uint64_t bits) {
 #if defined(__GNUC__) && !defined(REL_PORTABLE)
@@ -53,11 +59,22 @@ struct LongFloat {
     return result;
   }
 
+  /// `(high * 2^64 + low) / 2^128`.
+  static LongFloat of_limbs(uint64_t low, uint64_t high) {
+    LongFloat result;
+    result.limbs[kLimbs - 2] = low;
+    result.limbs[kLimbs - 1] = high;
+    result.normalise();
+    return result;
+  }
+
   static LongFloat of(Big number) {
     if (number.significand == 0) return {};
-    const Word fraction = (number.significand & ((Word{1} << 52) - 1)) | Word{1} << 52;
-    return of(number.significand < 0 ? -fraction : fraction,
-              (number.significand >> 52 & 0x7FF) - 1075 + (number.scale - kBigUnitScale) * 512);
+    LongFloat result;
+    result.limbs[kLimbs - 1] = static_cast<uint64_t>(number.significand) << 11 | uint64_t{1} << 63;
+    result.exponent = (number.significand >> 52 & 0x7FF) - 1022 + (number.scale - kBigUnitScale) * 512;
+    result.is_negative = number.significand < 0;
+    return result;
   }
 
   bool is_zero() const { return limbs[kLimbs - 1] == 0; }
@@ -78,9 +95,6 @@ struct LongFloat {
     const auto whole = exponent <= 0 || is_zero() ? 0 : static_cast<Word>(limbs[kLimbs - 1] >> (64 - exponent));
     return is_negative ? -whole : whole;
   }
-
-  /// A half goes away from zero.
-  Word to_nearest_int() const { return (*this + of(is_negative ? -1 : 1, -1)).to_int(); }
 
   LongFloat operator-() const {
     LongFloat result = *this;

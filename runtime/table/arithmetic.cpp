@@ -1,6 +1,8 @@
 // The long ways of the awkward pure operations.
 #include "runtime/table/arithmetic.h"
 
+#include "runtime/engine/long_float.h"
+
 namespace rel {
 namespace {
 
@@ -10,10 +12,6 @@ struct CheckedWord {
 };
 
 uint64_t magnitude_of(int64_t a) { return a < 0 ? 0 - static_cast<uint64_t>(a) : static_cast<uint64_t>(a); }
-
-uint64_t high_product(uint64_t a, uint64_t b) {
-  return static_cast<uint64_t>(rel_mul_high(static_cast<int64_t>(a), static_cast<int64_t>(b)));
-}
 
 /// One 32-bit digit of a long division: `rest` and `digit` over a `divisor` whose top bit is set. Updates `rest`.
 uint64_t divide_digit(uint64_t& rest, uint64_t digit, uint64_t divisor) {

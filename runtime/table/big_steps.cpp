@@ -5,9 +5,12 @@
 
 namespace rel {
 
-REL_FUNCTION int64_t rel_big_rescaled(int64_t bits, int64_t scale, int32_t word) {
-  const Big number = normal_big(bits, scale);
-  return word == 0 ? number.significand : number.scale;
+REL_FUNCTION double rel_big_new_significand(double raw, int64_t scale) {
+  return double_from_word(normal_big(word_from_double(raw), scale).significand);
+}
+
+REL_FUNCTION int64_t rel_big_new_scale(double raw, int64_t scale) {
+  return normal_big(word_from_double(raw), scale).scale;
 }
 
 REL_FUNCTION int64_t rel_big_apply(World* world, int64_t function, int64_t x, int64_t x_scale, int64_t y,

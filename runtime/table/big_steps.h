@@ -12,24 +12,27 @@
 namespace rel {
 
 REL_INLINE_FUNCTION int64_t rel_big_sum(int64_t a, int64_t a_scale, int64_t b, int64_t b_scale) {
-  return raw_big_sum({a, a_scale}, {b, b_scale});
+  return word_from_double(raw_big_sum({a, a_scale}, {b, b_scale}));
 }
+REL_INLINE_FUNCTION int64_t rel_big_negated(int64_t bits) { return negated_significand(bits); }
 REL_INLINE_FUNCTION int64_t rel_big_product(int64_t a, int64_t b) {
   return word_from_double(double_from_word(a) * double_from_word(b));
 }
 REL_INLINE_FUNCTION int64_t rel_big_quotient(int64_t a, int64_t b) {
-  return b == 0 ? 0 : word_from_double(double_from_word(a) / double_from_word(b));
+  return word_from_double(double_from_word(b) == 0 ? 0 : double_from_word(a) / double_from_word(b));
 }
 REL_INLINE_FUNCTION int64_t rel_big_of_int(int64_t whole) { return word_from_double(static_cast<double>(whole)); }
 
-/// One of the two words of `normal_big`.
-REL_FUNCTION int64_t rel_big_rescaled(int64_t bits, int64_t scale, int32_t word);
+/// The two words of `normal_big`. With doubles on every path, a significand can stay in a floating-point register.
+REL_FUNCTION double rel_big_new_significand(double raw, int64_t scale);
+REL_FUNCTION int64_t rel_big_new_scale(double raw, int64_t scale);
 
 REL_INLINE_FUNCTION int64_t rel_big_significand(int64_t bits, int64_t scale) {
-  return REL_LIKELY(is_normal_big(bits, scale)) ? bits : rel_big_rescaled(bits, scale, 0);
+  const double raw = double_from_word(bits);
+  return word_from_double(REL_LIKELY(is_normal_big(bits, scale)) ? raw : rel_big_new_significand(raw, scale));
 }
 REL_INLINE_FUNCTION int64_t rel_big_scale(int64_t bits, int64_t scale) {
-  return REL_LIKELY(is_normal_big(bits, scale)) ? scale : rel_big_rescaled(bits, scale, 1);
+  return REL_LIKELY(is_normal_big(bits, scale)) ? scale : rel_big_new_scale(double_from_word(bits), scale);
 }
 
 REL_INLINE_FUNCTION int64_t rel_big_less(int64_t a, int64_t a_scale, int64_t b, int64_t b_scale) {

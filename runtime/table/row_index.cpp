@@ -99,10 +99,12 @@ REL_ALWAYS_INLINE int64_t gather_run(const RowIndex& index, uint32_t first, uint
   return count;
 }
 
-int64_t gather_dense(const RowIndex& index, CellBox box, int32_t* out, int64_t most) {
-  for (int32_t i = 0; i < index.axis_count; ++i) {
-    box.low[i] = with_axis(true, index.axes[i], 0, box.low[i]);
-    box.high[i] = with_axis(true, index.axes[i], 0, box.high[i]);
+int64_t gather_dense(const RowIndex& index, const CellBox& cells, int32_t* out, int64_t most) {
+  CellBox box;
+  for (int32_t i = 0; i < kMostAxes; ++i) {
+    if (i >= index.axis_count) break;
+    box.low[i] = with_axis(true, index.axes[i], 0, cells.low[i]);
+    box.high[i] = with_axis(true, index.axes[i], 0, cells.high[i]);
   }
   if ((box.high[2] - box.low[2] + 1) * (box.high[1] - box.low[1] + 1) > index.rows) return INT32_MAX;
   int64_t count = 0;
@@ -175,7 +177,7 @@ void place_row(World* world, RowIndex& index, int64_t row) {
   index.late_heads[bucket] = index.late_count++;
 }
 
-int64_t gather_rows(const RowIndex& index, CellBox box, int32_t* out, int64_t most) {
+int64_t gather_rows(const RowIndex& index, const CellBox& box, int32_t* out, int64_t most) {
   if (REL_LIKELY(index.is_dense)) return gather_dense(index, box, out, most);
   uint64_t cells = 1;
   for (int32_t i = 0; i < index.axis_count; ++i) {

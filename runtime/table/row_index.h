@@ -63,9 +63,9 @@ inline void drop_index(RowIndex& index) {
 void place_row(World* world, RowIndex& index, int64_t row);
 
 /// Writes the rows of the box's cells, and gives how many. If that is more than `most`, what it wrote means nothing.
-int64_t gather_rows(const RowIndex& index, CellBox box, int32_t* out, int64_t most);
+int64_t gather_rows(const RowIndex& index, const CellBox& box, int32_t* out, int64_t most);
 
 /// So many rows past `most` may be written.
-constexpr int64_t kGatherSlack = 8;
+constexpr int64_t kGatherSlack = 16;
 
 }  // namespace rel

@@ -6,19 +6,21 @@ namespace rel {
 namespace {
 
 constexpr int64_t kMostRanked = 48;
+constexpr int64_t kRankedAtOnce = 8;
+static_assert(kRankedAtOnce <= kGatherSlack);
 
 /// Counts the rows below each, which takes no branch. Equal rows fall on one place, and leave gaps that are closed.
 int64_t sort_by_rank(int32_t* REL_RESTRICT rows, int64_t count) {
   int32_t placed[kMostRanked];
-  const int64_t padded = (count + kGatherSlack - 1) / kGatherSlack * kGatherSlack;
-  for (int64_t i = 0; i < kGatherSlack; ++i) rows[count + i] = INT32_MAX;
+  const int64_t padded = (count + kRankedAtOnce - 1) / kRankedAtOnce * kRankedAtOnce;
+  for (int64_t i = 0; i < kRankedAtOnce; ++i) rows[count + i] = INT32_MAX;
   memset(placed, 0xFF, sizeof placed);
-  for (int64_t block = 0; block < padded; block += kGatherSlack) {
-    int32_t ranks[kGatherSlack] = {};
+  for (int64_t block = 0; block < padded; block += kRankedAtOnce) {
+    int32_t ranks[kRankedAtOnce] = {};
     for (int64_t other = 0; other < count; ++other) {
-      for (int64_t i = 0; i < kGatherSlack; ++i) ranks[i] += rows[other] < rows[block + i] ? 1 : 0;
+      for (int64_t i = 0; i < kRankedAtOnce; ++i) ranks[i] += rows[other] < rows[block + i] ? 1 : 0;
     }
-    for (int64_t i = 0; i < kGatherSlack; ++i) placed[least_of<int64_t>(ranks[i], kMostRanked - 1)] = rows[block + i];
+    for (int64_t i = 0; i < kRankedAtOnce; ++i) placed[least_of<int64_t>(ranks[i], kMostRanked - 1)] = rows[block + i];
   }
   int64_t kept = 0;
   for (int64_t i = 0; i < count; ++i) {

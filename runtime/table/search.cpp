@@ -209,7 +209,7 @@ REL_FUNCTION int64_t rel_search(World* world, int64_t list, int64_t lane, const 
 
   CellBox cells;
   for (int64_t i = 0; i < axes; ++i) {
-    Column& column = column_at(world, wanted[i].column);
+    Column& column = column_at(world, box[i * kAxisWords]);
     cells.low[i] = cell_along(column, index->axes[i].shift, box[i * kAxisWords + 1]);
     cells.high[i] = cell_along(column, index->axes[i].shift, box[i * kAxisWords + 2]);
     if (lane == 0) column.watch.stores = 0;
