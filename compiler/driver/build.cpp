@@ -37,9 +37,9 @@ class GameBuilder {
   Build build() {
     switch (options_.emit) {
       case Emit::Exe: return link(game({}), LinkKind::Executable);
-      case Emit::Lib: return with_header(compile(library(), CodeForm::Archive));
+      case Emit::Lib: return with_header(archive());
       case Emit::Shared: return with_header(link(library(), LinkKind::SharedLibrary));
-      case Emit::Obj: return with_header(compile(library(), CodeForm::WholeObject));
+      case Emit::Obj: return with_header(whole_object());
       case Emit::Cpp: return with_header(one_file(cpp_file(library(), interface())));
       case Emit::Wasm: return wasm_module();
       case Emit::Web: return web_page();
@@ -116,14 +116,38 @@ class GameBuilder {
     return build;
   }
 
+  static std::vector<std::string> objects_of(Build compiled) {
+    std::vector<std::string> objects;
+    for (BuiltFile& file : compiled.files) objects.push_back(std::move(file.bytes));
+    return objects;
+  }
+
+  /// It must need no other program. But a linker can take the runtime ready made, which saves seconds.
+  Build whole_object() {
+    const LoweredGame whole = library();
+    if (can_merge_with_runtime(*options_.target.platform)) {
+      Build parts = compile(whole, CodeForm::RulesObject);
+      if (!parts.error.empty()) return parts;
+      std::vector<std::string> exports;
+      for (const Export& function : whole.exports) exports.push_back(function.name);
+      FileContents merged = merge_with_runtime(objects_of(std::move(parts)), *options_.target.platform, exports);
+      if (merged.ok()) return one_file(std::move(merged.text));
+    }
+    return compile(whole, CodeForm::WholeObject);
+  }
+
+  Build archive() {
+    Build build = whole_object();
+    if (build.error.empty()) build.files[0].bytes = archive_of(build.files[0].bytes);
+    return build;
+  }
+
   Build link(LoweredGame game, LinkKind kind) {
     game.is_dll = is_windows() && kind == LinkKind::SharedLibrary;
     Build compiled = compile(game, CodeForm::RulesObject);
     if (!compiled.error.empty()) return compiled;
-    std::vector<std::string> objects;
-    for (BuiltFile& file : compiled.files) objects.push_back(std::move(file.bytes));
-    FileContents linked =
-        link_game(objects, *options_.target.platform, kind, options_.name + (game.is_dll ? ".dll" : ".exe"));
+    FileContents linked = link_game(objects_of(std::move(compiled)), *options_.target.platform, kind,
+                                    options_.name + (game.is_dll ? ".dll" : ".exe"));
     if (!linked.ok()) return {.error = std::move(linked.error)};
     return {{{extension(), std::move(linked.text), kind != LinkKind::WasmModule}}};
   }

@@ -327,9 +327,7 @@ void Generator::entry(ir::EntryPoint point) {
   quiet_ = ir_.boolean(false);
   atomic(point.mode == rel::CallMode::Dry ? ir::Scope::Dry : ir::Scope::Commit, [&] {
     const Arguments arguments = entry_arguments(callee, words);
-    // A dry run of an action is often tried, and comes to little more than its guards.
-    const bool is_own_copy = lists_moves || (point.mode == rel::CallMode::Dry && callee.kind == FunctionKind::Action);
-    const bool shares_body = shared_.shares_bodies && !is_own_copy && !plan_.inlining().inlines(point.function, false);
+    const bool shares_body = shared_.shares_bodies && !lists_moves && !plan_.inlining().inlines(point.function, false);
     if (callee.owner >= 0) ir_.check(ir_.not_zero(arguments[0].scalar), site(Cause::None, {}));
     const auto call_once = [&] {
       admit(callee, arguments, Caller::Outside, {}, true);

@@ -177,6 +177,7 @@ struct Function {
   int32_t source = -1;                         ///< Its function in the checked program.
   rel::CallMode mode = rel::CallMode::Commit;  ///< Of an entry.
   bool is_cold = false;                        ///< It is not worth a back end's time to optimise.
+  bool is_thrifty = false;  ///< No loop calls it, so outside its own, size counts for more than speed.
   Ty result = Ty::I32;
   int32_t lists = 0;  ///< Of the rows that searches find.
   std::vector<Node*> params;

@@ -7,7 +7,7 @@
 namespace relc::lower {
 
 /// They are those that run once from top to bottom, and the entries that only call a rule, where that call is rare or
-/// is slow anyway.
+/// is slow anyway. It also marks the functions that no loop calls as thrifty.
 void mark_cold_functions(ir::Module& module, const Program& program);
 
 }  // namespace relc::lower

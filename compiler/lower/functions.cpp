@@ -49,6 +49,7 @@ ir::Function& ModuleLowerer::start(const ir::Function& like, std::string name, i
   function.source = like.source;
   function.mode = like.mode;
   function.is_cold = like.is_cold && role != ir::Role::Kernel;
+  function.is_thrifty = like.is_thrifty;
   return function;
 }
 

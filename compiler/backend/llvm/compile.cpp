@@ -102,14 +102,6 @@ void find_deepest_chain(const ir::Module& code, const std::vector<Part>& parts, 
   }
 }
 
-std::string archive_of(const std::string& object, const std::string& name) {
-  const llvm::NewArchiveMember member(llvm::MemoryBufferRef(object, name));
-  const auto archive = llvm::cantFail(llvm::writeArchiveToBuffer(member, llvm::SymtabWritingMode::NormalSymtab,
-                                                                 llvm::object::Archive::K_GNU,
-                                                                 /*Deterministic=*/true, /*Thin=*/false));
-  return archive->getBuffer().str();
-}
-
 std::string compile_part(const LoweredGame& game, const Target& target, CodeForm form, Part& part, bool has_exports) {
   const Machine machine({target.platform, target.cpu, target.optimise && !part.is_cold});
   llvm::LLVMContext context;
@@ -128,11 +120,18 @@ std::string compile_part(const LoweredGame& game, const Target& target, CodeForm
   measure_frames(*module, part);
   // The rest of the runtime was optimised when relc was built.
   if (form != CodeForm::RulesObject) RuntimeLibrary(target.platform->bitcode, *module).link_everything();
-  const std::string object = machine.emit_object(*module);
-  return form == CodeForm::Archive ? archive_of(object, "rules.o") : object;
+  return machine.emit_object(*module);
 }
 
 }  // namespace
+
+std::string archive_of(const std::string& object) {
+  const llvm::NewArchiveMember member(llvm::MemoryBufferRef(object, "rules.o"));
+  const auto archive = llvm::cantFail(llvm::writeArchiveToBuffer(member, llvm::SymtabWritingMode::NormalSymtab,
+                                                                 llvm::object::Archive::K_GNU,
+                                                                 /*Deterministic=*/true, /*Thin=*/false));
+  return archive->getBuffer().str();
+}
 
 CompiledGame compile_game(const LoweredGame& game, const Target& target, CodeForm form, unsigned threads) {
   std::vector<Part> parts = divide(game.code, form);

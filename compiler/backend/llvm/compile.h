@@ -14,9 +14,7 @@ enum class CodeForm : uint8_t {
   LlvmText,
   Assembly,
   RulesObject,
-  // These have all that they need of the runtime, and define no symbol but the exports.
-  WholeObject,
-  Archive,
+  WholeObject,  ///< It has all that it needs of the runtime, and defines no symbol but the exports.
 };
 
 struct CompiledGame {
@@ -25,6 +23,9 @@ struct CompiledGame {
   int64_t stack_bytes = 0;  ///< In the frames of the rules' deepest chain of calls.
   int32_t deepest = -1;     ///< The function of the checked program with which that chain starts.
 };
+
+/// A static library of one object.
+std::string archive_of(const std::string& object);
 
 /// `threads` is 0 for as many as there are cores.
 CompiledGame compile_game(const LoweredGame& game, const Target& target, CodeForm form, unsigned threads);

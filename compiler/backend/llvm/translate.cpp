@@ -56,6 +56,13 @@ llvm::MDNode* alias_tag(const llvm::Module& module, const ir::Memory& memory) {
   return metadata.createTBAAStructTagNode(type, type, 0);
 }
 
+/// Whether it is an inline function of the runtime with several branches.
+bool is_long(ir::Intrinsic callee) {
+  using enum ir::Intrinsic;
+  constexpr ir::Intrinsic kLong[] = {Row, Find, First, Journal, Spawn, Erase, Output, Hole, Commit, Rollback};
+  return std::ranges::count(kLong, callee) != 0;
+}
+
 struct ModuleTranslation {
   const ir::Module& source;
   llvm::Module& out;
@@ -137,7 +144,9 @@ class FunctionTranslator {
   void endless_loop(const Node& node) {
     BasicBlock* top = block("loop");
     builder_.CreateBr(top);
+    ++loops_;
     region_then(top, node.body, top);
+    --loops_;
     continue_in(block("never"));
   }
 
@@ -179,7 +188,10 @@ class FunctionTranslator {
     index->addIncoming(value(loop.first), before);
     builder_.CreateCondBr(builder_.CreateICmpSLT(index, value(loop.end)), body, after);
     continue_in(body);
-    if (region(node.body)) {
+    ++loops_;
+    const bool goes_round = region(node.body);
+    --loops_;
+    if (goes_round) {
       index->addIncoming(builder_.CreateNSWAdd(index, builder_.getInt64(1)), builder_.GetInsertBlock());
       llvm::Instruction* back = builder_.CreateBr(test);
       if (module_.source.is_large) back->setMetadata(llvm::LLVMContext::MD_loop, thrifty_loop());
@@ -205,7 +217,9 @@ class FunctionTranslator {
     const ir::IntrinsicInfo& info = ir::info_of(call.callee);
     llvm::CallInst* made = builder_.CreateCall(module_.runtime.declare(info.symbol), values(call.arguments));
     const bool is_one_instruction = info.effects == ir::kReads || call.callee == ir::Intrinsic::Fail;
-    if (made->getFunction()->hasOptNone() || (is_cold_ && !is_one_instruction)) made->setIsNoInline();
+    // Outside a loop, a call costs little beside all else that a transaction does.
+    const bool is_thrifty = source_.is_thrifty && loops_ == 0 && is_long(call.callee);
+    if (made->getFunction()->hasOptNone() || (is_cold_ && !is_one_instruction) || is_thrifty) made->setIsNoInline();
     return made;
   }
 
@@ -341,6 +355,7 @@ class FunctionTranslator {
   llvm::IRBuilder<> builder_;
   llvm::Instruction* frame_end_ = nullptr;
   bool is_cold_ = false;        ///< Whether the code at hand is not worth inlining into.
+  int loops_ = 0;               ///< Around the code at hand.
   std::vector<Value*> values_;  ///< By node. A variable's is its address, and a block's is where its `Break`s go.
 };
 

@@ -1,4 +1,4 @@
-relc_component(target DEPENDS base)
+relc_component(target DEPENDS base LLVM object objcopy)
 include(${PROJECT_SOURCE_DIR}/compiler/cmake/Runtime.cmake)
 
 # Without its C library a target's runtime stays empty, and `relc build` names the package to install.

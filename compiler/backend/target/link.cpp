@@ -2,6 +2,10 @@
 #include "compiler/backend/target/link.h"
 
 #include <fcntl.h>
+#include <llvm/ObjCopy/ConfigManager.h>
+#include <llvm/ObjCopy/ObjCopy.h>
+#include <llvm/Object/ObjectFile.h>
+#include <llvm/Support/Program.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -110,6 +114,31 @@ std::string missing_wasm_library() {
   return "";
 }
 
+void add_inputs(const std::vector<std::string>& objects, const Platform& platform, ScratchFolder& folder,
+                Arguments& command) {
+  for (size_t i = 0; i < objects.size(); ++i) command.push_back(folder.add(concat("rules", i, ".o"), objects[i]));
+  command.push_back(folder.add("runtime.o", platform.object));
+}
+
+/// Makes hidden symbols local, and drops the imports that only discarded sections used.
+FileContents with_symbols_tidied(const std::string& bytes) {
+  namespace objcopy = llvm::objcopy;
+  auto object = llvm::object::ObjectFile::createObjectFile(llvm::MemoryBufferRef(bytes, "merged.o"));
+  if (!object) return {.error = llvm::toString(object.takeError())};
+  objcopy::ConfigManager config;
+  config.ELF.LocalizeHidden = true;
+  for (const llvm::object::SymbolRef& symbol : (*object)->symbols()) {
+    if ((llvm::cantFail(symbol.getFlags()) & llvm::object::SymbolRef::SF_Undefined) == 0) continue;
+    llvm::cantFail(config.Common.UnneededSymbolsToRemove.addMatcher(objcopy::NameOrPattern::create(
+        llvm::cantFail(symbol.getName()), objcopy::MatchStyle::Literal, [](llvm::Error error) { return error; })));
+  }
+  FileContents tidied;
+  llvm::raw_string_ostream out(tidied.text);
+  if (llvm::Error error = objcopy::executeObjcopyOnBinary(config, **object, out))
+    return {.error = llvm::toString(std::move(error))};
+  return tidied;
+}
+
 Arguments linker_flags(LinkKind kind) {
   switch (kind) {
     case LinkKind::Executable: return {"-Wl,--gc-sections"};
@@ -139,9 +168,7 @@ FileContents link_game(const std::vector<std::string>& objects, const Platform& 
   const std::string output = folder.path_for(platform.is_windows ? std::string(name) : "linked");
   Arguments command = linker.command;
   command.insert(command.end(), {"-o", output});
-  for (const std::string& object : objects)
-    command.push_back(folder.add(concat("rules", command.size() - linker.command.size(), ".o"), object));
-  command.push_back(folder.add("runtime.o", platform.object));
+  add_inputs(objects, platform, folder, command);
   if (platform.is_windows)
     command.insert(command.end(), {"-static", "-Wl,--no-insert-timestamp,--disable-auto-image-base"});
   for (std::string& flag : linker_flags(kind)) command.push_back(std::move(flag));
@@ -156,6 +183,24 @@ FileContents link_game(const std::vector<std::string>& objects, const Platform& 
   FileContents linked = read_file(output);
   if (succeeded && linked.ok()) return linked;
   return {.error = std::string(trim(concat("the linker `", command[0], "` failed\n", read_file(log).text)))};
+}
+
+bool can_merge_with_runtime(const Platform& platform) {
+  return &platform == &host_platform() && llvm::sys::findProgramByName("ld");
+}
+
+FileContents merge_with_runtime(const std::vector<std::string>& objects, const Platform& platform,
+                                const std::vector<std::string>& exports) {
+  ScratchFolder folder;
+  const std::string output = folder.path_for("merged.o");
+  // A section group that stayed one would be merged with another game's.
+  Arguments command = {"ld", "-r", "--gc-sections", "--force-group-allocation", "-o", output};
+  command.push_back('@' +
+                    folder.add("roots", join(exports, "\n", [](const std::string& name) { return "-u " + name; })));
+  add_inputs(objects, platform, folder, command);
+  bool succeeded = false;
+  if (folder.error().empty()) run_program(command, folder.path_for("log"), succeeded);
+  return succeeded ? with_symbols_tidied(read_file(output).text) : FileContents{.error = "`ld -r` failed"};
 }
 
 std::string shrink_wasm(std::string module) {

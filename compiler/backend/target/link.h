@@ -18,6 +18,13 @@ enum class LinkKind : uint8_t { Executable, SharedLibrary, WasmModule };
 FileContents link_game(const std::vector<std::string>& objects, const Platform& platform, LinkKind kind,
                        std::string_view name);
 
+/// Whether `merge_with_runtime` is worth trying: it takes the system's `ld`.
+bool can_merge_with_runtime(const Platform& platform);
+
+/// One object of the rules' objects and all that they need of the runtime, which defines no symbol but the exports.
+FileContents merge_with_runtime(const std::vector<std::string>& objects, const Platform& platform,
+                                const std::vector<std::string>& exports);
+
 /// A tenth smaller if binaryen's `wasm-opt` is installed, and otherwise as it is.
 std::string shrink_wasm(std::string module);
 
