@@ -135,6 +135,26 @@ const Expr* expand_collect(Rewriter& write, const Expr& expr, const expr::Collec
   return write.sequence(std::move(steps), result);
 }
 
+bool expand_array_of_lists(Rewriter& write, const Stmt& stmt, Block& out) {
+  constexpr int64_t kMostCopiedWords = 64;
+  const auto* assign = stmt.as<stmt::Assign>();
+  if (assign == nullptr || assign->places.size() != 1) return false;
+  const Expr* place = assign->places[0];
+  const Expr* value = assign->values[0];
+  if (!place->type->is_array() || !place->type->has_list || place->type->words <= kMostCopiedWords) return false;
+  while (const auto* fill = value->as<expr::ArrayFill>()) value = fill->element;
+  const bool is_fill = value != assign->values[0];
+  if (is_in_list(*place) || can_write(write.program(), *place) || can_write(write.program(), *value) ||
+      (is_fill ? value->type->is_array() : !is_quiet_path(write.program(), *value)))
+    return false;
+  // Two places of one shape are the same or apart, so neither need be copied first.
+  place = write.holder.locate(place, stmt.span, out);
+  value = is_fill ? write.holder.freeze(value, out) : write.holder.locate(value, value->at, out);
+  write.each_cell(place->type, {place, value}, stmt.span, out,
+                  [&](const Exprs& cells, Block& body) { write.assign(cells[0], cells[1], stmt.span, body); });
+  return true;
+}
+
 bool expand_store(Rewriter& write, const Stmt& stmt, Block& out) {
   const auto writes = [&](const Expr* part) { return can_write(write.program(), *part); };
   if (const auto* update = stmt.as<stmt::Update>()) {

@@ -57,7 +57,7 @@ class Expander {
     } else if (const auto* loop = stmt.as<stmt::For>(); loop != nullptr && !is_plain(loop->clause)) {
       expand_loop(write_, loop->clause, loop->body, stmt.span, out);
     } else {
-      return expand_store(write_, stmt, out);
+      return expand_array_of_lists(write_, stmt, out) || expand_store(write_, stmt, out);
     }
     return true;
   }

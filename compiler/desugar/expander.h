@@ -47,6 +47,8 @@ void expand_match(Rewriter& write, const stmt::Match& match, Span span, Block& o
 // expand_lists.cpp
 const Expr* expand_edit(Rewriter& write, const Expr& expr, const expr::ListEdit& edit);
 const Expr* expand_collect(Rewriter& write, const Expr& expr, const expr::Collect& list);
+/// For the assignment of a long array that holds lists. One element at a time, it costs only their lengths.
+bool expand_array_of_lists(Rewriter& write, const Stmt& stmt, Block& out);
 /// For a store that has to find its place again, or that combines several leaves.
 bool expand_store(Rewriter& write, const Stmt& stmt, Block& out);
 

@@ -5,14 +5,10 @@
 #include "compiler/sema/shapes.h"
 
 namespace relc::desugaring {
-namespace {
 
-/// Whether it names some or all of a variable, and finding it changes nothing.
 bool is_quiet_path(const Program& program, const Expr& value) {
   return root_of(value).is<expr::Local, expr::Global, expr::Constant, expr::Field>() && !can_write(program, value);
 }
-
-}  // namespace
 
 void Writes::add(const Block& block) {
   for_each_effect(program_, block, [&](const Effect& effect) { add(effect); });

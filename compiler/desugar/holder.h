@@ -17,6 +17,9 @@ struct Gap {
   bool is_open() const { return label >= 0; }
 };
 
+/// Whether it names some or all of a variable, and finding it changes nothing.
+bool is_quiet_path(const Program& program, const Expr& value);
+
 /// The variables that some code may change.
 class Writes {
  public:

@@ -47,6 +47,7 @@ class Meter {
   /// Copying a word costs far less than a step.
   void spend_on_copy(int64_t words) { spend(words / 8); }
   bool is_limited() const { return is_limited_; }
+  int64_t steps_left() const { return std::max<int64_t>(reserve_ + until_poll_, 0); }
   /// Gives up at once if work that is sure to come will use up the steps.
   void foresee(Wide steps) const {
     if (is_limited_ && steps > reserve_ + until_poll_) fault(Cause::Interrupted, {});

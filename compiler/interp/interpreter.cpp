@@ -58,6 +58,7 @@ class Interpreter::World final : public rel::Engine {
     interp::Machine machine(program_, *store_, cache_, messages_, {rules_.options_.steps, rules_.options_.interrupt},
                             tracer_ ? &*tracer_ : nullptr, rules_.options_.draws, inquiry ? &*inquiry : nullptr);
     const std::optional<interp::Failure> failure = machine.run(function, mode, arguments, result);
+    if (int64_t* taken = rules_.options_.steps_taken) *taken += rules_.options_.steps - machine.meter().steps_left();
     if (function.changes_world() && mode != rel::CallMode::Dry) output_.swap(messages_.output);
     if (!failure) return rel::Status::Ok;
     site_ = site_of(program_, *failure);

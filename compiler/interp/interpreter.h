@@ -24,6 +24,7 @@ struct InterpreterOptions {
   /// loop is two. A call from outside that needs more ends with `Cause::Interrupted`, as does one that finds
   /// `interrupt` raised.
   int64_t steps = std::numeric_limits<int64_t>::max();
+  int64_t* steps_taken = nullptr;  ///< Grows by the steps of each call, if they are limited.
   const std::atomic<int32_t>* interrupt = nullptr;
   TraceSink trace;
   std::string trace_focus;     ///< If it is set, the trace has only what touches this global, field, function or `#id`.

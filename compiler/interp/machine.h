@@ -68,6 +68,8 @@ class Machine {
         draws_(draws),
         inquiry_(inquiry) {}
 
+  const Meter& meter() const { return meter_; }
+
   /// A call from outside, as `rel::Engine::call` describes it. Returns its failure, if it has one.
   std::optional<Failure> run(const Function& function, rel::CallMode mode, const Word* arguments, Word* result);
 

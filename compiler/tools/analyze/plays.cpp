@@ -29,6 +29,7 @@ constexpr size_t kMostFound = 6;
 /// In words of the world that are copied, and moves that are tried.
 constexpr int64_t kBudget = 1'000'000;
 constexpr int64_t kCostOfCall = 20;
+constexpr int64_t kMostSteps = 100'000'000;
 constexpr uint64_t kMostCandidates = 2000;
 
 /// A number of the world, or one of a kind summed over its objects.
@@ -74,7 +75,7 @@ long double value_of(rel::Part part, const Word* words) {
 class PlaySearch {
  public:
   PlaySearch(const Program& program, Economy& economy)
-      : interpreter_(program, {.steps = kStepsForOneCall}),
+      : interpreter_(program, {.steps = kStepsForOneCall, .steps_taken = &steps_}),
         schema_(interpreter_.schema()),
         economy_(economy),
         read_(read_globals(program, schema_)) {
@@ -89,7 +90,7 @@ class PlaySearch {
     rel::Dice dice;
     const int32_t tick = rel::find_tick(schema_);
     std::set<std::vector<std::string>> tried;
-    for (int step = 0; step < kLongestApproach && budget_ > 0 && found_.size() < kMostFound; ++step) {
+    for (int step = 0; step < kLongestApproach && !is_spent() && found_.size() < kMostFound; ++step) {
       const std::vector<Call> moves = moves_in(*world);
       std::vector<std::string> texts;
       for (const Call& move : moves) texts.push_back(move.text);
@@ -113,6 +114,8 @@ class PlaySearch {
     Amounts after;
   };
 
+  bool is_spent() const { return budget_ <= 0 || steps_ > kMostSteps; }
+
   bool play(rel::Engine& world, const Call& call) {
     budget_ -= kCostOfCall;
     return world.call(call.function, rel::CallMode::Commit, call.arguments.data(), result_.data()) == rel::Status::Ok;
@@ -122,7 +125,7 @@ class PlaySearch {
     const uint64_t candidates = candidates_.count(world);
     budget_ -= static_cast<int64_t>(std::min(candidates, kMostCandidates));
     std::vector<Call> calls;
-    for (uint64_t at = 0; at < std::min(candidates, kMostCandidates); ++at) {
+    for (uint64_t at = 0; at < std::min(candidates, kMostCandidates) && steps_ <= kMostSteps; ++at) {
       const rel::Move move = candidates_.at(at);
       if (world.call(move.function, rel::CallMode::Dry, move.arguments, nullptr) != rel::Status::Ok) continue;
       rel::TextBuffer text;
@@ -191,7 +194,7 @@ class PlaySearch {
   void extend(rel::Engine& world, const Amounts& before, std::vector<Call> play_so_far) {
     for (Call& move : moves_in(world)) {
       const World next(world.make_blank());
-      if (budget_ <= 0 || found_.size() == kMostFound) return;
+      if (is_spent() || found_.size() == kMostFound) return;
       if (next == nullptr || !next->copy_from(world) || !play(*next, move) ||
           next->random_state() != world.random_state())
         continue;
@@ -244,6 +247,7 @@ class PlaySearch {
     economy_.loops.push_back(std::move(loop));
   }
 
+  int64_t steps_ = 0;
   Interpreter interpreter_;
   const rel::Schema& schema_;
   Economy& economy_;

@@ -20,6 +20,7 @@ global n = 2
 global small: 0..=9
 global xs: Ints = [3, 1, 2]
 global rows: [Ints; 2] = [[5], [6, 7]]
+global spare_rows: [Ints; 2]
 global order: Order
 global orders: Orders = [Order.idle]
 global point: Point
@@ -185,6 +186,9 @@ def value_grammar():
     g.changes += [f" {clause}]@@xs = [<~int>" for clause in pure[::7]]
     g.changes += [
         "<list!>.shuffle()",
+        "rows = [<list>; 2]",
+        "spare_rows = rows",
+        "rows = spare_rows",
         'require <bool>, "{<~list>} {<~order>}"',
         "emit Told(<int>, <list>, <order>)",
         'print "{<~big>} {<~point>}"',
