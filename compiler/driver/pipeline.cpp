@@ -28,7 +28,7 @@ struct Pass {
 /// The optimiser. Each function goes through all of it before its callers start.
 std::vector<Pass> schedule() {
   using optimise::Stage;
-  std::vector<Pass> passes = {{"hoist_guards", optimise::hoist_guards}};
+  std::vector<Pass> passes = {{"share_prefixes", optimise::share_prefixes}, {"hoist_guards", optimise::hoist_guards}};
   const auto clean = [&](Stage stage) {
     passes.push_back({"simplify", [stage](const optimise::Unit& unit) { optimise::simplify(unit, stage); }});
     passes.push_back({"remove_dead_code", optimise::remove_dead_code});
@@ -49,6 +49,7 @@ std::vector<Pass> schedule() {
   passes.push_back({"mark_fast_forwards", optimise::mark_fast_forwards});
   passes.push_back({"narrow_loops", optimise::narrow_loops});
   passes.push_back({"matches_to_scans", optimise::matches_to_scans});
+  passes.push_back({"reuse_results", optimise::reuse_results});
   passes.push_back({"vectorise_arrays", optimise::vectorise_arrays});
   passes.push_back({"plan_searches", optimise::plan_searches});
   passes.push_back({"fuse_loops", optimise::fuse_loops});

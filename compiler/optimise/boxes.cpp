@@ -167,6 +167,14 @@ Box BoxFinder::find(Node& condition, bool holds) {
     const Box first = arm(true, if_true);
     return hull(first, arm(false, if_false));
   }
+  if (op == Op::Eq && condition.left()->type == Ty::Bool) {
+    const auto side = [&](bool is_true) {
+      const Box& left = of(condition.left(), is_true);
+      return meet(left, of(condition.right(), is_true == holds));
+    };
+    const Box first = side(true);
+    return hull(first, side(false));
+  }
   if (!ir::is_comparison(op) || condition.left()->type == Ty::Bool) return {};
   Node* a = condition.left();
   Node* b = condition.right();

@@ -45,6 +45,9 @@ void simplify(const Unit& unit, Stage stage);
 void simplify_copy(const Unit& unit, Region& region);
 /// Removes what nothing depends on, which in a `can` is all but its guards.
 void remove_dead_code(const Unit& unit);
+/// In loops over the arguments of a `can`, makes the changes that come before the last one is read once for all its
+/// values.
+void share_prefixes(const Unit& unit);
 /// In loops over the arguments of a `can`, tests each guard in the outermost loop that it depends on.
 void hoist_guards(const Unit& unit);
 
@@ -63,6 +66,8 @@ void masks_to_lookups(const Unit& unit);
 void mark_fast_forwards(const Unit& unit);
 /// Makes a counted loop that does nothing outside some bounds run only between them.
 void narrow_loops(const Unit& unit);
+/// Keeps the results of an inner loop or a call that come out the same at each iteration of an outer loop.
+void reuse_results(const Unit& unit);
 /// Works out a fold over each object's facts for all objects at once, in one scan of the relation.
 void matches_to_scans(const Unit& unit);
 /// Makes a loop that does nothing to the rows outside some box search an index for those inside it.

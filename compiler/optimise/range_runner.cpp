@@ -124,9 +124,19 @@ bool RangeRunner::run(const Node& node, State& state) {
 bool RangeRunner::run_loop(const Node& node, State& state) {
   const ir::Range first = range_of(node.as<ir::For>().first);
   const ir::Range end = range_of(node.as<ir::For>().end);
-  if (!first.is_point() || __int128_t{end.high} - first.low > limits_.iterations) return run_in_general(node, state);
+  // A long loop may still stop soon, as a `while` along a board does.
+  constexpr int64_t kMostSteps = 32;
+  const bool is_long = __int128_t{end.high} - first.low > limits_.iterations;
+  const auto leaves = [](const Node& inner) { return inner.op == Op::Break; };
+  if (!first.is_point() || (is_long && (endless_.contains(&node) || !ir::any_node(node.body, leaves))))
+    return run_in_general(node, state);
   State finished;
   for (int64_t counter = first.low; counter < end.high && !state.empty(); ++counter) {
+    if (is_long && counter - first.low == kMostSteps) {
+      endless_.insert(&node);
+      join(state, finished);
+      return run_in_general(node, state);
+    }
     if (counter >= end.low) join(finished, state);
     values_[node.id] = {counter, counter};
     if (!run(node.body, state)) return false;

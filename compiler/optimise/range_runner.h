@@ -1,6 +1,7 @@
 // Runs a loop's body at compile time on ranges, with some values given and short loops followed iteration by iteration.
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "compiler/optimise/passes.h"
@@ -51,6 +52,7 @@ class RangeRunner {
   std::vector<int64_t> worked_out_in_;  ///< For a value from outside: the iteration for which it is in `values_`.
   std::vector<int32_t> slots_;          ///< Of a variable in the state, or of a block in `exits_`.
   std::vector<State> exits_;
+  std::set<const Node*> endless_;  ///< The long loops that have been seen not to stop soon.
   size_t variables_ = 0;
   int64_t iteration_ = 0;
   int64_t work_ = 0;

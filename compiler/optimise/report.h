@@ -81,6 +81,18 @@ struct Narrowed {
   bool operator==(const Narrowed&) const = default;
 };
 
+/// An inner loop or a call is run once for all the iterations of a loop, or once for each value of some keys.
+struct Reused {
+  std::vector<std::string> keys;
+  bool operator==(const Reused&) const = default;
+};
+
+/// A `can` makes its first changes once for all the values of an argument.
+struct PrefixShared {
+  std::string argument;
+  bool operator==(const PrefixShared&) const = default;
+};
+
 /// A loop over a kind visits only the objects that have some fact.
 struct Joined {
   int32_t relation = 0;
@@ -130,7 +142,7 @@ struct Declined {
 
 /// What a pass did or could not do. tools/explain/remarks.cpp has the words for each.
 using Finding = std::variant<LoopsFused, MadeBulk, Sifted, LookedUp, Scanned, Unrolled, FastForwarded, ReducedToGuards,
-                             GuardHoisted, HoistingStopped, Searched, Joined, Narrowed, Tabulated,
+                             GuardHoisted, HoistingStopped, Searched, Joined, Narrowed, Reused, PrefixShared, Tabulated,
                              PassesForEveryArgument, Declined>;
 
 struct Remark {

@@ -12,15 +12,9 @@
 #include <vector>
 
 #include "compiler/ir/builder.h"
-#include "compiler/optimise/passes.h"
+#include "compiler/optimise/aftermath.h"
 
 namespace relc::optimise {
-
-/// A `can`, and the nodes around it from the outside in.
-struct Trial {
-  Node* can = nullptr;
-  std::vector<Node*> around;
-};
 
 class Screen {
  public:

@@ -112,12 +112,20 @@ class ArgumentTable {
     is_past_guards_ |= node->op == Op::Atomic;
     if (is_past_guards_) return;
     for (Node* operand : node->operands()) find_outer_keys(operand);
+    if (node->op == Op::Load && node->memory.space == Space::Field && invariants_.has(node)) return add_field(node);
     if (node->op != Op::Load || node->memory.space != Space::Global || effects_.writes.contains(node->memory)) return;
     if (!invariants_.has(ir::element_of(*node))) return;
     const auto [slot, is_new] = slots_.emplace(std::pair(node->memory, forms_.of(ir::element_of(*node))), keys_.size());
     if (!is_new && slot->second < keys_.size()) keys_[slot->second].nodes.push_back(node);
     if (is_new) add_key(node, kMostValuesOfLoad);
     if (is_new && slot->second == keys_.size()) slot->second = SIZE_MAX;
+  }
+
+  void add_field(Node* load) {
+    const auto same = std::ranges::find_if(keys_, [&](const Key& key) {
+      return key.nodes[0]->memory == load->memory && std::ranges::equal(key.nodes[0]->operands(), load->operands());
+    });
+    same != keys_.end() ? same->nodes.push_back(load) : add_key(load, kMostValuesOfLoad);
   }
 
   void fill() {
@@ -144,6 +152,7 @@ class ArgumentTable {
   /// A load from inside the loop is made ahead of its checks, so its index is clamped.
   Node* read(ir::Builder& ir, Node* key) {
     if (!inside_.contains(key)) return key;
+    if (key->memory.space == Space::Field) return invariants_.hoist(ir, key);
     const int64_t last = unit_.plan.program().globals[key->memory.id].type->words - 1;
     Node* element =
         ir.binary(Op::Min, ir.binary(Op::Max, invariants_.hoist(ir, ir::element_of(*key)), int64_t{0}), last);

@@ -64,10 +64,15 @@ struct Host {
     moves.clear();
     rel_move* out = result == MoveList::Result::Ok ? moves.extend(found.size()) : nullptr;
     if (out == nullptr) return fault(Cause::OutOfMemory);
-    for (size_t index = 0; index < found.size(); ++index) {
-      const Move move = found[index];
-      const FunctionInfo& action = schema.functions[move.function];
-      out[index] = {move.function, action.name.begin(), move.arguments, static_cast<size_t>(action.parameter_words)};
+    for (size_t index = 0, size = found.size(); index < size;) {
+      const Move first_of_action = found[index];
+      const FunctionInfo& action = schema.functions[first_of_action.function];
+      const char* name = action.name.begin();
+      const auto words = static_cast<size_t>(action.parameter_words);
+      for (Move move = first_of_action; move.function == first_of_action.function; move = found[index]) {
+        out[index++] = {move.function, name, move.arguments, words};
+        if (index == size) break;
+      }
     }
     world->site = {};
     *first = out;

@@ -54,6 +54,8 @@ void note_move_generator(const Pipeline& pipeline, int32_t function, const PassO
     const bool is_on_guards = std::holds_alternative<optimise::GuardHoisted>(remark.finding) ||
                               std::holds_alternative<optimise::Tabulated>(remark.finding) ||
                               std::holds_alternative<optimise::Narrowed>(remark.finding) ||
+                              std::holds_alternative<optimise::Reused>(remark.finding) ||
+                              std::holds_alternative<optimise::PrefixShared>(remark.finding) ||
                               std::holds_alternative<optimise::Searched>(remark.finding) ||
                               std::holds_alternative<optimise::Joined>(remark.finding) ||
                               std::holds_alternative<optimise::PassesForEveryArgument>(remark.finding) ||

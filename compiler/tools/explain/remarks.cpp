@@ -111,6 +111,18 @@ struct Wording {
                                   "` give the rows that can pass, where that is quicker than a scan"));
   }
 
+  WordedRemark operator()(const optimise::Reused& reused) const {
+    return done({"reused", "reused"},
+                concat("this is worked out once for ", reused.keys.empty() ? "" : "each value of ",
+                       join(reused.keys, ", "), reused.keys.empty() ? "" : " in ", "the loop around it"));
+  }
+
+  WordedRemark operator()(const optimise::PrefixShared& shared) const {
+    return done(
+        {"hoist_guard", "hoisted"},
+        concat("moves are listed with the first changes made once, ahead of the loop over `", shared.argument, '`'));
+  }
+
   WordedRemark operator()(const optimise::Narrowed& narrowed) const {
     return done({"narrowed", "narrowed"},
                 concat("the loop", narrowed.counter.empty() ? "" : concat(" over `", narrowed.counter, '`'),

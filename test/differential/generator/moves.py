@@ -80,6 +80,7 @@ def move_grammar():
         "(<unit>.gold ?? 1)",
         "(if <bool> { <int> } else { <int> })",
         "<unit>.gold",
+        "(<unit>.side as int)",
         "(<int> * <int>)",
         "(12 / (<int> - 19))",
     )
@@ -99,6 +100,7 @@ def move_grammar():
         "(<bool> & <bool>)",
         "is_clear(<int> % 12, <int> % 12)",
         "(<unit> != <unit>)",
+        "(<bool> == <bool>)",
     )
     g.add("leaves", "mark", "turn", "Mark.empty")
     g.add("forms", "mark", "board[<int> % 12]", "board[<int> % 12]", "board[<int>]", "(<unit>.side ?? Mark.o)")
@@ -141,7 +143,17 @@ def generate_moves(seed):
         )
         numbers = [name for name, (_, kind) in zip(names, chosen, strict=True) if kind == "int"]
         bound = "".join(bounding_guard(dice, numbers) for _ in range(dice.choice([0, 1, 1, 2]) if numbers else 0))
-        if chosen[0][1] == "int" and dice.random() < 0.4:
+        if chosen[0][1] == "int" and len(chosen) > 1 and dice.random() < 0.4:
+            # Changes ahead of any guard on the last argument.
+            change = dice.choice(["board[_p0 % 12] = turn", "me.gold -= _p0", "small = _p0", "spawn Unit(_p0)"])
+            bound = f"  {change}\n{bound}"
+        if dice.random() < 0.2:
+            bound += f"  require {dice.choice(['count(m == turn for m in board)', 'sum(u.gold for u in Unit)'])} > 2\n"
+        if chosen[0][1] == "int" and dice.random() < 0.2:
+            stop = dice.choice(["k < 3", "_p0 + k < 11", "_p0 + k <= 12"])
+            walk = f"  var k = 0\n  while {stop} and _p0 >= 0 and board[_p0 % 12 + k] != turn {{ k += 1 }}\n}}"
+            body = body.rstrip().removesuffix("}") + walk
+        elif chosen[0][1] == "int" and dice.random() < 0.4:
             # A last walk along the board, which is safe for every argument unless it goes one step too far.
             way, extra = dice.choice([1, -1, 2, -3]), dice.choice([0, 0, 1])
             walk = f"  for k in 1..=reach(_p0, {way}) + {extra} {{ board[_p0 + k * {way}] = turn }}\n}}"

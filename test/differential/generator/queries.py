@@ -160,6 +160,26 @@ transaction widen(to: {n}) {{ range = to }}
         ]
         return "  for g in Guild {\n    " + "\n    ".join(self.dice.sample(bodies, 2)) + "\n  }"
 
+    def survey(self):
+        """Aggregates inside a loop that come out the same for every row, or for a team, unless the loop changes them."""
+        dice = self.dice
+        values = [
+            "max(o.hp for o in Unit)",
+            "sum(o.life for o in Unit) / count(Unit)",
+            "count(o.team == u.team for o in Unit)",
+            "sum(o.life for o in Unit where o.team != u.team and o.hp > 9)",
+            "argmin(o.cell for o in Unit).id",
+            "sum(100 / (t.seen - 3) for t in Tower)",
+            "any(o.cell == 7 and can shove_Unit(o) for o in Unit)",
+            "first(o.life for o in Unit where o.team == u.team)",
+            "sum(o.hp as float for o in Unit) as int",
+        ]
+        changes = ["u.hp = {} % 20", "u.cell = {} % 40", "counter += {}", "if {} % 2 == 0 {{ u.life = 3 }}"]
+        steps = [change.format(f"({dice.choice(values)} + 0)") for change in dice.sample(changes, 2)]
+        steps += dice.sample(["if u.id % 9 == 0 { erase u }", "if u.id % 31 == 0 { spawn Tower }", "", "", ""], 1)
+        condition = dice.choice(["", "", " where u.life > 5", " where counter % 3 != 1"])
+        return f"  for u in Unit{condition} {{\n    " + "\n    ".join(steps) + "\n  }"
+
     def sift(self):
         statements = [
             "u.life -= 1",
@@ -233,7 +253,8 @@ def generate_queries(seed):
     crowd = Crowd(dice)
     lines, calls = [crowd.head()], []
     for index in range(3):
-        parts = [dice.choice([crowd.search] * 4 + [crowd.group, crowd.sift])() for _ in range(dice.choice([1, 1, 2]))]
+        writers = [crowd.search] * 4 + [crowd.group, crowd.sift, crowd.survey]
+        parts = [dice.choice(writers)() for _ in range(dice.choice([1, 1, 2]))]
         lines.append(f"transaction rule{index}(keeps: bool) {{\n" + "\n".join(parts) + "\n  require keeps\n}")
         calls += [f"rule{index}(true)", f"rule{index}(true)", f"rule{index}({dice.choice(['true', 'false'])})"]
     if dice.random() < 0.4:
