@@ -172,7 +172,7 @@ class LoopWriter {
           return with_element(word, filtered(add));
         },
         out);
-    write_.work(ScratchOp::Sort, rows, {number(width)}, at_, out);
+    write_.work(ScratchOp::Sort, rows, {number(width), limit != nullptr ? limit : number(kLargest)}, at_, out);
     const Expr* count = write_.binary(BinaryOperator::Divide, size(rows), number(width), at_);
     if (limit != nullptr) count = write_.builtin(Builtin::Min, {count, limit}, at_);
     const Expr* row = write_.counter(at_);

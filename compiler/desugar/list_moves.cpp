@@ -82,7 +82,7 @@ class ListWriter {
       write_.work(ScratchOp::Push, ids, {write_.word(write_.read(object, at)), write_.integer(0, at)}, at, add);
       write_.add(stmt::For{{source::Objects{type}, object, nullptr, at}, add}, at, out);
     }
-    if (is_any) write_.work(ScratchOp::Sort, ids, {write_.integer(2, at)}, at, out);
+    if (is_any) write_.work(ScratchOp::Sort, ids, {write_.integer(2, at), write_.integer(INT64_MAX, at)}, at, out);
     return ids;
   }
 

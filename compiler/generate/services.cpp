@@ -43,7 +43,7 @@ Value Generator::evaluate(const Expr& expr, const expr::Scratch& work, Node* /*g
       return {};
     }
     case ScratchOp::AddNew: return change(Intrinsic::VectorAddNew, {operands[0].scalar});
-    case ScratchOp::Sort: return change(Intrinsic::VectorSort, {operands[0].scalar});
+    case ScratchOp::Sort: return change(Intrinsic::VectorSort, {operands[0].scalar, operands[1].scalar});
   }
   std::abort();
 }

@@ -42,6 +42,26 @@ class Simplifier {
     }
   }
 
+  /// Nor does a local array that is not lent, so it can take the narrowest elements for that.
+  void narrow_arrays() {
+    ir::each_node(unit_.function.body, [&](const Node* node) {
+      const bool is_plain =
+          ir::is_access(*node) && (node->op == Op::Load ? node : ir::stored_value(*node))->type != Ty::F32;
+      if (node->memory.space == Space::Local && !is_plain) held_in_arrays_.erase(node->memory.id);
+    });
+    ir::each_node(unit_.function.body, [&](Node* node) {
+      const auto held =
+          node->memory.space == Space::Local ? held_in_arrays_.find(node->memory.id) : held_in_arrays_.end();
+      if (held == held_in_arrays_.end()) return;
+      const rel::Storage storage =
+          rel::storage_of(rel::scalar_type(rel::ValueKind::Int, -1, held->second.low, held->second.high));
+      if (rel::size_of(storage) < rel::size_of(ir::storage_of(node->memory)))
+        node->memory = ir::array_memory(Space::Local, node->memory.id, storage);
+      if (node->op == Op::Load && !node->declared.meet(held->second).is_empty())
+        node->declared = node->declared.meet(held->second);
+    });
+  }
+
  private:
   void inline_region(const Region& nodes) {
     for (Node* node : nodes) {
@@ -207,6 +227,10 @@ class Simplifier {
 
   /// False if the slot holds that value already.
   bool store(const ir::Store& store) {
+    if (store.memory.space == Space::Local) {
+      ir::Range& held = held_in_arrays_.try_emplace(store.memory.id, known_.range(store.value)).first->second;
+      held = held.join(known_.range(store.value));
+    }
     const auto load_key = [&] {
       KnownValues::Key key{Op::Load, store.value->type, {store.element}, store.memory};
       if (store.row != nullptr) key.operands.push_back(store.row);
@@ -373,6 +397,7 @@ class Simplifier {
   Span span_;
   std::unordered_map<const Node*, Node*> replaced_;
   std::unordered_map<Node*, ir::Range> held_;
+  std::unordered_map<int32_t, ir::Range> held_in_arrays_;
 };
 
 }  // namespace
@@ -381,6 +406,7 @@ void simplify(const Unit& unit, Stage stage) {
   Simplifier simplifier(unit, stage);
   simplifier.scoped(unit.function.body);
   simplifier.narrow_variables();
+  if (stage != Stage::Last) simplifier.narrow_arrays();
 }
 
 void simplify_copy(const Unit& unit, Region& region) { Simplifier(unit, Stage::AfterFusing).scoped(region); }

@@ -150,7 +150,7 @@ enum class ScratchOp : uint8_t {
   Write,   ///< Takes a position and a word.
   Push,    ///< Adds the words of any values.
   AddNew,  ///< Adds an ID unless it is there. It uses the next vector as its index.
-  Sort,    ///< Takes the words in a row. It orders the rows by all their words but the last, and is stable.
+  Sort,    ///< Takes the words in a row, and how many rows are wanted. It is stable, and ignores a row's last word.
 };
 
 /// The parts of arithmetic on bigs, each on ints: `runtime/table/big_steps.h` has a function of each name.

@@ -21,7 +21,10 @@ class RowSorter {
   explicit RowSorter(size_t width) : any_width_(width) {}
 
   /// `spare` is as long as `rows`.
-  void sort(Word* rows, Word* spare, size_t words) const {
+  void sort(Word* rows, Word* spare, size_t words, int64_t wanted) const {
+    constexpr int64_t kMostSelected = 32;
+    if (wanted <= kMostSelected)
+      return select(rows, spare, words, least_of(words, static_cast<size_t>(wanted) * width()));
     constexpr size_t kRun = 8;
     for (size_t run = 0; run < words; run += kRun * width()) {
       insert(rows + run, rows + least_of(words, run + kRun * width()), spare);
@@ -46,12 +49,25 @@ class RowSorter {
     return a[key] < b[key];
   }
 
+  /// Puts `held` among the sorted rows from `first` up to `hole`.
+  void sink(const Word* held, const Word* first, Word* hole) const {
+    for (; hole != first && is_before(held, hole - width()); hole -= width()) copy(hole - width(), hole);
+    copy(held, hole);
+  }
+
   void insert(Word* first, const Word* end, Word* held) const {
     for (Word* next = first; next != end; next += width()) {
       copy(next, held);
-      Word* hole = next;
-      for (; hole != first && is_before(held, hole - width()); hole -= width()) copy(hole - width(), hole);
-      copy(held, hole);
+      sink(held, first, next);
+    }
+  }
+
+  /// Leaves the least rows in the first `kept` words.
+  void select(Word* rows, Word* spare, size_t words, size_t kept) const {
+    insert(rows, rows + kept, spare);
+    Word* last = rows + kept - width();
+    for (const Word* next = rows + kept; next != rows + words; next += width()) {
+      if (is_before(next, last)) sink(next, rows, last);
     }
   }
 
@@ -109,14 +125,14 @@ REL_FUNCTION int64_t rel_vector_add_new(World* world, int64_t vector, int64_t wo
   return push_word(world, world->vectors.data[vector], word);
 }
 
-REL_FUNCTION int64_t rel_vector_sort(World* world, int64_t vector, int64_t width) {
+REL_FUNCTION int64_t rel_vector_sort(World* world, int64_t vector, int64_t width, int64_t wanted) {
   Stack<Word>& rows = world->vectors.data[vector];
-  if (rows.size == 0) return 1;
+  if (rows.size == 0 || wanted <= 0) return 1;
   if (!reserve_stack(world, rows, rows.size)) return starve(world);
   if (width == 2) {
-    RowSorter<2>(2).sort(rows.data, rows.data + rows.size, rows.size);
+    RowSorter<2>(2).sort(rows.data, rows.data + rows.size, rows.size, wanted);
   } else {
-    RowSorter<0>(static_cast<size_t>(width)).sort(rows.data, rows.data + rows.size, rows.size);
+    RowSorter<0>(static_cast<size_t>(width)).sort(rows.data, rows.data + rows.size, rows.size, wanted);
   }
   return 1;
 }

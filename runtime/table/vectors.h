@@ -42,7 +42,8 @@ REL_INLINE_FUNCTION int64_t rel_vector_extend(World* world, int64_t vector, int6
 }
 /// Adds a word that is not 0, unless it is there. The next vector is its index, and was emptied with it. Returns ok.
 REL_FUNCTION int64_t rel_vector_add_new(World* world, int64_t vector, int64_t word);
-/// Orders rows of `width` words by all their words but the last, and keeps the order of ties. Returns ok.
-REL_FUNCTION int64_t rel_vector_sort(World* world, int64_t vector, int64_t width);
+/// Orders rows of `width` words by all their words but the last, and keeps the order of ties. Past the first `wanted`
+/// rows it may leave anything. Returns ok.
+REL_FUNCTION int64_t rel_vector_sort(World* world, int64_t vector, int64_t width, int64_t wanted);
 
 }  // namespace rel
