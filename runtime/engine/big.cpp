@@ -209,6 +209,15 @@ Big big_from_fixed(Word millionths) {
   return normal_big(word_from_double(static_cast<double>(millionths) / kFixedOne), kBigUnitScale);
 }
 
+Big big_from_float(Word bits) {
+  if ((bits & 0x7F800000) == 0x7F800000) return {0, kBigOutOfRange};
+  return make_big(word_from_double(float_from_word(bits)), 0);
+}
+
+Big big_to_int(Big number) { return to_word(Long::of(number), false); }
+Big big_to_fixed(Big number) { return to_word(Long::of(number) * Long::of(kFixedOne), true); }
+Big big_to_float(Big number) { return {word_from_float(static_cast<float>(to_double(number))), 0}; }
+
 bool is_valid(Big number) {
   if (number.scale < 0 || number.scale > 2 * kBigUnitScale) return false;
   const Big normal = normal_big(number.significand, number.scale);
@@ -234,14 +243,12 @@ Big apply(BigFunction function, Big x, Big y) {
     case BigFunction::Ln: return x.significand > 0 ? (short_logarithm(x) * kLn2).to_big() : no_logarithm;
     case BigFunction::Exp: return power_of_two(Long::of(x) * kLog2OfE);
     case BigFunction::FromFixed: return big_from_fixed(x.significand);
-    case BigFunction::FromFloat:
-      if ((x.significand & 0x7F800000) == 0x7F800000) return {0, kBigOutOfRange};
-      return make_big(word_from_double(float_from_word(x.significand)), 0);
-    case BigFunction::ToInt: return to_word(Long::of(x), false);
-    case BigFunction::ToFixed: return to_word(Long::of(x) * Long::of(kFixedOne), true);
+    case BigFunction::FromFloat: return big_from_float(x.significand);
+    case BigFunction::ToInt: return big_to_int(x);
+    case BigFunction::ToFixed: return big_to_fixed(x);
     case BigFunction::ToFloat: break;
   }
-  return {word_from_float(static_cast<float>(to_double(x))), 0};
+  return big_to_float(x);
 }
 
 }  // namespace rel

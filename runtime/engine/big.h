@@ -77,6 +77,11 @@ inline bool is_less(Big a, Big b) {
 
 inline Big big_from_int(Word whole) { return normal_big(word_from_double(static_cast<double>(whole)), kBigUnitScale); }
 Big big_from_fixed(Word millionths);
+Big big_from_float(Word bits);
+/// Each gives the word in the significand. Saves call them, and so do not link all of `apply` into every game.
+Big big_to_int(Big number);
+Big big_to_fixed(Big number);
+Big big_to_float(Big number);
 
 /// Whether two words from outside are a number in its one form.
 bool is_valid(Big number);

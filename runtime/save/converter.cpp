@@ -94,12 +94,12 @@ void Converter::claim(Part to) {
 bool Converter::carry_big(Part from, Part to) {
   const Word word = from_->words[from.position()];
   const auto as_big = [](const TypeInfo& type, Word number) {
-    if (type.kind == ValueKind::Float) return apply(BigFunction::FromFloat, {number});
+    if (type.kind == ValueKind::Float) return big_from_float(number);
     return type.kind == ValueKind::Fixed ? big_from_fixed(number) : big_from_int(number);
   };
   const auto as_number = [](const TypeInfo& type, Big number) {
-    if (type.kind == ValueKind::Float) return apply(BigFunction::ToFloat, number);
-    return apply(type.kind == ValueKind::Fixed ? BigFunction::ToFixed : BigFunction::ToInt, number);
+    if (type.kind == ValueKind::Float) return big_to_float(number);
+    return type.kind == ValueKind::Fixed ? big_to_fixed(number) : big_to_int(number);
   };
   const bool is_from_big = from.type->kind == ValueKind::Big;
   if (to.type->kind == ValueKind::Big && (is_from_big || is_number(*from.type))) {
