@@ -161,7 +161,7 @@ transaction widen(to: {n}) {{ range = to }}
         return "  for g in Guild {\n    " + "\n    ".join(self.dice.sample(bodies, 2)) + "\n  }"
 
     def survey(self):
-        """Aggregates inside a loop that come out the same for every row, or for a team, unless the loop changes them."""
+        """Aggregates inside a loop that are the same for every row, or for a team, unless the loop changes them."""
         dice = self.dice
         values = [
             "max(o.hp for o in Unit)",
@@ -222,7 +222,11 @@ def grid_rules(dice):
     store = dice.choice(["grid[y][x] = {}", "if old[y][x] as int != 1 {{ grid[y][x] = {} }}"]).format(stored)
     last = dice.choice([f"{side - 1}", f"{side - 1}", "edge"])
     reaches = dice.choice(
-        ["abs(x - cx) + abs(y - cy) <= r", "(x - cx) * (x - cx) + (y - cy) * (y - cy) < r * r", "x / r == cx and y > cy"]
+        [
+            "abs(x - cx) + abs(y - cy) <= r",
+            "(x - cx) * (x - cx) + (y - cy) * (y - cy) < r * r",
+            "x / r == cx and y > cy",
+        ]
     )
     seed = "random(0..3) == 0" if cell == "bool" else "random(0..60)"
     return f"""\

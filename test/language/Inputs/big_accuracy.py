@@ -36,7 +36,12 @@ def cases():
             exact = nearest_big(Decimal(x))
             yield f"natural({x})", exact.ln()
             yield f"common({x})", exact.log10()
-            for y in literal(-3, 3), f"-{literal(-3, 3)}", f"{draws.randint(2, 5000)}e0", literal(4, 5 if reach < 1e9 else 4):
+            for y in (
+                literal(-3, 3),
+                f"-{literal(-3, 3)}",
+                f"{draws.randint(2, 5000)}e0",
+                literal(4, 5 if reach < 1e9 else 4),
+            ):
                 yield f"power({x}, {y})", (exact.ln() * nearest_big(Decimal(y))).exp()
         y = draws.choice(["", "-"]) + literal(-20, 15)
         yield f"grown({y})", nearest_big(Decimal(y)).exp()
