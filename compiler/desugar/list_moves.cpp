@@ -9,10 +9,6 @@
 namespace relc::desugaring {
 namespace {
 
-bool is_public_action(const Function& function) {
-  return function.kind == FunctionKind::Action && !function.is_private;
-}
-
 class ListWriter {
  public:
   ListWriter(Writer& write, int32_t vector, size_t widest) : write_(write), vector_(vector), widest_(widest) {}
@@ -142,7 +138,7 @@ const Expr* with_one_ended_check(Writer& write, const Expr& expr) {
 void add_move_lister(Program& program) {
   size_t widest = 0;
   for (const Function& action : program.functions) {
-    if (is_public_action(action)) widest = std::max(widest, action.parameters.size());
+    if (action.is_public_action()) widest = std::max(widest, action.parameters.size());
   }
   const Span at = program.functions[program.ended].name_span;
   program.move_lister = static_cast<int32_t>(program.functions.size());
@@ -154,7 +150,7 @@ void add_move_lister(Program& program) {
   write.work(ScratchOp::Resize, vector, {write.integer(0, at)}, at, lister.body);
   Block all;
   for (int32_t function = 0; function < program.move_lister; ++function) {
-    if (is_public_action(program.functions[function]))
+    if (program.functions[function].is_public_action())
       append(all, ListWriter(write, vector, widest).loops(function, {}));
   }
   write.when(write.negation(write.call(program.ended, {}, at)), all, lister.body);

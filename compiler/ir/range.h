@@ -24,6 +24,8 @@ struct Range {
   bool within(Range other) const { return other.low <= low && high <= other.high; }
   Range meet(Range other) const { return {std::max(low, other.low), std::min(high, other.high)}; }
   Range join(Range other) const { return {std::min(low, other.low), std::max(high, other.high)}; }
+  /// How many values it has, or 0 for more than `most`.
+  int64_t count(int64_t most) const { return __int128_t{high} - low < most ? high - low + 1 : 0; }
   /// The greatest absolute value, with `kMaxInt` standing for that or more.
   int64_t magnitude() const { return low == kMinInt ? kMaxInt : std::max(high, -low); }
 };

@@ -1,6 +1,7 @@
 // Visiting, measuring and copying regions.
 #pragma once
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "compiler/ir/ir.h"
@@ -36,6 +37,10 @@ bool uses(const Region& region, const Node* value);
 /// The row of a `Load` or `Store`, or null if it is not of a field.
 inline Node* row_of(const Node& access) { return access_of(access).row; }
 inline Node* element_of(const Node& access) { return access_of(access).element; }
+/// Whether two loads name one slot, by the very same nodes.
+inline bool is_same_slot(const Node& a, const Node& b) {
+  return a.memory == b.memory && std::ranges::equal(a.operands(), b.operands());
+}
 /// What a `Store` or `Set` puts in its memory or variable.
 inline Node* stored_value(const Node& node) {
   return node.op == Op::Set ? node.as<Set>().value : node.as<Store>().value;

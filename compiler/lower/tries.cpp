@@ -49,7 +49,7 @@ class TryCounter {
   /// The loops over an action's arguments are written at its name.
   int32_t action_at(Span span) const {
     const auto found = std::ranges::find_if(program_.functions, [&](const Function& function) {
-      return function.kind == FunctionKind::Action && !function.is_private && function.name_span == span;
+      return function.is_public_action() && function.name_span == span;
     });
     return found == program_.functions.end() ? -1 : static_cast<int32_t>(found - program_.functions.begin());
   }

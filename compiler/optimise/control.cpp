@@ -96,6 +96,17 @@ Region guards_as_branches(ir::Function& function, Node& atomic, Node*& result) {
   return region;
 }
 
+void write_ahead_of_each(ir::Function& function, Region& region,
+                         const std::function<void(Node&, ir::Builder&)>& visit) {
+  ir::Builder ir(function, region);
+  for (Node* node : std::exchange(region, {})) {
+    visit(*node, ir);
+    write_ahead_of_each(function, node->body, visit);
+    if (node->op != Op::FastForward) write_ahead_of_each(function, node->otherwise, visit);
+    region.push_back(node);
+  }
+}
+
 void each_set_bit(ir::Builder& ir, Node* mask, const std::function<void(Node*)>& visit) {
   Node* left = ir.variable(Ty::I64, mask, "bits");
   ir.block([&](Node* done) {

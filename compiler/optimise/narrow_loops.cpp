@@ -2,6 +2,7 @@
 // unit could reach. Those are worked out ahead of it, in the way that a search's box is.
 #include "compiler/ir/walk.h"
 #include "compiler/optimise/boxes.h"
+#include "compiler/optimise/control.h"
 #include "compiler/optimise/row_filter.h"
 
 namespace relc::optimise {
@@ -84,18 +85,12 @@ bool may_narrow(const Node& node) {
          ir::any_node(node.body, [](const Node& inner) { return ir::is_comparison(inner.op); });
 }
 
-void narrow_in(const Unit& unit, Region& region) {
-  ir::Builder ir(unit.function, region);
-  for (Node* node : std::exchange(region, {})) {
-    if (may_narrow(*node)) LoopBounds(unit, *node).write(ir);
-    narrow_in(unit, node->body);
-    if (node->op != Op::FastForward) narrow_in(unit, node->otherwise);
-    region.push_back(node);
-  }
-}
-
 }  // namespace
 
-void narrow_loops(const Unit& unit) { narrow_in(unit, unit.function.body); }
+void narrow_loops(const Unit& unit) {
+  write_ahead_of_each(unit.function, unit.function.body, [&](Node& node, ir::Builder& ir) {
+    if (may_narrow(node)) LoopBounds(unit, node).write(ir);
+  });
+}
 
 }  // namespace relc::optimise

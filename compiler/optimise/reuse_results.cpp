@@ -14,10 +14,6 @@ constexpr int64_t kMostResultWords = 8;
 bool is_costly(const Node& node) { return ir::has_trait(node.op, ir::kLoop) || node.op == Op::Call; }
 bool visits_rows(const Node& node) { return node.op == Op::ForRows; }
 
-int64_t values_in(ir::Range range) {
-  return __int128_t{range.high} - range.low < kMaskBits ? range.high - range.low + 1 : kMaskBits + 1;
-}
-
 /// Goes through one loop's body in order, knowing what may differ between its iterations.
 class Reuser {
  public:
@@ -90,22 +86,24 @@ class Reuser {
     int64_t entries = 1;
     const auto add = [&](Node* key, ir::Range range) {
       const auto is_same = [&](const Node* other) {
-        return other == key ||
-               (key->op == Op::Load && other->op == Op::Load && !varying_.contains(key) && !varying_.contains(other) &&
-                other->memory == key->memory && std::ranges::equal(other->operands(), key->operands()));
+        return other == key || (key->op == Op::Load && other->op == Op::Load && !varying_.contains(key) &&
+                                !varying_.contains(other) && ir::is_same_slot(*other, *key));
       };
       if (std::ranges::any_of(keys, is_same)) return true;
       keys.push_back(key);
-      return key->type != Ty::F32 && (entries *= values_in(range)) <= kMaskBits;
+      entries *= range.count(kMaskBits);
+      return key->type != Ty::F32 && entries != 0 && entries <= kMaskBits;
     };
-    const bool is_keyed = !ir::any_node({&work}, [&](const Node& node) {
-      if (!has_varying_operand(node)) return false;
-      Node& own = const_cast<Node&>(node);
-      if (node.op == Op::Load && node.memory.space == Space::Field && invariants.has(&node))
-        return !add(&own, node.declared);
-      return std::ranges::any_of(own.operands(), [&](Node* operand) {
-        return varying_.contains(operand) && (operand == &loop_ || !add(operand, operand->range));
-      });
+    bool is_keyed = true;
+    ir::each_node({&work}, [&](Node* node) {
+      if (!is_keyed || !has_varying_operand(*node)) return;
+      if (node->op == Op::Load && node->memory.space == Space::Field && invariants.has(node)) {
+        is_keyed = add(node, node->declared);
+      } else {
+        is_keyed = std::ranges::all_of(node->operands(), [&](Node* operand) {
+          return !varying_.contains(operand) || (operand != &loop_ && add(operand, operand->range));
+        });
+      }
     });
     return is_keyed ? std::optional(keys) : std::nullopt;
   }
@@ -146,8 +144,8 @@ class Reuser {
     for (Node* key : *keys) {
       const ir::Range range = varying_.contains(key) ? key->range : key->declared;
       Node* value = ir.binary(Op::Sub, ir.to_word(invariants.hoist(ir, key)), range.low);
-      entry = ir.binary(Op::Add, ir.binary(Op::Mul, entry, values_in(range)), value);
-      entries *= values_in(range);
+      entry = ir.binary(Op::Add, ir.binary(Op::Mul, entry, range.count(kMaskBits)), value);
+      entries *= range.count(kMaskBits);
       remark.keys.push_back(describe(*key, unit_.plan.program()));
     }
     write(work, results, entry, entries, ir);
@@ -201,22 +199,14 @@ class Reuser {
   std::set<ir::Memory> changed_;
 };
 
-void reuse_in(const Unit& unit, Region& region, std::set<const Node*>& reused) {
-  ir::Builder ir(unit.function, region);
-  for (Node* node : std::exchange(region, {})) {
-    if (ir::has_trait(node->op, ir::kLoop) && node->op != Op::FastForward && ir::any_node(node->body, is_costly))
-      const Reuser reuser(unit, *node, ir, reused);
-    reuse_in(unit, node->body, reused);
-    if (node->op != Op::FastForward) reuse_in(unit, node->otherwise, reused);
-    region.push_back(node);
-  }
-}
-
 }  // namespace
 
 void reuse_results(const Unit& unit) {
   std::set<const Node*> reused;
-  reuse_in(unit, unit.function.body, reused);
+  write_ahead_of_each(unit.function, unit.function.body, [&](Node& node, ir::Builder& ir) {
+    if (ir::has_trait(node.op, ir::kLoop) && node.op != Op::FastForward && ir::any_node(node.body, is_costly))
+      const Reuser reuser(unit, node, ir, reused);
+  });
 }
 
 }  // namespace relc::optimise

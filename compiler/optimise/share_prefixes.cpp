@@ -56,8 +56,8 @@ class SharedPrefix {
   }
 
  private:
-  bool depends(const Node& step) const {
-    return ir::any_node({const_cast<Node*>(&step)}, [&](const Node& node) {
+  bool depends(Node& step) const {
+    return ir::any_node({&step}, [&](const Node& node) {
       return dependent_.contains(node.target) ||
              std::ranges::any_of(node.operands(), [&](const Node* operand) { return dependent_.contains(operand); });
     });
@@ -67,7 +67,7 @@ class SharedPrefix {
   void divide() {
     size_t end = 0;
     for (; end < steps_->size(); ++end) {
-      const Node& step = *(*steps_)[end];
+      Node& step = *(*steps_)[end];
       const Effects effects = unit_.effects.of(step);
       if (depends(step) && ir::has_trait(step.op, ir::kPure)) {
         dependent_.insert(&step);

@@ -19,11 +19,6 @@ constexpr int64_t kMostValuesOfLoad = 16;
 constexpr int64_t kMostTrials = int64_t{1} << 17;
 constexpr int64_t kMostWork = int64_t{1} << 24;
 
-/// 0 for more than `most`.
-int64_t count_of(ir::Range range, int64_t most) {
-  return __int128_t{range.high} - range.low < most ? range.high - range.low + 1 : 0;
-}
-
 /// An iteration is idle if it is sure to end with no store, no failure and no early exit.
 class IdleIterations : public RangeRunner {
  public:
@@ -41,7 +36,7 @@ class ArgumentTable {
         loop_(loop),
         effects_(unit.effects.of(loop.body)),
         invariants_(unit, loop, effects_),
-        arguments_(count_of(loop.range, kMostArguments)),
+        arguments_(loop.range.count(kMostArguments)),
         words_((arguments_ + kMaskBits - 1) / kMaskBits) {
     ir::each_node(loop.body, [&](const Node* node) { inside_.insert(node); });
     ir::each_node(loop.body, [&](Node* node) { find_keys(node); });
@@ -61,7 +56,7 @@ class ArgumentTable {
                                                        : std::string(key.nodes[0]->name));
       Node* value =
           ir.binary(Op::Min, ir.binary(Op::Max, ir.to_word(read(ir, key.nodes[0])), key.range.low), key.range.high);
-      entry = ir.binary(Op::Add, ir.binary(Op::Mul, entry, count_of(key.range, kMostArguments)),
+      entry = ir.binary(Op::Add, ir.binary(Op::Mul, entry, key.range.count(kMostArguments)),
                         ir.binary(Op::Sub, value, key.range.low));
     }
     unit_.remark(loop_.span, remark);
@@ -81,7 +76,7 @@ class ArgumentTable {
   };
 
   void add_key(Node* node, int64_t most_values) {
-    const int64_t values = node->type == Ty::F32 ? 0 : count_of(node->range, most_values);
+    const int64_t values = node->type == Ty::F32 ? 0 : node->range.count(most_values);
     if (values < 2) return;
     // An argument has most to do with the one just before it.
     const auto is_outer_loop = [&](const Key& key) {
@@ -90,9 +85,9 @@ class ArgumentTable {
     };
     if (entries_ * values * arguments_ > kMostTrials) {
       const auto outer = std::ranges::find_if(keys_, is_outer_loop);
-      if (outer == keys_.end() || entries_ / count_of(outer->range, kMostArguments) * values * arguments_ > kMostTrials)
+      if (outer == keys_.end() || entries_ / outer->range.count(kMostArguments) * values * arguments_ > kMostTrials)
         return;
-      entries_ = entries_ / count_of(outer->range, kMostArguments) * values;
+      entries_ = entries_ / outer->range.count(kMostArguments) * values;
       *outer = {{node}, node->range};
       return;
     }
@@ -122,9 +117,8 @@ class ArgumentTable {
   }
 
   void add_field(Node* load) {
-    const auto same = std::ranges::find_if(keys_, [&](const Key& key) {
-      return key.nodes[0]->memory == load->memory && std::ranges::equal(key.nodes[0]->operands(), load->operands());
-    });
+    const auto same =
+        std::ranges::find_if(keys_, [&](const Key& key) { return ir::is_same_slot(*key.nodes[0], *load); });
     same != keys_.end() ? same->nodes.push_back(load) : add_key(load, kMostValuesOfLoad);
   }
 
@@ -135,8 +129,8 @@ class ArgumentTable {
       int64_t rest = entry;
       for (auto key = keys_.rbegin(); key != keys_.rend(); ++key) {
         for (const Node* node : key->nodes)
-          iterations.assume(*node, key->range.low + rest % count_of(key->range, kMostArguments));
-        rest /= count_of(key->range, kMostArguments);
+          iterations.assume(*node, key->range.low + rest % key->range.count(kMostArguments));
+        rest /= key->range.count(kMostArguments);
       }
       const int64_t before = visited_;
       for (int64_t argument = 0; argument < arguments_; ++argument) {
@@ -191,7 +185,7 @@ class ArgumentTable {
 bool can_tabulate(const Node& node) {
   if (node.op != Op::For || node.as<ir::For>().role != ir::CountRole::Arguments) return false;
   const auto loop = node.as<ir::For>();
-  return loop.first->is_const() && loop.end->is_const() && count_of(node.range, kMostArguments) >= kFewestArguments;
+  return loop.first->is_const() && loop.end->is_const() && node.range.count(kMostArguments) >= kFewestArguments;
 }
 
 }  // namespace

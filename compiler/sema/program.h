@@ -135,6 +135,7 @@ struct Function : Declaration {
   bool changes_world() const { return rel::changes_world(kind); }
   bool has_var_parameter() const { return std::ranges::count(parameters, Passing::InOut, &Parameter::passing) > 0; }
   bool is_answer() const { return mover == rel::kWhoIsAsked; }
+  bool is_public_action() const { return kind == FunctionKind::Action && !is_private; }
   /// An action is one too.
   bool is_transaction() const { return kind == FunctionKind::Transaction || kind == FunctionKind::Action; }
 };
